@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.22)
+project(radiald VERSION 1.0.0 LANGUAGES C DESCRIPTION "Renders radial functions to images")
+
+option(RADIALD_CUDA "Build the CUDA back end, if nvcc is found" ON)
+option(RADIALD_TESTS "Build the tests and benchmarks" OFF)
+option(RADIALD_WERROR "Treat warnings as errors" OFF)
+set(RADIALD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# No contraction: a fused multiply-add rounds differently, and the back ends must agree to the bit.
+# The other two flags change no result, and let loops over doubles be vectorised.
+add_compile_options(
+    "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+    "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wvla;-Wformat=2>"
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wno-missing-field-initializers>"
+    "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${RADIALD_WERROR}>>:-Werror>")
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+if(RADIALD_SANITIZE)
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${RADIALD_SANITIZE};-fno-sanitize-recover=all>")
+    add_link_options(-fsanitize=${RADIALD_SANITIZE})
+endif()
+
+# Not pkg-config, which fails for libmicrohttpd where gnutls.pc is missing.
+function(find_dependency name header package)
+    find_path(${name}_INCLUDE ${header})
+    find_library(${name}_LIBRARY ${name})
+    if(NOT ${name}_INCLUDE OR NOT ${name}_LIBRARY)
+        message(FATAL_ERROR "${header} or its library is missing: install ${package}, or use deploy/run.sh")
+    endif()
+    add_library(${name} INTERFACE IMPORTED GLOBAL)
+    target_include_directories(${name} INTERFACE ${${name}_INCLUDE})
+    target_link_libraries(${name} INTERFACE ${${name}_LIBRARY})
+endfunction()
+find_dependency(microhttpd microhttpd.h libmicrohttpd-dev)
+find_dependency(deflate libdeflate.h libdeflate-dev)
+find_dependency(jansson jansson.h libjansson-dev)
+find_dependency(csv csv.h libcsv-dev)
+find_path(stb_INCLUDE stb/stb_image_write.h REQUIRED)
+find_package(Threads REQUIRED)
+
+# Everything but main(), so that the tests link what the program links.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS server/*.c)
+list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/server/main.c)
+add_library(radial STATIC ${sources})
+target_include_directories(radial PUBLIC include server)
+target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})
+target_compile_definitions(radial PUBLIC RADIALD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(radial PUBLIC microhttpd deflate jansson csv Threads::Threads m)
+
+include(cuda/CMakeLists.txt OPTIONAL)
+include(server/http/assets.cmake OPTIONAL)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/server/main.c)
+add_executable(radiald server/main.c)
+target_link_libraries(radiald PRIVATE radial)
+include(deploy/package.cmake OPTIONAL)
+endif()
+
+if(RADIALD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

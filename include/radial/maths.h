@@ -1,0 +1,115 @@
+/* The functions of the formula language that libm lacks, or defines otherwise. Most are written
+ * without branches, so that the compiler can run them over vectors. */
+#ifndef RADIAL_MATHS_H
+#define RADIAL_MATHS_H
+
+#include <math.h>
+
+#include "radial/portable.h"
+#include "radial/table.h"
+
+SHARED double truth(bool condition)
+{
+    return condition ? 1.0 : 0.0;
+}
+
+SHARED bool is_finite(double v)
+{
+    return fabs(v) < INFINITY;
+}
+
+SHARED double sign_of(double v)
+{
+    return v > 0 ? 1.0 : v < 0 ? -1.0 : fabs(v);
+}
+
+/* Unlike fmin and fmax, these pass NaN on. */
+SHARED double least(double a, double b)
+{
+    const double lesser = a < b ? a : b;
+    return a != a ? a : lesser;
+}
+
+SHARED double greatest(double a, double b)
+{
+    const double greater = a > b ? a : b;
+    return a != a ? a : greater;
+}
+
+SHARED double clamp(double v, double low, double high)
+{
+    return least(greatest(v, low), high);
+}
+
+SHARED double smoothstep(double from, double to, double v)
+{
+    const double p = clamp((v - from) / (to - from), 0, 1);
+    return p * p * (3 - 2 * p);
+}
+
+SHARED double round_away(double v)
+{
+    const double whole = trunc(v);
+    return copysign(fabs(whole) + truth(fabs(v - whole) >= 0.5), v);
+}
+
+/* Gives a remainder of C's kind, which has the dividend's sign, the sign of `divisor`. */
+SHARED double with_sign_of_divisor(double remainder, double divisor)
+{
+    const double turned = remainder * copysign(1, divisor) < 0 ? remainder + divisor : remainder;
+    return remainder == 0 ? copysign(0, divisor) : turned;
+}
+
+SHARED double modulo(double a, double b)
+{
+    return with_sign_of_divisor(fmod(a, b), b);
+}
+
+/* By repeated squaring, so that every back end rounds alike. */
+SHARED double power_whole(double base, int exponent)
+{
+    double product = 1;
+    for (int rest = exponent < 0 ? -exponent : exponent; rest != 0; rest >>= 1) {
+        if (rest & 1)
+            product *= base;
+        base *= base;
+    }
+    return exponent < 0 ? 1 / product : product;
+}
+
+/* The hypot of libmvec and of CUDA may miss by a bit, which would put 3,4 outside a circle of
+ * radius 5. Scaling by a power of two changes no digit. */
+SHARED double hypotenuse(double a, double b)
+{
+    const double size = fabs(a) + fabs(b);
+    const double scale = size > 0x1p500 ? 0x1p-600 : size < 0x1p-500 ? 0x1p600 : 1;
+    const double length = sqrt((a * scale) * (a * scale) + (b * scale) * (b * scale)) / scale;
+    return fabs(a) == INFINITY ? INFINITY : fabs(b) == INFINITY ? INFINITY : length;
+}
+
+SHARED double sinc(double v)
+{
+    const double ratio = sin(M_PI * v) / (M_PI * v);
+    return v == 0 ? 1 : ratio;
+}
+
+/* Below 1e-8 the quotient is 1 to the last bit, and j1 would underflow before v does. */
+SHARED double jinc_from_j1(double j1_of_v, double v)
+{
+    const double ratio = 2 * j1_of_v / v;
+    return fabs(v) < 1e-8 ? 1 : ratio;
+}
+
+SHARED double jinc(double v)
+{
+    return jinc_from_j1(j1(v), v);
+}
+
+SHARED double srgb(double v)
+{
+    const double knee = 0.0031308;
+    const double curve = 1.055 * pow(greatest(v, knee), 1 / 2.4) - 0.055;
+    return v <= knee ? 12.92 * v : curve;
+}
+
+#endif

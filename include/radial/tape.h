@@ -1,0 +1,38 @@
+/* A compiled formula: a flat list of steps with no pointers in it, which the GPU takes as it is.
+ *
+ * Each step reads up to three operands and leaves a result. The next step can read that as
+ * OPERAND_LAST, which costs no memory access on a GPU; a result that a later step needs is also
+ * kept in a slot. A step may keep its result in a slot that it reads. The last step's result is the
+ * formula's value, so a tape is never empty: a constant formula is one OP_COPY. */
+#ifndef RADIAL_TAPE_H
+#define RADIAL_TAPE_H
+
+#include "radial/portable.h"
+
+enum {
+    TAPE_MAX_SLOTS = 128,
+    /* The longest formula, of 4,096 bytes, needs fewer than these. */
+    TAPE_MAX_STEPS = 4352,
+    TAPE_MAX_CONSTANTS = 2304,
+};
+
+/* An operand below OPERAND_LAST is a slot; OPERAND_CONSTANT + i is `constants[i]`. */
+enum { OPERAND_LAST = TAPE_MAX_SLOTS, OPERAND_CONSTANT };
+
+enum { KEEP_NOWHERE = TAPE_MAX_SLOTS };
+
+struct step {
+    uint8_t op;           /* enum op */
+    uint8_t keep;         /* a slot, or KEEP_NOWHERE */
+    uint16_t operands[3]; /* OPERAND_LAST past the operation's arity */
+};
+
+struct tape {
+    uint32_t step_count, constant_count;
+    uint32_t slot_count; /* the steps use only the slots below this */
+    bool radial;         /* reads neither OP_X nor OP_Y, so it is the same in every quadrant */
+    struct step steps[TAPE_MAX_STEPS];
+    double constants[TAPE_MAX_CONSTANTS];
+};
+
+#endif

@@ -1,0 +1,47 @@
+#include "image/format.h"
+
+#include "radial/error.h"
+
+const struct format_info formats[FORMAT_COUNT] = {
+    [FORMAT_PNG] = {"png", NULL, "image/png", .frames = true, .alpha = true},
+    [FORMAT_JPEG] = {"jpeg", "jpg", "image/jpeg"},
+    [FORMAT_TGA] = {"tga", NULL, "image/x-tga", .alpha = true},
+    [FORMAT_BMP] = {"bmp", NULL, "image/bmp", .alpha = true},
+    [FORMAT_NPY] = {"npy", NULL, "application/x-npy", .floats = true, .frames = true},
+    [FORMAT_TIFF] = {"tiff", "tif", "image/tiff", .floats = true},
+    [FORMAT_FITS] = {"fits", NULL, "image/fits", .floats = true, .frames = true},
+};
+
+/* The most bytes of pixels that the job's writer takes. */
+static uint64_t size_limit(const struct job *job)
+{
+    switch (job->format) {
+    case FORMAT_PNG:
+        /* stb counts in ints, and doubles its output buffer as it grows. */
+        return job->encoder == ENCODER_STB ? 768U << 20 : UINT64_MAX;
+    case FORMAT_JPEG:
+    case FORMAT_TGA:
+    case FORMAT_BMP:
+        return 1536U << 20;
+    case FORMAT_TIFF:
+        return 4095U << 20; /* its offsets have 32 bits */
+    default:
+        return UINT64_MAX;
+    }
+}
+
+bool format_check_size(const struct job *job, struct error *error)
+{
+    const uint64_t bytes = (uint64_t)job->x.count * job->y.count * pixel_bytes(&job->shading);
+    if (bytes <= size_limit(job))
+        return true;
+    const bool png = job->format == FORMAT_PNG;
+    fail(error, ERROR_TOO_LARGE,
+         "%s=%s takes %llu bytes of pixels, and this image has %llu. Use %s.",
+         png ? "encoder" : "format", png ? "stb" : formats[job->format].name,
+         (unsigned long long)size_limit(job), (unsigned long long)bytes,
+         png                           ? "encoder=fast"
+         : formats[job->format].floats ? "format=npy"
+                                       : "format=png");
+    return blame(error, png ? "encoder" : "format");
+}

@@ -1,0 +1,25 @@
+/* What the rest of the program needs to know about each file format. */
+#ifndef SERVER_IMAGE_FORMAT_H
+#define SERVER_IMAGE_FORMAT_H
+
+#include "radial/job.h"
+
+struct format_info {
+    const char *name;  /* as the parameter spells it; also the file name's extension */
+    const char *alias; /* another spelling, or NULL */
+    const char *media_type;
+    bool floats; /* stores values, not levels */
+    bool frames; /* can hold more than one frame */
+    bool alpha;
+};
+
+enum { FORMAT_COUNT = FORMAT_FITS + 1 };
+
+/* Indexed by enum format. */
+extern const struct format_info formats[FORMAT_COUNT];
+
+/* Returns false, with ERROR_TOO_LARGE, for a job whose format or encoder cannot hold its size. */
+struct error;
+bool format_check_size(const struct job *job, struct error *error);
+
+#endif

@@ -1,0 +1,20 @@
+/* Reads a measured profile as spreadsheets and instruments save it. Safe from any thread. */
+#ifndef SERVER_REQUEST_TABLE_FILE_H
+#define SERVER_REQUEST_TABLE_FILE_H
+
+#include "radial/error.h"
+#include "radial/table.h"
+
+enum { TABLE_MAX_ROWS = 100000 };
+
+enum interpolation { INTERPOLATION_LINEAR, INTERPOLATION_PCHIP };
+
+/* `columns` is that parameter's text, or NULL. On success the caller frees `table` with
+ * table_free(); on failure there is nothing to free, and `error` names the parameter and line. */
+bool table_read(const char *text, size_t bytes, const char *columns,
+                enum interpolation interpolation, struct table *table, struct error *error);
+
+/* Safe on a table of all zeros. */
+void table_free(struct table *table);
+
+#endif

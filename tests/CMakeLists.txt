@@ -1,0 +1,23 @@
+find_dependency(cmocka cmocka.h libcmocka-dev)
+find_dependency(png png.h libpng-dev)
+find_dependency(z zlib.h zlib1g-dev)
+
+# Each unit/test_*.c is a program of its own; the other files there are what they share.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+file(GLOB unit_support CONFIGURE_DEPENDS unit/*.c)
+list(FILTER unit_support EXCLUDE REGEX "/test_[^/]*$")
+add_library(unit_support INTERFACE)
+if(unit_support)
+add_library(unit_support_code STATIC ${unit_support})
+target_link_libraries(unit_support_code PUBLIC radial cmocka png z)
+target_link_libraries(unit_support INTERFACE unit_support_code)
+endif()
+foreach(source IN LISTS unit_tests)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE unit_support radial cmocka)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+include(seam/CMakeLists.txt OPTIONAL)
+include(fuzz/CMakeLists.txt OPTIONAL)
