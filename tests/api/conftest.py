@@ -1,0 +1,88 @@
+"""Options and fixtures for the tests that run the real program."""
+
+import contextlib
+import functools
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import Daemon, RefusedToStart, run_program  # noqa: E402
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--program", default=str(BUILD / "radiald"), help="radiald, or a wrapper")
+    parser.addoption("--seam-program", help="radiald-seam (default: beside --program)")
+    parser.addoption(
+        "--backend",
+        choices=["cpu", "cuda"],
+        help="test only this one, which must work (default: both, and cuda skips with no GPU)",
+    )
+
+
+def pytest_generate_tests(metafunc):
+    if "backend" in metafunc.fixturenames:
+        chosen = metafunc.config.getoption("backend")
+        backends = [chosen] if chosen else ["cpu", "cuda"]
+        metafunc.parametrize("backend", backends, indirect=True, scope="session")
+
+
+@pytest.fixture(scope="session")
+def program(pytestconfig):
+    """The path of the program under test."""
+    return Path(pytestconfig.getoption("program")).resolve()
+
+
+@pytest.fixture(scope="session")
+def radiald(program):
+    """Runs a command to its end: radiald("render", "width=4", "f=r").stdout"""
+    return functools.partial(run_program, program)
+
+
+@pytest.fixture(scope="session")
+def cpu_daemon(program):
+    with Daemon(program, "--backend", "cpu") as daemon:
+        yield daemon
+
+
+@pytest.fixture(scope="session")
+def cuda_daemon(program, pytestconfig):
+    """Ask for this and cpu_daemon to compare the back ends."""
+    chosen = pytestconfig.getoption("backend")
+    if chosen == "cpu":
+        pytest.skip("only the CPU back end was asked for")
+    try:
+        daemon = Daemon(program, "--backend", "cuda")
+    except RefusedToStart as refusal:
+        if chosen == "cuda":
+            raise
+        pytest.skip(f"no GPU ({refusal})")
+    with daemon:
+        yield daemon
+
+
+@pytest.fixture(scope="session")
+def backend(request):
+    """The name of each back end in turn."""
+    return request.getfixturevalue(f"{request.param}_daemon").backend
+
+
+@pytest.fixture(scope="session")
+def daemon(backend, request):
+    """The shared daemon of each back end in turn, with default flags."""
+    return request.getfixturevalue(f"{backend}_daemon")
+
+
+@pytest.fixture
+def start_daemon(program):
+    """Starts daemons for one test: start_daemon("--max-pixels", "100", backend=backend)"""
+    with contextlib.ExitStack() as stack:
+
+        def start(*flags, backend="cpu", env=None, program=program):
+            env = {"RADIALD_BACKEND": backend, **(env or {})}
+            return stack.enter_context(Daemon(program, *flags, env=env))
+
+        yield start
