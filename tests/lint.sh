@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Runs every linter on the files given, or on the whole project, and reports all that they find.
+#
+#   tests/lint.sh [FILE...]
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+files=()
+if (($# > 0)); then
+    names=$(realpath --canonicalize-existing --relative-to="$root" -- "$@")
+else
+    names=$(cd "$root" && find .ci cuda deploy docs include server tests -type f -not -path '*/node_modules/*')
+fi
+mapfile -t files <<<"$names"
+cd "$root"
+
+# Debian's modules serve this interpreter, which may not be the first on PATH.
+python=${PYTHON:-/usr/bin/python3}
+failed=()
+
+# lint NAME PATTERN COMMAND...: gives COMMAND the files that match PATTERN, if there are any.
+lint() {
+    local name=$1 pattern=$2 chosen
+    shift 2
+    mapfile -t chosen < <(printf '%s\n' "${files[@]}" | grep -P "$pattern" | sort)
+    ((${#chosen[@]} > 0)) || return 0
+    echo "$name: ${#chosen[@]} files"
+    "$@" "${chosen[@]}" || failed+=("$name")
+}
+
+# tidy_each ARGUMENT...: one clang-tidy for each name on standard input, which stands for {}.
+tidy_each() {
+    xargs -P "$(nproc)" -I {} clang-tidy --quiet {} "$@" 2>&1 | sed -E '/^[0-9]+ warnings? generated/d'
+}
+
+tidy_c() {
+    cmake -S . -B build/lint -G Ninja -DCMAKE_C_COMPILER=clang -DRADIALD_TESTS=ON \
+        -DRADIALD_CUDA=OFF >/dev/null || return
+    printf '%s\n' "$@" | tidy_each -p build/lint
+}
+
+tidy_cuda() {
+    local nvcc
+    nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc) || {
+        echo "skipped: no CUDA toolkit"
+        return
+    }
+    printf '%s\n' "$@" | tidy_each -- -x c++ -std=c++17 -Wall -Wextra -Wno-unknown-pragmas \
+        -Wno-missing-field-initializers -Iinclude -Iserver -Icuda -isystem tests/lint \
+        -isystem "$(dirname "$(realpath "$nvcc")")/../include" -include tests/lint/cuda_as_cpp.h
+}
+
+lint clang-format '\.(c|h|cu|cuh)$' clang-format --dry-run --Werror
+lint shellcheck '\.sh$|^\.ci/run$' shellcheck
+lint black '\.py$' "$python" -m black --line-length 100 --check --diff --quiet
+lint flake8 '\.py$' "$python" -m flake8
+lint mypy '^(?!tests/api/|tests/deploy/)(?!.*/test_[^/]*$).*\.py$' "$python" -m mypy
+lint clang-tidy '\.c$' tidy_c
+lint 'clang-tidy (CUDA)' '\.cu$' tidy_cuda
+
+if ((${#failed[@]} > 0)); then
+    printf 'Findings from %s\n' "${failed[@]}" >&2
+    exit 1
+fi
