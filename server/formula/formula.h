@@ -1,0 +1,47 @@
+/* The formula language: from text to a tape, or to numbers. Safe from any thread.
+ *
+ * A text need not end in a NUL. On failure a function returns false or NULL and fills `error`,
+ * whose column counts characters from 1; the caller knows which parameter to blame. */
+#ifndef SERVER_FORMULA_FORMULA_H
+#define SERVER_FORMULA_FORMULA_H
+
+#include "radial/error.h"
+#include "radial/tape.h"
+
+enum { FORMULA_MAX_BYTES = 4096, FORMULA_MAX_DEPTH = 64 };
+
+/* What a formula can know of its image. */
+struct formula_scope {
+    double width, height;
+    double corner; /* NaN while the centre is still to be found */
+    bool has_table;
+};
+
+/* About the formula as it is written, before anything is folded, shared or dropped. */
+struct formula_facts {
+    uint32_t operations; /* operators and calls */
+    bool uses_table;
+};
+
+/* Writes only the steps and constants that the tape counts, so `tape` need not be cleared. */
+bool formula_compile(const char *text, size_t bytes, const struct formula_scope *scope,
+                     struct tape *tape, struct formula_facts *facts, struct error *error);
+
+/* The formula as it is read, with every operation in brackets. The caller frees it. */
+char *formula_echo(const char *text, size_t bytes, const struct formula_scope *scope,
+                   struct error *error);
+
+struct formula_numbers {
+    uint32_t count; /* of all that were written, which may be more than `values` holds */
+    double values[2];
+};
+
+/* Evaluates constant expressions that commas separate. A value may be infinite or NaN. */
+bool formula_constants(const char *text, size_t bytes, const struct formula_scope *scope,
+                       struct formula_numbers *numbers, struct error *error);
+
+/* For a text in which `+` may be a plus or a URL's space: turns those that are neither between two
+ * operands nor in an exponent into spaces. */
+void formula_settle_pluses(char *text, size_t bytes);
+
+#endif
