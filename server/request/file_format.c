@@ -1,0 +1,76 @@
+/* The parameters that describe the file: format, depth, frames, fps, encoder and quality. */
+#include "image/format.h"
+#include "request/values.h"
+
+enum { MAX_FRAMES = 10000, MAX_FPS = 100, MAX_QUALITY = 100 };
+
+static bool read_format(const struct reader *reader, struct job *job)
+{
+    for (int format = 0; format < FORMAT_COUNT; format++) {
+        job->format = (enum format)format;
+        if (value_is(reader, PARAMETER_FORMAT, formats[format].name) ||
+            value_is(reader, PARAMETER_FORMAT, formats[format].alias))
+            return true;
+    }
+    return refuse_form(reader, PARAMETER_FORMAT);
+}
+
+static bool read_depth(const struct reader *reader, struct job *job)
+{
+    const struct format_info *const format = &formats[job->format];
+    const uint32_t usual = format->floats ? 32 : 8;
+    const bool can_double = format->floats || job->format == FORMAT_PNG;
+    double depth = usual;
+    if (is_given(reader, PARAMETER_DEPTH) &&
+        !(parse_whole(value_of(reader, PARAMETER_DEPTH), &depth) &&
+          (depth == usual || (can_double && depth == 2 * usual))))
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_DEPTH,
+                            "is not a depth of format=%s. Use 8 or 16 with png; 8 with jpeg, tga "
+                            "and bmp; 32 or 64 with npy, tiff and fits.",
+                            format->name);
+    job->shading.depth = (uint32_t)depth;
+    return true;
+}
+
+static bool read_frames(const struct reader *reader, struct job *job)
+{
+    if (!read_count(reader, PARAMETER_FRAMES, MAX_FRAMES, "Use fewer frames.", &job->frames) ||
+        !read_whole(reader, PARAMETER_FPS, 1, MAX_FPS, &job->fps))
+        return false;
+    const struct format_info *const format = &formats[job->format];
+    if (job->frames > 1 && !format->frames)
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_FRAMES,
+                            "is too many for format=%s, which holds one. Use png, npy or fits.",
+                            format->name);
+    job->frame_axis = is_given(reader, PARAMETER_FRAMES) && format->frames && format->floats;
+    return (job->format == FORMAT_PNG && job->frames > 1) ||
+           allow_only_default(reader, PARAMETER_FPS, "but on a PNG with frames=2 or more");
+}
+
+static bool read_encoder(const struct reader *reader, struct job *job)
+{
+    int encoder;
+    if (!read_keyword(reader, PARAMETER_ENCODER, &encoder))
+        return false;
+    job->encoder = (enum encoder)encoder;
+    if (job->format != FORMAT_PNG)
+        return allow_only_default(reader, PARAMETER_ENCODER, "but with format=png");
+    if (job->encoder == ENCODER_STB && (job->shading.depth != 8 || job->frames > 1))
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_ENCODER,
+                            "writes one frame at depth=8. Use encoder=fast or encoder=small for "
+                            "depth=16 or frames.");
+    return true;
+}
+
+static bool read_quality(const struct reader *reader, struct job *job)
+{
+    return read_whole(reader, PARAMETER_QUALITY, 1, MAX_QUALITY, &job->quality) &&
+           (job->format == FORMAT_JPEG ||
+            allow_only_default(reader, PARAMETER_QUALITY, "but with format=jpeg"));
+}
+
+bool read_file_format(const struct reader *reader, struct job *job)
+{
+    return read_format(reader, job) && read_depth(reader, job) && read_frames(reader, job) &&
+           read_encoder(reader, job) && read_quality(reader, job);
+}

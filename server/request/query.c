@@ -1,0 +1,126 @@
+/* Queries and URL-encoded forms, whether a person typed them or a library encoded them. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "formula/formula.h"
+#include "request/arguments.h"
+
+/* The byte that an escape at `at` stands for, or -1 if none starts there. */
+static int escape_at(struct text raw, size_t at)
+{
+    const char *const escape = raw.bytes + at;
+    if (escape[0] != '%' || raw.length - at < 3 || !isxdigit((unsigned char)escape[1]) ||
+        !isxdigit((unsigned char)escape[2]))
+        return -1;
+    const char digits[] = {escape[1], escape[2], '\0'};
+    return (int)strtol(digits, NULL, 16);
+}
+
+/* People and browsers leave these characters as they are; only an encoder escapes them. */
+static bool came_from_encoder(struct text raw)
+{
+    for (size_t at = 0; at < raw.length; at++) {
+        const int escaped = escape_at(raw, at);
+        if (escaped > 0 && strchr("+(/*,;=", escaped) != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* Returns the length, which is no more than that of `raw`. Each raw `+` becomes `plus`. */
+static size_t decode(struct text raw, char plus, char *decoded)
+{
+    size_t length = 0;
+    for (size_t at = 0; at < raw.length; at++) {
+        const int escaped = escape_at(raw, at);
+        decoded[length++] = (char)(escaped >= 0           ? escaped
+                                   : raw.bytes[at] == '+' ? plus
+                                                          : raw.bytes[at]);
+        at += escaped >= 0 ? 2 : 0;
+    }
+    return length;
+}
+
+/* Outside a formula, a typed `+` is a plus only in a number such as numpy's 1.0e+00. */
+static void settle_plain_pluses(char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] != '+')
+            continue;
+        const bool in_exponent =
+            at >= 2 && at + 1 < length && isdigit((unsigned char)text[at - 2]) &&
+            tolower((unsigned char)text[at - 1]) == 'e' && isdigit((unsigned char)text[at + 1]);
+        text[at] = in_exponent ? '+' : ' ';
+    }
+}
+
+static size_t decode_value(struct text raw, enum parameter parameter, char *decoded)
+{
+    if (parameter == PARAMETER_COUNT || came_from_encoder(raw))
+        return decode(raw, ' ', decoded);
+    const size_t length = decode(raw, '+', decoded);
+    const enum parameter_kind kind = parameters[parameter].kind;
+    if (kind == KIND_FORMULA || kind == KIND_CONSTANTS)
+        formula_settle_pluses(decoded, length);
+    else
+        settle_plain_pluses(decoded, length);
+    return length;
+}
+
+/* What is left of `f=r>1&&r<5` or `f=a&&b==2` once `&` has cut it. */
+static bool looks_like_formula_tail(struct text name, struct text value, bool after_two_ampersands)
+{
+    for (size_t i = 0; i < name.length; i++) {
+        if (name.bytes[i] != '\0' && strchr("<>!()*/^?", name.bytes[i]) != NULL)
+            return true;
+    }
+    return after_two_ampersands || (value.length > 0 && value.bytes[0] == '=');
+}
+
+static bool add_pair(struct arguments *arguments, struct text pair, bool after_two_ampersands,
+                     char *scratch, struct error *error)
+{
+    const char *const end = pair.bytes + pair.length;
+    const char *const equals = memchr(pair.bytes, '=', pair.length);
+    const struct text raw_name = {pair.bytes, (size_t)((equals ? equals : end) - pair.bytes)};
+    const char *const start = equals ? equals + 1 : end;
+
+    const struct text name = {scratch, decode(raw_name, ' ', scratch)};
+    const enum parameter parameter = parameter_named(name);
+    const struct text value = {scratch + name.length,
+                               decode_value((struct text){start, (size_t)(end - start)}, parameter,
+                                            scratch + name.length)};
+    if (arguments_add(arguments, name.bytes, name.length, value.bytes, value.length, error))
+        return true;
+
+    if (parameter == PARAMETER_COUNT &&
+        looks_like_formula_tail(name, value, after_two_ampersands)) {
+        const struct error plain = *error;
+        fail(error, plain.code,
+             "%s If this is the rest of a formula, & has cut it: in a URL, write and in place of "
+             "&&, as in f=r>10+and+r<20",
+             plain.detail);
+        blame(error, plain.parameter);
+    }
+    return false;
+}
+
+bool arguments_add_query(struct arguments *arguments, const char *text, size_t bytes,
+                         struct error *error)
+{
+    char *const scratch = malloc(bytes + 1);
+    if (scratch == NULL)
+        return fail_out_of_memory(error);
+    bool added = true;
+    for (size_t at = 0; added && at < bytes;) {
+        const char *const ampersand = memchr(text + at, '&', bytes - at);
+        const size_t length = ampersand ? (size_t)(ampersand - text) - at : bytes - at;
+        if (length > 0)
+            added = add_pair(arguments, (struct text){text + at, length},
+                             at >= 2 && text[at - 2] == '&', scratch, error);
+        at += length + 1;
+    }
+    free(scratch);
+    return added;
+}

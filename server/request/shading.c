@@ -1,0 +1,116 @@
+/* The parameters that turn a value into samples: normalize, wrap, range, colors, levels, dither. */
+#include <math.h>
+
+#include "image/format.h"
+#include "request/colours.h"
+#include "request/values.h"
+
+static const char on_floats[] = "on a float format, which stores the values themselves";
+
+/* A tile cannot know the rest of its canvas, so tiles that were scaled would not join. */
+static bool check_whole_canvas(const struct reader *reader, enum parameter parameter)
+{
+    return value_is(reader, PARAMETER_WINDOW, "all") ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
+                        "cannot go with window, since each tile would get a scale of its own. "
+                        "Scale in f, or give range=LO,HI.");
+}
+
+static bool read_normalize(const struct reader *reader, struct job *job)
+{
+    int normalize;
+    if (!read_keyword(reader, PARAMETER_NORMALIZE, &normalize))
+        return false;
+    job->normalize = (enum normalize)normalize;
+    return job->normalize == NORMALIZE_NONE || check_whole_canvas(reader, PARAMETER_NORMALIZE);
+}
+
+static bool read_wrap(const struct reader *reader, struct shading *shading)
+{
+    double period[2] = {1, 1};
+    shading->tone = value_is(reader, PARAMETER_WRAP, "none") ? TONE_RANGE : TONE_WRAP;
+    if (shading->tone == TONE_WRAP && !read_constants(reader, PARAMETER_WRAP, 1, 1, period))
+        return false;
+    shading->period = period[0];
+    return shading->period > 0 ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_WRAP,
+                        "is not above 0. Write a period such as 2*pi; to turn the other way, "
+                        "negate f.");
+}
+
+static bool read_range(const struct reader *reader, struct job *job)
+{
+    double range[2] = {0, 1};
+    job->auto_range = value_is(reader, PARAMETER_RANGE, "auto");
+    if (!job->auto_range && !read_constants(reader, PARAMETER_RANGE, 2, 2, range))
+        return false;
+    job->shading.low = range[0];
+    job->shading.high = range[1];
+    if (!job->auto_range && range[0] == 0 && range[1] == 1)
+        return true;
+
+    if (formats[job->format].floats)
+        return refuse_idle(reader, PARAMETER_RANGE, on_floats);
+    if (job->shading.tone == TONE_WRAP)
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_RANGE,
+                            "cannot go with wrap, which also sets the levels. Leave one out.");
+    if (range[0] == range[1] || !isfinite(range[1] - range[0]))
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_RANGE,
+                            "cannot be spread over levels. LO and HI must differ, by a finite "
+                            "amount.");
+    return !job->auto_range || check_whole_canvas(reader, PARAMETER_RANGE);
+}
+
+static bool read_colours(const struct reader *reader, struct job *job)
+{
+    const struct format_info *const format = &formats[job->format];
+    job->shading.channels = 1;
+    if (value_is(reader, PARAMETER_COLORS, "grey") || value_is(reader, PARAMETER_COLORS, "gray"))
+        return true;
+    if (format->floats)
+        return refuse_idle(reader, PARAMETER_COLORS, on_floats);
+
+    const struct text text = value_of(reader, PARAMETER_COLORS);
+    if (!colours_read(text.bytes, text.length, job->stops, &job->shading, reader->error))
+        return blame(reader->error, "colors");
+    return job->shading.channels < 4 || format->alpha ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_COLORS,
+                        "has alpha, which format=%s cannot hold. Use opaque stops, or format=png.",
+                        format->name);
+}
+
+static bool read_levels(const struct reader *reader, struct job *job)
+{
+    struct shading *const shading = &job->shading;
+    const bool floats = formats[job->format].floats;
+    shading->levels = 1U << LESSER(shading->depth, 16);
+    double given;
+    if (!is_given(reader, PARAMETER_LEVELS) ||
+        (parse_whole(value_of(reader, PARAMETER_LEVELS), &given) && given == exp2(shading->depth)))
+        return true;
+
+    if (floats)
+        return refuse_idle(reader, PARAMETER_LEVELS, on_floats);
+    if (shading->tone != TONE_WRAP)
+        return refuse_idle(reader, PARAMETER_LEVELS, "without wrap");
+    if (shading->channels > 1)
+        return refuse_idle(reader, PARAMETER_LEVELS, "with colors");
+    return read_whole(reader, PARAMETER_LEVELS, 2, shading->levels, &shading->levels);
+}
+
+static bool read_dither(const struct reader *reader, struct job *job)
+{
+    int choice; /* among false, true, 0, 1 */
+    if (!read_keyword(reader, PARAMETER_DITHER, &choice))
+        return false;
+    job->shading.dither = choice % 2 == 1;
+    return !job->shading.dither || !formats[job->format].floats ||
+           refuse_idle(reader, PARAMETER_DITHER, on_floats);
+}
+
+bool read_shading(const struct reader *reader, struct job *job)
+{
+    return read_normalize(reader, job) && read_wrap(reader, &job->shading) &&
+           read_range(reader, job) && read_colours(reader, job) && read_levels(reader, job) &&
+           read_dither(reader, job);
+}

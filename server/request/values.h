@@ -1,0 +1,55 @@
+/* Reads a parameter's value, or its default, as a number, a keyword or constant formulas. */
+#ifndef SERVER_REQUEST_VALUES_H
+#define SERVER_REQUEST_VALUES_H
+
+#include "formula/formula.h"
+#include "request/arguments.h"
+
+/* One request on its way to a job. */
+struct reader {
+    const struct arguments *arguments;
+    struct error *error;
+    struct formula_scope scope;
+};
+
+bool is_given(const struct reader *reader, enum parameter parameter);
+
+/* What was given, else the default, else nothing. A NUL follows it. */
+struct text value_of(const struct reader *reader, enum parameter parameter);
+bool value_is(const struct reader *reader, enum parameter parameter, const char *keyword);
+
+/* Fails with "NAME=VALUE", then the cause and how to mend it. */
+bool refuse_value(const struct reader *reader, enum error_code code, enum parameter parameter,
+                  const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* Fails with the forms that the parameter takes. */
+bool refuse_form(const struct reader *reader, enum parameter parameter);
+/* Fails with "NAME=VALUE has no effect" and `why`. */
+bool refuse_idle(const struct reader *reader, enum parameter parameter, const char *why);
+/* The same, but succeeds if the value is the parameter's default. */
+bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why);
+
+/* Puts the parameter and the column before the formula's error. Returns false. */
+bool blame_formula(const struct reader *reader, enum parameter parameter);
+
+/* Whether all of `text`, which a NUL or a separator follows, is a whole number, of any size. */
+bool parse_whole(struct text text, double *number);
+
+/* A number outside `low` to `high` is a bad parameter. */
+bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t low, uint32_t high,
+                uint32_t *number);
+/* A count from 1, which is too large past `limit`; `advice` then says what to do. */
+bool read_count(const struct reader *reader, enum parameter parameter, uint32_t limit,
+                const char *advice, uint32_t *count);
+/* Gives the keyword's place among the parameter's forms. */
+bool read_keyword(const struct reader *reader, enum parameter parameter, int *choice);
+/* Reads from `fewest` to `most` finite numbers; one alone fills both values. */
+bool read_constants(const struct reader *reader, enum parameter parameter, uint32_t fewest,
+                    uint32_t most, double values[2]);
+
+/* The parts of a job. Each fills its own fields, and needs those above it to be filled. */
+bool read_canvas(struct reader *reader, struct job *job);
+bool read_file_format(const struct reader *reader, struct job *job);
+bool read_shading(const struct reader *reader, struct job *job);
+
+#endif
