@@ -14,9 +14,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # No contraction: a fused multiply-add rounds differently, and the back ends must agree to the bit.
-# The other two flags change no result, and let loops over doubles be vectorised.
+# The other flags change no result, and let loops over doubles be vectorised.
 add_compile_options(
-    "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+    "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math;-fopenmp-simd>"
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wvla;-Wformat=2>"
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wno-missing-field-initializers>"
     "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${RADIALD_WERROR}>>:-Werror>")

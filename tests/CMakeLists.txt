@@ -19,5 +19,8 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_executable(time_render bench/time_render.c)
+target_link_libraries(time_render PRIVATE radial)
+
 include(seam/CMakeLists.txt OPTIONAL)
 include(fuzz/CMakeLists.txt OPTIONAL)

@@ -1,8 +1,9 @@
-/* A finished file: spans of bytes, which writev() and libmicrohttpd send where they lie. */
+/* A file: spans of bytes, which writev() and libmicrohttpd send where they lie. Its parts may be
+ * put in its store in any order, by threads or by a GPU; the spans give them theirs. */
 #ifndef RADIAL_FILE_H
 #define RADIAL_FILE_H
 
-#include "radial/error.h"
+#include "radial/store.h"
 
 C_INTERFACE_BEGIN
 
@@ -15,6 +16,10 @@ struct file {
     struct span *spans; /* in order; none is empty */
     size_t span_count;
     size_t bytes; /* of all the spans */
+
+    size_t span_capacity;
+    struct store store;
+    uint8_t *packed; /* where a short file's bytes are, once it is finished */
 };
 
 /* The memory that the file holds, which is somewhat more than its length. */
@@ -22,6 +27,15 @@ size_t file_memory(const struct file *file);
 
 /* Safe from any thread, and on a file of all zeros. A file may be moved by assignment. */
 void file_free(struct file *file);
+
+/* Each of these adds to the end of the file: memory in its store, a range of its store, or a copy
+ * of `data`. The file starts as all zeros, and store_open(). */
+bool file_add_span(struct file *file, const uint8_t *data, size_t bytes, struct error *error);
+bool file_add_stored(struct file *file, size_t place, size_t bytes, struct error *error);
+bool file_write(struct file *file, const void *data, size_t bytes, struct error *error);
+
+/* Moves a short file out of its blocks, which a slow reader would otherwise keep from the pool. */
+bool file_finish(struct file *file, struct error *error);
 
 C_INTERFACE_END
 

@@ -53,16 +53,30 @@ SHARED double round_away(double v)
     return copysign(fabs(whole) + truth(fabs(v - whole) >= 0.5), v);
 }
 
-/* Gives a remainder of C's kind, which has the dividend's sign, the sign of `divisor`. */
+/* Gives a remainder of either sign the sign of `divisor`. */
 SHARED double with_sign_of_divisor(double remainder, double divisor)
 {
     const double turned = remainder * copysign(1, divisor) < 0 ? remainder + divisor : remainder;
     return remainder == 0 ? copysign(0, divisor) : turned;
 }
 
+/* fmod() works bit by bit. While the quotient is a whole number that a double holds, a fused
+ * multiply-add gives the same exact remainder at once. */
+SHARED bool modulo_is_quick(double a, double b)
+{
+    return (fabs(a) < 0x1p51 * fabs(b)) & is_finite(b);
+}
+
+/* Where the division rounds up to a whole number, the remainder is one `b` away, and still exact.
+ */
+SHARED double quick_modulo(double a, double b)
+{
+    return with_sign_of_divisor(fma(-trunc(a / b), b, a), b);
+}
+
 SHARED double modulo(double a, double b)
 {
-    return with_sign_of_divisor(fmod(a, b), b);
+    return modulo_is_quick(a, b) ? quick_modulo(a, b) : with_sign_of_divisor(fmod(a, b), b);
 }
 
 /* By repeated squaring, so that every back end rounds alike. */

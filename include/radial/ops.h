@@ -7,7 +7,7 @@
 
 /* clang-format off */
 
-/* What a step can read of the point being evaluated: see `struct point` in pixel.h. */
+/* What a step can read of the point being evaluated: see input_at() in pixel.h. */
 #define INPUT_OPS(OP) \
     OP(X)  /* x, in units of the pitch */ \
     OP(Y) \

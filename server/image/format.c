@@ -1,6 +1,6 @@
 #include "image/format.h"
 
-#include "radial/error.h"
+#include "image/writer.h"
 
 const struct format_info formats[FORMAT_COUNT] = {
     [FORMAT_PNG] = {"png", NULL, "image/png", .frames = true, .alpha = true},
@@ -11,6 +11,26 @@ const struct format_info formats[FORMAT_COUNT] = {
     [FORMAT_TIFF] = {"tiff", "tif", "image/tiff", .floats = true},
     [FORMAT_FITS] = {"fits", NULL, "image/fits", .floats = true, .frames = true},
 };
+
+const struct writer *writer_for(const struct job *job)
+{
+    switch (job->format) {
+    case FORMAT_PNG:
+        return job->encoder == ENCODER_FAST    ? &fast_png_writer
+               : job->encoder == ENCODER_SMALL ? &small_png_writer
+                                               : &stb_writer;
+    case FORMAT_BMP:
+        return job->shading.channels == 1 ? &grey_bmp_writer : &stb_writer;
+    case FORMAT_NPY:
+        return &npy_writer;
+    case FORMAT_TIFF:
+        return &tiff_writer;
+    case FORMAT_FITS:
+        return &fits_writer;
+    default:
+        return &stb_writer;
+    }
+}
 
 /* The most bytes of pixels that the job's writer takes. */
 static uint64_t size_limit(const struct job *job)
@@ -32,7 +52,7 @@ static uint64_t size_limit(const struct job *job)
 
 bool format_check_size(const struct job *job, struct error *error)
 {
-    const uint64_t bytes = (uint64_t)job->x.count * job->y.count * pixel_bytes(&job->shading);
+    const uint64_t bytes = frame_bytes(job);
     if (bytes <= size_limit(job))
         return true;
     const bool png = job->format == FORMAT_PNG;

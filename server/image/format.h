@@ -2,6 +2,7 @@
 #ifndef SERVER_IMAGE_FORMAT_H
 #define SERVER_IMAGE_FORMAT_H
 
+#include "radial/error.h"
 #include "radial/job.h"
 
 struct format_info {
@@ -19,7 +20,6 @@ enum { FORMAT_COUNT = FORMAT_FITS + 1 };
 extern const struct format_info formats[FORMAT_COUNT];
 
 /* Returns false, with ERROR_TOO_LARGE, for a job whose format or encoder cannot hold its size. */
-struct error;
 bool format_check_size(const struct job *job, struct error *error);
 
 #endif

@@ -58,7 +58,7 @@ struct inspection {
     double radius[PROFILE_MAX_POINTS], value[PROFILE_MAX_POINTS];
 };
 
-/* Measures the image without making a file. Takes no host memory that grows with the job. */
+/* Measures the image without making a file. Takes 40 bytes of host memory a row at most. */
 bool render_inspect(struct renderer *renderer, const struct job *job, struct watch *watch,
                     struct inspection *inspection, struct error *error);
 

@@ -1,0 +1,70 @@
+/* What a back end does for the renderer: three ways to go over one frame. */
+#ifndef RADIAL_BACKEND_H
+#define RADIAL_BACKEND_H
+
+#include "radial/file.h"
+#include "radial/png.h"
+#include "radial/scene.h"
+#include "radial/tally.h"
+#include "radial/watch.h"
+
+C_INTERFACE_BEGIN
+
+struct backend;
+
+/* A back end's own state for one thread that runs jobs. */
+struct station;
+
+/* One pass over a frame. It adds the frame's rows to the watch's progress, and looks at the watch
+ * every few milliseconds, however heavy the formula. */
+struct pass {
+    struct scene scene;
+    struct pool *pool; /* for scratch that grows with the job */
+    struct watch *watch;
+};
+
+/* When a call returns, with success or not, nothing more is written to the memory it was given. */
+struct backend_calls {
+    void (*close)(struct backend *backend);
+    bool (*lost)(const struct backend *backend);
+    /* The most that a pass takes from the pool, beyond the file itself. */
+    size_t (*scratch_bound)(const struct job *job);
+
+    struct station *(*open_station)(struct backend *backend, struct error *error);
+    void (*close_station)(struct station *station);
+
+    /* Comes before the passes of each job. */
+    bool (*load)(struct station *station, const struct job *job, struct error *error);
+    bool (*tally)(struct station *station, const struct pass *pass, struct tally *tally,
+                  struct error *error);
+    /* Fills the rows of `sheet` with pixels. */
+    bool (*draw)(struct station *station, const struct pass *pass, const struct sheet *sheet,
+                 struct error *error);
+    /* Adds chunks to `file` that hold the filtered rows as deflate blocks, none of them the last
+     * of its stream, and advances `run` past them. */
+    bool (*encode)(struct station *station, const struct pass *pass, struct chunk_run *run,
+                   struct file *file, struct error *error);
+};
+
+/* The start of each back end's own struct. */
+struct backend {
+    const struct backend_calls *calls;
+    const char *name;
+    char device[256];
+    struct block_allocator blocks;
+};
+
+struct backend *cpu_backend_open(uint32_t threads, struct error *error);
+/* Fails with the reason where there is no working GPU, or the program was built without CUDA. */
+struct backend *cuda_backend_open(int device, struct error *error);
+
+/* The most store that encode() takes for a frame of `raw_bytes` filtered bytes. No chunk but the
+ * last of a band codes less than 4 KiB, and a chunk adds less than 64 bytes, padding included. */
+SHARED size_t encode_bound(size_t raw_bytes)
+{
+    return raw_bytes + raw_bytes / 64 + 256;
+}
+
+C_INTERFACE_END
+
+#endif

@@ -1,0 +1,119 @@
+/* The alphabets and block formats of deflate (RFC 1951), as both coders use them. */
+#ifndef RADIAL_DEFLATE_H
+#define RADIAL_DEFLATE_H
+
+#include "radial/portable.h"
+
+enum {
+    MIN_MATCH = 3,
+    MAX_MATCH = 258,
+    MAX_DISTANCE = 32768,
+
+    END_OF_BLOCK = 256,
+    LITLEN_SYMBOLS = 286,
+    DISTANCE_SYMBOLS = 30,
+    /* We number the distance symbols on from the others, as a block's header lists them. */
+    FIRST_DISTANCE = LITLEN_SYMBOLS,
+    SYMBOLS = LITLEN_SYMBOLS + DISTANCE_SYMBOLS,
+    HEADER_SYMBOLS = 19,
+
+    /* One less than deflate allows, so that four codes and seven waiting bits fit in a word. */
+    MAX_CODE_BITS = 14,
+    MAX_HEADER_CODE_BITS = 7,
+    MAX_HEADER_BYTES = (17 + 3 * HEADER_SYMBOLS + MAX_HEADER_CODE_BITS * SYMBOLS + 7) / 8,
+
+    STORED_MAX_BYTES = 65535,
+    STORED_HEAD_BYTES = 5,
+};
+
+/* A symbol, and the bits that follow its code. */
+struct token {
+    uint32_t symbol, extra, extra_bits;
+};
+
+SHARED uint32_t floor_log2(uint32_t v)
+{
+#ifdef __CUDA_ARCH__
+    return 31 - __clz((int)v);
+#else
+    return 31 - (uint32_t)__builtin_clz(v);
+#endif
+}
+
+SHARED struct token length_token(uint32_t length)
+{
+    const uint32_t rest = length - MIN_MATCH;
+    const uint32_t bits = floor_log2(rest | 4) - 2;
+    const struct token token = {257 + 4 * bits + (rest >> bits), rest & ((1U << bits) - 1), bits};
+    const struct token longest = {285, 0, 0};
+    return length == MAX_MATCH ? longest : token;
+}
+
+SHARED struct token distance_token(uint32_t distance)
+{
+    const uint32_t rest = distance - 1;
+    const uint32_t bits = floor_log2(rest | 2) - 1;
+    const struct token token = {FIRST_DISTANCE + 2 * bits + (rest >> bits),
+                                rest & ((1U << bits) - 1), bits};
+    return token;
+}
+
+/* The header lists code lengths run by run. This is how many from `first` on are alike. */
+SHARED uint32_t header_run(const uint8_t bits[SYMBOLS], uint32_t first)
+{
+    uint32_t end = first + 1;
+    while (end < SYMBOLS && bits[end] == bits[first])
+        end++;
+    return end - first;
+}
+
+/* The next token for a run that has `*left`
+ * lengths to go, and has `begun` if one was listed already. */
+SHARED struct token header_token(uint32_t code_bits, bool begun, uint32_t *left)
+{
+    const bool repeats = *left >= 3 && (code_bits == 0 || begun);
+    const uint32_t taken = !repeats ? 1 : LESSER(*left, code_bits == 0 ? 138U : 6U);
+    *left -= taken;
+
+    const struct token plain = {code_bits, 0, 0};
+    const struct token again = {16, taken - 3, 2};
+    const struct token few_zeros = {17, taken - 3, 3};
+    const struct token many_zeros = {18, taken - 11, 7};
+    return !repeats ? plain : code_bits != 0 ? again : taken <= 10 ? few_zeros : many_zeros;
+}
+
+/* A dynamic block that is not the last, with every symbol of the three alphabets listed. */
+enum {
+    DYNAMIC_HEAD = 2 << 1 | (LITLEN_SYMBOLS - 257) << 3 | (DISTANCE_SYMBOLS - 1) << 8 |
+                   (HEADER_SYMBOLS - 4) << 13,
+    DYNAMIC_HEAD_BITS = 17,
+};
+
+/* The symbol whose 3-bit code length comes `i`th after that head. */
+SHARED uint32_t header_symbol_at(uint32_t i)
+{
+    /* 16 17 18 0, then outwards from 8: 8 7 9 6 10 ... 1 15. */
+    return i < 3 ? 16 + i : i == 3 ? 0 : i % 2 == 0 ? 6 + i / 2 : 9 - i / 2;
+}
+
+/* An empty stored block brings a dynamic one to the end of a byte, so that blocks can be joined
+ * without shifting: three zero bits, zeros up to the next byte, and then these 32 bits. */
+#define EMPTY_STORED_LENGTHS 0xffff0000U
+
+/* A stored block that starts on a byte and is not the last. */
+SHARED void stored_put_head(uint8_t *out, uint32_t bytes)
+{
+    out[0] = 0;
+    out[1] = (uint8_t)bytes;
+    out[2] = (uint8_t)(bytes >> 8);
+    out[3] = (uint8_t)~out[1];
+    out[4] = (uint8_t)~out[2];
+}
+
+/* The size of `bytes` in stored blocks, which no coder's output exceeds. */
+SHARED size_t stored_bytes(size_t bytes)
+{
+    return bytes + DIVIDE_UP(bytes, STORED_MAX_BYTES) * STORED_HEAD_BYTES;
+}
+
+#endif

@@ -1,0 +1,64 @@
+/* The memory that files are made of. A pool hands out blocks of one size, which a GPU can write to
+ * when they are pinned; a store strings blocks together into one range of bytes. */
+#ifndef RADIAL_STORE_H
+#define RADIAL_STORE_H
+
+#include "radial/error.h"
+
+C_INTERFACE_BEGIN
+
+/* The longest row, 65,535 pixels of 8 bytes, fits in one. */
+enum { BLOCK_BYTES = 512 * 1024 };
+
+struct block_allocator {
+    void *(*allocate)(void *context); /* BLOCK_BYTES, aligned to a page; NULL on failure */
+    void (*release)(void *context, void *block);
+    void *context;
+};
+
+/* Safe from any thread. Keeps up to `idle_bytes` of returned blocks for reuse. */
+struct pool;
+
+struct pool *pool_new(struct block_allocator allocator, size_t idle_bytes);
+void pool_free(struct pool *pool);
+
+/* For one thread at a time, except that store_copy() may run beside anything but store_shrink(). */
+struct store {
+    struct pool *pool;
+    uint8_t **blocks; /* never moves */
+    size_t block_count, block_limit;
+    size_t bytes;
+};
+
+/* `limit_bytes` is the most that the store will hold. */
+bool store_open(struct store *store, struct pool *pool, size_t limit_bytes, struct error *error);
+void store_close(struct store *store);
+
+/* Adds `bytes` bytes at the end, and tells where they start. */
+bool store_grow(struct store *store, size_t bytes, size_t *place, struct error *error);
+/* Cuts the store back to `bytes`, and returns the blocks that this frees. */
+void store_shrink(struct store *store, size_t bytes);
+void store_copy(const struct store *store, size_t place, const void *data, size_t bytes);
+
+/* Rows of pixels, each whole in one piece of memory. */
+struct sheet {
+    uint8_t *const *pieces;
+    size_t offset; /* of the first row in each piece */
+    size_t stride;
+    uint32_t rows_per_piece;
+};
+
+SHARED uint8_t *sheet_row(const struct sheet *sheet, uint32_t row)
+{
+    return sheet->pieces[row / sheet->rows_per_piece] + sheet->offset +
+           row % sheet->rows_per_piece * sheet->stride;
+}
+
+/* Adds a sheet at the end of the store, which grows by sheet_bound() at most. */
+bool store_grow_sheet(struct store *store, uint32_t rows, size_t stride, struct sheet *sheet,
+                      struct error *error);
+size_t sheet_bound(uint32_t rows, size_t stride);
+
+C_INTERFACE_END
+
+#endif

@@ -1,0 +1,44 @@
+/* What `normalize`, `range=auto` and inspection need to know about a frame's values.
+ *
+ * A sum depends on its order, so every back end keeps to this one. Item i of a row goes to lane
+ * i mod TALLY_LANES, in order; then the upper half of the lanes is merged into the lower half until
+ * one is left. The tallies of the rows are then merged in the same way. */
+#ifndef RADIAL_TALLY_H
+#define RADIAL_TALLY_H
+
+#include "radial/maths.h"
+#include "radial/scene.h"
+
+enum { TALLY_LANES = 32 };
+
+struct tally {
+    double min, max, sum; /* of the finite values; min > max if there is none */
+    uint64_t nan, clipped;
+};
+
+SHARED struct tally tally_empty(void)
+{
+    const struct tally empty = {INFINITY, -INFINITY, 0, 0, 0};
+    return empty;
+}
+
+SHARED struct tally tally_of(const struct shading *shading, double value)
+{
+    const bool finite = is_finite(value);
+    const bool clips = shading->tone == TONE_RANGE && shading->depth < 32;
+    const double low = clips ? LESSER(shading->low, shading->high) : -INFINITY;
+    const double high = clips ? GREATER(shading->low, shading->high) : INFINITY;
+    const struct tally tally = {finite ? value : INFINITY, finite ? value : -INFINITY,
+                                finite ? value : 0, value != value,
+                                (uint64_t)(value < low) + (uint64_t)(value > high)};
+    return tally;
+}
+
+SHARED struct tally tally_merge(struct tally a, struct tally b)
+{
+    const struct tally both = {LESSER(a.min, b.min), GREATER(a.max, b.max), a.sum + b.sum,
+                               a.nan + b.nan, a.clipped + b.clipped};
+    return both;
+}
+
+#endif

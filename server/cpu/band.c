@@ -1,0 +1,80 @@
+#include "cpu/band.h"
+
+#include <libdeflate.h>
+
+#include "cpu/vector.h"
+#include "image/filter.h"
+#include "radial/huffman.h"
+
+enum { BAND_BYTES = 256 << 10 };
+
+uint32_t band_rows(size_t row_bytes)
+{
+    return (uint32_t)GREATER(BAND_BYTES / row_bytes, 1);
+}
+
+/* Estimates the size of pieces from all over the band, in bits times LOG_UNIT. A byte that carries
+ * on a run is free; any other costs its entropy, and a little for the run that it ends. */
+VECTORISED
+static uint64_t sample_cost(const struct band *band, enum filter filter)
+{
+    enum { PIECE = 128, MAX_PIECES = 16, BREAK_BITS = 2 };
+    const size_t piece = LESSER(PIECE, band->row_bytes);
+    const size_t pieces = LESSER(band->rows * band->row_bytes / (16 * piece) + 1, MAX_PIECES);
+    uint32_t counts[256] = {0};
+    for (size_t i = 0; i < pieces; i++) {
+        const size_t y = band->rows - 1 - (i * 7 % pieces) * (band->rows - 1) / pieces;
+        const size_t first = (band->row_bytes - piece) * (2 * i + 1) / (2 * pieces);
+        const uint8_t *const row = band->pixels + y * band->row_bytes;
+        uint8_t filtered[PIECE];
+        filter_span(filter, row, y > 0 ? row - band->row_bytes : NULL, first, first + piece,
+                    band->pixel_bytes, filtered);
+        for (size_t k = band->pixel_bytes; k < piece; k++)
+            if (filtered[k] != filtered[k - band->pixel_bytes])
+                counts[filtered[k]]++;
+    }
+
+    uint32_t total = 0;
+    uint64_t logs = 0;
+    for (int byte = 0; byte < 256; byte++) {
+        total += counts[byte];
+        logs += counts[byte] * (uint32_t)fixed_log2(counts[byte] | (counts[byte] == 0));
+    }
+    return total * (uint64_t)(fixed_log2(total | 1) + BREAK_BITS * LOG_UNIT) - logs;
+}
+
+static enum filter choose_filter(const struct band *band)
+{
+    enum filter best = FILTER_NONE;
+    uint64_t best_cost = UINT64_MAX;
+    for (int i = 0; i < FILTER_CHOICES && (band->rows > 1 || filter_choice(i) < FILTER_UP); i++) {
+        const uint64_t cost = sample_cost(band, filter_choice(i));
+        if (cost < best_cost) {
+            best = filter_choice(i);
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_t ahead,
+                   struct band_scratch *scratch, uint32_t *adler)
+{
+    const enum filter filter = choose_filter(band);
+    for (uint32_t y = 0; y < band->rows; y++) {
+        const uint8_t *const row = band->pixels + y * band->row_bytes;
+        filter_row(filter, row, y > 0 ? row - band->row_bytes : NULL, band->row_bytes,
+                   band->pixel_bytes, scratch->filtered + y * (band->row_bytes + 1));
+    }
+    const size_t raw_bytes = band->rows * (band->row_bytes + 1);
+    *adler = libdeflate_adler32(ADLER_START, scratch->filtered, raw_bytes);
+
+    uint8_t *const chunk = scratch->chunk;
+    const size_t head = chunk_head_bytes(run);
+    const size_t end = head + coder_compress(scratch->filtered, raw_bytes, band->pixel_bytes,
+                                             &scratch->coder, chunk + head);
+    chunk_put_head(run, ahead, (uint32_t)(end - head), chunk);
+    put_big_endian(chunk + end,
+                   libdeflate_crc32(0, chunk + CHUNK_LENGTH_BYTES, end - CHUNK_LENGTH_BYTES));
+    return end + CHUNK_CRC_BYTES;
+}

@@ -1,0 +1,28 @@
+/* Turns a band of rows into a PNG chunk that depends on no other band. */
+#ifndef SERVER_CPU_BAND_H
+#define SERVER_CPU_BAND_H
+
+#include "cpu/coder.h"
+#include "radial/png.h"
+
+struct band {
+    const uint8_t *pixels;
+    size_t row_bytes;
+    uint32_t rows, pixel_bytes;
+};
+
+struct band_scratch {
+    uint8_t filtered[CODER_MAX_BYTES];
+    uint8_t chunk[CHUNK_MAX_FRAME_BYTES + CODER_ROOM];
+    struct coder_scratch coder;
+};
+
+/* How many rows a band has, so that it stays in the second-level cache. */
+uint32_t band_rows(size_t row_bytes);
+
+/* Leaves in `scratch->chunk` the chunk that comes `ahead` chunks after the next one of `run`, and
+ * returns its size. `adler` gets the checksum of the band's filtered rows. */
+size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_t ahead,
+                   struct band_scratch *scratch, uint32_t *adler);
+
+#endif

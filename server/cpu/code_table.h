@@ -1,0 +1,48 @@
+/* A dynamic block's codes, and the writing of bits. */
+#ifndef SERVER_CPU_CODE_TABLE_H
+#define SERVER_CPU_CODE_TABLE_H
+
+#include <string.h>
+
+#include "radial/deflate.h"
+
+struct code_table {
+    uint16_t codes[SYMBOLS]; /* reversed, ready to be written */
+    uint8_t bits[SYMBOLS];
+};
+
+/* Holds up to 63 bits. A flush leaves at most 7, and writes 8 bytes whatever it holds. */
+struct bit_writer {
+    uint64_t word;
+    uint32_t count;
+    uint8_t *next;
+};
+
+SHARED void bits_add(struct bit_writer *writer, uint64_t bits, uint32_t count)
+{
+    writer->word |= bits << writer->count;
+    writer->count += count;
+}
+
+SHARED void bits_add_token(struct bit_writer *writer, const struct code_table *table,
+                           struct token token)
+{
+    bits_add(writer, table->codes[token.symbol], table->bits[token.symbol]);
+    bits_add(writer, token.extra, token.extra_bits);
+}
+
+SHARED void bits_flush(struct bit_writer *writer)
+{
+    memcpy(writer->next, &writer->word, sizeof writer->word);
+    writer->next += writer->count / 8;
+    writer->word >>= writer->count & 56;
+    writer->count %= 8;
+}
+
+/* May raise a count from 0 to 1. */
+void code_table_build(struct code_table *table, uint32_t counts[SYMBOLS]);
+
+/* Starts a block at `out`, and returns the flushed writer that goes on with it. */
+struct bit_writer code_table_put_header(const struct code_table *table, uint8_t *out);
+
+#endif

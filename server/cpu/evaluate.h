@@ -1,0 +1,27 @@
+/* Runs a tape over a batch of points, so that each step is one vectorised loop. */
+#ifndef SERVER_CPU_EVALUATE_H
+#define SERVER_CPU_EVALUATE_H
+
+#include <stdalign.h>
+
+#include "cpu/bessel.h"
+#include "cpu/vector.h"
+#include "radial/scene.h"
+#include "radial/watch.h"
+
+/* One thread's scratch. Only the first two members need a value. */
+struct evaluator {
+    const struct bessel *bessel; /* of orders 0 and 1 */
+    const struct watch *watch;
+    alignas(64) double constants[3][BATCH];
+    alignas(64) double spare[BATCH];
+    alignas(64) double slots[TAPE_MAX_SLOTS + 1][BATCH];
+};
+
+/* Writes to `values` what pixel_value() gives for the entries `first` to `end` of `columns`, in
+ * `row`. It may write up to BATCH_STEP values more. Returns false if the job was stopped. */
+bool evaluate_row(struct evaluator *evaluator, const struct scene *scene,
+                  const struct fold *columns, int32_t first, int32_t end, uint32_t row,
+                  double *values);
+
+#endif

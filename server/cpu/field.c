@@ -1,0 +1,172 @@
+#include "cpu/field.h"
+
+#include "cpu/paint.h"
+#include "radial/pixel.h"
+
+enum {
+    MAX_QUADRANT_BYTES = 272 << 20,
+    /* A frame this small has too few bands for all the threads, so they draw it ahead in strips. */
+    SMALL_FRAME_BYTES = 4 << 20,
+};
+
+struct field field_of(const struct pass *pass, const struct bessel *bessel)
+{
+    const struct scene *const scene = &pass->scene;
+    return (struct field){pass, bessel, fold_axis(&scene->x, scene->radial),
+                          fold_axis(&scene->y, scene->radial)};
+}
+
+/* An odd number of cache lines, so that a column does not fall into one set of the cache. */
+static size_t quadrant_stride(const struct fold *columns, const struct shading *shading)
+{
+    const size_t bytes = (size_t)columns->count * pixel_bytes(shading);
+    return bytes < 1024 ? bytes : LESSER(ROUND_UP(bytes, 64) | 64, BLOCK_BYTES);
+}
+
+/* 0 for a frame that is not drawn ahead. Dither comes after symmetry, so its pixels never repeat.
+ */
+static size_t quadrant_bound(const struct fold *columns, const struct fold *rows,
+                             const struct shading *shading)
+{
+    const size_t bytes = sheet_bound((uint32_t)rows->count, quadrant_stride(columns, shading));
+    const size_t limit =
+        rows->mirror_sum != FOLD_NO_MIRROR ? MAX_QUADRANT_BYTES : SMALL_FRAME_BYTES;
+    return !shading->dither && bytes <= limit ? ROUND_UP(bytes, BLOCK_BYTES) : 0;
+}
+
+size_t field_memory_bound(const struct job *job)
+{
+    const struct fold columns = fold_axis(&job->x, job->tape.radial);
+    const struct fold rows = fold_axis(&job->y, job->tape.radial);
+    return quadrant_bound(&columns, &rows, &job->shading);
+}
+
+/* Swapping x and y would add a pixel's samples in another order, so there must be only one. */
+static bool has_diagonal(const struct field *field)
+{
+    const struct scene *const scene = &field->pass->scene;
+    return field->columns.mirror_sum != FOLD_NO_MIRROR &&
+           field->rows.mirror_sum != FOLD_NO_MIRROR && scene->samples == 1 &&
+           scene->x.pitch == scene->y.pitch &&
+           pixel_offset(scene, &scene->x, (uint32_t)field->columns.start) ==
+               pixel_offset(scene, &scene->y, (uint32_t)field->rows.start);
+}
+
+static bool evaluate_folded(const struct field *field, uint32_t row, int32_t first,
+                            struct field_scratch *scratch)
+{
+    scratch->evaluator.bessel = field->bessel;
+    scratch->evaluator.watch = field->pass->watch;
+    return evaluate_row(&scratch->evaluator, &field->pass->scene, &field->columns, first,
+                        field->columns.count, row, scratch->folded_values);
+}
+
+/* Writes the entries from `first` on. */
+static bool paint_folded(const struct field *field, uint32_t row, int32_t first,
+                         struct field_scratch *scratch, uint8_t *entries)
+{
+    const struct scene *const scene = &field->pass->scene;
+    if (!evaluate_folded(field, row, first, scratch))
+        return false;
+    paint_values(scene, scratch->folded_values, (size_t)(field->columns.count - first), row,
+                 entries + (size_t)first * pixel_bytes(&scene->shading));
+    return true;
+}
+
+void field_report(const struct field *field, uint32_t first, uint32_t end)
+{
+    const uint64_t rows = field->pass->scene.y.count;
+    const uint64_t entries = (uint64_t)field->rows.count;
+    watch_advance(field->pass->watch, rows * end / entries - rows * first / entries);
+}
+
+/* Strips are thinner where there would be too few of them to share out. */
+static uint32_t strip_rows(const struct field *field)
+{
+    const uint32_t rows = (uint32_t)field->rows.count;
+    return field->diagonal ? (rows < 1024 ? STRIP_ROWS / 2 : STRIP_ROWS)
+                           : LESSER(DIVIDE_UP(rows, 64), STRIP_ROWS);
+}
+
+/* Each strip within the square that the diagonal crosses is drawn from the diagonal rightwards, and
+ * gives the strips below it their left parts. */
+static bool draw_strip(void *context, uint32_t strip, void *scratch)
+{
+    const struct field *const field = context;
+    const struct scene *const scene = &field->pass->scene;
+    const uint32_t all_rows = (uint32_t)field->rows.count;
+    const uint32_t side = field->diagonal ? LESSER(all_rows, (uint32_t)field->columns.count) : 0;
+    const uint32_t top = strip * strip_rows(field);
+    const uint32_t end = LESSER(top + strip_rows(field), all_rows);
+
+    for (uint32_t k = top; k < end; k++) {
+        const uint32_t row = (uint32_t)fold_index(&field->rows, (int32_t)k);
+        if (!paint_folded(field, row, k < side ? (int32_t)top : 0, scratch,
+                          sheet_row(&field->quadrant, k)))
+            return false;
+    }
+    paint_transposed(&field->quadrant, pixel_bytes(&scene->shading), top, end - top, side);
+    field_report(field, top, end);
+    return true;
+}
+
+bool field_draw_ahead(struct field *field, struct team *team, struct field_scratch *scratch,
+                      struct error *error)
+{
+    const struct pass *const pass = field->pass;
+    const struct shading *const shading = &pass->scene.shading;
+    const size_t bound = quadrant_bound(&field->columns, &field->rows, shading);
+    if (bound == 0)
+        return true;
+
+    const uint32_t rows = (uint32_t)field->rows.count;
+    if (!store_open(&field->store, pass->pool, bound, error) ||
+        !store_grow_sheet(&field->store, rows, quadrant_stride(&field->columns, shading),
+                          &field->quadrant, error))
+        return false;
+    field->diagonal = has_diagonal(field);
+    field->drawn_ahead = true;
+    team_run(team, draw_strip, field, DIVIDE_UP(rows, strip_rows(field)), scratch);
+    return watch_check(pass->watch, error);
+}
+
+void field_close(struct field *field)
+{
+    store_close(&field->store);
+}
+
+const double *field_values(const struct field *field, uint32_t row, struct field_scratch *scratch)
+{
+    if (!evaluate_folded(field, row, 0, scratch))
+        return NULL;
+    if (field->columns.mirror_sum == FOLD_NO_MIRROR)
+        return scratch->folded_values;
+    paint_unfolded(&field->columns, scratch->folded_values, sizeof(double),
+                   field->pass->scene.x.count, scratch->values);
+    return scratch->values;
+}
+
+bool field_pixels(const struct field *field, uint32_t row, struct field_scratch *scratch,
+                  uint8_t *pixels)
+{
+    const struct scene *const scene = &field->pass->scene;
+    const uint32_t size = pixel_bytes(&scene->shading);
+    if (field->drawn_ahead) {
+        const uint32_t k = (uint32_t)fold_entry(&field->rows, (int32_t)row);
+        paint_unfolded(&field->columns, sheet_row(&field->quadrant, k), size, scene->x.count,
+                       pixels);
+        return !watch_stopped(field->pass->watch);
+    }
+
+    watch_advance(field->pass->watch, 1);
+    if (scene->shading.dither || field->columns.mirror_sum == FOLD_NO_MIRROR) {
+        const double *const values = field_values(field, row, scratch);
+        if (values != NULL)
+            paint_values(scene, values, scene->x.count, row, pixels);
+        return values != NULL;
+    }
+    if (!paint_folded(field, row, 0, scratch, scratch->folded_pixels))
+        return false;
+    paint_unfolded(&field->columns, scratch->folded_pixels, size, scene->x.count, pixels);
+    return true;
+}

@@ -1,0 +1,48 @@
+/* The rows of a frame, evaluating as few pixels as its symmetry allows. */
+#ifndef SERVER_CPU_FIELD_H
+#define SERVER_CPU_FIELD_H
+
+#include "cpu/evaluate.h"
+#include "cpu/team.h"
+#include "radial/backend.h"
+
+/* One thread's. */
+struct field_scratch {
+    struct evaluator evaluator;
+    alignas(64) double folded_values[JOB_MAX_SIDE + BATCH_STEP];
+    alignas(64) double values[JOB_MAX_SIDE];
+    alignas(64) uint8_t folded_pixels[BLOCK_BYTES];
+};
+
+struct field {
+    const struct pass *pass;
+    const struct bessel *bessel;
+    struct fold columns, rows;
+
+    /* A frame that repeats itself is drawn ahead: a row for each entry of `rows`, and in it a pixel
+     * for each entry of `columns`. Other frames are drawn row by row, as they are asked for. */
+    bool drawn_ahead;
+    bool diagonal; /* the quadrant is its own mirror image, too */
+    struct sheet quadrant;
+    struct store store;
+};
+
+/* Evaluates nothing, and holds nothing that needs closing. */
+struct field field_of(const struct pass *pass, const struct bessel *bessel);
+
+/* Draws the quadrant, where that pays. The team's scratch must start with a field_scratch. Call
+ * field_close() afterwards, whatever the result. */
+bool field_draw_ahead(struct field *field, struct team *team, struct field_scratch *scratch,
+                      struct error *error);
+void field_close(struct field *field);
+size_t field_memory_bound(const struct job *job);
+
+/* Adds to the job's progress the share of the entries `first` to `end` of `rows`. */
+void field_report(const struct field *field, uint32_t first, uint32_t end);
+
+/* These are safe from several threads, and fail only if the job was stopped. */
+const double *field_values(const struct field *field, uint32_t row, struct field_scratch *scratch);
+bool field_pixels(const struct field *field, uint32_t row, struct field_scratch *scratch,
+                  uint8_t *pixels);
+
+#endif

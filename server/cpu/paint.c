@@ -1,0 +1,204 @@
+#include "cpu/paint.h"
+
+#include <stdalign.h>
+
+#include "cpu/vector.h"
+#include "radial/shade.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is copied as it is");
+
+/* Runs `statement` with `size` as the constant `bytes`, so that its copies are single moves. */
+#define WITH_SIZE_CASE(constant, statement)                                                        \
+    case constant: {                                                                               \
+        const size_t bytes = constant;                                                             \
+        statement;                                                                                 \
+    } break;
+#define WITH_CONSTANT_SIZE(size, statement)                                                        \
+    switch (size) {                                                                                \
+        WITH_SIZE_CASE(1, statement)                                                               \
+        WITH_SIZE_CASE(2, statement)                                                               \
+        WITH_SIZE_CASE(3, statement)                                                               \
+        WITH_SIZE_CASE(4, statement)                                                               \
+        WITH_SIZE_CASE(6, statement)                                                               \
+    default:                                                                                       \
+        WITH_SIZE_CASE(8, statement)                                                               \
+    }
+
+SHARED void find_places(const struct shading shading, const double *values, size_t count,
+                        double *places)
+{
+    if (shading.tone == TONE_WRAP)
+        FOR_EACH (i, count)
+            places[i] = place_in_period(&shading, values[i]);
+    else if (shading.low == 0 && shading.high == 1) /* the usual range needs no division */
+        FOR_EACH (i, count)
+            places[i] = unit_interval(values[i]);
+    else
+        FOR_EACH (i, count)
+            places[i] = place_in_range(&shading, values[i]);
+}
+
+SHARED void find_thresholds(const struct scene *scene, uint32_t column, uint32_t row, size_t count,
+                            double *thresholds)
+{
+    const uint32_t left = scene->x.first + column;
+    const uint32_t down = scene->y.first + row;
+    FOR_EACH (i, count)
+        thresholds[i] = dither_threshold(left + (uint32_t)i, down);
+}
+
+SHARED void paint_grey(const struct shading shading, const double *places, const double *thresholds,
+                       size_t count, uint8_t *pixels)
+{
+    alignas(64) int32_t levels[BATCH];
+    if (shading.tone == TONE_WRAP)
+        FOR_EACH (i, count)
+            levels[i] = level_in_period(&shading, places[i], thresholds[i]);
+    else
+        FOR_EACH (i, count)
+            levels[i] = level_in_range(&shading, places[i], thresholds[i]);
+
+    if (shading.depth == 8)
+        FOR_EACH (i, count)
+            pixels[i] = (uint8_t)levels[i];
+    else
+        FOR_EACH (i, count) {
+            pixels[2 * i] = (uint8_t)(levels[i] >> 8);
+            pixels[2 * i + 1] = (uint8_t)levels[i];
+        }
+}
+
+SHARED void store_words(const uint64_t *words, size_t count, size_t bytes, uint8_t *pixels)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(pixels + i * bytes, &words[i], bytes);
+}
+
+VECTORISED
+void paint_values(const struct scene *shared, const double *values, size_t count, uint32_t row,
+                  uint8_t *pixels)
+{
+    const struct scene scene = *shared; /* which `pixels` cannot overwrite */
+    const uint32_t size = pixel_bytes(&scene.shading);
+    alignas(64) double places[BATCH];
+    alignas(64) double thresholds[BATCH];
+    alignas(64) uint64_t words[BATCH];
+    FOR_EACH (i, BATCH)
+        thresholds[i] = 0.5;
+
+    for (size_t done = 0; done < count; done += BATCH) {
+        const size_t batch = LESSER(count - done, BATCH);
+        if (scene.shading.depth >= 32) {
+            for (size_t i = 0; i < batch; i++)
+                words[i] = float_word(&scene, values[done + i]);
+        } else {
+            find_places(scene.shading, values + done, batch, places);
+            if (scene.shading.dither)
+                find_thresholds(&scene, (uint32_t)done, row, batch, thresholds);
+            if (scene.shading.stop_count == 0) {
+                paint_grey(scene.shading, places, thresholds, batch, pixels + done * size);
+                continue;
+            }
+            for (size_t i = 0; i < batch; i++)
+                words[i] = colour_word(&scene, places[i], thresholds[i]);
+        }
+        WITH_CONSTANT_SIZE(size, store_words(words, batch, bytes, pixels + done * size))
+    }
+}
+
+/* `last` is where the first of the entries goes. */
+SHARED void copy_reversed(uint8_t *restrict last, const uint8_t *restrict entries, size_t count,
+                          size_t bytes)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(last - i * bytes, entries + i * bytes, bytes);
+}
+
+/* Copies the fold's entries to the columns `start`, `start + direction` and so on, as far as those
+ * are in the row. */
+SHARED void copy_run(const uint8_t *entries, int32_t entry_count, int32_t start, int32_t direction,
+                     uint32_t size, int32_t count, uint8_t *row)
+{
+    const int32_t skipped = GREATER(0, direction > 0 ? -start : start - (count - 1));
+    const int32_t end = LESSER(entry_count, direction > 0 ? count - start : start + 1);
+    if (skipped >= end)
+        return;
+    const uint8_t *const from = entries + (size_t)skipped * size;
+    uint8_t *const to = row + (size_t)(start + direction * skipped) * size;
+    if (direction > 0)
+        memcpy(to, from, (size_t)(end - skipped) * size);
+    else
+        WITH_CONSTANT_SIZE(size, copy_reversed(to, from, (size_t)(end - skipped), bytes))
+}
+
+VECTORISED
+void paint_unfolded(const struct fold *fold, const void *entries, uint32_t size, uint32_t count,
+                    void *row)
+{
+    copy_run(entries, fold->count, fold->start, fold->direction, size, (int32_t)count, row);
+    if (fold->mirror_sum != FOLD_NO_MIRROR)
+        copy_run(entries, fold->count, fold->mirror_sum - fold->start, -fold->direction, size,
+                 (int32_t)count, row);
+}
+
+enum { TILE = 16 };
+
+typedef uint8_t tile_line __attribute__((vector_size(TILE)));
+
+/* Eight bytes of `a` and of `b` in turn, from byte `i` on: one instruction. */
+#define PAIR(a, b, i) (a)[i], (b)[i]
+#define INTERLEAVE(a, b, i)                                                                        \
+    (tile_line)                                                                                    \
+    {                                                                                              \
+        PAIR(a, b, (i) + 0), PAIR(a, b, (i) + 1), PAIR(a, b, (i) + 2), PAIR(a, b, (i) + 3),        \
+            PAIR(a, b, (i) + 4), PAIR(a, b, (i) + 5), PAIR(a, b, (i) + 6), PAIR(a, b, (i) + 7)     \
+    }
+
+/* Four rounds of interleaving the upper rows with the lower ones turn a tile of bytes over. */
+SHARED void transpose_byte_tile(uint8_t *const *from, size_t column, uint8_t *const *to, size_t top)
+{
+    tile_line lines[TILE];
+    for (int i = 0; i < TILE; i++)
+        memcpy(&lines[i], from[i] + column, TILE);
+    for (int round = 0; round < 4; round++) {
+        tile_line mixed[TILE];
+        for (size_t i = 0; i < TILE / 2; i++) {
+            mixed[2 * i] = INTERLEAVE(lines[i], lines[i + TILE / 2], 0);
+            mixed[2 * i + 1] = INTERLEAVE(lines[i], lines[i + TILE / 2], TILE / 2);
+        }
+        memcpy(lines, mixed, sizeof lines);
+    }
+    for (int i = 0; i < TILE; i++)
+        memcpy(to[i] + top, &lines[i], TILE);
+}
+
+SHARED void transpose_tile(uint8_t *const *from, size_t column, size_t columns, uint8_t *const *to,
+                           size_t top, size_t rows, size_t bytes)
+{
+    if (bytes == 1 && columns == TILE && rows == TILE) {
+        transpose_byte_tile(from, column, to, top);
+        return;
+    }
+    for (size_t i = 0; i < columns; i++)
+        for (size_t k = 0; k < rows; k++)
+            memcpy(to[i] + (top + k) * bytes, from[k] + (column + i) * bytes, bytes);
+}
+
+VECTORISED
+void paint_transposed(const struct sheet *sheet, uint32_t size, uint32_t top, uint32_t rows,
+                      uint32_t end)
+{
+    uint8_t *from[STRIP_ROWS];
+    for (uint32_t k = 0; k < rows; k++)
+        from[k] = sheet_row(sheet, top + k);
+
+    for (uint32_t column = top + rows; column < end; column += TILE) {
+        const uint32_t columns = LESSER(end - column, TILE);
+        uint8_t *to[TILE];
+        for (uint32_t i = 0; i < columns; i++)
+            to[i] = sheet_row(sheet, column + i);
+        for (uint32_t k = 0; k < rows; k += TILE)
+            WITH_CONSTANT_SIZE(size, transpose_tile(from + k, column, columns, to, top + k,
+                                                    LESSER(rows - k, TILE), bytes))
+    }
+}

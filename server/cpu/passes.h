@@ -1,0 +1,29 @@
+/* The CPU back end's three passes over a frame, each shared out among the team. */
+#ifndef SERVER_CPU_PASSES_H
+#define SERVER_CPU_PASSES_H
+
+#include "cpu/band.h"
+#include "cpu/field.h"
+
+/* One thread's. Pages that a job does not need are never touched. */
+struct cpu_scratch {
+    struct field_scratch field;
+    alignas(64) uint8_t pixels[BLOCK_BYTES];
+    struct band_scratch band;
+};
+
+struct station {
+    struct team *team;
+    const struct bessel *bessel;
+    struct cpu_scratch scratch;
+};
+
+bool cpu_tally(struct station *station, const struct pass *pass, struct tally *tally,
+               struct error *error);
+bool cpu_draw(struct station *station, const struct pass *pass, const struct sheet *sheet,
+              struct error *error);
+bool cpu_encode(struct station *station, const struct pass *pass, struct chunk_run *run,
+                struct file *file, struct error *error);
+size_t cpu_scratch_bound(const struct job *job);
+
+#endif

@@ -1,0 +1,22 @@
+/* How the hot loops get the processor's widest instructions without -march=native. */
+#ifndef SERVER_CPU_VECTOR_H
+#define SERVER_CPU_VECTOR_H
+
+/* Compiles a function once for each generation of x86-64; the loader picks one. Its resolver would
+ * run before ThreadSanitizer has started. */
+#if !defined(__x86_64__) || defined(__clang__) || defined(__SANITIZE_THREAD__)
+#define VECTORISED
+#elif __GNUC__ >= 12
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#endif
+
+/* Values are worked on in batches that stay in the first-level cache. A batch is padded to whole
+ * vectors: a scalar tail would call other code in libm, and a tile would differ from the whole. */
+enum { BATCH = 256, BATCH_STEP = 16 };
+
+/* A loop over `i` whose passes do not depend on one another. */
+#define FOR_EACH(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++)
+
+#endif

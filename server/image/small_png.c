@@ -1,0 +1,107 @@
+/* `encoder=small`: libdeflate over the whole frame, with the filter that does best on samples. */
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "image/filter.h"
+#include "image/png.h"
+
+enum { LEVEL = 6, COMPRESSOR_BYTES = 1 << 20, CHUNK_BYTES = 1 << 20 };
+
+/* A frame, each row of which has room for its filter byte before it. */
+struct picture {
+    uint8_t *rows;
+    size_t row_bytes, stride;
+    uint32_t height, pixel_bytes;
+};
+
+static void filter_picture_row(const struct picture *picture, enum filter filter, uint32_t y,
+                               uint8_t *out)
+{
+    const uint8_t *const row = picture->rows + y * picture->stride + 1;
+    filter_row(filter, row, y > 0 ? row - picture->stride : NULL, picture->row_bytes,
+               picture->pixel_bytes, out);
+}
+
+/* Filters a few strips of rows into `out`, about a 32nd of a large frame. Returns their size. */
+static size_t filter_samples(const struct picture *picture, enum filter filter, uint8_t *out)
+{
+    enum { STRIPS = 5 };
+    const uint32_t strip_rows =
+        LESSER(GREATER(picture->height / (32 * STRIPS), 6), picture->height);
+    const uint32_t strips = LESSER(STRIPS, picture->height / strip_rows);
+    size_t bytes = 0;
+    for (uint32_t strip = 0; strip < strips; strip++) {
+        const uint32_t top = (picture->height - strip_rows) * (4 * strip + 1) / (4 * strips - 1);
+        for (uint32_t y = top; y < top + strip_rows; y++, bytes += picture->stride)
+            filter_picture_row(picture, filter, y, out + bytes);
+    }
+    return bytes;
+}
+
+static bool write_stream(struct chunk_run *run, const uint8_t *stream, size_t bytes,
+                         struct file *file, struct error *error)
+{
+    for (size_t done = 0; done < bytes; done += CHUNK_BYTES)
+        if (!png_write_data(run, stream + done, LESSER(bytes - done, CHUNK_BYTES), file, error))
+            return false;
+    return true;
+}
+
+static bool code_small(struct frames *frames, struct chunk_run *run, struct file *file,
+                       struct error *error)
+{
+    const struct scene *const scene = &frames->pass.scene;
+    const size_t row_bytes = scene_row_bytes(scene);
+    const struct picture picture = {frames_draw_whole(frames, 1, error), row_bytes, row_bytes + 1,
+                                    scene->y.count, pixel_bytes(&scene->shading)};
+    if (picture.rows == NULL)
+        return false;
+
+    const size_t raw_bytes = png_raw_bytes(frames->job);
+    const size_t room = encode_bound(raw_bytes);
+    uint8_t *const filtered = malloc(raw_bytes);
+    uint8_t *const stream = malloc(room);
+    struct libdeflate_compressor *const compressor = libdeflate_alloc_compressor(LEVEL);
+    bool written = false;
+    if (filtered == NULL || stream == NULL || compressor == NULL) {
+        fail_out_of_memory(error);
+    } else {
+        enum filter best = FILTER_NONE;
+        size_t best_bytes = SIZE_MAX;
+        for (int i = 0; i < FILTER_CHOICES; i++) {
+            const size_t sample = filter_samples(&picture, filter_choice(i), filtered);
+            const size_t bytes =
+                libdeflate_zlib_compress(compressor, filtered, sample, stream, room);
+            if (bytes < best_bytes) {
+                best = filter_choice(i);
+                best_bytes = bytes;
+            }
+        }
+        for (uint32_t y = 0; y < picture.height; y++)
+            filter_picture_row(&picture, best, y, filtered + y * picture.stride);
+        const size_t bytes =
+            libdeflate_zlib_compress(compressor, filtered, raw_bytes, stream, room);
+        written = write_stream(run, stream, bytes, file, error);
+    }
+    libdeflate_free_compressor(compressor);
+    free(stream);
+    free(filtered);
+    free(picture.rows);
+    return written;
+}
+
+static bool write_small_png(struct frames *frames, struct file *file, struct error *error)
+{
+    return png_write(frames, code_small, file, error);
+}
+
+static struct footprint small_footprint(const struct job *job)
+{
+    struct footprint footprint = png_footprint(job);
+    footprint.heap_bytes += 3 * encode_bound(png_raw_bytes(job)) + COMPRESSOR_BYTES;
+    return footprint;
+}
+
+const struct writer small_png_writer = {write_small_png, small_footprint, .passes = 1,
+                                        .byte_cost = 15};

@@ -1,0 +1,153 @@
+/* JPEG, TGA, colour BMP and `encoder=stb`, through stb_image_write. */
+#include <setjmp.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+#include "image/writer.h"
+
+/* stb asserts when a buffer cannot grow, and has no way to report a failed write. So its allocator
+ * and our writer leave by longjmp(), and what it had allocated is freed from a list. */
+struct allocation {
+    alignas(max_align_t) LIST_ENTRY(allocation) link;
+};
+
+struct attempt {
+    jmp_buf escape;
+    LIST_HEAD(, allocation) allocations;
+    struct file *file;
+    struct error *error;
+    size_t waiting_bytes;
+    uint8_t waiting[4096]; /* stb writes as little as a byte at a time */
+};
+
+/* stb's allocator takes no context. */
+static _Thread_local struct attempt *current; /* NOLINT(*-non-const-global-variables) */
+
+static void tracked_free(void *memory)
+{
+    if (memory == NULL)
+        return;
+    struct allocation *const allocation = (struct allocation *)memory - 1;
+    LIST_REMOVE(allocation, link);
+    free(allocation);
+}
+
+static void *tracked_realloc(void *memory, size_t bytes)
+{
+    struct allocation *const old = memory != NULL ? (struct allocation *)memory - 1 : NULL;
+    if (old != NULL)
+        LIST_REMOVE(old, link);
+    struct allocation *const grown = realloc(old, sizeof *grown + bytes);
+    if (grown == NULL) {
+        free(old);
+        fail_out_of_memory(current->error);
+        longjmp(current->escape, 1);
+    }
+    LIST_INSERT_HEAD(&current->allocations, grown, link);
+    return grown + 1;
+}
+
+#define STBIW_MALLOC(bytes)          tracked_realloc(NULL, bytes)
+#define STBIW_REALLOC(memory, bytes) tracked_realloc(memory, bytes)
+#define STBIW_FREE(memory)           tracked_free(memory)
+#define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb/stb_image_write.h>
+
+static void write_or_escape(struct attempt *attempt, const void *data, size_t bytes)
+{
+    if (!file_write(attempt->file, data, bytes, attempt->error))
+        longjmp(attempt->escape, 1);
+}
+
+static void flush(struct attempt *attempt)
+{
+    write_or_escape(attempt, attempt->waiting, attempt->waiting_bytes);
+    attempt->waiting_bytes = 0;
+}
+
+static void take_output(void *context, void *data, int size)
+{
+    struct attempt *const attempt = context;
+    const size_t bytes = (size_t)size;
+    if (attempt->waiting_bytes + bytes > sizeof attempt->waiting)
+        flush(attempt);
+    if (bytes > sizeof attempt->waiting) {
+        write_or_escape(attempt, data, bytes);
+        return;
+    }
+    memcpy(attempt->waiting + attempt->waiting_bytes, data, bytes);
+    attempt->waiting_bytes += bytes;
+}
+
+/* format_check_size() has made sure that stb's ints hold the sizes. */
+static int call_stb(struct attempt *attempt, const struct job *job, const uint8_t *pixels)
+{
+    const int width = (int)job->x.count;
+    const int height = (int)job->y.count;
+    const int channels = (int)job->shading.channels;
+    switch (job->format) {
+    case FORMAT_JPEG:
+        return stbi_write_jpg_to_func(take_output, attempt, width, height, channels, pixels,
+                                      (int)job->quality);
+    case FORMAT_TGA:
+        return stbi_write_tga_to_func(take_output, attempt, width, height, channels, pixels);
+    case FORMAT_BMP:
+        return stbi_write_bmp_to_func(take_output, attempt, width, height, channels, pixels);
+    default:
+        return stbi_write_png_to_func(take_output, attempt, width, height, channels, pixels, 0);
+    }
+}
+
+static bool try_stb(struct attempt *attempt, const struct job *job, const uint8_t *pixels)
+{
+    if (setjmp(attempt->escape) != 0)
+        return false;
+    if (!call_stb(attempt, job, pixels))
+        return fail(attempt->error, ERROR_INTERNAL, "stb_image_write refused the image.");
+    flush(attempt);
+    return true;
+}
+
+static bool write_with_stb(struct frames *frames, struct file *file, struct error *error)
+{
+    uint8_t *const pixels =
+        frames_seek(frames, 0, error) ? frames_draw_whole(frames, 0, error) : NULL;
+    if (pixels == NULL)
+        return false;
+
+    struct attempt attempt = {.file = file, .error = error};
+    current = &attempt;
+    const bool written = try_stb(&attempt, frames->job, pixels);
+    current = NULL;
+    for (struct allocation *left = LIST_FIRST(&attempt.allocations), *next; left; left = next) {
+        next = LIST_NEXT(left, link);
+        free(left);
+    }
+    free(pixels);
+    return written;
+}
+
+static struct footprint stb_footprint(const struct job *job)
+{
+    const size_t pixels = frame_bytes(job);
+    /* Its deflate spends up to 9 bits on a byte, a TGA packet adds a byte to as few as one, and a
+     * BMP pads its rows. */
+    size_t store = 2 * pixels + (size_t)4 * job->y.count + 1024;
+    size_t heap = pixels;
+    if (job->format == FORMAT_JPEG) {
+        /* Noise at quality 100 takes under 2 bytes a sample; twice that leaves room to spare. */
+        store = (size_t)4 * ROUND_UP(job->x.count, 16) * ROUND_UP(job->y.count, 16) *
+                    job->shading.channels +
+                4096;
+    } else if (job->format == FORMAT_PNG) {
+        /* Beside the pixels: the filtered rows or the finished PNG, the compressed stream in a
+         * buffer that doubles, and the hash chains. */
+        store = (pixels + job->y.count) / 8 * 9 + 1024;
+        heap += 3 * store + LESSER((size_t)4 << 20, 64 * pixels) + ((size_t)256 << 10);
+    }
+    return (struct footprint){store, heap + span_list_bytes(store / BLOCK_BYTES)};
+}
+
+const struct writer stb_writer = {write_with_stb, stb_footprint, .passes = 1, .byte_cost = 60};

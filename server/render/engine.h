@@ -1,0 +1,19 @@
+/* The insides of render.h's handles. */
+#ifndef SERVER_RENDER_ENGINE_H
+#define SERVER_RENDER_ENGINE_H
+
+#include "radial/backend.h"
+#include "render/render.h"
+
+struct engine {
+    struct backend *backend;
+    struct pool *pool;
+    struct error fallback; /* why the GPU was not taken */
+};
+
+struct renderer {
+    struct engine *engine;
+    struct station *station;
+};
+
+#endif

@@ -1,0 +1,99 @@
+#include "render/render.h"
+
+#include "image/writer.h"
+#include "radial/pixel.h"
+#include "render/engine.h"
+#include "render/frames.h"
+
+size_t render_memory_bound(const struct engine *engine, const struct job *job)
+{
+    const struct writer *const writer = writer_for(job);
+    const struct footprint footprint = writer->footprint(job);
+    return ROUND_UP(footprint.store_bytes, BLOCK_BYTES) + footprint.heap_bytes +
+           engine->backend->calls->scratch_bound(job);
+}
+
+bool render_is_interruptible(const struct job *job)
+{
+    return writer_for(job)->interruptible;
+}
+
+/* Calls into libm, at about the nanoseconds that each takes. */
+static double step_cost(const struct step *step)
+{
+    switch (step->op) {
+    case OP_JN:
+        return 200;
+    case OP_GAMMA:
+        return 50;
+    default:
+        return step->op <= OP_SQRT ? 0.5 : 4;
+    }
+}
+
+double render_cost(const struct job *job)
+{
+    double point_cost = 0;
+    for (uint32_t i = 0; i < job->tape.step_count; i++)
+        point_cost += step_cost(&job->tape.steps[i]);
+    const double passes = 1 + (job->normalize != NORMALIZE_NONE) + job->auto_range;
+    const double pixel_cost = passes * job->samples * job->samples * point_cost +
+                              writer_for(job)->byte_cost * pixel_bytes(&job->shading);
+    const double frame_overhead = 20000;
+    return job->frames * (frame_overhead + pixel_cost * job->x.count * job->y.count);
+}
+
+bool render_image(struct renderer *renderer, const struct job *job, struct watch *watch,
+                  struct file *file, struct error *error)
+{
+    const struct writer *const writer = writer_for(job);
+    struct frames frames;
+    *file = (struct file){0};
+    if (frames_open(&frames, renderer, job, writer->passes, watch, error) &&
+        store_open(&file->store, renderer->engine->pool, writer->footprint(job).store_bytes,
+                   error) &&
+        writer->write(&frames, file, error) && file_finish(file, error))
+        return true;
+    file_free(file);
+    return false;
+}
+
+/* Each point is what a pixel centred there would be. They are too few to be worth a kernel. */
+static bool take_profile(const struct frames *frames, struct inspection *inspection,
+                         struct error *error)
+{
+    const struct scene *const scene = &frames->pass.scene;
+    const double corner = frames->job->corner;
+    inspection->points = corner > 0 ? PROFILE_MAX_POINTS : 1;
+    for (uint32_t i = 0; i < inspection->points; i++) {
+        if (!watch_check(frames->pass.watch, error))
+            return false;
+        const double dx = corner * (i / (PROFILE_MAX_POINTS - 1.0));
+        inspection->radius[i] = dx * scene->x.pitch;
+        inspection->value[i] = pixel_value(scene, dx, 0);
+    }
+    return true;
+}
+
+bool render_inspect(struct renderer *renderer, const struct job *job, struct watch *watch,
+                    struct inspection *inspection, struct error *error)
+{
+    struct frames frames;
+    if (!frames_open(&frames, renderer, job, 1, watch, error))
+        return false;
+
+    struct tally all = tally_empty();
+    for (uint32_t frame = 0; frame < job->frames; frame++) {
+        struct tally tally;
+        if (!frames_seek(&frames, frame, error) || !frames_tally(&frames, &tally, error) ||
+            (frame == 0 && !take_profile(&frames, inspection, error)))
+            return false;
+        all = tally_merge(all, tally);
+    }
+    inspection->min = all.min <= all.max ? all.min : NAN;
+    inspection->max = all.min <= all.max ? all.max : NAN;
+    inspection->sum = all.sum;
+    inspection->nan = all.nan;
+    inspection->clipped = all.clipped;
+    return true;
+}
