@@ -1,0 +1,123 @@
+#!/usr/bin/env bash
+# Installs the packages that are missing, then runs the stages named, or all of them.
+#
+#   tests/run.sh [STAGE...]
+#
+#   lint     every linter
+#   release  the build that users get, with CUDA if nvcc is there, and the unit tests against it
+#   unit     the unit tests under ASan and UBSan, in a build that has no nvcc
+#   api      the API and browser tests against that build
+#   threads  the service tests under TSan
+#   fuzz     each fuzzer, briefly and with a fixed seed
+#   gpu      the API tests against the release build's CUDA back end, if there is a GPU
+set -euo pipefail
+cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
+
+all_stages=(lint release unit api threads fuzz gpu)
+# Debian's modules serve this interpreter, which may not be the first on PATH.
+python=${PYTHON:-/usr/bin/python3}
+cores=$(nproc)
+skipped=77
+
+install_packages() {
+    local packages=(
+        clang clang-format clang-tidy shellcheck black flake8 mypy
+        libcmocka-dev libpng-dev zlib1g-dev pngcheck curl
+        python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema,psutil}
+    )
+    # Ubuntu has Chromium only as a snap, and its 22.04 has clang's run-time libraries in clang.
+    if ! grep -qs ubuntu /etc/os-release; then
+        packages+=(chromium chromium-driver python3-selenium)
+    fi
+    if ! grep -qs jammy /etc/os-release; then
+        packages+=(libclang-rt-dev)
+    fi
+    deploy/install-packages.sh "${packages[@]}"
+}
+
+# configure NAME OPTION...: sets up build/NAME.
+configure() {
+    cmake -S . -B "build/$1" -G Ninja -DRADIALD_WERROR=ON -DRADIALD_TESTS=ON "${@:2}"
+}
+
+# build NAME [TARGET...]
+build() {
+    ninja -C "build/$1" -j "$cores" "${@:2}"
+}
+
+build_release() {
+    configure release && build release
+}
+
+build_sanitized() {
+    configure asan -DRADIALD_SANITIZE=address,undefined -DCMAKE_C_FLAGS_RELEASE=-O1 \
+        -DCMAKE_CUDA_COMPILER=NOTFOUND && build asan
+}
+
+unit_tests() {
+    ctest --test-dir "build/$1" --parallel "$cores" --output-on-failure --no-tests=error
+}
+
+# api_tests NAME BACKEND ARGUMENT...
+api_tests() {
+    "$python" -m pytest -q --numprocesses "$cores" --maxprocesses 4 --durations 5 \
+        --program "build/$1/radiald" --backend "$2" "${@:3}"
+}
+
+stage_lint() {
+    tests/lint.sh
+}
+
+stage_release() {
+    build_release && unit_tests release
+}
+
+stage_unit() {
+    build_sanitized && unit_tests asan
+}
+
+stage_api() {
+    build_sanitized && api_tests asan cpu tests/api
+}
+
+stage_threads() {
+    configure tsan -DRADIALD_SANITIZE=thread -DCMAKE_C_FLAGS_RELEASE=-O1 -DRADIALD_CUDA=OFF &&
+        build tsan radiald radiald-seam && api_tests tsan cpu tests/api -m threads
+}
+
+stage_fuzz() {
+    tests/fuzz/run.sh
+}
+
+stage_gpu() {
+    nvidia-smi --list-gpus 2>/dev/null || return "$skipped"
+    build_release && api_tests release cuda tests/api
+}
+
+stages=("${@:-${all_stages[@]}}")
+for stage in "${stages[@]}"; do
+    if ! declare -F "stage_$stage" >/dev/null; then
+        echo "usage: tests/run.sh [STAGE...], where a stage is one of: ${all_stages[*]}" >&2
+        exit 2
+    fi
+done
+install_packages
+
+# Every stage runs even after a failure, so that one run shows all that is wrong.
+summary=$(printf '%-8s %-8s %s' stage result 'seconds: elapsed, user, system')
+status=0
+TIMEFORMAT='%0R, %0U, %0S'
+exec 3>&1 4>&2
+for stage in "${stages[@]}"; do
+    printf '\n== %s\n' "$stage"
+    code=0
+    seconds=$({ time "stage_$stage" >&3 2>&4 3>&- 4>&-; } 2>&1) || code=$?
+    case $code in
+    0) result=passed ;;
+    "$skipped") result=skipped ;;
+    *) result=FAILED status=1 ;;
+    esac
+    summary+=$(printf '\n%-8s %-8s %s' "$stage" "$result" "$seconds")
+done
+printf '\n%s\n' "$summary"
+((status == 0))
