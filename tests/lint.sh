@@ -51,7 +51,7 @@ tidy_cuda() {
 }
 
 lint clang-format '\.(c|h|cu|cuh)$' clang-format --dry-run --Werror
-lint shellcheck '\.sh$|^\.ci/run$' shellcheck
+lint shellcheck '\.sh$|^\.ci/run$|^deploy/debian/' shellcheck
 lint black '\.py$' "$python" -m black --line-length 100 --check --diff --quiet
 lint flake8 '\.py$' "$python" -m flake8
 lint mypy '^(?!tests/api/|tests/deploy/)(?!.*/test_[^/]*$).*\.py$' "$python" -m mypy

@@ -1,0 +1,40 @@
+# One image for both back ends. From the project's root:
+#
+#   docker build -f deploy/Dockerfile -t radiald:local .
+#
+# CUDA_IMAGE only lends its toolkit to the build. Name an image that has none, such as the base,
+# and the result draws on the CPU alone.
+ARG BASE_IMAGE=debian:12-slim
+ARG CUDA_IMAGE=nvidia/cuda:13.0.0-devel-ubuntu22.04
+
+FROM ${CUDA_IMAGE} AS toolkit
+RUN mkdir -p /usr/local/cuda
+
+FROM ${BASE_IMAGE} AS build
+COPY deploy/install-packages.sh /source/deploy/
+RUN /source/deploy/install-packages.sh g++ dpkg-dev file
+COPY . /source
+RUN --mount=type=bind,from=toolkit,source=/usr/local/cuda,target=/usr/local/cuda \
+    export PATH="/usr/local/cuda/bin:$PATH" && \
+    cmake -C /source/deploy/release.cmake -S /source -B /build -G Ninja && \
+    cmake --build /build --target package
+
+# The package brings the libraries that it needs. The CUDA runtime is inside the program, and the
+# container runtime mounts the host's driver.
+FROM ${BASE_IMAGE}
+RUN --mount=type=bind,from=build,source=/build,target=/mnt \
+    apt-get update && \
+    DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends /mnt/radiald_*.deb && \
+    apt-get clean && rm -rf /var/lib/apt/lists/*
+
+LABEL org.opencontainers.image.title="radiald" \
+      org.opencontainers.image.description="Renders radial functions to images"
+# No NVIDIA_VISIBLE_DEVICES: "all" would show a node's every GPU to a pod that asked for none.
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    RADIALD_LISTEN=0.0.0.0:8080
+# A number, so that Kubernetes can tell that it is not root.
+USER 10001:10001
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["radiald", "health"]
+ENTRYPOINT ["radiald"]
+CMD ["serve"]
