@@ -1,0 +1,80 @@
+"""The unit: by systemd-analyze, and for real in an emulated machine that has no network."""
+
+import shutil
+
+from tools import DEPLOY, RINGS, assert_rings, output, run
+
+# The machine's first serial port is its console; the second takes the picture.
+SCENARIO = f"""
+set -ex
+trap 'journalctl --unit radiald; systemctl poweroff --force' EXIT
+await() {{ for _ in $(seq 120); do "$@" && return; sleep 1; done; false; }}
+property() {{ systemctl show --value --property "$1" radiald; }}
+
+systemd-analyze verify radiald.service >/tmp/findings 2>&1
+test ! -s /tmp/findings
+dpkg --install /radiald.deb
+test "$(property ActiveState)" = inactive
+
+echo secret >/etc/radiald.token
+chmod 600 /etc/radiald.token
+mkdir /etc/systemd/system/radiald.service.d
+cat >/etc/systemd/system/radiald.service.d/token.conf <<END
+[Service]
+LoadCredential=token:/etc/radiald.token
+Environment=RADIALD_TOKEN_FILE=%d/token
+END
+systemctl daemon-reload
+systemctl enable --now radiald
+await radiald health
+test "$(stat --format %u "/proc/$(property MainPID)")" != 0
+url='localhost:8080/v1/render?{"&".join(RINGS)}'
+test "$(curl --silent --output /dev/null --write-out '%{{http_code}}' "$url")" = 401
+
+kill -KILL "$(property MainPID)"
+await radiald health
+test "$(property NRestarts)" = 1
+stty --file /dev/ttyS1 raw
+curl --fail --header 'Authorization: Bearer secret' "$url" >/dev/ttyS1
+
+systemctl stop radiald
+test "$(property Result) $(property ExecMainStatus)" = "success 0"
+systemctl start radiald
+dpkg --purge radiald
+test "$(property ActiveState)" = inactive
+test -z "$(find /etc/systemd -name radiald.service)"
+echo "The scenario ran to its end"
+"""
+
+
+def test_systemd_analyze_rates_the_unit_as_well_confined(record_property):
+    unit = DEPLOY / "radiald.service"
+    report = output("systemd-analyze", "security", "--offline=yes", "--threshold=20", unit)
+    record_property("systemd-analyze security", report.splitlines()[-1])
+
+
+def test_the_unit_serves_restarts_and_stops_under_a_real_systemd(package, bare_system, tmp_path):
+    root = bare_system.root
+    shutil.copy(package, root / "radiald.deb")
+    bare_system.install("/radiald.deb", "systemd-sysv", "linux-image-cloud-amd64", "curl", "man-db")
+    (root / "scenario").write_text(SCENARIO)
+    (root / "etc/systemd/system/scenario.service").write_text(
+        "[Unit]\nRequires=basic.target\nAfter=basic.target\n"
+        "[Service]\nExecStart=bash /scenario\nStandardOutput=tty\nTTYPath=/dev/ttyS0\n"
+    )
+    disk = tmp_path / "disk"
+    run("mkfs.ext4", "-d", root, disk, "1G")
+    (kernel,), (initrd,) = root.glob("boot/vmlinuz-*"), root.glob("boot/initrd.img-*")
+
+    # qemu64 has no AVX, so this also shows that the package runs on any x86-64.
+    console = run(
+        *("qemu-system-x86_64", "-cpu", "qemu64", "-m", "1G", "-nodefaults", "-display", "none"),
+        *("-kernel", kernel, "-initrd", initrd, "-drive", f"file={disk},format=raw,if=virtio"),
+        *("-append", "root=/dev/vda rw console=ttyS0 quiet systemd.unit=scenario.service"),
+        *("-serial", "stdio", "-serial", f"file:{tmp_path}/rings.png"),
+        input=b"",
+        timeout=1200,
+    ).stdout.decode(errors="replace")
+    disk.unlink()
+    assert "The scenario ran to its end" in console, console[-6000:]
+    assert_rings((tmp_path / "rings.png").read_bytes())
