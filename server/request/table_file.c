@@ -1,0 +1,96 @@
+/* The steps from a file's bytes to a table: text, sheet, layout, columns, points, knots. */
+#include "request/table_file.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "request/table_points.h"
+
+static bool starts_with(const char *text, size_t bytes, const char *mark)
+{
+    return bytes >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
+}
+
+static uint32_t line_of(const char *text, const char *place)
+{
+    uint32_t line = 1;
+    for (const char *at = text; at < place; at++)
+        line += *at == '\n' || (*at == '\r' && at + 1 < place && at[1] != '\n');
+    return line;
+}
+
+static bool read_text(const char *text, size_t bytes, const char *columns,
+                      enum interpolation interpolation, struct table *table, struct error *error)
+{
+    const char *const nul = memchr(text, '\0', bytes);
+    if (nul)
+        return fail_at_line(error, line_of(text, nul),
+                            "it holds a NUL byte, so this is a workbook or another binary file, or "
+                            "UTF-16 without a byte-order mark. Save it as CSV.");
+
+    struct sheet sheet;
+    struct layout layout = {0};
+    struct choice choice;
+    struct table_points points = {0};
+    const bool read =
+        sheet_read(text, bytes, &sheet, error) && (!sheet.cut_short || fail_too_many_rows(error)) &&
+        layout_find(&sheet, &layout, error) && columns_choose(&layout, columns, &choice, error) &&
+        points_gather(&layout, choice, &points, error) &&
+        points_read_numbers(&sheet, choice, &points, error) &&
+        points_to_table(&points, interpolation, table, error);
+    free(points.items);
+    layout_free(&layout);
+    sheet_free(&sheet);
+    return read;
+}
+
+/* Replaces `*bytes` by the length of `*utf8`, which the caller frees either way. */
+static bool decode_utf16(const char *text, size_t *bytes, char **utf8, struct error *error)
+{
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return errno == ENOMEM ? fail_out_of_memory(error)
+                               : fail(error, ERROR_INTERNAL,
+                                      "This system's iconv lacks UTF-16. Save the table as UTF-8.");
+    size_t room = *bytes / 2 * 3;
+    char *in = (char *)text;
+    char *out = *utf8 = malloc(room);
+    const bool converted = out && iconv(converter, &in, bytes, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    if (!out)
+        return fail_out_of_memory(error);
+    *bytes = (size_t)(out - *utf8);
+    return converted || fail_at_line(error, line_of(*utf8, out),
+                                     "its UTF-16 is broken or cut short. Save the file again.");
+}
+
+bool table_read(const char *text, size_t bytes, const char *columns,
+                enum interpolation interpolation, struct table *table, struct error *error)
+{
+    *table = (struct table){0};
+    bool read;
+    if (bytes > SHEET_MAX_BYTES) {
+        read = fail(error, ERROR_TOO_LARGE, "table is over %d bytes.", SHEET_MAX_BYTES);
+    } else if (starts_with(text, bytes, "\xff\xfe") || starts_with(text, bytes, "\xfe\xff")) {
+        char *utf8 = NULL;
+        read = decode_utf16(text, &bytes, &utf8, error) &&
+               read_text(utf8, bytes, columns, interpolation, table, error);
+        free(utf8);
+    } else {
+        const size_t mark = starts_with(text, bytes, "\ufeff") ? strlen("\ufeff") : 0;
+        read = read_text(text + mark, bytes - mark, columns, interpolation, table, error);
+    }
+    if (read)
+        return true;
+    table_free(table);
+    return error->parameter[0] == '\0' ? blame(error, "table") : false;
+}
+
+void table_free(struct table *table)
+{
+    free(table->knots);
+    free(table->knots_before);
+    *table = (struct table){0};
+}

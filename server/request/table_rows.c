@@ -1,0 +1,186 @@
+/* Decides which rows are read, which are skipped, and which are damaged. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "request/table_points.h"
+
+struct reader {
+    const struct layout *layout;
+    const struct sheet *sheet;
+    struct choice choice;
+    bool has_radius;
+};
+
+bool fail_too_many_rows(struct error *error)
+{
+    return fail(error, ERROR_TOO_LARGE,
+                "table has more than the limit of %d rows. Thin it out: what lies between rows is "
+                "interpolated.",
+                TABLE_MAX_ROWS);
+}
+
+static enum cell_kind radius_kind(const struct reader *reader, const struct row *row)
+{
+    return cell_kind(reader->sheet, row, reader->choice.radius);
+}
+
+static enum cell_kind value_kind(const struct reader *reader, const struct row *row)
+{
+    return cell_kind(reader->sheet, row, reader->choice.value);
+}
+
+/* The column of a label such as "Total" that makes the row a footer, or NO_COLUMN. */
+static uint32_t summary_label(const struct reader *reader, const struct row *row)
+{
+    static const char *const labels[] = {"total", "totals", "sum", "mean", "average"};
+    const uint32_t leftmost = LESSER(reader->choice.radius, reader->choice.value);
+    for (uint32_t column = 0; row->texts > 0 && column < row->cells && column <= leftmost; column++)
+        for (size_t i = 0; i < COUNT_OF(labels); i++)
+            if (name_starts_with(cell_text(reader->sheet, row, column), labels[i]))
+                return column;
+    return NO_COLUMN;
+}
+
+static bool fail_on_text(const struct reader *reader, const struct row *row, struct error *error)
+{
+    uint32_t column = summary_label(reader, row);
+    if (column == NO_COLUMN && radius_kind(reader, row) >= CELL_TEXT)
+        column = reader->choice.radius;
+    if (column == NO_COLUMN)
+        column = value_kind(reader, row) >= CELL_TEXT ? reader->choice.value : 0;
+    const bool unsplit = cell_kind(reader->sheet, row, column) == CELL_UNSPLIT;
+    return fail_at_line(error, row->line, "\"%.40s\" in column %u is not a number. %s",
+                        cell_text(reader->sheet, row, column), column + 1,
+                        unsplit ? "Use the same separator on every line."
+                                : "Correct it, remove the row, or start the line with \"# \".");
+}
+
+/* Whether a row with text in it is data gone wrong, and so cannot pass for a title or a footer. */
+static bool is_damaged(const struct reader *reader, const struct row *row)
+{
+    const enum cell_kind radius = radius_kind(reader, row), value = value_kind(reader, row);
+    if (cell_kind(reader->sheet, row, 0) == CELL_UNSPLIT)
+        return true;
+    if (!reader->has_radius)
+        return value > CELL_TEXT && reader->layout->numeric_count == 1;
+    return (radius > CELL_TEXT && value == CELL_NUMBER) ||
+           (radius == CELL_NUMBER && value > CELL_TEXT && row >= reader->layout->end);
+}
+
+/* "centre,1" is damaged data just under a header, and is itself the header or a title elsewhere. */
+static bool is_under_header(const struct reader *reader, const struct row *row)
+{
+    const struct layout *const layout = reader->layout;
+    const char *const label = cell_text(reader->sheet, row, layout->first_numeric);
+    if (row->numbers == 0 || row->cells < layout->width || row_is_prose(reader->sheet, row) ||
+        is_radius_name(label) || strpbrk(label, ":=") ||
+        (radius_kind(reader, row) != CELL_NUMBER && value_kind(reader, row) != CELL_NUMBER))
+        return false;
+    for (uint32_t i = 0; i < layout->heading_count; i++) {
+        const struct heading *const heading = &layout->headings[i];
+        if (heading->row < row && heading->names.rows->numbers == 0 &&
+            *heading_name(heading, layout->first_numeric) != '\0')
+            return true;
+    }
+    return false;
+}
+
+static bool check_edges(const struct reader *reader, struct error *error)
+{
+    const struct row *const first = reader->sheet->rows;
+    const struct row *row = reader->layout->top;
+    while (row > first && row[-1].comment)
+        row--;
+    if (row > first && (is_damaged(reader, row - 1) || is_under_header(reader, row - 1)))
+        return fail_on_text(reader, row - 1, error);
+
+    for (row = reader->layout->end; row < first + reader->sheet->row_count; row++) {
+        if (!row->comment)
+            return !is_damaged(reader, row) || fail_on_text(reader, row, error);
+    }
+    return true;
+}
+
+enum verdict { ROW_READ, ROW_SKIPPED, ROW_GAP, ROW_TEXT, ROW_DAMAGED };
+
+static enum verdict judge(const struct reader *reader, const struct row *row)
+{
+    const enum cell_kind radius = radius_kind(reader, row), value = value_kind(reader, row);
+    if (row->comment)
+        return ROW_SKIPPED;
+    if (summary_label(reader, row) != NO_COLUMN)
+        return ROW_TEXT;
+    if (cell_kind(reader->sheet, row, 0) == CELL_UNSPLIT && row->numbers == 0)
+        return ROW_DAMAGED;
+    if (!reader->has_radius)
+        return value == CELL_NUMBER ? ROW_READ : value == CELL_EMPTY ? ROW_GAP : ROW_DAMAGED;
+    if (radius == CELL_NUMBER && value == CELL_NUMBER)
+        return ROW_READ;
+    if (radius == CELL_NUMBER || value == CELL_NUMBER)
+        return radius == CELL_EMPTY || value == CELL_EMPTY ? ROW_SKIPPED : ROW_DAMAGED;
+    return radius == CELL_EMPTY && value == CELL_EMPTY ? ROW_SKIPPED : ROW_TEXT;
+}
+
+static bool fail_on_gap(uint32_t line, struct error *error)
+{
+    return fail_at_line(
+        error, line,
+        "there is a gap in values that have no radius column, so the radii of those "
+        "after it are unknown. Fill or close the gap, or add a radius column.");
+}
+
+/* Spaces leave no trace of an empty cell, so those after it would move to the wrong columns. */
+static bool check_complete(const struct reader *reader, const struct row *row, struct error *error)
+{
+    return reader->sheet->separator != ' ' || row->cells >= reader->layout->width ||
+           fail_at_line(error, row->line,
+                        "it has %u cells where others have %u, and spaces do not show which is "
+                        "missing. Fill the row, or separate the cells with commas or tabs.",
+                        row->cells, reader->layout->width);
+}
+
+/* Text and gaps are harmless after the last point, so they count only once another point follows.
+ */
+static bool gather(const struct reader *reader, struct table_points *points, struct error *error)
+{
+    const struct row *text = NULL;
+    uint32_t gap_line = 0;
+    for (const struct row *row = reader->layout->top; row < reader->layout->end; row++) {
+        const enum verdict verdict = judge(reader, row);
+        if (!gap_line && !reader->has_radius && row->after_blank && points->count > 0)
+            gap_line = row->line - 1;
+        if (!gap_line && verdict == ROW_GAP)
+            gap_line = row->line;
+        if (!text && verdict == ROW_TEXT && (points->count > 0 || !reader->has_radius))
+            text = row;
+        if (verdict == ROW_DAMAGED)
+            return fail_on_text(reader, row, error);
+        if (verdict != ROW_READ)
+            continue;
+
+        if (text)
+            return fail_on_text(reader, text, error);
+        if (gap_line)
+            return fail_on_gap(gap_line, error);
+        if (!check_complete(reader, row, error))
+            return false;
+        if (points->count == TABLE_MAX_ROWS)
+            return fail_too_many_rows(error);
+        points->items[points->count++].row = row;
+    }
+    return points->count > 0 ||
+           fail_at_line(error, reader->layout->top->line,
+                        "from here on, no row has a number in each chosen column. Choose other "
+                        "columns with columns=R,V.");
+}
+
+bool points_gather(const struct layout *layout, struct choice choice, struct table_points *points,
+                   struct error *error)
+{
+    const struct reader reader = {layout, layout->sheet, choice, choice.radius != NO_COLUMN};
+    const size_t most = LESSER((size_t)(layout->end - layout->top), TABLE_MAX_ROWS);
+    *points = (struct table_points){.items = calloc(most, sizeof *points->items)};
+    if (!points->items)
+        return fail_out_of_memory(error);
+    return check_edges(&reader, error) && gather(&reader, points, error);
+}

@@ -1,0 +1,133 @@
+/* Finds what separates a table's cells, by trying each separator and counting the numbers. */
+#include <string.h>
+
+#include "request/table_sheet.h"
+
+#define DIGITS "0123456789"
+
+/* In order of preference: a comma may be a decimal mark, and spaces cannot show an empty cell. */
+static const char separators[] = {'\t', ';', ',', ' '};
+
+struct merit {
+    uint32_t numbers; /* at most two a row, so that cutting numbers in half gains nothing */
+    bool unsplit;
+};
+
+static struct merit merit_of(const struct sheet *sheet)
+{
+    struct merit merit = {0};
+    for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
+        if (row_is_prose(sheet, row))
+            continue;
+        merit.unsplit |= row->unsplit;
+        merit.numbers += row->unsplit ? 0 : LESSER(row->numbers, 2);
+    }
+    return merit;
+}
+
+/* A title can lend a few numbers to the wrong separator, so one that leaves nothing unsplit need
+ * only come near the best. */
+static char best_separator(const struct merit merits[COUNT_OF(separators)])
+{
+    size_t best = 0;
+    for (size_t i = 1; i < COUNT_OF(separators); i++)
+        if (merits[i].numbers > merits[best].numbers)
+            best = i;
+    for (size_t i = 0; i < best; i++)
+        if (!merits[i].unsplit && merits[i].numbers * 3 > merits[best].numbers * 2)
+            return separators[i];
+    return separators[best];
+}
+
+/* Lines such as 12,5 are a radius and a value, or one number with a decimal comma. */
+struct pairs {
+    const struct row *first;
+    uint32_t count;
+    bool lone_number, leading_zero; /* "1" and "0,05" suggest decimals */
+    bool falls, repeats;            /* of the part before the comma */
+    bool above_one;
+    double last;
+};
+
+/* Returns false if the row cannot be one number with a decimal comma. */
+static bool add_pair(const struct sheet *sheet, const struct row *row, struct pairs *pairs)
+{
+    const char *const fraction = cell_text(sheet, row, 1);
+    struct numeral numeral;
+    if (row->cells > 2 || row->numbers < row->cells || strchr(fraction, '.') ||
+        memchr(row->source, '"', row->source_bytes) ||
+        memmem(row->source, row->source_bytes, ", ", 2) ||
+        (row->cells == 2 && strspn(fraction, DIGITS) == 0) ||
+        *numeral_scan(cell_text(sheet, row, 0), &numeral) != '\0' || numeral.point)
+        return false;
+
+    const double whole = numeral_value(&numeral);
+    pairs->lone_number |= row->cells == 1;
+    pairs->leading_zero |= fraction[0] == '0' && strspn(fraction, DIGITS) > 1;
+    pairs->falls |= pairs->count > 0 && whole < pairs->last;
+    pairs->repeats |= pairs->count > 0 && whole == pairs->last;
+    pairs->above_one |= whole > 1;
+    pairs->last = whole;
+    pairs->count++;
+    if (!pairs->first && row->cells == 2)
+        pairs->first = row;
+    return true;
+}
+
+/* Commas separate, unless something in the file suggests one column with decimal commas. Then it is
+ * read so if its radii would all be 0 or 1, and is otherwise refused as ambiguous. */
+static bool check_for_decimal_commas(const struct sheet *sheet, bool *decimal, struct error *error)
+{
+    struct pairs pairs = {0};
+    bool one_name_above = false;
+    for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
+        if (row->numbers > 0 ? !add_pair(sheet, row, &pairs) : row->cells > 1)
+            return true;
+        if (pairs.count == 0)
+            one_name_above =
+                row->cells == 1 && row + 1 < sheet->rows + sheet->row_count && !row[1].after_blank;
+    }
+    if (!pairs.first || !(pairs.leading_zero || (one_name_above && pairs.falls) ||
+                          (pairs.lone_number && (pairs.falls || pairs.repeats))))
+        return true;
+    *decimal = !pairs.above_one && (pairs.count > 2 || pairs.lone_number);
+    return *decimal ||
+           fail_at_line(
+               error, pairs.first->line,
+               "\"%.20s,%.20s\" could be a radius and a value, or one number with a decimal "
+               "comma. Add the header r,value for the first, or a first line sep=; for "
+               "the second.",
+               cell_text(sheet, pairs.first, 0), cell_text(sheet, pairs.first, 1));
+}
+
+bool sheet_read(const char *text, size_t bytes, struct sheet *sheet, struct error *error)
+{
+    /* Excel's way to name the separator. */
+    if (bytes > 4 && memcmp(text, "sep=", 4) == 0 && strchr("\t;,|", text[4]))
+        return sheet_split(text, bytes, text[4], sheet, error);
+
+    struct merit merits[COUNT_OF(separators)] = {0};
+    *sheet = (struct sheet){0};
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        if (!memchr(text, separators[i], bytes))
+            continue;
+        sheet_free(sheet);
+        if (!sheet_split(text, bytes, separators[i], sheet, error))
+            return false;
+        merits[i] = merit_of(sheet);
+    }
+
+    const char separator = best_separator(merits);
+    if (separator != sheet->separator) {
+        sheet_free(sheet);
+        if (!sheet_split(text, bytes, separator, sheet, error))
+            return false;
+    }
+    bool decimal = false;
+    if (separator == ',' && !check_for_decimal_commas(sheet, &decimal, error))
+        return false;
+    if (!decimal)
+        return true;
+    sheet_free(sheet);
+    return sheet_split(text, bytes, ';', sheet, error);
+}

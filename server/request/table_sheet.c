@@ -1,0 +1,266 @@
+#include "request/table_sheet.h"
+
+#include <csv.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "request/table_file.h"
+
+/* Room for a comment beside every row of data. */
+enum { SHEET_MAX_ROWS = 2 * TABLE_MAX_ROWS + 1000 };
+
+struct line {
+    const char *start, *stop; /* without the line ending */
+    const char *next;
+    uint32_t number;
+};
+
+/* The row being read. Its cells join the sheet's only when the row is kept. */
+struct record {
+    struct row row;
+    uint32_t text_bytes; /* of the sheet's text, this row's included */
+    bool in_remark, ended;
+};
+
+struct splitter {
+    struct csv_parser parser;
+    struct sheet *sheet;
+    const char *end;
+    struct record record;
+};
+
+/* CR CR LF is what Python's csv module writes on Windows unless it is told otherwise. */
+static struct line line_after(struct line before, const char *end)
+{
+    struct line line = {before.next, before.next, NULL, before.number + 1};
+    while (line.stop < end && *line.stop != '\n' && *line.stop != '\r')
+        line.stop++;
+    const size_t left = (size_t)(end - line.stop);
+    if (left >= 3 && memcmp(line.stop, "\r\r\n", 3) == 0)
+        line.next = line.stop + 3;
+    else if (left >= 2 && memcmp(line.stop, "\r\n", 2) == 0)
+        line.next = line.stop + 2;
+    else
+        line.next = line.stop + (left > 0);
+    return line;
+}
+
+/* Returns what follows the line's comment marker, or NULL if it has none. */
+static const char *comment_in(struct line line, char separator)
+{
+    const char *at = line.start;
+    while (at < line.stop && (*at == ' ' || (*at == '\t' && separator != '\t')))
+        at++;
+    if (line.stop - at >= 2 && at[0] == '/' && at[1] == '/')
+        return at + 2;
+    const bool marked = at < line.stop && (*at == '#' || *at == '%');
+    return marked && !is_spreadsheet_error(at, line.stop) ? at + 1 : NULL;
+}
+
+static char *trim(char *text)
+{
+    while (blank_length(text) > 0)
+        text += blank_length(text);
+    char *end = text;
+    for (char *at = text; *at != '\0';) {
+        const size_t blank = blank_length(at);
+        const bool inside_character = at > text && (at[-1] & *at & 0x80) && blank == 1;
+        if (*at == '\n')
+            *at = ' ';
+        at += GREATER(blank, 1);
+        if (blank == 0 || inside_character)
+            end = at;
+    }
+    *end = '\0';
+    return text;
+}
+
+/* Cuts off a remark that follows a number, as in "0.5 # centre". Returns whether there was one. */
+static bool cut_remark(char *text, bool follows_number)
+{
+    struct numeral numeral;
+    const char *const number_end = numeral_scan(text, &numeral);
+    char *const cut = text + (number_end ? number_end - text : 0);
+    const char *const hash = cut + strspn(cut, " \t");
+    if (*hash != '#' || !(number_end ? hash > cut : follows_number) ||
+        is_spreadsheet_error(hash, hash + strlen(hash)))
+        return false;
+    *cut = '\0';
+    return true;
+}
+
+/* Where spaces separate, "95 %" arrives as two cells, the second stored just after the first. */
+static bool join_percent_sign(struct splitter *splitter, const char *text)
+{
+    struct sheet *const sheet = splitter->sheet;
+    const struct row *const row = &splitter->record.row;
+    if (strcmp(text, "%") != 0 || cell_kind(sheet, row, row->cells - 1) != CELL_NUMBER)
+        return false;
+    char *const end = sheet->text + splitter->record.text_bytes - 1;
+    if (end[-1] == '%')
+        return false;
+    memcpy(end, "%", 2);
+    splitter->record.text_bytes++;
+    return true;
+}
+
+static void take_cell(void *bytes, size_t length, void *context)
+{
+    struct splitter *const splitter = context;
+    struct sheet *const sheet = splitter->sheet;
+    struct record *const record = &splitter->record;
+    struct row *const row = &record->row;
+    const bool by_spaces = sheet->separator == ' ';
+    if (record->in_remark)
+        return;
+
+    char *const stored = sheet->text + record->text_bytes;
+    memcpy(stored, bytes, length);
+    stored[length] = '\0';
+    char *const text = trim(stored);
+    if (strchr(text, '#'))
+        record->in_remark = cut_remark(text, by_spaces && row->numbers > 0);
+    if (by_spaces && (*text == '\0' || join_percent_sign(splitter, text)))
+        return;
+
+    const enum cell_kind kind = cell_kind_of(text);
+    sheet->cells[row->first_cell + row->cells++] =
+        (struct cell){(unsigned)(text - sheet->text), kind};
+    record->text_bytes = (uint32_t)(text + strlen(text) + 1 - sheet->text);
+    row->leads_with_number |= kind == CELL_NUMBER && row->texts == 0;
+    row->numbers += kind == CELL_NUMBER;
+    row->texts += kind >= CELL_TEXT;
+    row->unsplit |= kind == CELL_UNSPLIT;
+}
+
+static void take_row_end(int terminator, void *context)
+{
+    (void)terminator;
+    ((struct splitter *)context)->record.ended = true;
+}
+
+static bool feed(struct splitter *splitter, const char *text, size_t bytes)
+{
+    return csv_parse(&splitter->parser, text, bytes, take_cell, take_row_end, splitter) == bytes;
+}
+
+/* libcsv knows one delimiter, so where spaces separate it is shown a space for each tab. */
+static bool feed_line(struct splitter *splitter, struct line line)
+{
+    const char *at = line.start;
+    const char *tab;
+    while (splitter->sheet->separator == ' ' &&
+           (tab = memchr(at, '\t', (size_t)(line.stop - at)))) {
+        if (!feed(splitter, at, (size_t)(tab - at)) || !feed(splitter, " ", 1))
+            return false;
+        at = tab + 1;
+    }
+    return feed(splitter, at, (size_t)(line.stop - at)) && feed(splitter, "\n", 1);
+}
+
+/* Reads the record that starts on `*line`, and moves that to its last line. If the quotes do not
+ * pair up, it returns false and changes nothing. */
+static bool read_record(struct splitter *splitter, struct line *line, unsigned char quote)
+{
+    const struct record before = splitter->record;
+    struct line last = *line;
+    csv_set_quote(&splitter->parser, quote);
+    while (feed_line(splitter, last) && !splitter->record.ended && last.next < splitter->end)
+        last = line_after(last, splitter->end);
+    if (splitter->record.ended) {
+        *line = last;
+        return true;
+    }
+    csv_fini(&splitter->parser, NULL, NULL, NULL);
+    splitter->record = before;
+    return false;
+}
+
+static bool split_rows(struct splitter *splitter, const char *text)
+{
+    struct sheet *const sheet = splitter->sheet;
+    struct record kept = {0};
+    bool after_blank = false;
+    for (struct line line = {.next = text}; line.next < splitter->end && !sheet->cut_short;) {
+        line = line_after(line, splitter->end);
+        const char *const comment = comment_in(line, sheet->separator);
+        splitter->record = (struct record){.text_bytes = kept.text_bytes};
+        struct row *const row = &splitter->record.row;
+        *row = (struct row){.source = comment ? comment : line.start,
+                            .line = line.number,
+                            .first_cell = kept.row.first_cell + kept.row.cells,
+                            .comment = comment != NULL,
+                            .after_blank = after_blank};
+        /* A stray quote, such as the inch mark in a title, is a character like any other. */
+        if (!comment && !read_record(splitter, &line, '"') && !read_record(splitter, &line, '\0'))
+            return false;
+        row->source_bytes = (uint32_t)(line.stop - row->source);
+
+        after_blank = !comment && row->numbers + row->texts == 0;
+        if (!after_blank) {
+            kept = splitter->record;
+            sheet->rows[sheet->row_count++] = *row;
+            sheet->cut_short = sheet->row_count == SHEET_MAX_ROWS;
+        }
+    }
+    return true;
+}
+
+bool sheet_split(const char *text, size_t bytes, char separator, struct sheet *sheet,
+                 struct error *error)
+{
+    *sheet = (struct sheet){
+        .separator = separator,
+        .rows = malloc(LESSER(bytes / 2 + 1, SHEET_MAX_ROWS) * sizeof(struct row)),
+        .cells = malloc((bytes + 1) * sizeof(struct cell)),
+        .text = malloc(bytes + 1),
+    };
+    struct splitter splitter = {.sheet = sheet, .end = text + bytes};
+    if (!sheet->rows || !sheet->cells || !sheet->text ||
+        csv_init(&splitter.parser, CSV_STRICT | CSV_REPALL_NL) != 0)
+        return fail_out_of_memory(error);
+    csv_set_delim(&splitter.parser, (unsigned char)separator);
+    /* Its buffer grows by one block at a time, which would be quadratic for a long cell. */
+    csv_set_blk_size(&splitter.parser, bytes + 2);
+    const bool split = split_rows(&splitter, text);
+    csv_free(&splitter.parser);
+    return split || fail_out_of_memory(error);
+}
+
+void sheet_free(struct sheet *sheet)
+{
+    free(sheet->rows);
+    free(sheet->cells);
+    free(sheet->text);
+    *sheet = (struct sheet){0};
+}
+
+enum cell_kind cell_kind(const struct sheet *sheet, const struct row *row, uint32_t column)
+{
+    return column < row->cells ? sheet->cells[row->first_cell + column].kind : CELL_EMPTY;
+}
+
+const char *cell_text(const struct sheet *sheet, const struct row *row, uint32_t column)
+{
+    return column < row->cells ? sheet->text + sheet->cells[row->first_cell + column].offset : "";
+}
+
+bool row_is_prose(const struct sheet *sheet, const struct row *row)
+{
+    return sheet->separator == ' ' && row->texts > row->numbers &&
+           (cell_kind(sheet, row, 0) != CELL_NUMBER || cell_kind(sheet, row, 1) != CELL_NUMBER);
+}
+
+bool fail_at_line(struct error *error, uint32_t line, const char *format, ...)
+{
+    char cause[sizeof error->detail];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    fail(error, ERROR_BAD_TABLE, "table, line %u: %s", line, cause);
+    error->line = line;
+    return false;
+}

@@ -1,0 +1,59 @@
+/* A table's text cut into rows and cells, before anything is known of their meaning. */
+#ifndef SERVER_REQUEST_TABLE_SHEET_H
+#define SERVER_REQUEST_TABLE_SHEET_H
+
+#include "radial/error.h"
+#include "request/table_number.h"
+
+enum { SHEET_MAX_BYTES = 1 << 28 };
+
+/* Four bytes, since a file can hold as many cells as bytes. */
+struct cell {
+    unsigned offset : 29; /* into the sheet's text */
+    unsigned kind : 3;
+};
+
+struct row {
+    const char *source; /* in the caller's text; past the marker, for a comment */
+    uint32_t source_bytes;
+    uint32_t line;
+    uint32_t first_cell, cells; /* empty ones included; a comment has none */
+    uint32_t numbers, texts;
+    bool comment;
+    bool after_blank; /* a blank line or a row of empty cells comes just before */
+    bool leads_with_number;
+    bool unsplit; /* it has a CELL_UNSPLIT */
+};
+
+struct sheet {
+    char separator; /* a space stands for any run of spaces and tabs */
+    bool cut_short; /* there were far more rows than a table may have */
+    uint32_t row_count;
+    struct row *rows; /* all but the blank ones */
+    struct cell *cells;
+    char *text;
+};
+
+/* `text` has no NUL and at most SHEET_MAX_BYTES, and must outlive the sheet's `source` pointers.
+ * Fails only for want of memory. The caller frees the sheet either way. */
+bool sheet_split(const char *text, size_t bytes, char separator, struct sheet *sheet,
+                 struct error *error);
+
+/* The same, with the separator that makes the best sense of the text. */
+bool sheet_read(const char *text, size_t bytes, struct sheet *sheet, struct error *error);
+
+/* Leaves all zeros, on which it is safe. */
+void sheet_free(struct sheet *sheet);
+
+/* Columns count from 0, and a row is empty past its end. */
+enum cell_kind cell_kind(const struct sheet *sheet, const struct row *row, uint32_t column);
+const char *cell_text(const struct sheet *sheet, const struct row *row, uint32_t column);
+
+/* Whether the row is a sentence that spaces have cut into words, some of them numbers. */
+bool row_is_prose(const struct sheet *sheet, const struct row *row);
+
+/* Fills `error` with a fault of the table at that line. Returns false. */
+bool fail_at_line(struct error *error, uint32_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#endif
