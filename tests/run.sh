@@ -82,7 +82,7 @@ stage_api() {
 
 stage_threads() {
     configure tsan -DRADIALD_SANITIZE=thread -DCMAKE_C_FLAGS_RELEASE=-O1 -DRADIALD_CUDA=OFF &&
-        build tsan radiald radiald-seam && api_tests tsan cpu tests/api -m threads
+        build tsan radiald radiald-seam && api_tests tsan cpu tests/api -m service
 }
 
 stage_fuzz() {
