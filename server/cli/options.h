@@ -1,0 +1,23 @@
+/* The command line and the environment, read into options. */
+#ifndef SERVER_CLI_OPTIONS_H
+#define SERVER_CLI_OPTIONS_H
+
+#include "http/service.h"
+
+enum { EXIT_BAD_INPUT = 2 };
+
+enum command { COMMAND_SERVE, COMMAND_RENDER, COMMAND_HEALTH, COMMAND_COUNT };
+
+struct options {
+    enum command command;
+    bool help, version; /* with either, the rest is not filled */
+    struct settings settings;
+    const char *output; /* NULL for standard output */
+    char **words;       /* the NAME=VALUE words of `render` */
+    size_t word_count;
+};
+
+/* Reorders `argv`, and points into it. */
+bool options_read(int argc, char **argv, struct options *options, struct error *error);
+
+#endif

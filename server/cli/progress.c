@@ -1,0 +1,42 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "queue/clock.h"
+
+static bool finishes_within(struct progress *progress, int64_t span_ns)
+{
+    const struct timespec limit = clock_time_limit(span_ns);
+    return sem_timedwait(&progress->finished, &limit) == 0;
+}
+
+static void *show(void *argument)
+{
+    struct progress *const progress = argument;
+    if (finishes_within(progress, SECOND))
+        return NULL;
+    int columns = 0;
+    do
+        columns =
+            fprintf(stderr, "\rRendering %3d%%", (int)(100 * watch_progress(progress->watch)));
+    while (!finishes_within(progress, 100 * MILLISECOND));
+    fprintf(stderr, "\r%*s\r", columns, "");
+    return NULL;
+}
+
+void progress_start(struct progress *progress, const struct watch *watch)
+{
+    progress->watch = watch;
+    sem_init(&progress->finished, 0, 0);
+    progress->running =
+        isatty(STDERR_FILENO) && pthread_create(&progress->thread, NULL, show, progress) == 0;
+}
+
+void progress_stop(struct progress *progress)
+{
+    sem_post(&progress->finished);
+    if (progress->running)
+        pthread_join(progress->thread, NULL);
+    sem_destroy(&progress->finished);
+}

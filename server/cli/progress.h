@@ -1,0 +1,23 @@
+/* Shows on a terminal how far a job is, once it has taken a second. */
+#ifndef SERVER_CLI_PROGRESS_H
+#define SERVER_CLI_PROGRESS_H
+
+#include <pthread.h>
+#include <semaphore.h>
+
+#include "radial/watch.h"
+
+struct progress {
+    const struct watch *watch;
+    bool running;
+    pthread_t thread;
+    sem_t finished;
+};
+
+/* Does nothing unless standard error is a terminal. */
+void progress_start(struct progress *progress, const struct watch *watch);
+
+/* Erases what was shown. */
+void progress_stop(struct progress *progress);
+
+#endif

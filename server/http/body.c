@@ -1,0 +1,143 @@
+#include "http/body.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "http/multipart.h"
+
+enum { SMALL_BODY_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 64 << 20 };
+
+static const struct {
+    const char *media_type;
+    size_t growth; /* how many times its size a body can take while it is read */
+} kinds[] = {
+    [BODY_FORM] = {"application/x-www-form-urlencoded", 6},
+    [BODY_JSON] = {"application/json", 30},
+    [BODY_MULTIPART] = {"multipart/form-data", 6},
+};
+
+static const char *header(struct MHD_Connection *http, const char *name)
+{
+    return MHD_lookup_connection_value(http, MHD_HEADER_KIND, name);
+}
+
+static unsigned long long announced_bytes(struct MHD_Connection *http)
+{
+    const char *const length = header(http, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    return length != NULL ? strtoull(length, NULL, 10) : 0;
+}
+
+bool body_is_announced(struct MHD_Connection *http)
+{
+    return announced_bytes(http) != 0 || header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING) != NULL;
+}
+
+static bool check_size(const struct body *body, unsigned long long bytes, struct error *error)
+{
+    if (bytes > BODY_MAX_BYTES)
+        return fail(error, ERROR_TOO_LARGE,
+                    "The body is over the limit of 4 MiB (%d bytes). Send fewer rows or digits.",
+                    BODY_MAX_BYTES);
+    if (bytes > budget_ceiling(body->memory.budget))
+        return fail(error, ERROR_TOO_LARGE,
+                    "The body does not fit the server's --memory of %zu bytes. Send a shorter one.",
+                    body->memory.budget->limit);
+    return true;
+}
+
+static bool find_kind(struct body *body, const char *content_type, struct error *error)
+{
+    const size_t bytes = strcspn(content_type, "; \t");
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        body->kind = kind;
+        if (bytes == strlen(kinds[kind].media_type) &&
+            strncasecmp(content_type, kinds[kind].media_type, bytes) == 0)
+            return true;
+    }
+    return fail(error, ERROR_BAD_MEDIA_TYPE,
+                "The body's Content-Type is \"%.*s\". Use %s, %s or %s.", (int)LESSER(bytes, 100),
+                content_type, kinds[BODY_FORM].media_type, kinds[BODY_MULTIPART].media_type,
+                kinds[BODY_JSON].media_type);
+}
+
+bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error)
+{
+    const char *const transfer = header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING);
+    const char *const encoding = header(http, MHD_HTTP_HEADER_CONTENT_ENCODING);
+    const char *const content_type = header(http, MHD_HTTP_HEADER_CONTENT_TYPE);
+    if (transfer != NULL && strcasecmp(transfer, "chunked") != 0)
+        return fail(error, ERROR_BAD_BODY, "The only Transfer-Encoding here is chunked.");
+    if (encoding != NULL && strcasecmp(encoding, "identity") != 0)
+        return fail(error, ERROR_BAD_MEDIA_TYPE,
+                    "The body has a Content-Encoding. Send it uncompressed.");
+    if (!check_size(body, announced_bytes(http), error) ||
+        !find_kind(body, content_type != NULL ? content_type : "", error))
+        return false;
+    if (body->kind == BODY_MULTIPART)
+        body->multipart = multipart_new(http, error);
+    return body->kind != BODY_MULTIPART || body->multipart != NULL;
+}
+
+/* Grows with what has come, so that a client cannot take memory by announcing a length. */
+static bool make_room(struct body *body, size_t bytes, struct error *error)
+{
+    if (bytes <= body->capacity)
+        return true;
+    const size_t capacity = LESSER(bytes + bytes / 2, BODY_MAX_BYTES);
+    if (!check_size(body, bytes, error) ||
+        !share_reserve(&body->memory, capacity, bytes <= SMALL_BODY_BYTES, error))
+        return false;
+    char *const data = realloc(body->data, capacity);
+    if (data == NULL)
+        return fail_out_of_memory(error);
+    body->data = data;
+    body->capacity = capacity;
+    return true;
+}
+
+bool body_add(struct body *body, const char *data, size_t bytes, struct error *error)
+{
+    body->bytes_seen += bytes;
+    if (error->code == ERROR_NONE && make_room(body, body->bytes_seen, error)) {
+        memcpy(body->data + body->bytes, data, bytes);
+        body->bytes += bytes;
+    } else {
+        body_free(body);
+    }
+    return body->bytes_seen <= MAX_DISCARDED_BYTES;
+}
+
+bool body_is_big(const struct body *body)
+{
+    return body->bytes > SMALL_BODY_BYTES;
+}
+
+bool body_read(struct body *body, struct arguments *arguments, struct error *error)
+{
+    if (body->bytes == 0)
+        return true;
+    const size_t worst_bytes = body->bytes * kinds[body->kind].growth;
+    const size_t peak_bytes = LESSER(worst_bytes, budget_ceiling(body->memory.budget) / 2);
+    if (!share_reserve(&body->memory, GREATER(peak_bytes, body->capacity), !body_is_big(body),
+                       error))
+        return false;
+
+    if (body->kind == BODY_JSON)
+        return arguments_add_json(arguments, body->data, body->bytes, error);
+    if (body->kind == BODY_MULTIPART)
+        return multipart_read(body->multipart, body->data, body->bytes, arguments, error);
+    /* What curl -d sends when it is given JSON and no header. */
+    if (body->data[0] == '{')
+        return fail(error, ERROR_BAD_BODY,
+                    "The body looks like JSON. Send it with Content-Type: application/json.");
+    return arguments_add_query(arguments, body->data, body->bytes, error);
+}
+
+void body_free(struct body *body)
+{
+    multipart_free(body->multipart);
+    free(body->data);
+    share_set(&body->memory, 0);
+    *body = (struct body){.bytes_seen = body->bytes_seen, .memory = body->memory};
+}

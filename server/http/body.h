@@ -1,0 +1,40 @@
+/* Collects the body of a POST within the memory budget, and reads parameters from it. */
+#ifndef SERVER_HTTP_BODY_H
+#define SERVER_HTTP_BODY_H
+
+#include <microhttpd.h>
+
+#include "queue/budget.h"
+#include "request/request.h"
+
+enum { BODY_MAX_BYTES = 4 << 20 };
+
+/* Starts as all zeros but for `memory.budget`, and must not move. */
+struct body {
+    enum { BODY_FORM, BODY_JSON, BODY_MULTIPART } kind;
+    struct multipart *multipart;
+    char *data;
+    size_t bytes, capacity;
+    size_t bytes_seen; /* with those that were thrown away */
+    struct share memory;
+};
+
+bool body_is_announced(struct MHD_Connection *http);
+
+/* Checks what the headers say of the body. */
+bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error);
+
+/* Fills `error` on a failure, and throws away what comes once `error` is filled, since no reply can
+ * be sent before the body ends. Returns false when that has gone on too long. */
+bool body_add(struct body *body, const char *data, size_t bytes, struct error *error);
+
+/* Whether body_read() takes too long for a thread that serves other connections. */
+bool body_is_big(const struct body *body);
+
+/* Safe from another thread, for as long as the request lasts. */
+bool body_read(struct body *body, struct arguments *arguments, struct error *error);
+
+/* May be called twice. */
+void body_free(struct body *body);
+
+#endif

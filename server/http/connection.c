@@ -1,0 +1,250 @@
+#include "http/connection.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/tcp.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "http/jobs.h"
+#include "queue/clock.h"
+
+#define SWEEP_INTERVAL  (20 * MILLISECOND)
+#define SAMPLE_INTERVAL (250 * MILLISECOND)
+#define PROBE_AFTER     (100 * MILLISECOND)
+#define IDLE_PATIENCE   (75 * SECOND)
+#define SHORT_PATIENCE  (2 * SECOND)
+
+enum {
+    PROGRESS_BYTES = 64 << 10, /* less than this does not count, or a drip would */
+    CONNECTION_BYTES = CONNECTION_POOL_BYTES + (3 << 10),
+    UNCHARGED_CONNECTIONS = 512, /* these are part of the daemon; more come out of the budget */
+    MAX_CONNECTIONS = 32768,
+    SPARE_DESCRIPTORS = 160,
+};
+
+unsigned connections_limit(size_t memory_bytes)
+{
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    const rlim_t wanted = LESSER(files.rlim_max, MAX_CONNECTIONS + SPARE_DESCRIPTORS);
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){wanted, files.rlim_max}) == 0)
+        files.rlim_cur = wanted;
+    const rlim_t by_files = files.rlim_cur - LESSER(files.rlim_cur / 2, SPARE_DESCRIPTORS);
+    const rlim_t by_memory = UNCHARGED_CONNECTIONS + memory_bytes / 2 / CONNECTION_BYTES;
+    return (unsigned)LESSER(by_files, by_memory);
+}
+
+static void restart_clock(struct connection *connection)
+{
+    connection->since = clock_now();
+    TAILQ_REMOVE(&connection->group->all, connection, in_group);
+    TAILQ_INSERT_TAIL(&connection->group->all, connection, in_group);
+}
+
+void connection_enter(struct connection *connection, enum phase phase)
+{
+    if (phase == connection->phase)
+        return;
+    restart_clock(connection);
+    connection->phase = phase;
+    connection->sampled = connection->since;
+    connection->probed = false;
+    connection->group->active = true;
+}
+
+static void forget(struct connection *connection)
+{
+    if (connection->phase == PHASE_LINGERING)
+        close(connection->socket);
+    TAILQ_REMOVE(&connection->group->all, connection, in_group);
+    connection->group->service->connections--;
+    share_set(&connection->memory, 0);
+    free(connection);
+}
+
+void connection_drop(struct connection *connection)
+{
+    /* A reset, so that the kernel does not go on holding a reply that nobody reads. */
+    const struct linger reset = {.l_onoff = 1, .l_linger = 0};
+    if (connection->phase == PHASE_SENDING)
+        setsockopt(connection->socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+    shutdown(connection->socket, SHUT_RDWR);
+    connection->dropped = true;
+    connection->group->service->metrics.connections_dropped++;
+}
+
+static void make_room(struct connections *group)
+{
+    const int64_t now = clock_now();
+    for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
+         each = TAILQ_NEXT(each, in_group)) {
+        const bool being_read = each->phase == PHASE_SENDING && now - each->since < SHORT_PATIENCE;
+        if (!each->dropped && each->phase != PHASE_WORKING && !being_read) {
+            connection_drop(each);
+            return;
+        }
+    }
+}
+
+struct connection *connection_open(struct connections *group, int socket)
+{
+    struct service *const service = group->service;
+    struct connection *const connection = calloc(1, sizeof *connection);
+    if (connection == NULL)
+        return NULL;
+    const unsigned count = ++service->connections;
+    if (count > service->max_connections)
+        make_room(group);
+
+    struct address client = {.bytes = sizeof client.v6};
+    getpeername(socket, &client.any, &client.bytes);
+    address_format(&client, connection->client);
+    connection->group = group;
+    connection->socket = socket;
+    connection->memory.budget = &service->workshop.budget;
+    share_set(&connection->memory, count > UNCHARGED_CONNECTIONS ? CONNECTION_BYTES : 0);
+    TAILQ_INSERT_TAIL(&group->all, connection, in_group);
+    connection_enter(connection, PHASE_RECEIVING);
+    return connection;
+}
+
+/* Throws away what has come. Returns whether more may follow. */
+static bool discard_input(int socket)
+{
+    char discarded[16 << 10];
+    ssize_t bytes = 1;
+    for (int reads = 0; reads < 256 && bytes > 0; reads++)
+        bytes = recv(socket, discarded, sizeof discarded, MSG_DONTWAIT | MSG_TRUNC);
+    return bytes > 0 || (bytes < 0 && errno == EAGAIN);
+}
+
+void connection_close(struct connection *connection)
+{
+    /* Closing on a client that is still sending resets it, and it never reads why it was refused.
+     */
+    const bool linger = !connection->dropped && discard_input(connection->socket);
+    connection->socket = linger ? fcntl(connection->socket, F_DUPFD_CLOEXEC, 0) : -1;
+    if (connection->socket >= 0)
+        connection_enter(connection, PHASE_LINGERING);
+    else
+        forget(connection);
+}
+
+/* A client that has left looks like one that has only finished sending, until something is sent to
+ * it: then it resets. An interim reply is harmless to the other kind. */
+static bool client_has_left(struct connection *connection)
+{
+    static const char interim[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    struct pollfd state = {.fd = connection->socket, .events = POLLRDHUP | POLLOUT};
+    poll(&state, 1, 0);
+    if (state.revents == state.events && !connection->probed && !connection->exchange.is_http_1_0) {
+        connection->probed = true;
+        send(connection->socket, interim, strlen(interim), MSG_NOSIGNAL | MSG_DONTWAIT);
+    }
+    return (state.revents & (POLLERR | POLLHUP)) != 0;
+}
+
+static void watch_job(struct connection *connection, int64_t now)
+{
+    const struct service *const service = connection->group->service;
+    struct exchange *const exchange = &connection->exchange;
+    if (!exchange->waiting || exchange->given_up != ERROR_NONE)
+        return;
+    exchange->client_left = now - connection->since >= PROBE_AFTER && client_has_left(connection);
+    if (exchange->client_left || service_state(service) == STATE_BROKEN)
+        jobs_give_up(exchange, ERROR_UNAVAILABLE);
+    else if (now - connection->since >= service->settings->timeout_ns)
+        jobs_give_up(exchange, ERROR_TIMEOUT);
+}
+
+static bool made_progress(struct connection *connection)
+{
+    struct tcp_info info = {0};
+    socklen_t bytes = sizeof info;
+    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &bytes);
+    const uint64_t moved = info.tcpi_bytes_acked + info.tcpi_bytes_received;
+    if (moved - connection->bytes_moved < PROGRESS_BYTES)
+        return false;
+    connection->bytes_moved = moved;
+    return true;
+}
+
+static void watch_transfer(struct connection *connection, int64_t now)
+{
+    const struct service *const service = connection->group->service;
+    if (now - connection->sampled < SAMPLE_INTERVAL)
+        return;
+    connection->sampled = now;
+
+    const bool holds_memory =
+        connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0;
+    const bool hurry = (holds_memory && budget_is_short(&service->workshop.budget)) ||
+                       service_state(service) == STATE_BROKEN;
+    const int64_t patience = GREATER(hurry ? 0 : service->settings->timeout_ns, SHORT_PATIENCE);
+    if (made_progress(connection))
+        restart_clock(connection);
+    else if (now - connection->since >= patience)
+        connection_drop(connection);
+}
+
+static void watch(struct connection *connection, int64_t now)
+{
+    if (connection->phase == PHASE_LINGERING) {
+        if (now - connection->since >= SHORT_PATIENCE || !discard_input(connection->socket))
+            forget(connection);
+    } else if (connection->phase == PHASE_WORKING) {
+        watch_job(connection, now);
+    } else if (connection->dropped) {
+        return;
+    } else if (connection->phase != PHASE_IDLE) {
+        watch_transfer(connection, now);
+    } else if (now - connection->since >= IDLE_PATIENCE) {
+        connection_drop(connection);
+    }
+}
+
+int connections_sweep(struct connections *group)
+{
+    const int64_t now = clock_now();
+    if (now - group->swept >= SWEEP_INTERVAL) {
+        group->swept = now;
+        group->active = false;
+        struct connection *next = NULL;
+        for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
+            next = TAILQ_NEXT(each, in_group);
+            group->active |= each->phase != PHASE_IDLE;
+            watch(each, now);
+        }
+    }
+    if (TAILQ_EMPTY(&group->all))
+        return -1;
+    return (int)((group->active ? SWEEP_INTERVAL : SECOND) / MILLISECOND);
+}
+
+bool connections_give_up(struct connections *group)
+{
+    bool suspended = false;
+    for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
+         each = TAILQ_NEXT(each, in_group)) {
+        if (each->phase != PHASE_WORKING)
+            continue;
+        suspended = true;
+        if (each->exchange.waiting)
+            jobs_give_up(&each->exchange, ERROR_UNAVAILABLE);
+    }
+    return suspended;
+}
+
+void connections_free(struct connections *group)
+{
+    struct connection *next = NULL;
+    for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
+        next = TAILQ_NEXT(each, in_group);
+        forget(each);
+    }
+}

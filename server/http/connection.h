@@ -1,0 +1,66 @@
+/* The connections of one thread, and the watch over them: deadlines, clients that have left, and
+ * clients that are too slow. libmicrohttpd's own timeout sees none of these, as it counts only
+ * silence, and only on connections that are not suspended. */
+#ifndef SERVER_HTTP_CONNECTION_H
+#define SERVER_HTTP_CONNECTION_H
+
+#include "http/exchange.h"
+
+/* libmicrohttpd's buffer for the request line, the headers and the reply's headers. */
+enum { CONNECTION_POOL_BYTES = 32 << 10 };
+
+enum phase {
+    PHASE_IDLE, /* between requests */
+    PHASE_RECEIVING,
+    PHASE_WORKING,
+    PHASE_SENDING,
+    PHASE_LINGERING, /* libmicrohttpd is done with it, but the client may still be sending */
+};
+
+struct connections {
+    struct service *service;
+    TAILQ_HEAD(, connection) all; /* by `since`, the earliest first */
+    bool active;                  /* whether any is in a phase that needs a close watch */
+    int64_t swept;
+};
+
+struct connection {
+    struct connections *group;
+    TAILQ_ENTRY(connection) in_group;
+    int socket;
+    char client[ADDRESS_TEXT_BYTES];
+    struct share memory;
+
+    enum phase phase;
+    int64_t since;        /* when the phase began, or last made progress */
+    uint64_t bytes_moved; /* in both directions, at the last progress */
+    int64_t sampled;
+    bool probed, dropped;
+
+    struct exchange exchange; /* while receiving, working and sending */
+};
+
+/* How many connections to keep open at once. Raises the process's limit on descriptors. */
+unsigned connections_limit(size_t memory_bytes);
+
+/* Returns NULL if memory is short. Past the limit, it drops the connection that is of least use. */
+struct connection *connection_open(struct connections *group, int socket);
+
+void connection_enter(struct connection *connection, enum phase phase);
+
+/* Makes libmicrohttpd close the connection, with a reset. */
+void connection_drop(struct connection *connection);
+
+/* For when libmicrohttpd is about to close the socket. */
+void connection_close(struct connection *connection);
+
+/* Does what is due, and returns the milliseconds until it should be called again. */
+int connections_sweep(struct connections *group);
+
+/* Gives up every job. Returns whether any connection is still suspended. */
+bool connections_give_up(struct connections *group);
+
+/* Frees those that linger, after libmicrohttpd has closed the rest. */
+void connections_free(struct connections *group);
+
+#endif

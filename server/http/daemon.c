@@ -1,0 +1,147 @@
+#include "http/daemon.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "http/connection.h"
+#include "http/listener.h"
+#include "queue/clock.h"
+
+/* More streams than this only take turns on the GPU, and each has its buffers. */
+enum { MAX_DEFAULT_GPU_WORKERS = 8 };
+
+/* For the last replies to leave, after the last deadline has passed. */
+#define DRAIN_MARGIN (5 * SECOND)
+/* A broken daemon stays this long at least, so that probes and callers learn why it goes. */
+#define BROKEN_NOTICE SECOND
+
+static sigset_t stop_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    return signals;
+}
+
+static bool stop_signal_comes(int64_t within_ns)
+{
+    const sigset_t signals = stop_signals();
+    const struct timespec span = as_timespec(within_ns);
+    return sigtimedwait(&signals, NULL, &span) > 0;
+}
+
+static void prepare_process(void)
+{
+    const sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    /* Left alone, glibc raises these as it goes, and each thread keeps its biggest blocks. */
+    mallopt(M_MMAP_THRESHOLD, 512 << 10);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+}
+
+static bool start_work(struct service *service, const char *address, struct error *error)
+{
+    const struct settings *const settings = service->settings;
+    struct engine *const engine = engine_open(&settings->engine, error);
+    if (engine == NULL)
+        return false;
+    service->workshop.engine = engine;
+
+    uint32_t workers = settings->workers != 0 ? settings->workers : settings->engine.threads;
+    if (settings->workers == 0 && strcmp(engine_backend(engine), "cuda") == 0)
+        workers = LESSER(workers, MAX_DEFAULT_GPU_WORKERS);
+    if (!queue_start(service->workshop.queue, workers, engine, error))
+        return false;
+
+    service->state = STATE_READY;
+    log_notice(service->log, "info",
+               "radiald " RADIALD_VERSION " is listening on http://%s with the %s back end (%s), "
+               "%u workers and %zu MiB, as process %d",
+               address, engine_backend(engine), engine_device(engine), workers,
+               settings->memory_bytes >> 20, (int)getpid());
+    if (engine_fallback_reason(engine) != NULL)
+        log_notice(service->log, "info", "Chose the cpu back end: %s",
+                   engine_fallback_reason(engine));
+    return true;
+}
+
+static void serve(struct service *service)
+{
+    while (!stop_signal_comes(100 * MILLISECOND)) {
+        if (service_state(service) == STATE_BROKEN) {
+            log_notice(service->log, "error",
+                       "The GPU is lost, and only a new process can use it. Exiting.");
+            stop_signal_comes(BROKEN_NOTICE);
+            return;
+        }
+    }
+    service->state = STATE_DRAINING;
+    log_notice(service->log, "info", "Stopping, with %u requests to finish",
+               (unsigned)service->requests_in_hand);
+}
+
+/* The port stays open meanwhile, so that probes and new callers get a 503 and go elsewhere. */
+static void drain(const struct service *service)
+{
+    const int64_t end = clock_now() + service->settings->timeout_ns + DRAIN_MARGIN;
+    while (service->requests_in_hand != 0 && clock_now() < end)
+        if (stop_signal_comes(5 * MILLISECOND))
+            return;
+}
+
+static bool run(struct service *service)
+{
+    struct error error;
+    struct listener *const listener = listener_start(service, &error);
+    bool good = listener != NULL && start_work(service, listener_address(listener), &error);
+    if (good) {
+        serve(service);
+        drain(service);
+        good = service_state(service) != STATE_BROKEN;
+    } else {
+        log_notice(service->log, "error", "%s", error.detail);
+    }
+
+    if (listener != NULL)
+        listener_stop(listener);
+    if (!queue_close(service->workshop.queue, 2 * SECOND)) {
+        /* A job that nobody waits for cannot be interrupted, and is still using the engine. */
+        log_close(service->log);
+        _exit(good ? EXIT_SUCCESS : EXIT_FAILURE);
+    }
+    if (listener != NULL)
+        listener_free(listener);
+    if (service->workshop.engine != NULL)
+        engine_close(service->workshop.engine);
+    return good;
+}
+
+bool daemon_run(const struct settings *settings)
+{
+    prepare_process();
+    struct service service = {
+        .settings = settings,
+        .workshop.budget.limit = settings->memory_bytes,
+        .max_connections = connections_limit(settings->memory_bytes),
+        .log = log_open(settings->log),
+    };
+    if (service.log == NULL) {
+        fputs("radiald: Too few threads or too little memory to start.\n", stderr);
+        return false;
+    }
+    if (getentropy(&service.id_prefix, sizeof service.id_prefix) != 0)
+        service.id_prefix = (uint64_t)clock_now();
+
+    service.workshop.queue = queue_new(settings->queue);
+    if (service.workshop.queue == NULL)
+        log_notice(service.log, "error", "Too little memory to start.");
+    const bool good = service.workshop.queue != NULL && run(&service);
+    log_close(service.log);
+    return good;
+}

@@ -1,0 +1,168 @@
+#include "http/exchange.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "http/access.h"
+#include "http/reply.h"
+#include "queue/clock.h"
+
+const char *exchange_header(const struct exchange *exchange, const char *name)
+{
+    return MHD_lookup_connection_value(exchange->http, MHD_HEADER_KIND, name);
+}
+
+static void split_target(struct exchange *exchange)
+{
+    char *const mark = strchr(exchange->target, '?');
+    if (mark != NULL) {
+        *mark = '\0';
+        exchange->query = mark + 1;
+    }
+    /* A proxy may send a whole URL. */
+    const char *const host = exchange->target[0] == '/' ? NULL : strstr(exchange->target, "://");
+    exchange->path = host != NULL ? strchrnul(host + strlen("://"), '/') : exchange->target;
+    exchange->route = route_find(exchange->path);
+}
+
+void exchange_begin(struct exchange *exchange, const char *target)
+{
+    struct service *const service = exchange->service;
+    exchange->began = clock_now();
+    exchange->path = exchange->query = "";
+    exchange->body.memory.budget = &service->workshop.budget;
+    exchange->target_bytes = strlen(target);
+    exchange->target = strdup(target);
+    if (exchange->target != NULL)
+        split_target(exchange);
+
+    /* Counted before the state is read, so that a drain that begins now cannot miss it. */
+    service->requests_in_hand++;
+    exchange->in_hand = service_state(service) <= STATE_READY;
+    if (!exchange->in_hand)
+        service->requests_in_hand--;
+}
+
+static bool is_usable_id(const char *id)
+{
+    size_t bytes = 0;
+    while (id[bytes] > ' ' && id[bytes] < 0x7f)
+        bytes++;
+    return id[bytes] == '\0' && bytes >= 1 && bytes <= REQUEST_ID_MAX_BYTES;
+}
+
+static void choose_id(struct exchange *exchange, const char *offered)
+{
+    if (offered != NULL && is_usable_id(offered))
+        snprintf(exchange->id, sizeof exchange->id, "%s", offered);
+    else
+        snprintf(exchange->id, sizeof exchange->id, "%016" PRIx64 "%016" PRIx64,
+                 exchange->service->id_prefix, exchange->service->ids_made++);
+}
+
+static bool uses(const struct exchange *exchange, const char *method)
+{
+    return strcmp(exchange->method, method) == 0;
+}
+
+static bool is_preflight(const struct exchange *exchange)
+{
+    return uses(exchange, "OPTIONS") && exchange->service->settings->cors[0] != '\0';
+}
+
+static bool check_head(struct exchange *exchange, bool target_is_whole, struct error *error)
+{
+    const struct route *const route = exchange->route;
+    if (exchange->target == NULL)
+        return fail_out_of_memory(error);
+    if (!target_is_whole)
+        return fail(error, ERROR_BAD_PARAMETER, "The URL holds a NUL byte. Take it out.");
+    /* Browsers send no credentials with a preflight. */
+    if (route != NULL && is_preflight(exchange))
+        return true;
+    if (route_is_api(exchange->path) && !access_check(exchange, error))
+        return false;
+    if (route == NULL)
+        return fail(error, ERROR_NOT_FOUND,
+                    "There is nothing at %.100s. Images come from /v1/render?width=256&f=1-u",
+                    exchange->path);
+    if (uses(exchange, "GET") || uses(exchange, "HEAD") ||
+        (uses(exchange, "POST") && route->takes_post))
+        return true;
+    return fail(error, ERROR_BAD_METHOD, "%s does not take %s. Use %s.", route->path,
+                exchange->method, route->takes_post ? "GET or POST" : "GET");
+}
+
+void exchange_take_head(struct exchange *exchange, const char *method, const char *version,
+                        bool target_is_whole)
+{
+    exchange->headed = true;
+    exchange->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
+    snprintf(exchange->method, sizeof exchange->method, "%s", method);
+    choose_id(exchange, exchange_header(exchange, "X-Request-Id"));
+
+    struct error *const error = &exchange->error;
+    const bool good = check_head(exchange, target_is_whole, error);
+    if (!body_is_announced(exchange->http))
+        return; /* A reply at this point would close the connection. */
+    if (good && !uses(exchange, "POST"))
+        fail(error, ERROR_BAD_BODY, "%s takes no body. Use POST.", exchange->method);
+    if (error->code != ERROR_NONE || !body_begin(&exchange->body, exchange->http, error))
+        reply_problem(exchange);
+}
+
+void exchange_answer(struct exchange *exchange)
+{
+    exchange->received = true;
+    if (exchange->error.code != ERROR_NONE)
+        reply_problem(exchange);
+    else if (is_preflight(exchange))
+        reply_preflight(exchange);
+    else
+        exchange->route->answer(exchange);
+}
+
+static void record_job(struct record *record, const struct order *order)
+{
+    const struct job *const job = &order->request->job;
+    record->rendered = order->error.code == ERROR_NONE;
+    record->pixels = (uint64_t)job->x.count * job->y.count * job->frames;
+    record->queue_ns = order->queue_ns;
+    record->render_ns = order->render_ns;
+}
+
+void exchange_end(struct exchange *exchange, const char *client, bool sent, bool too_slow)
+{
+    struct service *const service = exchange->service;
+    if (!exchange->headed)
+        choose_id(exchange, NULL);
+    const bool replied = exchange->status != 0;
+    struct record record = {
+        .id = exchange->id,
+        .client = client,
+        .method = exchange->headed ? exchange->method : "-",
+        .path = exchange->path,
+        .route = exchange->route != NULL ? (size_t)(exchange->route - routes) : route_count,
+        .status = replied    ? exchange->status
+                  : too_slow ? STATUS_TOO_SLOW
+                             : STATUS_UNANSWERED,
+        .code = replied ? problem_code(exchange->error.code) : NULL,
+        .bytes = uses(exchange, "HEAD") ? 0 : exchange->reply_bytes,
+        .sent = replied && sent,
+        .total_ns = clock_now() - exchange->began,
+    };
+    if (exchange->order != NULL) {
+        record_job(&record, exchange->order);
+        order_free(exchange->order);
+    }
+    if (exchange->request != NULL)
+        request_free(exchange->request);
+    body_free(&exchange->body);
+
+    metrics_count(&service->metrics, &record);
+    log_request(service->log, &record);
+    free(exchange->target);
+    if (exchange->in_hand)
+        service->requests_in_hand--;
+}

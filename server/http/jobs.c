@@ -1,0 +1,197 @@
+#include "http/jobs.h"
+
+#include <string.h>
+
+#include "http/inspection.h"
+#include "http/reply.h"
+#include "image/format.h"
+#include "queue/clock.h"
+
+static void wait_for_worker(struct exchange *exchange)
+{
+    exchange->waiting = true;
+    MHD_suspend_connection(exchange->http);
+}
+
+static void stop_waiting(void *context)
+{
+    struct exchange *const exchange = context;
+    exchange->waiting = false;
+    MHD_resume_connection(exchange->http);
+}
+
+void jobs_give_up(struct exchange *exchange, enum error_code reason)
+{
+    exchange->given_up = reason;
+    if (exchange->order == NULL) {
+        /* A reading that has begun uses the exchange, and is brief, so it is waited for. */
+        queue_withdraw(exchange->service->workshop.queue, &exchange->reading);
+        return;
+    }
+    order_abandon(exchange->order, reason);
+    exchange->order = NULL;
+    stop_waiting(exchange);
+}
+
+/* Leaves either a request or an error in the exchange. */
+static void read_request(void *context, struct renderer *unused)
+{
+    (void)unused;
+    struct exchange *const exchange = context;
+    struct arguments *const arguments = arguments_new();
+    struct error error;
+    if (arguments == NULL) {
+        fail_out_of_memory(&exchange->error);
+        return;
+    }
+    if (arguments_add_query(arguments, exchange->query, strlen(exchange->query), &error) &&
+        body_read(&exchange->body, arguments, &error)) {
+        arguments_digest(arguments, RADIALD_VERSION, exchange->digest);
+        exchange->request =
+            request_new(arguments, exchange->purpose, &exchange->service->settings->limits, &error);
+    }
+    if (exchange->request == NULL)
+        exchange->error = error;
+    arguments_free(arguments);
+    body_free(&exchange->body);
+}
+
+static void finish_reading(void *context, bool ran)
+{
+    struct exchange *const exchange = context;
+    if (!ran && exchange->given_up == ERROR_NONE)
+        fail_queue_full(&exchange->error);
+    stop_waiting(exchange);
+}
+
+static void queue_reading(struct exchange *exchange)
+{
+    exchange->reading = (struct task){
+        .lane = LANE_READING,
+        .inbox = exchange->inbox,
+        .run = read_request,
+        .finish = finish_reading,
+        .context = exchange,
+    };
+    queue_submit(exchange->service->workshop.queue, &exchange->reading);
+    wait_for_worker(exchange);
+}
+
+static bool client_has_image(const struct exchange *exchange)
+{
+    const char *const tags = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    return exchange->purpose == PURPOSE_RENDER && tags != NULL &&
+           (strcmp(tags, "*") == 0 || strstr(tags, exchange->digest) != NULL);
+}
+
+/* 200 with the order's file or, where there is no order, 304. */
+static void reply_image(struct exchange *exchange)
+{
+    const struct service *const service = exchange->service;
+    const struct order *const order = exchange->order;
+    char tag[DIGEST_CHARACTERS + sizeof "W/\"\""];
+    snprintf(tag, sizeof tag, "W/\"%s\"", exchange->digest);
+    const struct header etag = {"ETag", tag};
+    const struct header caching = {"Cache-Control", service->settings->token[0] != '\0'
+                                                        ? "private, max-age=86400"
+                                                        : "public, max-age=86400"};
+    if (order == NULL) {
+        reply_not_modified(exchange, (const struct header[]){etag, caching, {NULL}});
+        return;
+    }
+
+    const struct job *const job = &order->request->job;
+    char disposition[80];
+    char timing[80];
+    snprintf(disposition, sizeof disposition, "inline; filename=\"radial-%ux%u.%s\"", job->x.count,
+             job->y.count, formats[job->format].name);
+    snprintf(timing, sizeof timing, "queue;dur=%.3f, render;dur=%.3f",
+             in_milliseconds(order->queue_ns), in_milliseconds(order->render_ns));
+    const struct header headers[] = {
+        {"Content-Type", formats[job->format].media_type},
+        {"Content-Disposition", disposition},
+        etag,
+        caching,
+        {"Radial-Backend", engine_backend(service->workshop.engine)},
+        {"Server-Timing", timing},
+        {NULL},
+    };
+    reply_file(exchange, &order->file, headers);
+}
+
+static void place_order(struct exchange *exchange)
+{
+    exchange->order = order_new(&exchange->service->workshop, exchange->request, exchange->purpose,
+                                &exchange->error);
+    exchange->request = NULL;
+    if (exchange->order == NULL) {
+        reply_problem(exchange);
+        return;
+    }
+    order_place(exchange->order, exchange->inbox, stop_waiting, exchange);
+    wait_for_worker(exchange);
+}
+
+static void reply_result(struct exchange *exchange)
+{
+    const struct order *const order = exchange->order;
+    if (order->error.code == ERROR_NONE && exchange->purpose == PURPOSE_RENDER) {
+        reply_image(exchange);
+    } else if (order->error.code == ERROR_NONE) {
+        reply_json(exchange, inspection_as_json(order->request, order->inspection));
+    } else if (service_state(exchange->service) == STATE_BROKEN) {
+        log_notice(exchange->service->log, "error", "Request %s failed: %s", exchange->id,
+                   order->error.detail);
+        reply_unavailable(exchange);
+    } else {
+        exchange->error = order->error;
+        reply_problem(exchange);
+    }
+}
+
+static void reply_timeout(struct exchange *exchange)
+{
+    fail(&exchange->error, ERROR_TIMEOUT,
+         "The job did not finish within the server's --timeout of %g s, waiting included. Ask for "
+         "fewer pixels or samples, or try again when the server is less busy.",
+         (double)exchange->service->settings->timeout_ns / SECOND);
+    reply_problem(exchange);
+}
+
+static void answer_job(struct exchange *exchange, enum purpose purpose)
+{
+    exchange->purpose = purpose;
+    const enum state state = service_state(exchange->service);
+    if (exchange->client_left)
+        return;
+    if (exchange->order != NULL) {
+        reply_result(exchange);
+    } else if (exchange->given_up == ERROR_TIMEOUT) {
+        reply_timeout(exchange);
+    } else if (exchange->given_up != ERROR_NONE || !exchange->in_hand || state == STATE_BROKEN) {
+        reply_unavailable(exchange);
+    } else if (exchange->request == NULL &&
+               (body_is_big(&exchange->body) || state == STATE_STARTING)) {
+        /* No worker starts before the engine, so an early request waits here and does not fail. */
+        queue_reading(exchange);
+    } else {
+        if (exchange->request == NULL)
+            read_request(exchange, NULL);
+        if (exchange->request == NULL)
+            reply_problem(exchange);
+        else if (client_has_image(exchange))
+            reply_image(exchange);
+        else
+            place_order(exchange);
+    }
+}
+
+void answer_render(struct exchange *exchange)
+{
+    answer_job(exchange, PURPOSE_RENDER);
+}
+
+void answer_inspect(struct exchange *exchange)
+{
+    answer_job(exchange, PURPOSE_INSPECT);
+}

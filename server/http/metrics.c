@@ -1,0 +1,118 @@
+#include "http/metrics.h"
+
+#include <inttypes.h>
+
+#include "http/routes.h"
+#include "http/service.h"
+#include "queue/clock.h"
+
+static const double bounds_s[HISTOGRAM_BOUNDS] = {
+    0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+    0.1,    0.25,    0.5,    1,     2.5,    5,     10,   30,
+};
+
+static void observe(struct histogram *histogram, int64_t span_ns)
+{
+    size_t bucket = 0;
+    while (bucket < HISTOGRAM_BOUNDS && (double)span_ns > bounds_s[bucket] * SECOND)
+        bucket++;
+    histogram->counts[bucket]++;
+    histogram->sum_ns += (uint64_t)span_ns;
+}
+
+void metrics_count(struct metrics *metrics, const struct record *record)
+{
+    /* Probes and scrapes would hide the latency that callers see. */
+    if (record->route < route_count && route_is_api(routes[record->route].path))
+        observe(&metrics->request, record->total_ns);
+    if (record->rendered) {
+        observe(&metrics->queue, record->queue_ns);
+        observe(&metrics->render, record->render_ns);
+        metrics->pixels += record->pixels;
+        metrics->bytes += record->sent ? record->bytes : 0;
+    }
+    metrics->requests[record->route][record->status - METRICS_LOWEST_STATUS]++;
+}
+
+static void describe(FILE *out, const char *name, const char *type, const char *help)
+{
+    fprintf(out, "# HELP radiald_%s %s\n# TYPE radiald_%s %s\n", name, help, name, type);
+}
+
+static void write_single(FILE *out, const char *name, const char *type, const char *help,
+                         uint64_t value)
+{
+    describe(out, name, type, help);
+    fprintf(out, "radiald_%s %" PRIu64 "\n", name, value);
+}
+
+static void write_histogram(FILE *out, const char *name, const char *help,
+                            const struct histogram *histogram)
+{
+    describe(out, name, "histogram", help);
+    uint64_t count = 0;
+    for (size_t bucket = 0; bucket < HISTOGRAM_BOUNDS; bucket++) {
+        count += histogram->counts[bucket];
+        fprintf(out, "radiald_%s_bucket{le=\"%g\"} %" PRIu64 "\n", name, bounds_s[bucket], count);
+    }
+    count += histogram->counts[HISTOGRAM_BOUNDS];
+    fprintf(out, "radiald_%s_bucket{le=\"+Inf\"} %" PRIu64 "\n", name, count);
+    fprintf(out, "radiald_%s_sum %.9f\n", name, (double)histogram->sum_ns / SECOND);
+    fprintf(out, "radiald_%s_count %" PRIu64 "\n", name, count);
+}
+
+static void write_requests(FILE *out, const struct metrics *metrics)
+{
+    describe(out, "requests_total", "counter", "Requests that have ended, by route and status.");
+    for (size_t route = 0; route <= route_count; route++) {
+        for (int status = 0; status < METRICS_STATUSES; status++) {
+            const uint64_t count = metrics->requests[route][status];
+            if (count != 0)
+                fprintf(out, "radiald_requests_total{route=\"%s\",status=\"%d\"} %" PRIu64 "\n",
+                        route < route_count ? routes[route].path : "other",
+                        METRICS_LOWEST_STATUS + status, count);
+        }
+    }
+}
+
+static void write_state(FILE *out, const struct service *service)
+{
+    const struct workshop *const workshop = &service->workshop;
+    const enum state state = service_state(service);
+    if (state != STATE_STARTING) {
+        describe(out, "info", "gauge", "The back end and the version.");
+        fprintf(out, "radiald_info{backend=\"%s\",version=\"" RADIALD_VERSION "\"} 1\n",
+                engine_backend(workshop->engine));
+    }
+    const struct queue_load load = queue_load(workshop->queue);
+    write_single(out, "ready", "gauge", "1 while new jobs are taken.", state == STATE_READY);
+    write_single(out, "queue_depth", "gauge", "Jobs that wait for a worker.", load.waiting);
+    write_single(out, "queue_capacity", "gauge", "Jobs that may wait.", service->settings->queue);
+    write_single(out, "jobs_running", "gauge", "Jobs that a worker has taken.", load.running);
+    write_single(out, "memory_used_bytes", "gauge", "Memory of bodies, jobs and unsent replies.",
+                 workshop->budget.used);
+    write_single(out, "memory_limit_bytes", "gauge", "The memory budget.", workshop->budget.limit);
+    write_single(out, "connections", "gauge", "Open connections.", service->connections);
+}
+
+void metrics_write(const struct service *service, FILE *out)
+{
+    const struct metrics *const metrics = &service->metrics;
+    write_requests(out, metrics);
+    write_histogram(out, "request_duration_seconds",
+                    "From a /v1 request's first line to its reply's last byte.", &metrics->request);
+    write_histogram(out, "queue_duration_seconds", "How long a finished job waited for a worker.",
+                    &metrics->queue);
+    write_histogram(out, "render_duration_seconds", "How long a worker took over a finished job.",
+                    &metrics->render);
+    write_single(out, "pixels_total", "counter", "Pixels of finished jobs.", metrics->pixels);
+    write_single(out, "sent_bytes_total", "counter", "Bytes of the results that were sent.",
+                 metrics->bytes);
+    write_single(out, "connections_dropped_total", "counter",
+                 "Connections cut for being too slow, or to make room.",
+                 metrics->connections_dropped);
+    write_single(out, "log_lines_dropped_total", "counter",
+                 "Log lines lost because standard error was not read.",
+                 log_lines_dropped(service->log));
+    write_state(out, service);
+}

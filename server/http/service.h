@@ -1,0 +1,52 @@
+/* What the threads of the daemon share. */
+#ifndef SERVER_HTTP_SERVICE_H
+#define SERVER_HTTP_SERVICE_H
+
+#include "http/address.h"
+#include "http/log.h"
+#include "http/metrics.h"
+#include "queue/order.h"
+
+/* The operator's choices. */
+struct settings {
+    struct address listen;
+    struct engine_options engine;
+    uint32_t workers; /* 0 leaves the number to the daemon */
+    uint32_t queue;
+    size_t memory_bytes;
+    int64_t timeout_ns;
+    struct limits limits;
+    char token[1024]; /* empty for none */
+    char cors[256];   /* empty for none */
+    enum log_style log;
+};
+
+/* In the order in which they come. */
+enum state {
+    STATE_STARTING,
+    STATE_READY,
+    STATE_DRAINING, /* finishes the requests in hand, and takes no more */
+    STATE_BROKEN,   /* the GPU is lost */
+};
+
+struct service {
+    const struct settings *settings;
+    struct workshop workshop; /* has its engine once the state is past STATE_STARTING */
+    struct log *log;
+    struct metrics metrics;
+
+    _Atomic enum state state;
+    atomic_uint requests_in_hand; /* those that draining waits for */
+    atomic_uint connections;
+    unsigned max_connections;
+    uint64_t id_prefix; /* random, so that replicas make different request ids */
+    _Atomic uint64_t ids_made;
+};
+
+static inline enum state service_state(const struct service *service)
+{
+    const enum state state = service->state;
+    return state != STATE_STARTING && engine_lost(service->workshop.engine) ? STATE_BROKEN : state;
+}
+
+#endif

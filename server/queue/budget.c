@@ -1,0 +1,38 @@
+#include "queue/budget.h"
+
+#include "queue/clock.h"
+
+#define SHORTAGE_LASTS (5 * SECOND)
+
+size_t budget_ceiling(const struct budget *budget)
+{
+    return budget->limit - budget->limit / 16;
+}
+
+bool budget_is_short(const struct budget *budget)
+{
+    return clock_now() < budget->short_until;
+}
+
+bool share_reserve(struct share *share, size_t bytes, bool small, struct error *error)
+{
+    struct budget *const budget = share->budget;
+    const size_t ceiling = small ? budget->limit : budget_ceiling(budget);
+    size_t used = budget->used;
+    do {
+        if (bytes > share->bytes && used - share->bytes + bytes > ceiling) {
+            budget->short_until = clock_now() + SHORTAGE_LASTS;
+            return fail(error, ERROR_OVERLOADED,
+                        "Other requests are using the server's memory. Try again shortly.");
+        }
+    } while (!atomic_compare_exchange_weak(&budget->used, &used, used - share->bytes + bytes));
+    share->bytes = bytes;
+    return true;
+}
+
+void share_set(struct share *share, size_t bytes)
+{
+    if (bytes != share->bytes)
+        share->budget->used += bytes - share->bytes; /* wraps round where the share shrinks */
+    share->bytes = bytes;
+}

@@ -1,0 +1,33 @@
+/* Counts the memory of bodies, jobs and unsent replies against one limit. Safe from any thread. */
+#ifndef SERVER_QUEUE_BUDGET_H
+#define SERVER_QUEUE_BUDGET_H
+
+#include <stdatomic.h>
+
+#include "radial/error.h"
+
+struct budget {
+    size_t limit;
+    atomic_size_t used;
+    _Atomic int64_t short_until;
+};
+
+/* One owner's part of a budget, for one thread at a time. */
+struct share {
+    struct budget *budget;
+    size_t bytes;
+};
+
+/* The most that a big owner may bring the budget to. The rest is kept for small ones. */
+size_t budget_ceiling(const struct budget *budget);
+
+/* Whether a share was refused just now, so that memory is worth taking back from slow clients. */
+bool budget_is_short(const struct budget *budget);
+
+/* Makes the share `bytes` in all, or leaves it as it is and fails with ERROR_OVERLOADED. */
+bool share_reserve(struct share *share, size_t bytes, bool small, struct error *error);
+
+/* The same for memory that is in use already, and so cannot be refused. 0 gives all back. */
+void share_set(struct share *share, size_t bytes);
+
+#endif
