@@ -101,7 +101,7 @@ static bool read_request(struct reader *reader, enum purpose purpose, const stru
                          struct request *request)
 {
     struct job *const job = &request->job;
-    struct formula_facts facts;
+    struct formula_facts facts = {0};
     /* The table comes last, so that a request past a limit is refused before that work. */
     if (!read_canvas(reader, job) || !read_file_format(reader, job) || !read_shading(reader, job) ||
         !read_formula(reader, &job->tape, &facts) ||
