@@ -4,7 +4,9 @@ if(RADIALD_FUZZ)
     if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
         message(FATAL_ERROR "RADIALD_FUZZ needs clang: use tests/fuzz/run.sh")
     endif()
-    target_compile_options(radial PRIVATE $<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link>)
+    # Instrumented loops cannot be vectorised, and clang would say so for each.
+    target_compile_options(radial PRIVATE
+        "$<$<COMPILE_LANGUAGE:C>:-fsanitize=fuzzer-no-link;-Wno-pass-failed>")
     target_link_options(radial INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 

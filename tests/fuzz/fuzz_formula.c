@@ -55,7 +55,7 @@ static void check_pluses(const char *text, size_t bytes, const struct tape *tape
     memcpy(typed, text, bytes);
     formula_settle_pluses(typed, bytes);
     struct tape settled;
-    if (!compile_rewritten(typed, bytes, &settled) || tape_count(tape, OP_TABLE) > 0)
+    if (!compile_rewritten(typed, bytes, &settled))
         return;
     const double before = tape_at(tape, 7, -2, 0.5), after = tape_at(&settled, 7, -2, 0.5);
     REQUIRE(before == after || (isnan(before) && isnan(after)));

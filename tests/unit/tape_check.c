@@ -12,7 +12,10 @@ uint32_t tape_count(const struct tape *tape, enum op op)
 
 double tape_at(const struct tape *tape, double x, double y, double t)
 {
-    const struct scene scene = {.x.pitch = 1,
+    struct knot knots[] = {{0, 0, 1}, {10, 10}};
+    uint32_t knots_before[] = {0, 1, 2};
+    const struct scene scene = {.table = {2, 0.2, knots, knots_before},
+                                .x.pitch = 1,
                                 .y.pitch = 1,
                                 .t = t,
                                 .step_count = tape->step_count,

@@ -10,7 +10,7 @@ const char *tape_fault(const struct tape *tape);
 
 uint32_t tape_count(const struct tape *tape, enum op op);
 
-/* The value of a tape that reads no table, with a pitch of 1. */
+/* The value of a tape with a pitch of 1, where table(v) is v held within 0 to 10. */
 double tape_at(const struct tape *tape, double x, double y, double t);
 
 #endif
