@@ -32,7 +32,7 @@ static const struct {
     {"%", "Write mod(a,b) for a remainder; as an operator, a URL would swallow r%20."},
     {"&", "Write and, or && outside a URL."},
     {"|", "Write abs(v) for a magnitude, and or between conditions."},
-    {"[]{}", "Use round brackets."},
+    {"[]{}", "Use round brackets to group, and none around a list."},
     {".", "A point belongs in a number, and a function needs no prefix: write exp(v)."},
     {"\"'`‘’“”", "Leave the quotes out."},
     {"÷⁄∕", "Write / to divide."},

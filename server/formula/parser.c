@@ -89,6 +89,11 @@ static bool parse_nested(struct parser *parser, struct value *value)
 static bool refuse_missing_operand(const struct parser *parser)
 {
     const struct token *const found = parser->next;
+    if (binaries[found->kind].left == PRIORITY_COMPARE || found->kind == TOKEN_DEFINE)
+        return refuse(
+            parser->error, found,
+            "An operand is missing before \"%.*s\". The comparisons are < <= > >= == and !=.",
+            QUOTED_TOKEN(found));
     if (found->kind != TOKEN_END)
         return refuse(parser->error, found, "A number, a name or ( is missing before \"%.*s\".",
                       QUOTED_TOKEN(found));
@@ -100,13 +105,15 @@ static bool refuse_missing_operand(const struct parser *parser)
                   QUOTED_TOKEN(found - 1));
 }
 
-static const char *advice_on_stray(const struct token *stray)
+static const char *advice_on_stray(const struct parser *parser)
 {
-    switch (stray->kind) {
+    switch (parser->next->kind) {
     case TOKEN_CLOSE:
         return "It closes no bracket: remove it, or add a ( before it.";
     case TOKEN_COMMA:
-        return "Commas separate a function's arguments. Write decimals with a point: 0.5";
+        return parser->names.constants_only
+                   ? "Leave out the brackets around the list."
+                   : "Commas separate a function's arguments. Write decimals with a point: 0.5";
     case TOKEN_DEFINE:
         return "Write == to compare. A definition is one name, = and a value, then ;";
     case TOKEN_COLON:
@@ -124,7 +131,7 @@ static bool refuse_stray(const struct parser *parser)
     const struct token *const stray = parser->next;
     if (!token_starts_operand(stray))
         return refuse(parser->error, stray, "\"%.*s\" cannot stand here. %s", QUOTED_TOKEN(stray),
-                      advice_on_stray(stray));
+                      advice_on_stray(parser));
     if (stray->kind == TOKEN_NAME && stray[1].kind == TOKEN_DEFINE)
         return refuse(parser->error, stray, "A ; is missing before the definition of \"%.*s\".",
                       QUOTED_TOKEN(stray));
@@ -311,6 +318,14 @@ bool parse_expression(struct parser *parser, struct value *value)
     return true;
 }
 
+/* As a textbook starts: f(r) = */
+static bool defines_a_function(const struct token *token)
+{
+    return token[0].kind == TOKEN_NAME && token[1].kind == TOKEN_OPEN &&
+           token[2].kind == TOKEN_NAME && token[3].kind == TOKEN_CLOSE &&
+           token[4].kind == TOKEN_DEFINE && function_named(token) == NULL;
+}
+
 bool parse_definitions(struct parser *parser)
 {
     while (parser->next[0].kind == TOKEN_NAME && parser->next[1].kind == TOKEN_DEFINE) {
@@ -327,7 +342,10 @@ bool parse_definitions(struct parser *parser)
             return refuse_stray(parser);
         parser->names.definitions[parser->names.definition_count++] = definition;
     }
-    return true;
+    return !defines_a_function(parser->next) ||
+           refuse(parser->error, parser->next,
+                  "A formula cannot define a function. Write only what follows the =, or name a "
+                  "value: a=...;");
 }
 
 bool parse_end(struct parser *parser)

@@ -132,14 +132,25 @@ static bool add_member(struct arguments *arguments, const char *name, const json
     return added;
 }
 
+/* jansson gives the key only within its message, and only if it is short. */
+static bool refuse_repeated_key(const json_error_t *problem, struct error *error)
+{
+    char key[SHOWN_CAPACITY] = "";
+    const char *const quote = strchr(problem->text, '"');
+    if (quote != NULL)
+        show_text((struct text){quote + 1, strcspn(quote + 1, "\"")}, key);
+    fail(error, ERROR_BAD_PARAMETER, "%s is repeated on line %d. Give it only once.",
+         key[0] != '\0' ? key : "A key", problem->line);
+    return blame(error, key);
+}
+
 static bool refuse_body(const json_error_t *problem, struct error *error)
 {
     switch (json_error_code(problem)) {
     case json_error_out_of_memory:
         return fail_out_of_memory(error);
     case json_error_duplicate_key:
-        return fail(error, ERROR_BAD_PARAMETER, "A parameter is repeated: %s. Give it only once.",
-                    problem->text);
+        return refuse_repeated_key(problem, error);
     default:
         return fail(error, ERROR_BAD_BODY,
                     "The body is not JSON: %s, at line %d, column %d. Send one object, such as "

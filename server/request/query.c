@@ -48,9 +48,10 @@ static void settle_plain_pluses(char *text, size_t length)
     for (size_t at = 0; at < length; at++) {
         if (text[at] != '+')
             continue;
-        const bool in_exponent =
-            at >= 2 && at + 1 < length && isdigit((unsigned char)text[at - 2]) &&
-            tolower((unsigned char)text[at - 1]) == 'e' && isdigit((unsigned char)text[at + 1]);
+        const bool in_exponent = at >= 2 && at + 1 < length &&
+                                 (isdigit((unsigned char)text[at - 2]) || text[at - 2] == '.') &&
+                                 tolower((unsigned char)text[at - 1]) == 'e' &&
+                                 isdigit((unsigned char)text[at + 1]);
         text[at] = in_exponent ? '+' : ' ';
     }
 }

@@ -73,7 +73,7 @@ bool blame_formula(const struct reader *reader, enum parameter parameter)
     const uint32_t column = error->column + reader->arguments->given[parameter].indent;
     char forms[64] = "";
     if (parameter != PARAMETER_F)
-        snprintf(forms, sizeof forms, " (%s=%s)", info->name, info->forms);
+        snprintf(forms, sizeof forms, " (The form is %s=%s.)", info->name, info->forms);
     fail(error, error->code, "%s, column %u: %s%s", info->name, column, error->detail, forms);
     error->column = column;
     return blame(error, info->name);
@@ -143,9 +143,10 @@ bool read_constants(const struct reader *reader, enum parameter parameter, uint3
         return blame_formula(reader, parameter);
     if (numbers.count < fewest || numbers.count > most)
         return refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
-                            "has %u number%s. Write %s=%s, with a point in any decimals.",
-                            numbers.count, numbers.count == 1 ? "" : "s",
-                            parameters[parameter].name, parameters[parameter].forms);
+                            "has %u number%s. Write %s=%s%s.", numbers.count,
+                            numbers.count == 1 ? "" : "s", parameters[parameter].name,
+                            parameters[parameter].forms,
+                            numbers.count > most ? ", with a point in any decimals" : "");
     values[0] = numbers.values[0];
     values[1] = numbers.values[numbers.count - 1];
     return (isfinite(values[0]) && isfinite(values[1])) ||

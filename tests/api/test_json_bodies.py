@@ -96,7 +96,7 @@ def test_a_wrong_member_is_a_bad_parameter(cpu_daemon, name, member, cause):
 
 def test_a_key_cannot_be_repeated(cpu_daemon):
     reply = cpu_daemon.render(json=b'{"width": 4, "f": "r", "width": 5}')
-    assert "width" in reply.problem(400, "bad_parameter")["detail"]
+    parameter_problem(reply, "width", "repeated")
 
 
 @pytest.mark.parametrize(

@@ -194,6 +194,8 @@ def test_a_refusal_names_the_parameter_and_the_cause(cpu_daemon, query):
     [
         ("center=1,corner", 3, "not known"),
         ("center=midle", 1, "X,Y|middle|fft"),
+        ("center=(1,2)", 3, "Leave out the brackets"),
+        ("range=[0,2]", 1, "none around a list"),
         ("pitch=2*r", 3, "constant"),
         ("range=0,t", 3, "constant"),
         ("range=0,,1", 3, "missing"),

@@ -70,7 +70,7 @@ def test_constants_follow_the_rule_for_plus_signs(cpu_daemon):
 
 
 def test_outside_formulas_a_plus_is_a_space_except_in_an_exponent(cpu_daemon):
-    table = "r,Rel+Ill,z%0A0,2.5e+00,7%0A1,3e+00,8"
+    table = "r,Rel+Ill,z%0A0,2.5e+00,7%0A1,3.e+00,8"
     found = cpu_daemon.inspect(f"+width+=+1e+0+&columns=r,Rel+Ill&table={table}").json()
     assert found["max"] == 2.5
 
