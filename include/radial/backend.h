@@ -58,11 +58,11 @@ struct backend *cpu_backend_open(uint32_t threads, struct error *error);
 /* Fails with the reason where there is no working GPU, or the program was built without CUDA. */
 struct backend *cuda_backend_open(int device, struct error *error);
 
-/* The most store that encode() takes for a frame of `raw_bytes` filtered bytes. No chunk but the
- * last of a band codes less than 4 KiB, and a chunk adds less than 64 bytes, padding included. */
+/* The most store that encode() takes for `raw_bytes` filtered bytes. A chunk adds under 160 bytes,
+ * padding included, and only the last of a band codes less than 16 KiB. */
 SHARED size_t encode_bound(size_t raw_bytes)
 {
-    return raw_bytes + raw_bytes / 64 + 256;
+    return raw_bytes + raw_bytes / 64 + 512;
 }
 
 C_INTERFACE_END

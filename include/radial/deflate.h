@@ -58,6 +58,19 @@ SHARED struct token distance_token(uint32_t distance)
     return token;
 }
 
+/* The `extra_bits` of the tokens that have `symbol`. */
+SHARED uint32_t symbol_extra_bits(uint32_t symbol)
+{
+    if (symbol >= FIRST_DISTANCE)
+        return GREATER((symbol - FIRST_DISTANCE) / 2, 1) - 1;
+    return symbol >= 261 && symbol < 285 ? (symbol - 261) / 4 : 0;
+}
+
+SHARED uint32_t header_extra_bits(uint32_t symbol)
+{
+    return symbol < 16 ? 0 : symbol == 18 ? 7 : symbol - 14;
+}
+
 /* The header lists code lengths run by run. This is how many from `first` on are alike. */
 SHARED uint32_t header_run(const uint8_t bits[SYMBOLS], uint32_t first)
 {

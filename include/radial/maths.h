@@ -56,8 +56,8 @@ SHARED double round_away(double v)
 /* Gives a remainder of either sign the sign of `divisor`. */
 SHARED double with_sign_of_divisor(double remainder, double divisor)
 {
-    const double turned = remainder * copysign(1, divisor) < 0 ? remainder + divisor : remainder;
-    return remainder == 0 ? copysign(0, divisor) : turned;
+    const double turned = remainder * copysign(1.0, divisor) < 0 ? remainder + divisor : remainder;
+    return remainder == 0 ? copysign(0.0, divisor) : turned;
 }
 
 /* fmod() works bit by bit. While the quotient is a whole number that a double holds, a fused

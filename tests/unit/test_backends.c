@@ -1,0 +1,225 @@
+/* Both back ends against the scalar reference. The formulas here use only operations that are exact
+ * everywhere, so not one byte may differ. This is also what runs under compute-sanitizer. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "pictures.h"
+
+#include <cmocka.h>
+
+#define RINGS "abs(mod(r/13,2)-1)"
+#define SLOPE "1/(1+4*u^2)"
+#define NOISE "fract((x*0.7548777+y*0.5698403+9.1)^2*4321.123)"
+
+static size_t check(struct renderer *renderer, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+static size_t check(struct renderer *renderer, const char *format, ...)
+{
+    char query[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(query, sizeof query, format, arguments);
+    va_end(arguments);
+    return assert_renders_the_reference(renderer, query);
+}
+
+static void sizes_that_are_no_multiple_of_a_block_are_whole(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const int sizes[][2] = {{1, 1},     {17, 1},    {1, 17},    {25, 25},    {65, 65},
+                                   {360, 180}, {40001, 3}, {3, 65535}, {1920, 1088}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        check(renderer, "width=%d&height=%d&f=" RINGS, sizes[i][0], sizes[i][1]);
+        check(renderer, "width=%d&height=%d&f=" SLOPE "+x/w/9", sizes[i][0], sizes[i][1]);
+    }
+}
+
+static void flat_noisy_and_skewed_data_survive_the_coder_at_every_pixel_size(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const formulas[] = {
+        "0.4",          NOISE,   NOISE "^60", "(" NOISE "<0.001)*fract(x/7)",
+        "y<0?0:" NOISE, "r<150", SLOPE,       RINGS,
+    };
+    static const char *const pixels[] = {
+        "depth=8",
+        "depth=16",
+        "colors=turbo",
+        "colors=0000,f80,fff8",
+        "colors=turbo&depth=16",
+        "colors=0000,f80,fff8&depth=16",
+    };
+    for (size_t f = 0; f < COUNT_OF(formulas); f++)
+        for (size_t p = 0; p < COUNT_OF(pixels); p++)
+            check(renderer, "width=401&height=203&%s&f=%s", pixels[p], formulas[f]);
+}
+
+static void noise_is_stored_and_flat_areas_take_almost_nothing(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    const size_t raw = (size_t)1025 * 1024;
+    assert_in_range(check(renderer, "width=1024&range=-0.00196,1.00196&f=" NOISE), raw * 9 / 10,
+                    raw + raw / 200);
+    assert_in_range(check(renderer, "width=1024&f=r<400"), 1, raw / 100);
+}
+
+/* Over 16 MiB, in rows longer than deflate's window. */
+static void the_longest_rows_join_across_bands(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    check(renderer, "width=65535&height=35&depth=16&colors=0000,f80,fff&f=y>3?" NOISE ":r/corner");
+}
+
+static void append(char *text, const char *more)
+{
+    memcpy(text + strlen(text), more, strlen(more) + 1);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void append_formula(char *text, uint64_t *seed, int depth, bool radial)
+{
+    static const char *const leaves[] = {"r/9", "u", "r^2/300", "0.3", "2", "x/20", "y/7"};
+    static const char *const forms[] = {
+        "(@-@)",     "(@*@)",      "(@/@)",      "(-@)",         "(@)^3",
+        "(@)^-2",    "sqrt(@)",    "abs(@)",     "fract(@)",     "floor(@)",
+        "round(@)",  "mod(@,@)",   "min(@,@)",   "max(@,@)",     "hypot(@,@)",
+        "(@<@)",     "(@<=@?@:@)", "mix(@,@,@)", "clamp(@,@,@)", "smoothstep(@,@,@)",
+        "step(@,@)", "sign(@)",
+    };
+    if (depth == 0) {
+        append(text, leaves[random_below(seed, radial ? 5 : COUNT_OF(leaves))]);
+        return;
+    }
+    for (const char *c = forms[random_below(seed, COUNT_OF(forms))]; *c != '\0'; c++) {
+        if (*c == '@')
+            append_formula(text, seed, (int)random_below(seed, (uint32_t)depth), radial);
+        else
+            append(text, (char[]){*c, '\0'});
+    }
+}
+
+static void random_jobs_match_the_reference_with_and_without_symmetry(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const centres[] = {
+        "floor(w/2),floor(h/2)", "middle", "fft", "0,0", "3,h-4", "w-2.5,1.5", "0.3*w,7", "-9,h+2",
+    };
+    static const char *const extras[] = {
+        "",
+        "&depth=16",
+        "&dither=1",
+        "&samples=2",
+        "&pitch=0.5,0.75",
+        "&wrap=0.7&levels=210",
+        "&range=2,-1",
+        "&colors=viridis&dither=1",
+        "&encoder=small",
+        "&encoder=stb",
+    };
+    uint64_t seed = 1;
+    for (int i = 0; i < 200; i++) {
+        char formula[3000] = "";
+        append_formula(formula, &seed, 4, i % 3 != 0);
+        const uint32_t largest = i % 25 == 0 ? 900 : 130;
+        const uint32_t width = 1 + random_below(&seed, largest);
+        const uint32_t height = 1 + random_below(&seed, largest);
+        const uint32_t left = i % 4 == 1 ? random_below(&seed, width) : 0;
+        const uint32_t top = i % 4 == 1 ? random_below(&seed, height) : 0;
+        const char *const centre = centres[random_below(&seed, COUNT_OF(centres))];
+        check(renderer, "width=%u&height=%u&window=%u,%u,%u,%u&center=%s%s&f=fract(%s*1.1)", width,
+              height, left, top, width - left, height - top, centre,
+              extras[random_below(&seed, COUNT_OF(extras))], formula);
+    }
+}
+
+static void a_tape_with_many_values_alive_matches_the_reference(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    char formula[3000] = "a0=r/7;";
+    for (int i = 1; i < 60; i++)
+        snprintf(formula + strlen(formula), 32, "a%d=fract(a%d*1.3);", i, i - 1);
+    append(formula, "fract(a59");
+    for (int i = 58; i >= 0; i--)
+        snprintf(formula + strlen(formula), 32, "-a%d", i);
+    check(renderer, "width=120&f=%s)", formula);
+}
+
+static void the_centre_is_taken_again_where_it_is_nan(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    check(renderer, "width=801&f=r/r*0.5");
+    check(renderer, "width=9&samples=3&f=x/r");
+}
+
+static void a_tally_counts_every_pixel_once(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    struct request *const request = request_of("width=2501&height=1801&center=0,0&f=y<2?0/0:x");
+    struct watch watch = {0};
+    struct error error;
+    struct inspection found;
+    assert_true(render_inspect(renderer, &request->job, &watch, &found, &error));
+    assert_true(found.min == 0 && found.max == 2500 && found.sum == 1799.0 * 2500 * 2501 / 2);
+    assert_int_equal(found.nan, 2 * 2501);
+    assert_int_equal(found.clipped, 1799 * 2499);
+    request_free(request);
+}
+
+static void a_stopped_job_fails_and_the_next_one_is_right(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    struct request *const request = request_of("width=500&f=" RINGS);
+    struct watch watch = {0};
+    struct error error;
+    struct file file;
+    watch_stop(&watch, ERROR_TIMEOUT);
+    assert_false(render_image(renderer, &request->job, &watch, &file, &error));
+    assert_int_equal(error.code, ERROR_TIMEOUT);
+    request_free(request);
+    check(renderer, "width=500&f=" RINGS);
+}
+
+static int open_cpu(void **state)
+{
+    *state = malloc(sizeof(struct bench));
+    return bench_open(*state, BACKEND_CPU, 3) ? 0 : -1;
+}
+
+static int open_cuda(void **state)
+{
+    *state = malloc(sizeof(struct bench));
+    return bench_open(*state, BACKEND_CUDA, 1) ? 0 : -1;
+}
+
+static int close_either(void **state)
+{
+    bench_close(*state);
+    free(*state);
+    return 0;
+}
+
+/* With an argument, `cpu` or `cuda`, only that back end is tested. */
+int main(int argc, char **argv)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sizes_that_are_no_multiple_of_a_block_are_whole),
+        cmocka_unit_test(flat_noisy_and_skewed_data_survive_the_coder_at_every_pixel_size),
+        cmocka_unit_test(noise_is_stored_and_flat_areas_take_almost_nothing),
+        cmocka_unit_test(the_longest_rows_join_across_bands),
+        cmocka_unit_test(random_jobs_match_the_reference_with_and_without_symmetry),
+        cmocka_unit_test(a_tape_with_many_values_alive_matches_the_reference),
+        cmocka_unit_test(the_centre_is_taken_again_where_it_is_nan),
+        cmocka_unit_test(a_tally_counts_every_pixel_once),
+        cmocka_unit_test(a_stopped_job_fails_and_the_next_one_is_right),
+    };
+    int failed = 0;
+    if (argc < 2 || strcmp(argv[1], "cuda") != 0)
+        failed += cmocka_run_group_tests_name("cpu", tests, open_cpu, close_either);
+    if (argc < 2 || strcmp(argv[1], "cpu") != 0)
+        failed += cmocka_run_group_tests_name("cuda", tests, open_cuda, close_either);
+    return failed != 0;
+}
