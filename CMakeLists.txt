@@ -53,14 +53,15 @@ target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})
 target_compile_definitions(radial PUBLIC RADIALD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(radial PUBLIC microhttpd deflate jansson csv Threads::Threads m)
 
-include(cuda/CMakeLists.txt OPTIONAL)
+# stb's JPEG writer shifts bits off the top of an int.
+set_source_files_properties(server/image/stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
+
+include(cuda/CMakeLists.txt)
 include(server/http/assets.cmake OPTIONAL)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/server/main.c)
 add_executable(radiald server/main.c)
 target_link_libraries(radiald PRIVATE radial)
-include(deploy/package.cmake OPTIONAL)
-endif()
+include(deploy/package.cmake)
 
 if(RADIALD_TESTS)
     enable_testing()

@@ -12,7 +12,7 @@
 
 #define RINGS "abs(mod(r/13,2)-1)"
 #define SLOPE "1/(1+4*u^2)"
-#define NOISE "fract((x*0.7548777+y*0.5698403+9.1)^2*4321.123)"
+#define NOISE "fract(fract((x*0.7548777+y*0.5698403+9.1)^2*43.123)^2*987654.321)"
 
 static size_t check(struct renderer *renderer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
