@@ -68,6 +68,6 @@ void command_help(enum command command)
     for (const struct flag *flag = flags; flag < flags + FLAG_COUNT; flag++)
         if (flag_applies(flag, command))
             print_flag(flag);
-    puts("\nEach flag can also be set in the environment: --max-pixels as RADIALD_MAX_PIXELS.\n"
+    puts("\nA flag can also be set in the environment: --max-pixels as RADIALD_MAX_PIXELS.\n"
          "The exit status is 0 for success, 1 for a failure and 2 for bad input.");
 }

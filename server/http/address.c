@@ -18,7 +18,7 @@ static bool resolve(const char *host, const char *port, struct address *address,
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *found = NULL;
     const int status = getaddrinfo(host, port, &hints, &found);
-    if (status != 0)
+    if (status != 0 || found == NULL)
         return fail(error, ERROR_BAD_PARAMETER, "names a host that cannot be found (%s)",
                     gai_strerror(status));
 

@@ -27,7 +27,7 @@ enum {
     SPARE_DESCRIPTORS = 160,
 };
 
-unsigned connections_limit(size_t memory_bytes)
+int connections_limit(size_t memory_bytes)
 {
     struct rlimit files = {0};
     getrlimit(RLIMIT_NOFILE, &files);
@@ -36,7 +36,7 @@ unsigned connections_limit(size_t memory_bytes)
         files.rlim_cur = wanted;
     const rlim_t by_files = files.rlim_cur - LESSER(files.rlim_cur / 2, SPARE_DESCRIPTORS);
     const rlim_t by_memory = UNCHARGED_CONNECTIONS + memory_bytes / 2 / CONNECTION_BYTES;
-    return (unsigned)LESSER(by_files, by_memory);
+    return (int)LESSER(by_files, by_memory);
 }
 
 static void restart_clock(struct connection *connection)
@@ -57,17 +57,26 @@ void connection_enter(struct connection *connection, enum phase phase)
     connection->group->active = true;
 }
 
+/* `change` is 1 or -1. */
+static void count(struct service *service, int change)
+{
+    const int before = atomic_fetch_add(&service->connections, change);
+    if (GREATER(before, before + change) > UNCHARGED_CONNECTIONS)
+        budget_add(&service->workshop.budget, change * CONNECTION_BYTES);
+}
+
 static void forget(struct connection *connection)
 {
     if (connection->phase == PHASE_LINGERING)
         close(connection->socket);
     TAILQ_REMOVE(&connection->group->all, connection, in_group);
-    connection->group->service->connections--;
-    share_set(&connection->memory, 0);
+    if (!connection->dropped)
+        count(connection->group->service, -1);
     free(connection);
 }
 
-void connection_drop(struct connection *connection)
+/* Makes libmicrohttpd close the connection. */
+static void drop(struct connection *connection)
 {
     /* A reset, so that the kernel does not go on holding a reply that nobody reads. */
     const struct linger reset = {.l_onoff = 1, .l_linger = 0};
@@ -75,6 +84,7 @@ void connection_drop(struct connection *connection)
         setsockopt(connection->socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     shutdown(connection->socket, SHUT_RDWR);
     connection->dropped = true;
+    count(connection->group->service, -1);
     connection->group->service->metrics.connections_dropped++;
 }
 
@@ -85,7 +95,7 @@ static void make_room(struct connections *group)
          each = TAILQ_NEXT(each, in_group)) {
         const bool being_read = each->phase == PHASE_SENDING && now - each->since < SHORT_PATIENCE;
         if (!each->dropped && each->phase != PHASE_WORKING && !being_read) {
-            connection_drop(each);
+            drop(each);
             return;
         }
     }
@@ -97,17 +107,15 @@ struct connection *connection_open(struct connections *group, int socket)
     struct connection *const connection = calloc(1, sizeof *connection);
     if (connection == NULL)
         return NULL;
-    const unsigned count = ++service->connections;
-    if (count > service->max_connections)
+    if (service->connections >= service->max_connections)
         make_room(group);
+    count(service, 1);
 
     struct address client = {.bytes = sizeof client.v6};
     getpeername(socket, &client.any, &client.bytes);
     address_format(&client, connection->client);
     connection->group = group;
     connection->socket = socket;
-    connection->memory.budget = &service->workshop.budget;
-    share_set(&connection->memory, count > UNCHARGED_CONNECTIONS ? CONNECTION_BYTES : 0);
     TAILQ_INSERT_TAIL(&group->all, connection, in_group);
     connection_enter(connection, PHASE_RECEIVING);
     return connection;
@@ -174,38 +182,39 @@ static bool made_progress(struct connection *connection)
     return true;
 }
 
-static void watch_transfer(struct connection *connection, int64_t now)
+/* How long a client may go without progress. */
+static int64_t patience_for(const struct connection *connection)
 {
     const struct service *const service = connection->group->service;
-    if (now - connection->sampled < SAMPLE_INTERVAL)
+    const bool holds_memory = connection->phase == PHASE_SENDING ||
+                              service->connections > UNCHARGED_CONNECTIONS ||
+                              connection->exchange.body.capacity != 0;
+    if (holds_memory &&
+        (budget_is_short(&service->workshop.budget) || service_state(service) == STATE_BROKEN))
+        return SHORT_PATIENCE;
+    return connection->phase == PHASE_IDLE ? IDLE_PATIENCE
+                                           : GREATER(service->settings->timeout_ns, SHORT_PATIENCE);
+}
+
+static void watch_client(struct connection *connection, int64_t now)
+{
+    if (connection->dropped || now - connection->sampled < SAMPLE_INTERVAL)
         return;
     connection->sampled = now;
-
-    const bool holds_memory =
-        connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0;
-    const bool hurry = (holds_memory && budget_is_short(&service->workshop.budget)) ||
-                       service_state(service) == STATE_BROKEN;
-    const int64_t patience = GREATER(hurry ? 0 : service->settings->timeout_ns, SHORT_PATIENCE);
-    if (made_progress(connection))
+    if (connection->phase != PHASE_IDLE && made_progress(connection))
         restart_clock(connection);
-    else if (now - connection->since >= patience)
-        connection_drop(connection);
+    else if (now - connection->since >= patience_for(connection))
+        drop(connection);
 }
 
 static void watch(struct connection *connection, int64_t now)
 {
-    if (connection->phase == PHASE_LINGERING) {
-        if (now - connection->since >= SHORT_PATIENCE || !discard_input(connection->socket))
-            forget(connection);
-    } else if (connection->phase == PHASE_WORKING) {
+    if (connection->phase == PHASE_WORKING)
         watch_job(connection, now);
-    } else if (connection->dropped) {
-        return;
-    } else if (connection->phase != PHASE_IDLE) {
-        watch_transfer(connection, now);
-    } else if (now - connection->since >= IDLE_PATIENCE) {
-        connection_drop(connection);
-    }
+    else if (connection->phase != PHASE_LINGERING)
+        watch_client(connection, now);
+    else if (now - connection->since >= SHORT_PATIENCE || !discard_input(connection->socket))
+        forget(connection);
 }
 
 int connections_sweep(struct connections *group)

@@ -6,8 +6,9 @@
 
 #include "http/exchange.h"
 
-/* libmicrohttpd's buffer for the request line, the headers and the reply's headers. */
-enum { CONNECTION_POOL_BYTES = 32 << 10 };
+/* libmicrohttpd's buffer for the request line, the headers and the reply's headers. It keeps two
+ * copies of cookies, so 16 KiB of them need more than twice that. */
+enum { CONNECTION_POOL_BYTES = 40 << 10 };
 
 enum phase {
     PHASE_IDLE, /* between requests */
@@ -29,7 +30,6 @@ struct connection {
     TAILQ_ENTRY(connection) in_group;
     int socket;
     char client[ADDRESS_TEXT_BYTES];
-    struct share memory;
 
     enum phase phase;
     int64_t since;        /* when the phase began, or last made progress */
@@ -41,15 +41,12 @@ struct connection {
 };
 
 /* How many connections to keep open at once. Raises the process's limit on descriptors. */
-unsigned connections_limit(size_t memory_bytes);
+int connections_limit(size_t memory_bytes);
 
 /* Returns NULL if memory is short. Past the limit, it drops the connection that is of least use. */
 struct connection *connection_open(struct connections *group, int socket);
 
 void connection_enter(struct connection *connection, enum phase phase);
-
-/* Makes libmicrohttpd close the connection, with a reset. */
-void connection_drop(struct connection *connection);
 
 /* For when libmicrohttpd is about to close the socket. */
 void connection_close(struct connection *connection);

@@ -9,7 +9,7 @@
 #include "http/routes.h"
 #include "http/service.h"
 
-enum { REQUEST_ID_MAX_BYTES = 128, TARGET_MAX_BYTES = 24 << 10 };
+enum { REQUEST_ID_MAX_BYTES = 128 };
 
 struct exchange {
     struct service *service;

@@ -54,6 +54,30 @@ static void *on_request_line(void *context, const char *target, struct MHD_Conne
     return connection;
 }
 
+/* libmicrohttpd refuses a head that overflows its buffer, but closes without a word on one that
+ * leaves too little for the reply's. Such a head is refused here, past the library. */
+static bool refuse_long_head(struct connection *connection)
+{
+    enum { RECORD_BYTES = 64, REPLY_HEAD_BYTES = 2048 };
+    struct exchange *const exchange = &connection->exchange;
+    const char *const cookies = exchange_header(exchange, MHD_HTTP_HEADER_COOKIE);
+    const int records =
+        MHD_get_connection_values(exchange->http, MHD_HEADER_KIND | MHD_COOKIE_KIND, NULL, NULL);
+    const size_t bytes =
+        MHD_get_connection_info(exchange->http, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)
+            ->header_size +
+        (size_t)records * RECORD_BYTES + (cookies != NULL ? strlen(cookies) : 0);
+    if (bytes + REPLY_HEAD_BYTES <= CONNECTION_POOL_BYTES)
+        return false;
+
+    exchange->status = exchange->target_bytes > bytes / 2
+                           ? MHD_HTTP_URI_TOO_LONG
+                           : MHD_HTTP_REQUEST_HEADER_FIELDS_TOO_LARGE;
+    dprintf(connection->socket, "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Length: 0\r\n\r\n",
+            exchange->status, MHD_get_reason_phrase_for(exchange->status));
+    return true;
+}
+
 static enum MHD_Result on_request(void *context, struct MHD_Connection *http, const char *url,
                                   const char *method, const char *version, const char *upload,
                                   size_t *upload_bytes, void **slot)
@@ -70,6 +94,8 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
         return go_on ? MHD_YES : MHD_NO;
     }
     if (!exchange->headed) {
+        if (refuse_long_head(connection))
+            return MHD_NO;
         /* The version follows the target in the request line, so a gap shows a NUL byte. */
         exchange_take_head(exchange, method, version, version <= url + exchange->target_bytes + 1);
     } else {

@@ -37,8 +37,8 @@ struct service {
 
     _Atomic enum state state;
     atomic_uint requests_in_hand; /* those that draining waits for */
-    atomic_uint connections;
-    unsigned max_connections;
+    atomic_int connections;
+    int max_connections;
     uint64_t id_prefix; /* random, so that replicas make different request ids */
     _Atomic uint64_t ids_made;
 };

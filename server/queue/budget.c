@@ -6,12 +6,18 @@
 
 size_t budget_ceiling(const struct budget *budget)
 {
-    return budget->limit - budget->limit / 16;
+    const size_t for_one_small_job = LESSER(2 << 20, budget->limit / 4);
+    return budget->limit - GREATER(budget->limit / 16, for_one_small_job);
 }
 
 bool budget_is_short(const struct budget *budget)
 {
     return clock_now() < budget->short_until;
+}
+
+void budget_add(struct budget *budget, ptrdiff_t bytes)
+{
+    budget->used += (size_t)bytes;
 }
 
 bool share_reserve(struct share *share, size_t bytes, bool small, struct error *error)
@@ -33,6 +39,6 @@ bool share_reserve(struct share *share, size_t bytes, bool small, struct error *
 void share_set(struct share *share, size_t bytes)
 {
     if (bytes != share->bytes)
-        share->budget->used += bytes - share->bytes; /* wraps round where the share shrinks */
+        budget_add(share->budget, (ptrdiff_t)bytes - (ptrdiff_t)share->bytes);
     share->bytes = bytes;
 }

@@ -24,6 +24,9 @@ size_t budget_ceiling(const struct budget *budget);
 /* Whether a share was refused just now, so that memory is worth taking back from slow clients. */
 bool budget_is_short(const struct budget *budget);
 
+/* Counts memory that has no one owner, or with a negative number gives it back. */
+void budget_add(struct budget *budget, ptrdiff_t bytes);
+
 /* Makes the share `bytes` in all, or leaves it as it is and fails with ERROR_OVERLOADED. */
 bool share_reserve(struct share *share, size_t bytes, bool small, struct error *error);
 

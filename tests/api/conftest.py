@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Daemon, RefusedToStart, run_program  # noqa: E402
+from harness import Daemon, Faults, RefusedToStart, run_program  # noqa: E402
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -86,3 +86,24 @@ def start_daemon(program):
             return stack.enter_context(Daemon(program, *flags, env=env))
 
         yield start
+
+
+@pytest.fixture
+def faults(tmp_path):
+    """Arms the faults of the daemons that start_seam starts."""
+    return Faults(tmp_path)
+
+
+@pytest.fixture
+def seam_program(program, pytestconfig):
+    path = Path(pytestconfig.getoption("seam_program") or program.with_name("radiald-seam"))
+    if not path.exists() and not pytestconfig.getoption("seam_program"):
+        pytest.skip(f"there is no {path}: build it, or give --seam-program")
+    return path.resolve()
+
+
+@pytest.fixture
+def start_seam(start_daemon, seam_program, faults):
+    """Like start_daemon, with the program that has the faults of tests/seam."""
+    yield functools.partial(start_daemon, program=seam_program, env=faults.env)
+    faults.clear_all()

@@ -6,6 +6,7 @@ import http.client
 import json as json_module
 import os
 import re
+import select
 import signal
 import socket
 import subprocess
@@ -23,7 +24,7 @@ PATIENCE_S = 120
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:|ERROR SUMMARY: [1-9]")
 
 
-def wait_for(condition: Callable[[], T], what: str = "a condition") -> T:
+def wait_for(condition: Callable[[], T | None], what: str = "a condition") -> T:
     """Returns the first true result of `condition`."""
     deadline = time.monotonic() + PATIENCE_S
     pause_s = 0.002
@@ -104,7 +105,7 @@ class Connection:
         headers: Mapping[str, object] | None = None,
     ) -> Connection:
         self.method = method
-        fields = {"Host": "localhost", **(headers or {})}
+        fields: dict[str, object] = {"Host": "localhost", **(headers or {})}
         if body is not None and "Transfer-Encoding" not in fields:
             fields.setdefault("Content-Length", len(body))
         lines = [b"%s %s HTTP/1.1" % (method.encode(), as_bytes(target))]
@@ -119,6 +120,12 @@ class Connection:
         with http.client.HTTPResponse(self.socket, method=self.method) as response:
             response.begin()
             return Reply(response.status, response.headers, response.read())
+
+    def is_closed(self) -> bool:
+        """Whether the daemon has closed or reset it. Reads nothing, and does not wait."""
+        poller = select.poll()
+        poller.register(self.socket, select.POLLRDHUP)
+        return bool(poller.poll(0))
 
 
 def environment(extra: Mapping[str, str] | None) -> dict[str, str]:
@@ -135,6 +142,31 @@ def run_program(
     messages = (result.stderr or b"").decode(errors="replace")
     assert not SANITIZER_REPORT.search(messages), messages
     return result
+
+
+class Faults:
+    """The faults of radiald-seam, which tests/seam lists."""
+
+    def __init__(self, parent: Path) -> None:
+        self.directory = parent / "faults"
+        self.directory.mkdir()
+        self.env = {"RADIALD_SEAM": str(self.directory)}
+
+    def arm(self, name: str, spare: int = 0) -> None:
+        """A fault that strikes once lets `spare` calls pass first."""
+        draft = self.directory / "draft"
+        draft.write_bytes(bytes(spare))
+        draft.rename(self.directory / name)
+
+    def clear(self, name: str) -> None:
+        (self.directory / name).unlink(missing_ok=True)
+
+    def clear_all(self) -> None:
+        for path in self.directory.iterdir():
+            self.clear(path.name)
+
+    def has_struck(self, name: str) -> bool:
+        return not (self.directory / name).exists()
 
 
 class RefusedToStart(Exception):
@@ -236,6 +268,18 @@ class Daemon:
         lines = self.get("/metrics").ok().decode().splitlines()
         samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
         return {name: float(value) for name, value in samples}
+
+    def wait_for_gauges(self, **wanted: float) -> None:
+        """For example, wait_for_gauges(queue_depth=0, jobs_running=1)."""
+        samples = {f"radiald_{name}": value for name, value in wanted.items()}
+        wait_for(lambda: samples.items() <= self.metrics().items(), str(wanted))
+
+    def log_entry(self, request_id: str) -> dict[str, Any]:
+        """The JSON log line of a request, which is written after its reply."""
+        pattern = re.compile(r'^.*"request_id":"%s".*\n' % re.escape(request_id), re.MULTILINE)
+        line = wait_for(lambda: pattern.search(self.log_text()), f"the log line of {request_id}")
+        entry: dict[str, Any] = json_module.loads(line[0])
+        return entry
 
     def log_text(self) -> str:
         return Path(self.log_file.name).read_text(errors="replace")

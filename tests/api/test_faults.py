@@ -1,0 +1,202 @@
+"""Starting, stopping, failed allocations and a lost GPU, through the faults of tests/seam."""
+
+import itertools
+import os
+import signal
+import socket
+import threading
+
+import numpy as np
+import pytest
+
+from harness import Connection, wait_for
+from service_jobs import (
+    BIG,
+    BULKY,
+    HOLD_BIG,
+    SMALL,
+    check_big,
+    check_bulky,
+    check_small,
+    disc,
+    long_table,
+    pixels_of,
+    submit,
+)
+
+pytestmark = pytest.mark.service
+
+
+def check_unavailable(reply, cause):
+    assert cause in reply.problem(503, "unavailable")["detail"]
+    assert int(reply.headers["Retry-After"]) >= 1
+
+
+def test_a_starting_daemon_is_not_ready_and_lets_early_jobs_wait(start_seam, faults):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    faults.arm("hold-start")
+    starter = threading.Thread(target=start_seam, args=["--listen", f"127.0.0.1:{port}"])
+    starter.start()
+
+    def connect():
+        try:
+            return Connection("127.0.0.1", port)
+        except ConnectionRefusedError:
+            return None
+
+    try:
+        probes = wait_for(connect)
+        check_unavailable(probes.send("GET", "/readyz").receive(), "starting")
+        assert probes.send("GET", "/healthz").receive().status == 200
+        early = connect().send("GET", f"/v1/render?{SMALL}")
+        wait_for(lambda: b"radiald_queue_depth 1" in probes.send("GET", "/metrics").receive().body)
+    finally:
+        faults.clear("hold-start")
+        starter.join()
+    check_small(early.receive().ok())
+    assert probes.send("GET", "/readyz").receive().status == 200
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_stop_signal_fails_readiness_and_finishes_what_was_accepted(
+    start_seam, faults, radiald, stop
+):
+    daemon = start_seam("--workers", "1")
+    unread = submit(daemon, BULKY)
+    unread.socket.recv(1, socket.MSG_PEEK)
+    form = {"Content-Type": "application/x-www-form-urlencoded", "Content-Length": len(SMALL)}
+    uploading = daemon.connect().send(
+        "POST", "/v1/render", None, {**form, "Expect": "100-continue"}
+    )
+    uploading.socket.recv(100)
+    faults.arm(HOLD_BIG)
+    jobs = [submit(daemon, BIG) for _ in range(2)]
+    idle = daemon.connect()
+    daemon.wait_for_gauges(jobs_running=1, queue_depth=1)
+
+    os.kill(daemon.pid, stop)
+    daemon.wait_for_gauges(ready=0)
+    check_unavailable(daemon.get("/readyz"), "shutting down")
+    check_unavailable(daemon.render(SMALL), "shutting down")
+    assert daemon.get("/healthz").status == 200
+    health = radiald("health", "--listen", f"{daemon.host}:{daemon.port}")
+    assert health.returncode == 1 and b"shutting down" in health.stderr
+
+    faults.clear(HOLD_BIG)
+    for connection in jobs:
+        reply = connection.receive()
+        check_big(reply.ok())
+        assert reply.headers["Connection"] == "close"
+    uploading.socket.sendall(SMALL.encode())
+    check_small(uploading.receive().ok())
+    check_bulky(unread.receive().ok())
+    daemon.wait(0)
+    assert idle.is_closed()
+
+
+@pytest.mark.parametrize("encoder", ["fast", "stb"])
+def test_a_second_signal_gives_up_the_jobs_and_ends_cleanly(start_seam, faults, encoder):
+    daemon = start_seam("--workers", "1", "--timeout", "3600")
+    faults.arm(HOLD_BIG)
+    jobs = [submit(daemon, f"{BIG}&encoder={encoder}") for _ in range(2)]
+    daemon.wait_for_gauges(jobs_running=1, queue_depth=1)
+    daemon.terminate()
+    daemon.wait_for_gauges(ready=0)
+    daemon.terminate()
+    for connection in jobs:
+        check_unavailable(connection.receive(), "shutting down")
+    daemon.wait(0)
+
+
+def check_ends_as_broken(daemon, jobs):
+    for connection in jobs:
+        check_unavailable(connection.receive(), "lost its GPU")
+    for path in ["/healthz", "/readyz", f"/v1/render?{SMALL}"]:
+        check_unavailable(daemon.get(path), "lost its GPU")
+    daemon.wait(1)
+    assert "The GPU is lost" in daemon.log_text()
+
+
+def test_a_lost_engine_fails_the_probes_and_the_jobs_and_ends_the_process(start_seam, faults):
+    daemon = start_seam("--workers", "1", "--timeout", "3600")
+    faults.arm(HOLD_BIG)
+    jobs = [submit(daemon, BIG) for _ in range(3)]
+    daemon.wait_for_gauges(jobs_running=1, queue_depth=2)
+    faults.arm("lost")
+    check_ends_as_broken(daemon, jobs)
+
+
+@pytest.mark.parametrize(
+    "query, body",
+    [
+        ("width=700&f=r<200", {}),
+        ("width=40&f=r<9&encoder=stb", {}),
+        ("width=40&f=r<9&encoder=small&range=auto", {}),
+        ("width=40&f=(r<9)*table(r)", {"multipart": {"table": long_table(4000)}}),
+        ("width=40", {"json": {"f": "(r<9)*table(r)", "table": [[0, 1], [1, 1]]}}),
+    ],
+    ids=["fast", "stb", "small", "multipart", "json"],
+)
+def test_whichever_allocation_fails_it_fails_that_request_alone(start_seam, faults, query, body):
+    daemon = start_seam()
+    expected = disc(700, 200) if "700" in query else disc(40, 9)
+    # The first allocation is the connection's own, without which there can be no reply.
+    for spared in itertools.count(1):
+        faults.arm("allocation", spared)
+        reply = daemon.render(query, **body)
+        if not faults.has_struck("allocation"):
+            break
+        reply.problem(503, "overloaded")
+    faults.clear("allocation")
+    assert spared > 10 and np.array_equal(pixels_of(reply.ok()), expected)
+    daemon.wait_for_gauges(memory_used_bytes=0)
+
+
+def test_a_connection_that_gets_no_memory_is_closed_and_the_next_is_served(start_seam, faults):
+    daemon = start_seam()
+    faults.arm("allocation")
+    wait_for(daemon.connect().is_closed)
+    check_small(daemon.render(SMALL).ok())
+
+
+@pytest.fixture
+def gpu_seam(cuda_daemon, start_seam):
+    return start_seam("--workers", "1", backend="cuda")
+
+
+@pytest.mark.parametrize(
+    "fault, status, code",
+    [
+        ("device-allocation", 503, "overloaded"),
+        ("pinned-allocation", 503, "overloaded"),
+        ("launch", 500, "internal"),
+    ],
+)
+def test_a_cuda_call_that_fails_fails_that_request_alone(gpu_seam, faults, fault, status, code):
+    # Big enough that a new worker has to grow its scratch and the pool of blocks.
+    query = "width=4096&f=r<2000&dither=true"
+    faults.arm(fault)
+    gpu_seam.render(query).problem(status, code)
+    assert faults.has_struck(fault)
+    assert np.array_equal(pixels_of(gpu_seam.render(query).ok()), disc(4096, 2000))
+    assert gpu_seam.get("/healthz").status == 200
+
+
+def test_whichever_launch_fails_the_reply_is_an_error_and_never_a_picture(gpu_seam, faults):
+    for spared in itertools.count():
+        faults.arm("launch", spared)
+        reply = gpu_seam.render("width=700&f=r<200&range=auto")
+        if not faults.has_struck("launch"):
+            break
+        reply.problem(500, "internal")
+    assert spared >= 2 and np.array_equal(pixels_of(reply.ok()), disc(700, 200))
+
+
+def test_a_kernel_that_traps_fails_the_probes_and_the_jobs_and_ends_the_process(gpu_seam, faults):
+    check_small(gpu_seam.render(SMALL).ok())
+    faults.arm(HOLD_BIG)
+    jobs = [submit(gpu_seam, BIG) for _ in range(2)]
+    gpu_seam.wait_for_gauges(jobs_running=1, queue_depth=1)
+    faults.arm("trap")
+    check_ends_as_broken(gpu_seam, [submit(gpu_seam, SMALL), *jobs])

@@ -1,0 +1,78 @@
+/* The faults that need no GPU:
+ *   allocation   one allocation fails
+ *   lost         the engine is lost, as after a sticky CUDA error
+ *   hold-start   the engine does not open yet
+ *   hold-WIDTH   jobs of that width do not finish yet */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "faults.h"
+#include "queue/clock.h"
+#include "render/render.h"
+
+/* Declares the function that the linker diverts, and begins the one that it diverts it to. */
+#define DIVERTED(type, name, ...)                                                                  \
+    type __real_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__);                                                               \
+    type __wrap_##name(__VA_ARGS__)
+
+static bool allocation_fails(void)
+{
+    const int before = errno;
+    const bool fails = fault_strikes("allocation");
+    errno = fails ? ENOMEM : before;
+    return fails;
+}
+
+DIVERTED(void *, malloc, size_t bytes)
+{
+    return allocation_fails() ? NULL : __real_malloc(bytes);
+}
+
+DIVERTED(void *, calloc, size_t count, size_t bytes)
+{
+    return allocation_fails() ? NULL : __real_calloc(count, bytes);
+}
+
+DIVERTED(void *, realloc, void *memory, size_t bytes)
+{
+    return allocation_fails() ? NULL : __real_realloc(memory, bytes);
+}
+
+DIVERTED(char *, strdup, const char *text)
+{
+    return allocation_fails() ? NULL : __real_strdup(text);
+}
+
+DIVERTED(void *, mmap, void *address, size_t bytes, int protection, int flags, int file,
+         off_t offset)
+{
+    return allocation_fails() ? MAP_FAILED
+                              : __real_mmap(address, bytes, protection, flags, file, offset);
+}
+
+DIVERTED(struct engine *, engine_open, const struct engine_options *options, struct error *error)
+{
+    while (fault_is_armed("hold-start"))
+        clock_sleep(2 * MILLISECOND);
+    return __real_engine_open(options, error);
+}
+
+DIVERTED(bool, engine_lost, const struct engine *engine)
+{
+    return fault_is_armed("lost") || __real_engine_lost(engine);
+}
+
+DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job, struct watch *watch,
+         struct file *file, struct error *error)
+{
+    char hold[32];
+    snprintf(hold, sizeof hold, "hold-%u", job->x.count);
+    while (fault_is_armed(hold) && !(render_is_interruptible(job) && watch_stopped(watch)))
+        clock_sleep(2 * MILLISECOND);
+    if (fault_is_armed("lost"))
+        return fail(error, ERROR_UNAVAILABLE, "A test has taken the GPU away.");
+    return __real_render_image(renderer, job, watch, file, error);
+}
