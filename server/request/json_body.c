@@ -51,8 +51,6 @@ static bool write_scalar(const json_t *value, FILE *stream)
 static bool write_each(const json_t *array, bool (*write)(const json_t *, FILE *), char separator,
                        FILE *stream)
 {
-    if (!json_is_array(array))
-        return write(array, stream);
     for (size_t i = 0; i < json_array_size(array); i++) {
         if (i > 0)
             fputc(separator, stream);
@@ -78,9 +76,13 @@ static bool write_cell(const json_t *cell, FILE *stream)
     return true;
 }
 
+/* A string is a line of a file: as one cell, "0,1" would read as a tenth. A null would be a blank
+ * line, which at the top of one column would move every value by one radius. */
 static bool write_row(const json_t *row, FILE *stream)
 {
-    return write_each(row, write_cell, '\t', stream);
+    if (json_is_array(row))
+        return write_each(row, write_cell, '\t', stream);
+    return !json_is_null(row) && write_scalar(row, stream);
 }
 
 static bool is_list(enum parameter_kind kind)
@@ -90,10 +92,11 @@ static bool is_list(enum parameter_kind kind)
 
 static bool write_value(const json_t *value, enum parameter_kind kind, FILE *stream)
 {
-    if (kind == KIND_TABLE && json_is_array(value))
+    if (!json_is_array(value))
+        return write_scalar(value, stream);
+    if (kind == KIND_TABLE)
         return write_each(value, write_row, '\n', stream);
-    return is_list(kind) ? write_each(value, write_scalar, ',', stream)
-                         : write_scalar(value, stream);
+    return is_list(kind) && write_each(value, write_scalar, ',', stream);
 }
 
 static bool refuse_shape(enum parameter parameter, struct error *error)

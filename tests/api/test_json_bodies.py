@@ -38,6 +38,7 @@ def test_a_json_number_keeps_every_bit(cpu_daemon, number):
         {"table": [[0, 1], [1, 0.75], [2, 0.125]]},
         {"table": [["0", "1"], ["1", "75%"], ["2", "0.125"]]},
         {"table": [["value", "radius"], [1, 0], [None, 0.5], [], [0.75, 1], [0.125, 2]]},
+        {"table": ["0,1", "1,0.75", "2,0.125"]},
         {"table": [1, 0.75, 0.125]},
         {"table": [[1], [0.75], [0.125]]},
         {
@@ -82,6 +83,7 @@ def test_brackets_in_a_string_are_not_rows(cpu_daemon):
         ("table", {"r": [0], "value": [1]}, "array of rows"),
         ("table", [{"r": 0, "value": 1}], "array of rows"),
         ("table", [[0, [1]]], "array of rows"),
+        ("table", [None, 1, 0.5], "array of rows"),
         ("height", None, "empty"),
         ("range", [], "empty"),
         ("height", True, "whole number"),
