@@ -24,68 +24,96 @@ SHARED int32_t fixed_log2(uint32_t count)
     return (bits >> (23 - LOG_SHIFT)) - 127 * LOG_UNIT;
 }
 
-SHARED uint32_t bits_at_scale(uint32_t count, int32_t scale, uint32_t max_bits)
+/* One lane's symbols: the lane's index, and every LANESth after it. A warp holds them in registers.
+ */
+struct share {
+    uint32_t count, max_bits;
+    int32_t weights[DIVIDE_UP(LITLEN_SYMBOLS, LANES)]; /* negative for a symbol that is not used */
+    int32_t bits[DIVIDE_UP(LITLEN_SYMBOLS, LANES)];
+};
+
+#ifdef __CUDA_ARCH__
+#define FOR_SHARE(i, share) _Pragma("unroll") for (uint32_t i = 0; i < COUNT_OF((share)->bits); i++)
+#else
+#define FOR_SHARE(i, share) for (uint32_t i = 0; i < (share)->count; i++)
+#endif
+
+/* A weight is the count's logarithm with the symbol below it, so no two are equal, and a step of
+ * the scale changes one length at most. */
+enum { SYMBOL_BITS = 9, WEIGHT_SHIFT = LOG_SHIFT + SYMBOL_BITS };
+
+SHARED int32_t code_space(const struct share *share, uint32_t i)
 {
-    const int32_t bits = GREATER(scale - fixed_log2(count), LOG_UNIT) >> LOG_SHIFT;
-    return count == 0 ? 0 : LESSER((uint32_t)bits, max_bits);
+    const int32_t space = (1 << share->max_bits) >> share->bits[i];
+    return share->weights[i] < 0 ? 0 : space;
 }
 
-/* The share of a code of `bits` bits in a code space of 2^max_bits. */
-SHARED uint32_t code_space(uint32_t bits, uint32_t max_bits)
+/* Gives every symbol its length at `scale`. Returns the code space left, which may be negative. */
+SHARED int32_t apply_scale(struct share *share, int32_t scale)
 {
-    return bits == 0 ? 0 : 1U << (max_bits - bits);
+    int32_t taken = 0;
+    FOR_SHARE (i, share) {
+        const int32_t bits = GREATER(scale - share->weights[i], 1 << WEIGHT_SHIFT) >> WEIGHT_SHIFT;
+        share->bits[i] = LESSER(bits, (int32_t)share->max_bits);
+        taken += code_space(share, i);
+    }
+    return (1 << share->max_bits) - (int32_t)lanes_sum((uint32_t)taken);
 }
 
-SHARED uint32_t space_at_scale(const uint32_t *counts, uint32_t symbols, int32_t scale,
-                               uint32_t max_bits)
-{
-    uint32_t space = 0;
-    for (uint32_t s = lane_index(); s < symbols; s += LANES)
-        space += code_space(bits_at_scale(counts[s], scale, max_bits), max_bits);
-    return lanes_sum(space);
-}
-
-/* Decoders want the code space filled. What is free is a multiple of the longest code's share, so
+/* Decoders want the code space filled. What is free is a multiple of the longest code's part, so
  * some code can always lose a bit. */
-SHARED void fill_code_space(const uint32_t *counts, uint32_t symbols, uint32_t max_bits,
-                            uint32_t free_space, uint8_t *bits)
+SHARED void fill_code_space(struct share *share, int32_t free_space)
 {
     while (free_space > 0) {
-        uint32_t best = 0;
-        for (uint32_t s = lane_index(); s < symbols; s += LANES) {
-            const uint32_t gain = (uint32_t)fixed_log2(counts[s]) + bits[s] * LOG_UNIT;
-            const bool fits = (bits[s] > 1) & (code_space(bits[s], max_bits) <= free_space);
-            const uint32_t bid = fits ? gain << 16 | s : 0;
+        int32_t best = 0;
+        FOR_SHARE (i, share) {
+            const int32_t gain = share->weights[i] + (share->bits[i] << WEIGHT_SHIFT);
+            const bool fits = (share->weights[i] >= 0) & (share->bits[i] > 1) &
+                              (code_space(share, i) <= free_space);
+            const int32_t bid = fits ? gain : 0;
             best = GREATER(best, bid);
         }
-        const uint32_t winner = lanes_max(best) & 0xffff;
-        uint32_t taken = 0;
-        if (winner % LANES == lane_index())
-            taken = code_space(bits[winner]--, max_bits);
-        free_space -= lanes_sum(taken);
+        const uint32_t winner = lanes_max((uint32_t)best) % (1U << SYMBOL_BITS);
+        int32_t taken = 0;
+        FOR_SHARE (i, share) {
+            const bool wins = lane_index() + i * LANES == winner;
+            const int32_t space = code_space(share, i);
+            taken += wins ? space : 0;
+            share->bits[i] -= wins;
+        }
+        free_space -= (int32_t)lanes_sum((uint32_t)taken);
     }
 }
 
-/* All lanes call this together. A code needs two symbols, so the first two may be counted once. */
-SHARED void huffman_lengths(uint32_t *counts, uint32_t symbols, uint32_t max_bits, uint8_t *bits)
+/* All lanes call this together. A code needs two symbols, so the first two get one if need be. */
+SHARED void huffman_lengths(const uint32_t *counts, uint32_t symbols, uint32_t max_bits,
+                            uint8_t *bits)
 {
     uint32_t used = 0;
     for (uint32_t s = lane_index(); s < symbols; s += LANES)
         used += counts[s] != 0;
-    if (lanes_sum(used) < 2)
-        for (uint32_t s = lane_index(); s < 2; s += LANES)
-            counts[s] = GREATER(counts[s], 1);
+    const uint32_t forced = lanes_sum(used) < 2 ? 2 : 0;
+
+    struct share share;
+    share.count = DIVIDE_UP(symbols, LANES);
+    share.max_bits = max_bits;
+    FOR_SHARE (i, &share) {
+        const uint32_t s = lane_index() + i * LANES;
+        const uint32_t count = s < symbols ? counts[s] + (s < forced) : 0;
+        share.weights[i] = count == 0 ? -1 : fixed_log2(count) << SYMBOL_BITS | (int32_t)s;
+    }
 
     int32_t too_low = 0;
-    for (int32_t step = 16 * LOG_UNIT; step > 0; step /= 2)
-        if (space_at_scale(counts, symbols, too_low + step, max_bits) > 1U << max_bits)
+    for (int32_t step = 16 << WEIGHT_SHIFT; step > 0; step /= 2)
+        if (apply_scale(&share, too_low + step) < 0)
             too_low += step;
+    fill_code_space(&share, apply_scale(&share, too_low + 1));
 
-    const int32_t scale = too_low + 1;
-    for (uint32_t s = lane_index(); s < symbols; s += LANES)
-        bits[s] = (uint8_t)bits_at_scale(counts[s], scale, max_bits);
-    const uint32_t free_space = (1U << max_bits) - space_at_scale(counts, symbols, scale, max_bits);
-    fill_code_space(counts, symbols, max_bits, free_space, bits);
+    FOR_SHARE (i, &share) {
+        const uint32_t s = lane_index() + i * LANES;
+        if (s < symbols)
+            bits[s] = share.weights[i] < 0 ? 0 : (uint8_t)share.bits[i];
+    }
     lanes_sync();
 }
 

@@ -15,19 +15,16 @@ SHARED enum filter filter_choice(int i)
     return i == 3 ? FILTER_PAETH : (enum filter)i;
 }
 
-SHARED int16_t magnitude(int16_t v)
-{
-    return (int16_t)(v < 0 ? -v : v);
-}
-
-/* In 16 bits, so that a vector holds twice as many. */
+/* The specification's choice, in a form that needs only 8 bits, so that a vector holds the most.
+ * The corner can be nearest to the estimate only if it lies between the other two. */
 SHARED uint8_t paeth(uint8_t left, uint8_t up, uint8_t up_left)
 {
-    const int16_t from_left = magnitude((int16_t)(up - up_left));
-    const int16_t from_up = magnitude((int16_t)(left - up_left));
-    const int16_t from_up_left = magnitude((int16_t)(left + up - 2 * up_left));
-    const uint8_t above = from_up <= from_up_left ? up : up_left;
-    return from_left <= LESSER(from_up, from_up_left) ? left : above;
+    const uint8_t low = LESSER(left, up);
+    const uint8_t high = GREATER(left, up);
+    const uint8_t above_low = (uint8_t)(GREATER(up_left, low) - low);
+    const uint8_t below_high = (uint8_t)(high - LESSER(up_left, high));
+    const uint8_t nearer = below_high <= (uint8_t)(above_low >> 1) ? low : up_left;
+    return above_low <= (uint8_t)(below_high >> 1) ? high : nearer;
 }
 
 SHARED uint8_t filter_prediction(enum filter filter, uint8_t left, uint8_t up, uint8_t up_left)

@@ -7,6 +7,13 @@
 #include "radial/maths.h"
 #include "radial/scene.h"
 
+/* 8-bit grey over a range, which most requests are. */
+SHARED bool shading_is_plain(const struct shading *shading)
+{
+    return shading->depth == 8 && shading->channels == 1 && shading->tone == TONE_RANGE &&
+           !shading->dither;
+}
+
 /* NaN gives 0. */
 SHARED double unit_interval(double p)
 {

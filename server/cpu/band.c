@@ -16,7 +16,8 @@ uint32_t band_rows(size_t row_bytes)
 /* Estimates the size of pieces from all over the band, in bits times LOG_UNIT. A byte that carries
  * on a run is free; any other costs its entropy, and a little for the run that it ends. */
 VECTORISED
-static uint64_t sample_cost(const struct band *band, enum filter filter)
+static uint64_t sample_cost(const struct band *band, struct band_scratch *scratch,
+                            enum filter filter)
 {
     enum { PIECE = 128, MAX_PIECES = 16, BREAK_BITS = 2 };
     const size_t piece = LESSER(PIECE, band->row_bytes);
@@ -25,13 +26,15 @@ static uint64_t sample_cost(const struct band *band, enum filter filter)
     for (size_t i = 0; i < pieces; i++) {
         const size_t y = band->rows - 1 - (i * 7 % pieces) * (band->rows - 1) / pieces;
         const size_t first = (band->row_bytes - piece) * (2 * i + 1) / (2 * pieces);
-        const uint8_t *const row = band->pixels + y * band->row_bytes;
         uint8_t filtered[PIECE];
-        filter_span(filter, row, y > 0 ? row - band->row_bytes : NULL, first, first + piece,
+        filter_span(filter, band_row(band, scratch, y),
+                    y > 0 ? band_row(band, scratch, y - 1) : NULL, first, first + piece,
                     band->pixel_bytes, filtered);
+        if (piece <= band->pixel_bytes ||
+            memcmp(filtered, filtered + band->pixel_bytes, piece - band->pixel_bytes) == 0)
+            continue;
         for (size_t k = band->pixel_bytes; k < piece; k++)
-            if (filtered[k] != filtered[k - band->pixel_bytes])
-                counts[filtered[k]]++;
+            counts[filtered[k]] += filtered[k] != filtered[k - band->pixel_bytes];
     }
 
     uint32_t total = 0;
@@ -43,12 +46,12 @@ static uint64_t sample_cost(const struct band *band, enum filter filter)
     return total * (uint64_t)(fixed_log2(total | 1) + BREAK_BITS * LOG_UNIT) - logs;
 }
 
-static enum filter choose_filter(const struct band *band)
+static enum filter choose_filter(const struct band *band, struct band_scratch *scratch)
 {
     enum filter best = FILTER_NONE;
     uint64_t best_cost = UINT64_MAX;
     for (int i = 0; i < FILTER_CHOICES && (band->rows > 1 || filter_choice(i) < FILTER_UP); i++) {
-        const uint64_t cost = sample_cost(band, filter_choice(i));
+        const uint64_t cost = sample_cost(band, scratch, filter_choice(i));
         if (cost < best_cost) {
             best = filter_choice(i);
             best_cost = cost;
@@ -57,21 +60,31 @@ static enum filter choose_filter(const struct band *band)
     return best;
 }
 
+/* Returns where the filtered rows are. */
+static const uint8_t *filter_band(const struct band *band, struct band_scratch *scratch)
+{
+    const enum filter filter = choose_filter(band, scratch);
+    for (uint32_t y = 0; y < band->rows; y++) {
+        uint8_t *const row = band_row(band, scratch, y);
+        if (filter == FILTER_NONE)
+            row[-1] = FILTER_NONE;
+        else
+            filter_row(filter, row, y > 0 ? band_row(band, scratch, y - 1) : NULL, band->row_bytes,
+                       band->pixel_bytes, scratch->rows + y * (band->row_bytes + 1));
+    }
+    return filter == FILTER_NONE ? band_row(band, scratch, 0) - 1 : scratch->rows;
+}
+
 size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_t ahead,
                    struct band_scratch *scratch, uint32_t *adler)
 {
-    const enum filter filter = choose_filter(band);
-    for (uint32_t y = 0; y < band->rows; y++) {
-        const uint8_t *const row = band->pixels + y * band->row_bytes;
-        filter_row(filter, row, y > 0 ? row - band->row_bytes : NULL, band->row_bytes,
-                   band->pixel_bytes, scratch->filtered + y * (band->row_bytes + 1));
-    }
+    const uint8_t *const filtered = filter_band(band, scratch);
     const size_t raw_bytes = band->rows * (band->row_bytes + 1);
-    *adler = libdeflate_adler32(ADLER_START, scratch->filtered, raw_bytes);
+    *adler = libdeflate_adler32(ADLER_START, filtered, raw_bytes);
 
     uint8_t *const chunk = scratch->chunk;
     const size_t head = chunk_head_bytes(run);
-    const size_t end = head + coder_compress(scratch->filtered, raw_bytes, band->pixel_bytes,
+    const size_t end = head + coder_compress(filtered, raw_bytes, band->pixel_bytes,
                                              &scratch->coder, chunk + head);
     chunk_put_head(run, ahead, (uint32_t)(end - head), chunk);
     put_big_endian(chunk + end,

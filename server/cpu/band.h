@@ -6,16 +6,23 @@
 #include "radial/png.h"
 
 struct band {
-    const uint8_t *pixels;
     size_t row_bytes;
     uint32_t rows, pixel_bytes;
 };
 
 struct band_scratch {
-    uint8_t filtered[CODER_MAX_BYTES];
+    /* The pixels are drawn two rows down, and filtered into the place that is then free: one buffer
+     * stays in the cache where two would not. */
+    uint8_t rows[3 * CODER_MAX_BYTES];
     uint8_t chunk[CHUNK_MAX_FRAME_BYTES + CODER_ROOM];
     struct coder_scratch coder;
 };
+
+/* Where the pixels of row `y` go. */
+static inline uint8_t *band_row(const struct band *band, struct band_scratch *scratch, size_t y)
+{
+    return scratch->rows + (y + 2) * (band->row_bytes + 1) + 1;
+}
 
 /* How many rows a band has, so that it stays in the second-level cache. */
 uint32_t band_rows(size_t row_bytes);

@@ -5,7 +5,7 @@
 
 /* Canonical codes: shorter ones first, and those of one length in the order of their symbols. */
 VECTORISED
-static void build_code(uint32_t *counts, uint32_t symbols, uint32_t max_bits, uint8_t *bits,
+static void build_code(const uint32_t *counts, uint32_t symbols, uint32_t max_bits, uint8_t *bits,
                        uint16_t *codes)
 {
     huffman_lengths(counts, symbols, max_bits, bits);
@@ -20,7 +20,7 @@ static void build_code(uint32_t *counts, uint32_t symbols, uint32_t max_bits, ui
         codes[s] = (uint16_t)reverse_code(next[bits[s]]++, bits[s]);
 }
 
-void code_table_build(struct code_table *table, uint32_t counts[SYMBOLS])
+void code_table_build(struct code_table *table, const uint32_t counts[SYMBOLS])
 {
     build_code(counts, LITLEN_SYMBOLS, MAX_CODE_BITS, table->bits, table->codes);
     build_code(counts + FIRST_DISTANCE, DISTANCE_SYMBOLS, MAX_CODE_BITS,

@@ -39,8 +39,7 @@ SHARED void bits_flush(struct bit_writer *writer)
     writer->count %= 8;
 }
 
-/* May raise a count from 0 to 1. */
-void code_table_build(struct code_table *table, uint32_t counts[SYMBOLS]);
+void code_table_build(struct code_table *table, const uint32_t counts[SYMBOLS]);
 
 /* Starts a block at `out`, and returns the flushed writer that goes on with it. */
 struct bit_writer code_table_put_header(const struct code_table *table, uint8_t *out);

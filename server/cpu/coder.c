@@ -195,12 +195,13 @@ size_t coder_compress(const uint8_t *data, size_t bytes, uint32_t distance,
     struct code_table table;
     code_table_build(&table, counts);
 
-    /* Data that would shrink by under 2% is not worth the pass. */
+    /* Data that would shrink by under a tenth takes longer to code than to send, even at 1 Gbit/s.
+     */
     size_t sample_bits = 0;
     for (uint32_t symbol = 0; symbol < LITLEN_SYMBOLS; symbol++)
         sample_bits +=
             (size_t)(stride > 1 ? counts[symbol] / 4 : counts[symbol]) * table.bits[symbol];
-    if (sample_bits < covered * 8 * 49 / 50) {
+    if (sample_bits < covered * 8 * 9 / 10) {
         const size_t size = (size_t)(put_block(data, edges, runs, distance, &table, out) - out);
         if (size < stored_bytes(bytes))
             return size;

@@ -207,33 +207,22 @@ static bool evaluate_samples(struct evaluator *evaluator, const struct scene *sc
     return true;
 }
 
-/* pixel_offset() for `count` entries of a fold, and for the padding after them. */
-VECTORISED
-static void column_offsets(const struct scene *scene, const struct fold fold, int32_t first,
-                           size_t count, double *dx)
+bool evaluate_row(struct evaluator *evaluator, const struct scene *scene, const double *dx,
+                  size_t count, double dy, double *values)
 {
-    const struct scene copy = {.x = scene->x, .radial = scene->radial};
-    FOR_EACH (i, count)
-        dx[i] = pixel_offset(&copy, &copy.x, (uint32_t)fold_index(&fold, first + (int32_t)i));
-}
-
-bool evaluate_row(struct evaluator *evaluator, const struct scene *scene,
-                  const struct fold *columns, int32_t first, int32_t end, uint32_t row,
-                  double *values)
-{
-    alignas(64) double dx[BATCH];
-    for (; first < end; first += BATCH, values += BATCH) {
-        const size_t count = ROUND_UP((size_t)LESSER(end - first, BATCH), BATCH_STEP);
-        const struct points centres = {dx, pixel_offset(scene, &scene->y, row), count};
-        column_offsets(scene, *columns, first, count, dx);
+    for (size_t done = 0; done < count; done += BATCH) {
+        const struct points centres = {dx + done, dy,
+                                       ROUND_UP(LESSER(count - done, BATCH), BATCH_STEP)};
+        double *const out = values + done;
         if (scene->samples == 1)
-            evaluate_points(evaluator, scene, centres, values);
-        if (watch_stopped(evaluator->watch) ||
-            (scene->samples > 1 && !evaluate_samples(evaluator, scene, centres, values)))
+            evaluate_points(evaluator, scene, centres, out);
+        else if (!evaluate_samples(evaluator, scene, centres, out))
+            return false;
+        if (watch_stopped(evaluator->watch))
             return false;
         if (scene->divisor != 1) {
-            const double *const divisor = spread(scene->divisor, count, evaluator->spare);
-            apply_plainly(OP_DIVIDE, (struct operands){values, divisor, divisor, values, count},
+            const double *const divisor = spread(scene->divisor, centres.count, evaluator->spare);
+            apply_plainly(OP_DIVIDE, (struct operands){out, divisor, divisor, out, centres.count},
                           NULL);
         }
     }

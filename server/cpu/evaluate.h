@@ -18,10 +18,9 @@ struct evaluator {
     alignas(64) double slots[TAPE_MAX_SLOTS + 1][BATCH];
 };
 
-/* Writes to `values` what pixel_value() gives for the entries `first` to `end` of `columns`, in
- * `row`. It may write up to BATCH_STEP values more. Returns false if the job was stopped. */
-bool evaluate_row(struct evaluator *evaluator, const struct scene *scene,
-                  const struct fold *columns, int32_t first, int32_t end, uint32_t row,
-                  double *values);
+/* Writes to `values` what pixel_value() gives at `count` points of a row. Both arrays are padded by
+ * BATCH_STEP. Returns false if the job was stopped. */
+bool evaluate_row(struct evaluator *evaluator, const struct scene *scene, const double *dx,
+                  size_t count, double dy, double *values);
 
 #endif

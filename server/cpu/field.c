@@ -9,11 +9,16 @@ enum {
     SMALL_FRAME_BYTES = 4 << 20,
 };
 
-struct field field_of(const struct pass *pass, const struct bessel *bessel)
+struct field field_of(const struct pass *pass, const struct bessel *bessel,
+                      double offsets[JOB_MAX_SIDE + BATCH_STEP])
 {
     const struct scene *const scene = &pass->scene;
-    return (struct field){pass, bessel, fold_axis(&scene->x, scene->radial),
-                          fold_axis(&scene->y, scene->radial)};
+    const struct fold columns = fold_axis(&scene->x, scene->radial);
+    for (int32_t k = 0; k < columns.count + BATCH_STEP; k++) {
+        const int32_t column = fold_index(&columns, LESSER(k, columns.count - 1));
+        offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)column);
+    }
+    return (struct field){pass, bessel, columns, fold_axis(&scene->y, scene->radial), offsets};
 }
 
 /* An odd number of cache lines, so that a column does not fall into one set of the cache. */
@@ -55,10 +60,12 @@ static bool has_diagonal(const struct field *field)
 static bool evaluate_folded(const struct field *field, uint32_t row, int32_t first,
                             struct field_scratch *scratch)
 {
+    const struct scene *const scene = &field->pass->scene;
     scratch->evaluator.bessel = field->bessel;
     scratch->evaluator.watch = field->pass->watch;
-    return evaluate_row(&scratch->evaluator, &field->pass->scene, &field->columns, first,
-                        field->columns.count, row, scratch->folded_values);
+    return evaluate_row(&scratch->evaluator, scene, field->offsets + first,
+                        (size_t)(field->columns.count - first), pixel_offset(scene, &scene->y, row),
+                        scratch->folded_values);
 }
 
 /* Writes the entries from `first` on. */

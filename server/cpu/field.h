@@ -18,6 +18,7 @@ struct field {
     const struct pass *pass;
     const struct bessel *bessel;
     struct fold columns, rows;
+    const double *offsets; /* of each entry of `columns` from the centre */
 
     /* A frame that repeats itself is drawn ahead: a row for each entry of `rows`, and in it a pixel
      * for each entry of `columns`. Other frames are drawn row by row, as they are asked for. */
@@ -27,8 +28,9 @@ struct field {
     struct store store;
 };
 
-/* Evaluates nothing, and holds nothing that needs closing. */
-struct field field_of(const struct pass *pass, const struct bessel *bessel);
+/* Evaluates nothing, and holds nothing that needs closing. The field borrows `offsets`. */
+struct field field_of(const struct pass *pass, const struct bessel *bessel,
+                      double offsets[JOB_MAX_SIDE + BATCH_STEP]);
 
 /* Draws the quadrant, where that pays. The team's scratch must start with a field_scratch. Call
  * field_close() afterwards, whatever the result. */

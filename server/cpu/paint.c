@@ -30,9 +30,6 @@ SHARED void find_places(const struct shading shading, const double *values, size
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
             places[i] = place_in_period(&shading, values[i]);
-    else if (shading.low == 0 && shading.high == 1) /* the usual range needs no division */
-        FOR_EACH (i, count)
-            places[i] = unit_interval(values[i]);
     else
         FOR_EACH (i, count)
             places[i] = place_in_range(&shading, values[i]);
@@ -80,6 +77,13 @@ void paint_values(const struct scene *shared, const double *values, size_t count
 {
     const struct scene scene = *shared; /* which `pixels` cannot overwrite */
     const uint32_t size = pixel_bytes(&scene.shading);
+    if (shading_is_plain(&scene.shading) && scene.shading.low == 0 && scene.shading.high == 1) {
+        /* The usual case needs no division, and fits in one loop. */
+        FOR_EACH (i, count)
+            pixels[i] = (uint8_t)level_in_range(&scene.shading, unit_interval(values[i]), 0.5);
+        return;
+    }
+
     alignas(64) double places[BATCH];
     alignas(64) double thresholds[BATCH];
     alignas(64) uint64_t words[BATCH];

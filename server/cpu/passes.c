@@ -71,7 +71,7 @@ static bool tally_entry(void *context, uint32_t k, void *scratch)
 bool cpu_tally(struct station *station, const struct pass *pass, struct tally *tally,
                struct error *error)
 {
-    struct tallying tallying = {field_of(pass, station->bessel)};
+    struct tallying tallying = {field_of(pass, station->bessel, station->offsets)};
     const struct fold *const rows = &tallying.field.rows;
     tallying.rows = malloc((size_t)rows->count * sizeof *tallying.rows);
     if (tallying.rows == NULL)
@@ -102,8 +102,8 @@ static bool open_bands(struct banding *banding, struct station *station, const s
 {
     const struct scene *const scene = &pass->scene;
     const uint32_t rows = band_rows(scene_row_bytes(scene));
-    *banding =
-        (struct banding){field_of(pass, station->bessel), rows, DIVIDE_UP(scene->y.count, rows)};
+    *banding = (struct banding){field_of(pass, station->bessel, station->offsets), rows,
+                                DIVIDE_UP(scene->y.count, rows)};
     return field_draw_ahead(&banding->field, team_for(station, scene), &station->scratch.field,
                             error);
 }
@@ -161,11 +161,11 @@ static bool encode_band(void *context, uint32_t index, void *memory)
     struct cpu_scratch *const scratch = memory;
     const struct field *const field = &encoding->bands.field;
     const struct scene *const scene = &field->pass->scene;
-    const struct band band = {scratch->pixels, scene_row_bytes(scene),
-                              rows_in_band(&encoding->bands, index), pixel_bytes(&scene->shading)};
+    const struct band band = {scene_row_bytes(scene), rows_in_band(&encoding->bands, index),
+                              pixel_bytes(&scene->shading)};
     for (uint32_t y = 0; y < band.rows; y++)
         if (!field_pixels(field, index * encoding->bands.rows_per_band + y, &scratch->field,
-                          scratch->pixels + y * band.row_bytes))
+                          band_row(&band, &scratch->band, y)))
             return false;
 
     struct coded_band *const coded = &encoding->coded[index];

@@ -8,13 +8,13 @@
 /* One thread's. Pages that a job does not need are never touched. */
 struct cpu_scratch {
     struct field_scratch field;
-    alignas(64) uint8_t pixels[BLOCK_BYTES];
     struct band_scratch band;
 };
 
 struct station {
     struct team *team;
     const struct bessel *bessel;
+    alignas(64) double offsets[JOB_MAX_SIDE + BATCH_STEP];
     struct cpu_scratch scratch;
 };
 

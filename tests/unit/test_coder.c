@@ -114,6 +114,9 @@ static void codes_are_complete_limited_and_close_to_huffmans(void **state)
             counts[random_below(&seed, LITLEN_SYMBOLS)] =
                 1 + random_below(&seed, 1U << random_below(&seed, skew));
 
+        counts[round % 256] += 1;
+        counts[END_OF_BLOCK] += 1;
+
         uint8_t bits[LITLEN_SYMBOLS];
         huffman_lengths(counts, LITLEN_SYMBOLS, MAX_CODE_BITS, bits);
         uint32_t space = 0;
@@ -144,6 +147,21 @@ static void tokens_and_symbols_agree_on_their_extra_bits(void **state)
                          distance_token(distance).extra_bits);
 }
 
+static void the_paeth_predictor_is_the_specifications_for_all_bytes(void **state)
+{
+    (void)state;
+    int wrong = 0;
+    for (int i = 0; i < 1 << 24; i++) {
+        const int a = i & 0xff, b = i >> 8 & 0xff, c = i >> 16;
+        const int p = a + b - c;
+        const int nearest = abs(p - a) <= abs(p - b) && abs(p - a) <= abs(p - c) ? a
+                            : abs(p - b) <= abs(p - c)                           ? b
+                                                                                 : c;
+        wrong += paeth((uint8_t)a, (uint8_t)b, (uint8_t)c) != nearest;
+    }
+    assert_int_equal(wrong, 0);
+}
+
 static void joined_checksums_are_zlibs(void **state)
 {
     (void)state;
@@ -167,6 +185,7 @@ int main(void)
         cmocka_unit_test(noise_is_stored_and_zeros_shrink_a_thousandfold),
         cmocka_unit_test(codes_are_complete_limited_and_close_to_huffmans),
         cmocka_unit_test(tokens_and_symbols_agree_on_their_extra_bits),
+        cmocka_unit_test(the_paeth_predictor_is_the_specifications_for_all_bytes),
         cmocka_unit_test(joined_checksums_are_zlibs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
