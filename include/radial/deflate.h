@@ -71,16 +71,7 @@ SHARED uint32_t header_extra_bits(uint32_t symbol)
     return symbol < 16 ? 0 : symbol == 18 ? 7 : symbol - 14;
 }
 
-/* The header lists code lengths run by run. This is how many from `first` on are alike. */
-SHARED uint32_t header_run(const uint8_t bits[SYMBOLS], uint32_t first)
-{
-    uint32_t end = first + 1;
-    while (end < SYMBOLS && bits[end] == bits[first])
-        end++;
-    return end - first;
-}
-
-/* The next token for a run that has `*left`
+/* The header lists code lengths run by run. This is the next token for a run that has `*left`
  * lengths to go, and has `begun` if one was listed already. */
 SHARED struct token header_token(uint32_t code_bits, bool begun, uint32_t *left)
 {

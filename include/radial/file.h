@@ -34,6 +34,14 @@ bool file_add_span(struct file *file, const uint8_t *data, size_t bytes, struct 
 bool file_add_stored(struct file *file, size_t place, size_t bytes, struct error *error);
 bool file_write(struct file *file, const void *data, size_t bytes, struct error *error);
 
+/* A place in the file to go back to, which undoes all that was added since. */
+struct file_mark {
+    size_t bytes, store_bytes;
+};
+
+struct file_mark file_position(const struct file *file);
+void file_rewind(struct file *file, struct file_mark mark);
+
 /* Moves a short file out of its blocks, which a slow reader would otherwise keep from the pool. */
 bool file_finish(struct file *file, struct error *error);
 

@@ -33,7 +33,9 @@ struct bit_writer code_table_put_header(const struct code_table *table, uint8_t 
     uint32_t token_count = 0;
     uint32_t counts[HEADER_SYMBOLS] = {0};
     for (uint32_t s = 0; s < SYMBOLS;) {
-        const uint32_t run = header_run(table->bits, s);
+        uint32_t run = 1;
+        while (s + run < SYMBOLS && table->bits[s + run] == table->bits[s])
+            run++;
         for (uint32_t left = run; left > 0; token_count++) {
             tokens[token_count] = header_token(table->bits[s], left < run, &left);
             counts[tokens[token_count].symbol]++;

@@ -77,10 +77,9 @@ void paint_values(const struct scene *shared, const double *values, size_t count
 {
     const struct scene scene = *shared; /* which `pixels` cannot overwrite */
     const uint32_t size = pixel_bytes(&scene.shading);
-    if (shading_is_plain(&scene.shading) && scene.shading.low == 0 && scene.shading.high == 1) {
-        /* The usual case needs no division, and fits in one loop. */
-        FOR_EACH (i, count)
-            pixels[i] = (uint8_t)level_in_range(&scene.shading, unit_interval(values[i]), 0.5);
+    if (shading_is_plain(&scene.shading)) {
+        for (size_t i = 0; i < count; i++)
+            pixels[i] = plain_level(values[i]);
         return;
     }
 

@@ -1,7 +1,6 @@
 /* `encoder=small`: libdeflate over the whole frame, with the filter that does best on samples. */
 #include <libdeflate.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "image/filter.h"
 #include "image/png.h"
@@ -39,9 +38,52 @@ static size_t filter_samples(const struct picture *picture, enum filter filter, 
     return bytes;
 }
 
-static bool write_stream(struct chunk_run *run, const uint8_t *stream, size_t bytes,
-                         struct file *file, struct error *error)
+/* What libdeflate needs beside the picture. */
+struct workshop {
+    struct libdeflate_compressor *compressor;
+    uint8_t *filtered, *stream;
+    size_t stream_room;
+};
+
+static size_t compress(const struct workshop *workshop, size_t bytes)
 {
+    return libdeflate_zlib_compress(workshop->compressor, workshop->filtered, bytes,
+                                    workshop->stream, workshop->stream_room);
+}
+
+/* Returns the size of the stream, or 0 if it has no room. */
+static size_t compress_picture(const struct workshop *workshop, const struct picture *picture)
+{
+    enum filter best = FILTER_NONE;
+    size_t best_bytes = SIZE_MAX;
+    for (int i = 0; i < FILTER_CHOICES; i++) {
+        const size_t bytes =
+            compress(workshop, filter_samples(picture, filter_choice(i), workshop->filtered));
+        if (bytes < best_bytes) {
+            best = filter_choice(i);
+            best_bytes = bytes;
+        }
+    }
+    for (uint32_t y = 0; y < picture->height; y++)
+        filter_picture_row(picture, best, y, workshop->filtered + y * picture->stride);
+    return compress(workshop, picture->height * picture->stride);
+}
+
+/* The GPU's search in the rows above beats libdeflate on smooth slopes, so the fast coder has a try
+ * as well, and `small` is never the larger. */
+static bool write_the_smaller(struct frames *frames, const uint8_t *stream, size_t bytes,
+                              struct chunk_run *run, struct file *file, struct error *error)
+{
+    const struct file_mark start = file_position(file);
+    const struct chunk_run run_at_start = *run;
+    if (!png_code_fast(frames, run, file, error))
+        return false;
+    const size_t framed = bytes + DIVIDE_UP(bytes, CHUNK_BYTES) * CHUNK_MAX_FRAME_BYTES;
+    if (bytes == 0 || file->bytes - start.bytes <= framed)
+        return true;
+
+    file_rewind(file, start);
+    *run = run_at_start;
     for (size_t done = 0; done < bytes; done += CHUNK_BYTES)
         if (!png_write_data(run, stream + done, LESSER(bytes - done, CHUNK_BYTES), file, error))
             return false;
@@ -59,35 +101,19 @@ static bool code_small(struct frames *frames, struct chunk_run *run, struct file
         return false;
 
     const size_t raw_bytes = png_raw_bytes(frames->job);
-    const size_t room = encode_bound(raw_bytes);
-    uint8_t *const filtered = malloc(raw_bytes);
-    uint8_t *const stream = malloc(room);
-    struct libdeflate_compressor *const compressor = libdeflate_alloc_compressor(LEVEL);
-    bool written = false;
-    if (filtered == NULL || stream == NULL || compressor == NULL) {
-        fail_out_of_memory(error);
-    } else {
-        enum filter best = FILTER_NONE;
-        size_t best_bytes = SIZE_MAX;
-        for (int i = 0; i < FILTER_CHOICES; i++) {
-            const size_t sample = filter_samples(&picture, filter_choice(i), filtered);
-            const size_t bytes =
-                libdeflate_zlib_compress(compressor, filtered, sample, stream, room);
-            if (bytes < best_bytes) {
-                best = filter_choice(i);
-                best_bytes = bytes;
-            }
-        }
-        for (uint32_t y = 0; y < picture.height; y++)
-            filter_picture_row(&picture, best, y, filtered + y * picture.stride);
-        const size_t bytes =
-            libdeflate_zlib_compress(compressor, filtered, raw_bytes, stream, room);
-        written = write_stream(run, stream, bytes, file, error);
-    }
-    libdeflate_free_compressor(compressor);
-    free(stream);
-    free(filtered);
+    const struct workshop workshop = {libdeflate_alloc_compressor(LEVEL), malloc(raw_bytes),
+                                      malloc(encode_bound(raw_bytes)), encode_bound(raw_bytes)};
+    const bool equipped =
+        workshop.compressor != NULL && workshop.filtered != NULL && workshop.stream != NULL;
+    const size_t bytes = equipped ? compress_picture(&workshop, &picture) : 0;
+    libdeflate_free_compressor(workshop.compressor);
+    free(workshop.filtered);
     free(picture.rows);
+
+    const bool written = equipped
+                             ? write_the_smaller(frames, workshop.stream, bytes, run, file, error)
+                             : fail_out_of_memory(error);
+    free(workshop.stream);
     return written;
 }
 
@@ -103,5 +129,5 @@ static struct footprint small_footprint(const struct job *job)
     return footprint;
 }
 
-const struct writer small_png_writer = {write_small_png, small_footprint, .passes = 1,
+const struct writer small_png_writer = {write_small_png, small_footprint, .passes = 2,
                                         .byte_cost = 15};

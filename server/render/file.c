@@ -61,6 +61,23 @@ bool file_write(struct file *file, const void *data, size_t bytes, struct error 
     return file_add_stored(file, place, bytes, error);
 }
 
+struct file_mark file_position(const struct file *file)
+{
+    return (struct file_mark){file->bytes, file->store.bytes};
+}
+
+void file_rewind(struct file *file, struct file_mark mark)
+{
+    while (file->bytes > mark.bytes) {
+        struct span *const last = &file->spans[file->span_count - 1];
+        const size_t cut = LESSER(last->bytes, file->bytes - mark.bytes);
+        last->bytes -= cut;
+        file->bytes -= cut;
+        file->span_count -= last->bytes == 0;
+    }
+    store_shrink(&file->store, mark.store_bytes);
+}
+
 bool file_finish(struct file *file, struct error *error)
 {
     if (file->bytes > SHORT_FILE_BYTES)

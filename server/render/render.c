@@ -36,7 +36,8 @@ double render_cost(const struct job *job)
     double point_cost = 0;
     for (uint32_t i = 0; i < job->tape.step_count; i++)
         point_cost += step_cost(&job->tape.steps[i]);
-    const double passes = 1 + (job->normalize != NORMALIZE_NONE) + job->auto_range;
+    const double passes =
+        writer_for(job)->passes + (job->normalize != NORMALIZE_NONE) + job->auto_range;
     const double pixel_cost = passes * job->samples * job->samples * point_cost +
                               writer_for(job)->byte_cost * pixel_bytes(&job->shading);
     const double frame_overhead = 20000;

@@ -67,6 +67,15 @@ static void noise_is_stored_and_flat_areas_take_almost_nothing(void **state)
     assert_in_range(check(renderer, "width=1024&f=r<400"), 1, raw / 100);
 }
 
+static void small_is_never_larger_than_fast(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const formulas[] = {SLOPE, SLOPE "&depth=16", RINGS, NOISE, "1"};
+    for (size_t i = 0; i < COUNT_OF(formulas); i++)
+        assert_in_range(check(renderer, "width=700&encoder=small&f=%s", formulas[i]), 1,
+                        check(renderer, "width=700&f=%s", formulas[i]));
+}
+
 /* Over 16 MiB, in rows longer than deflate's window. */
 static void the_longest_rows_join_across_bands(void **state)
 {
@@ -209,6 +218,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(sizes_that_are_no_multiple_of_a_block_are_whole),
         cmocka_unit_test(flat_noisy_and_skewed_data_survive_the_coder_at_every_pixel_size),
         cmocka_unit_test(noise_is_stored_and_flat_areas_take_almost_nothing),
+        cmocka_unit_test(small_is_never_larger_than_fast),
         cmocka_unit_test(the_longest_rows_join_across_bands),
         cmocka_unit_test(random_jobs_match_the_reference_with_and_without_symmetry),
         cmocka_unit_test(a_tape_with_many_values_alive_matches_the_reference),

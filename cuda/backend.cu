@@ -1,0 +1,145 @@
+/* The C interface of the CUDA back end: opening the GPU, its stations and its pinned blocks. */
+#include <cstdio>
+#include <new>
+
+#include "field.cuh"
+#include "passes.cuh"
+#include "slice.cuh"
+
+namespace
+{
+
+/* For calls whose failure there is nobody to tell of, though it may show that the GPU is lost. */
+void note(gpu *owner, cudaError_t status)
+{
+    error ignored;
+    check(owner, status, "cleaning up", &ignored);
+}
+
+template <typename T> cudaError_t allocate_pinned(T **memory, size_t bytes)
+{
+    return cudaHostAlloc(reinterpret_cast<void **>(memory), bytes, cudaHostAllocMapped);
+}
+
+void *allocate_block(void *context)
+{
+    auto *const owner = static_cast<gpu *>(context);
+    uint8_t *block = nullptr;
+    const cudaError_t status = allocate_pinned(&block, BLOCK_BYTES);
+    note(owner, status);
+    return status == cudaSuccess ? block : nullptr;
+}
+
+/* Any thread may free a file, and would start a context on GPU 0 if it had chosen none. */
+void release_block(void *context, void *block)
+{
+    auto *const owner = static_cast<gpu *>(context);
+    note(owner, cudaSetDevice(owner->device));
+    note(owner, cudaFreeHost(block));
+}
+
+void close_backend(backend *base)
+{
+    delete reinterpret_cast<gpu *>(base);
+}
+
+bool is_lost(const backend *base)
+{
+    return reinterpret_cast<const gpu *>(base)->lost;
+}
+
+size_t no_host_scratch(const job * /*job*/)
+{
+    return 0;
+}
+
+void close_station(station *station)
+{
+    gpu *const owner = station->owner;
+    note(owner, cudaSetDevice(owner->device));
+    for (const buffer &buffer : {station->program, station->pixels, station->scratch})
+        note(owner, cudaFree(buffer.data_dev));
+    note(owner, cudaFree(station->claims_dev));
+    note(owner, cudaFreeHost(station->reports));
+    note(owner, cudaFreeHost(station->tally_result));
+    if (station->sleeper != nullptr)
+        note(owner, cudaEventDestroy(station->sleeper));
+    if (station->stream != nullptr)
+        note(owner, cudaStreamDestroy(station->stream));
+    delete station;
+}
+
+bool equip(station *station, error *error)
+{
+    const auto ok = [&](cudaError_t status) {
+        return check(station->owner, status, "setting up a worker", error);
+    };
+    constexpr size_t CLAIMS_BYTES = 2 * sizeof(uint32_t);
+    return ok(cudaSetDevice(station->owner->device)) &&
+           ok(cudaStreamCreateWithFlags(&station->stream, cudaStreamNonBlocking)) &&
+           ok(cudaEventCreateWithFlags(&station->sleeper,
+                                       cudaEventBlockingSync | cudaEventDisableTiming)) &&
+           ok(allocate_pinned(&station->tally_result, sizeof(tally))) &&
+           ok(allocate_pinned(&station->reports, MAX_SLICES * sizeof(slice_report))) &&
+           ok(cudaMalloc(&station->claims_dev, CLAIMS_BYTES)) &&
+           ok(cudaMemsetAsync(station->claims_dev, 0, CLAIMS_BYTES, station->stream)) &&
+           finish(station, error);
+}
+
+station *open_station(backend *base, error *error)
+{
+    auto *const opened = new (std::nothrow) station{};
+    if (opened == nullptr) {
+        fail_out_of_memory(error);
+        return nullptr;
+    }
+    opened->owner = reinterpret_cast<gpu *>(base);
+    if (equip(opened, error))
+        return opened;
+    close_station(opened);
+    return nullptr;
+}
+
+const backend_calls calls = {close_backend, is_lost,       no_host_scratch,
+                             open_station,  close_station, load_job,
+                             cuda_tally,    cuda_draw,     cuda_encode};
+
+bool find_device(int device, cudaDeviceProp *properties, error *error)
+{
+    int count = 0;
+    cudaError_t status = cudaGetDeviceCount(&count);
+    /* With no driver at all, the runtime says that it is too old. */
+    if (status == cudaErrorInsufficientDriver)
+        return fail(error, ERROR_UNAVAILABLE, "no NVIDIA driver for CUDA %d was found",
+                    CUDART_VERSION / 1000);
+    if (status == cudaSuccess && (device < 0 || device >= count))
+        return fail(error, ERROR_UNAVAILABLE, "there is no GPU %d: CUDA sees %d, numbered from 0",
+                    device, count);
+    if (status == cudaSuccess)
+        status = cudaSetDevice(device);
+    if (status == cudaSuccess)
+        status = cudaGetDeviceProperties(properties, device);
+    if (status == cudaSuccess)
+        status = probe_field_kernel();
+    return status == cudaSuccess ||
+           fail(error, ERROR_UNAVAILABLE, "GPU %d cannot be used: %s (CUDA error %d)", device,
+                cudaGetErrorString(status), static_cast<int>(status));
+}
+
+} // namespace
+
+backend *cuda_backend_open(int device, error *error)
+{
+    cudaDeviceProp properties = {};
+    if (!find_device(device, &properties, error))
+        return nullptr;
+    auto *const owner = new (std::nothrow) gpu{};
+    if (owner == nullptr) {
+        fail_out_of_memory(error);
+        return nullptr;
+    }
+    owner->device = device;
+    owner->base = {&calls, "cuda", "", {allocate_block, release_block, owner}};
+    snprintf(owner->base.device, sizeof owner->base.device, "%s", properties.name);
+    return &owner->base;
+}

@@ -1,0 +1,43 @@
+/* Brings a frame's pixels to the host, for the formats that the GPU does not compress. */
+#include "field.cuh"
+#include "passes.cuh"
+
+namespace
+{
+
+constexpr size_t BAND_BYTES = 16 << 20;
+
+/* One copy for each piece of the sheet that the band reaches into. */
+bool queue_copies(station *station, const sheet *sheet, size_t row_bytes, uint32_t top,
+                  uint32_t rows, error *error)
+{
+    for (uint32_t done = 0; done < rows;) {
+        const uint32_t row = top + done;
+        const uint32_t part =
+            LESSER(rows - done, sheet->rows_per_piece - row % sheet->rows_per_piece);
+        const cudaError_t status = cudaMemcpy2DAsync(
+            sheet_row(sheet, row), sheet->stride, station->pixels.data_dev + done * row_bytes,
+            row_bytes, row_bytes, part, cudaMemcpyDeviceToHost, station->stream);
+        if (!check(station->owner, status, "copying pixels", error))
+            return false;
+        done += part;
+    }
+    return true;
+}
+
+} // namespace
+
+bool cuda_draw(station *station, const pass *pass, const sheet *sheet, error *error)
+{
+    const size_t row_bytes = scene_row_bytes(&pass->scene);
+    const uint32_t height = pass->scene.y.count;
+    const auto band_rows = static_cast<uint32_t>(BAND_BYTES / row_bytes);
+    for (uint32_t top = 0; top < height; top += band_rows) {
+        const uint32_t rows = LESSER(band_rows, height - top);
+        const bool queued = draw_band(station, pass, top, rows, error) &&
+                            queue_copies(station, sheet, row_bytes, top, rows, error);
+        if (!finish_after(queued, station, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,157 @@
+/* The GPU's PNG coder. One launch takes a band from pixels to finished chunks, which it writes
+ * straight into the file's pinned blocks; the host only lists them. */
+#include <cub/block/block_reduce.cuh>
+
+#include "crc.cuh"
+#include "field.cuh"
+#include "filter.cuh"
+#include "match.cuh"
+#include "pack.cuh"
+#include "passes.cuh"
+
+namespace
+{
+
+using adler_reduce = cub::BlockReduce<adler_sums, SLICE_THREADS>;
+
+struct slice_memory {
+    adler_reduce::TempStorage adler;
+    hash_table hashes;
+    pack_memory pack;
+    crc_memory crc;
+    uint32_t place;
+};
+
+/* Puts the length and type before the data that ends at `end`, and the CRC after it. */
+__device__ void frame_chunk(const band_arguments &band, const slice &slice, uint32_t end,
+                            crc_memory &memory)
+{
+    auto *const chunk_dev = reinterpret_cast<uint8_t *>(slice.chunk_dev);
+    if (threadIdx.x == 0)
+        chunk_put_head(&band.run, blockIdx.x, end - chunk_head_bytes(&band.run), chunk_dev);
+    const uint32_t crc = block_crc(memory, slice.chunk_dev, CHUNK_LENGTH_BYTES, end);
+    if (threadIdx.x == 0)
+        put_big_endian(chunk_dev + end, crc);
+}
+
+__device__ void send_chunk(const band_arguments &band, const slice &slice, uint32_t place,
+                           uint32_t bytes)
+{
+    for (uint32_t at = 16 * threadIdx.x; at < bytes; at += 16 * SLICE_THREADS) {
+        const uint32_t to = band.room_start + place + at;
+        *reinterpret_cast<uint4 *>(band.room[to / BLOCK_BYTES] + to % BLOCK_BYTES) =
+            reinterpret_cast<const uint4 *>(slice.chunk_dev)[at / 16];
+    }
+}
+
+__global__
+__launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band_arguments band)
+{
+    __shared__ slice_memory memory;
+    const filter filter = choose_filter(band);
+    const bool busy = filter == FILTER_UP;
+    slice slice = slice_of_block(band);
+    slice.history =
+        min(slice.start, ROUND_UP(busy ? band.pixel_bytes : row_search_reach(band), 16));
+
+    const adler_sums sums = adler_reduce(memory.adler).Sum(filter_slice(band, filter, slice));
+    if (threadIdx.x == 0)
+        band.reports[blockIdx.x].adler = sums.checksum(slice.bytes);
+    __syncthreads();
+
+    if (busy)
+        suggest_matches(band, slice, memory.hashes);
+    const token_list tokens = busy ? parse_suggested(band, slice) : parse_by_rows(band, slice);
+    const uint32_t end = pack_slice(memory.pack, slice, tokens, chunk_head_bytes(&band.run));
+    frame_chunk(band, slice, end, memory.crc);
+
+    const uint32_t bytes = end + CHUNK_CRC_BYTES;
+    if (threadIdx.x == 0) {
+        memory.place = atomicAdd(band.claimed_dev, ROUND_UP(bytes, CHUNK_ALIGNMENT));
+        band.reports[blockIdx.x].place = memory.place;
+        band.reports[blockIdx.x].bytes = bytes;
+        if (blockIdx.x == 0)
+            *band.next_claimed_dev = 0;
+    }
+    __syncthreads();
+    send_chunk(band, slice, memory.place, bytes);
+}
+
+/* Short segments spread a small band over more of the GPU, but each slice costs some 60 bytes. */
+uint32_t segment_bytes_for(uint32_t raw_bytes)
+{
+    const uint32_t even_share = DIVIDE_UP(raw_bytes, MAX_SLICES * SLICE_WARPS);
+    return even_share <= 512 ? 512 : ROUND_UP(even_share, SEGMENT_STEP);
+}
+
+/* Takes room for the worst case at the end of the store, and tells where it starts. */
+bool take_room(store *store, uint32_t raw_bytes, band_arguments *band, size_t *room, error *error)
+{
+    if (!store_grow(store, encode_bound(raw_bytes), room, error))
+        return false;
+    *room = ROUND_UP(*room, CHUNK_ALIGNMENT);
+    band->room_start = *room % BLOCK_BYTES;
+    for (size_t i = *room / BLOCK_BYTES; i < store->block_count; i++)
+        band->room[i - *room / BLOCK_BYTES] = store->blocks[i];
+    return true;
+}
+
+bool queue_coder(station *station, band_arguments *band, uint32_t slices, error *error)
+{
+    if (!reserve(station, &station->scratch, size_t{slices} * slice_scratch_bytes(*band), error))
+        return false;
+    band->pixels_dev = station->pixels.data_dev;
+    band->scratch_dev = station->scratch.data_dev;
+    band->claimed_dev = station->claims_dev + station->claim_turn;
+    band->next_claimed_dev = station->claims_dev + (station->claim_turn ^ 1);
+    band->reports = station->reports;
+    if (!launch(station, encode_kernel, slices, SLICE_THREADS, *band, error))
+        return false;
+    station->claim_turn ^= 1;
+    return true;
+}
+
+bool encode_band(station *station, const pass *pass, uint32_t top, uint32_t rows, chunk_run *run,
+                 file *file, error *error)
+{
+    band_arguments band = {};
+    band.row_bytes = static_cast<uint32_t>(scene_row_bytes(&pass->scene));
+    band.rows = rows;
+    band.pixel_bytes = pixel_bytes(&pass->scene.shading);
+    band.run = *run;
+    const uint32_t raw_bytes = rows * band_stride(band);
+    band.segment_bytes = segment_bytes_for(raw_bytes);
+    const uint32_t capacity = slice_capacity(band);
+    const uint32_t slices = DIVIDE_UP(raw_bytes, capacity);
+
+    size_t room = 0;
+    const bool queued = draw_band(station, pass, top, rows, error) &&
+                        take_room(&file->store, raw_bytes, &band, &room, error) &&
+                        queue_coder(station, &band, slices, error);
+    if (!finish_after(queued, station, error))
+        return false;
+
+    size_t used = 0;
+    for (uint32_t i = 0; i < slices; i++) {
+        const slice_report report = station->reports[i];
+        if (!file_add_stored(file, room + report.place, report.bytes, error))
+            return false;
+        chunk_run_advance(run, report.adler, LESSER(capacity, raw_bytes - i * capacity));
+        used = GREATER(used, size_t{report.place} + report.bytes);
+    }
+    store_shrink(&file->store, room + used);
+    return true;
+}
+
+} // namespace
+
+bool cuda_encode(station *station, const pass *pass, chunk_run *run, file *file, error *error)
+{
+    const uint32_t height = pass->scene.y.count;
+    const auto band_rows =
+        static_cast<uint32_t>(MAX_BAND_BYTES / (scene_row_bytes(&pass->scene) + 1));
+    for (uint32_t top = 0; top < height; top += band_rows)
+        if (!encode_band(station, pass, top, LESSER(band_rows, height - top), run, file, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,14 @@
+/* Draws bands of a frame into device memory. */
+#ifndef CUDA_FIELD_CUH
+#define CUDA_FIELD_CUH
+
+#include "station.cuh"
+
+/* Queues the drawing of `rows` rows from `top`, with no gaps between them, into `station->pixels`.
+ * A heavy band is drawn piece by piece, with a wait and a look at the watch after each. */
+bool draw_band(station *station, const pass *pass, uint32_t top, uint32_t rows, error *error);
+
+/* Fails if the program holds no code that this GPU can run. */
+cudaError_t probe_field_kernel();
+
+#endif

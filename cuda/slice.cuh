@@ -1,0 +1,101 @@
+/* The unit of the GPU's coder. A band's filtered rows are cut into slices; one thread block turns a
+ * slice into one deflate block in one PNG chunk, and each of its warps parses one segment. */
+#ifndef CUDA_SLICE_CUH
+#define CUDA_SLICE_CUH
+
+#include "radial/deflate.h"
+#include "radial/lanes.h"
+#include "radial/png.h"
+#include "radial/store.h"
+
+constexpr uint32_t WARP = 32, SLICE_WARPS = 32, SLICE_THREADS = SLICE_WARPS * WARP;
+
+/* A match ends where its segment does, so a segment holds a whole number of the longest ones. It is
+ * also a multiple of 8, for the loads of its tokens. */
+constexpr uint32_t SEGMENT_STEP = 4 * MAX_MATCH, MAX_SEGMENT = 4 * SEGMENT_STEP;
+constexpr uint32_t MAX_SLICE_BYTES = SLICE_WARPS * MAX_SEGMENT;
+
+/* One wave of blocks on an H100, and just enough for 4096 rows of 4096 bytes. */
+constexpr uint32_t MAX_SLICES = 128;
+constexpr uint32_t MAX_BAND_BYTES = MAX_SLICES * MAX_SLICE_BYTES;
+
+/* Chunks start on a multiple of this in host memory, so that the bus carries whole lines. */
+constexpr uint32_t CHUNK_ALIGNMENT = 128;
+
+/* What the host learns of a slice. */
+struct slice_report {
+    uint32_t place, bytes; /* of its chunk, in the room */
+    uint32_t adler;        /* of its filtered bytes */
+};
+
+struct band_arguments {
+    const uint8_t *pixels_dev;
+    uint32_t row_bytes, rows, pixel_bytes;
+    uint32_t segment_bytes;
+    chunk_run run;
+    uint8_t *scratch_dev; /* slice_scratch_bytes() for each slice */
+
+    /* The room for the chunks: pinned blocks, from `room_start` in the first. Each slice claims its
+     * part when it knows its size, so none waits for another. */
+    uint8_t *room[MAX_BAND_BYTES / BLOCK_BYTES + 4];
+    uint32_t room_start;
+    uint32_t *claimed_dev, *next_claimed_dev;
+    slice_report *reports;
+};
+
+/* A row and its filter byte. */
+SHARED uint32_t band_stride(const band_arguments &band)
+{
+    return band.row_bytes + 1;
+}
+
+SHARED uint32_t slice_capacity(const band_arguments &band)
+{
+    return SLICE_WARPS * band.segment_bytes;
+}
+
+/* Beyond its bytes, a slice's data and its chunk each need less than this. */
+constexpr uint32_t SLICE_MARGIN = 128;
+
+SHARED uint32_t slice_scratch_bytes(const band_arguments &band)
+{
+    return MAX_DISTANCE + 4 * slice_capacity(band) + 2 * SLICE_MARGIN;
+}
+
+/* One block's view of its slice. The scratch is global memory that stays in the caches: shared
+ * memory would hold it on few GPUs. */
+struct slice {
+    uint32_t start, bytes; /* within the band's filtered rows */
+    uint32_t history;      /* how many bytes before `data_dev` matches may reach back to */
+    uint8_t *data_dev;
+    uint16_t *tokens_dev; /* a segment's tokens start at the index of its first byte */
+    uint32_t *chunk_dev;
+};
+
+__device__ inline slice slice_of_block(const band_arguments &band)
+{
+    const uint32_t capacity = slice_capacity(band);
+    const uint32_t start = blockIdx.x * capacity;
+    uint8_t *const data_dev =
+        band.scratch_dev + blockIdx.x * slice_scratch_bytes(band) + MAX_DISTANCE;
+    uint8_t *const tokens_dev = data_dev + capacity + SLICE_MARGIN;
+    return {start,
+            LESSER(capacity, band.rows * band_stride(band) - start),
+            0,
+            data_dev,
+            reinterpret_cast<uint16_t *>(tokens_dev),
+            reinterpret_cast<uint32_t *>(tokens_dev + 2 * capacity)};
+}
+
+/* Tokens are 16 bits: a symbol with a length's extra bits above it, or a flagged distance. A match
+ * is a length and then a distance. */
+constexpr uint32_t TOKEN_EXTRA_SHIFT = 9, TOKEN_IS_DISTANCE = 0x8000;
+constexpr uint32_t TOKEN_GROUP = 8;         /* they are loaded so many at a time */
+constexpr uint32_t TOKEN_PADDING = SYMBOLS; /* fills the last group, and has a code of no bits */
+
+struct token_list {
+    uint16_t *tokens_dev;
+    uint32_t count;
+};
+
+#endif

@@ -1,0 +1,122 @@
+#include "station.cuh"
+
+/* After these, every call in the process fails until it is restarted. */
+static bool is_sticky(cudaError_t status)
+{
+    const int code = status;
+    return code == cudaErrorECCUncorrectable || code == 226 /* contained */ ||
+           code == cudaErrorIllegalAddress || code == cudaErrorLaunchTimeout ||
+           code == cudaErrorAssert ||
+           (code >= cudaErrorHardwareStackError && code <= cudaErrorLaunchFailure) ||
+           code == 721 /* tensor memory leak */ || code == 810 /* MPS client terminated */ ||
+           code == 911 /* external device */;
+}
+
+bool check(gpu *owner, cudaError_t status, const char *doing, error *error)
+{
+    if (status == cudaSuccess)
+        return true;
+    if (is_sticky(status))
+        owner->lost = true;
+    const error_code code = owner->lost                           ? ERROR_UNAVAILABLE
+                            : status == cudaErrorMemoryAllocation ? ERROR_OVERLOADED
+                                                                  : ERROR_INTERNAL;
+    return fail(error, code, "The GPU failed while %s: %s (CUDA error %d).", doing,
+                cudaGetErrorString(status), static_cast<int>(status));
+}
+
+bool reserve(station *station, buffer *buffer, size_t bytes, error *error)
+{
+    if (bytes <= buffer->bytes)
+        return true;
+    /* Freeing stalls the whole device, so a buffer grows seldom and by much. */
+    const size_t grown = GREATER(bytes, GREATER(2 * buffer->bytes, size_t{1} << 20));
+    void *const old_dev = buffer->data_dev;
+    *buffer = {};
+    void *data_dev = nullptr;
+    if (!check(station->owner, cudaFree(old_dev), "freeing memory", error) ||
+        !check(station->owner, cudaMalloc(&data_dev, grown), "allocating memory", error))
+        return false;
+    *buffer = {static_cast<uint8_t *>(data_dev), grown};
+    return true;
+}
+
+bool finish(station *station, error *error)
+{
+    return check(station->owner, cudaStreamSynchronize(station->stream), "rendering", error);
+}
+
+namespace
+{
+
+/* Lays arrays end to end in a device buffer. Short ones are gathered first, since a copy costs the
+ * same few microseconds whatever its size. */
+class uploader
+{
+  public:
+    uploader(station *station, error *error) : station_(station), error_(error)
+    {
+    }
+
+    template <typename T> T *add(const T *array, size_t count)
+    {
+        const size_t bytes = count * sizeof(T);
+        uint8_t *const array_dev = station_->program.data_dev + placed_;
+        if (placed_ == gathered_ && gathered_ + bytes <= sizeof gather_) {
+            if (bytes > 0)
+                memcpy(gather_ + gathered_, array, bytes);
+            gathered_ += bytes;
+        } else {
+            copy(array_dev, array, bytes);
+        }
+        placed_ += bytes;
+        return reinterpret_cast<T *>(array_dev);
+    }
+
+    bool flush()
+    {
+        copy(station_->program.data_dev, gather_, gathered_);
+        return ok_;
+    }
+
+  private:
+    /* From pageable memory, so the source is free again when the call returns. */
+    void copy(void *to_dev, const void *from, size_t bytes)
+    {
+        ok_ = ok_ && (bytes == 0 || check(station_->owner,
+                                          cudaMemcpyAsync(to_dev, from, bytes,
+                                                          cudaMemcpyHostToDevice, station_->stream),
+                                          "loading the job", error_));
+    }
+
+    station *station_;
+    error *error_;
+    size_t placed_ = 0, gathered_ = 0;
+    bool ok_ = true;
+    uint8_t gather_[16384];
+};
+
+} // namespace
+
+bool load_job(station *station, const job *job, error *error)
+{
+    const table &table = job->table;
+    const size_t index_count = table.count > 0 ? table.count + 1 : 0;
+    const size_t bound = sizeof job->tape + sizeof job->stops + table.count * sizeof(knot) +
+                         index_count * sizeof(uint32_t);
+    if (!check(station->owner, cudaSetDevice(station->owner->device), "being selected", error) ||
+        !reserve(station, &station->program, bound, error))
+        return false;
+
+    /* All but the last are arrays of multiples of 8 bytes, so each is aligned. */
+    uploader upload(station, error);
+    scene &loaded = station->loaded;
+    loaded.steps = upload.add(job->tape.steps, job->tape.step_count);
+    loaded.constants = upload.add(job->tape.constants, job->tape.constant_count);
+    loaded.stops = upload.add(job->stops, job->shading.stop_count);
+    loaded.table = table;
+    loaded.table.knots = upload.add(table.knots, table.count);
+    loaded.table.knots_before = upload.add(table.knots_before, index_count);
+    station->slot_count = job->tape.slot_count;
+    return upload.flush();
+}

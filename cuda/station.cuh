@@ -1,0 +1,65 @@
+/* One worker's share of the GPU, and the checking of every call that it makes. */
+#ifndef CUDA_STATION_CUH
+#define CUDA_STATION_CUH
+
+#include <atomic>
+#include <cuda_runtime.h>
+
+#include "radial/backend.h"
+
+struct gpu {
+    backend base;
+    int device;
+    std::atomic<bool> lost;
+};
+
+/* Device memory that only grows, so that a steady stream of jobs allocates nothing. */
+struct buffer {
+    uint8_t *data_dev;
+    size_t bytes;
+};
+
+struct slice_report;
+
+struct station {
+    gpu *owner;
+    cudaStream_t stream;
+    cudaEvent_t sleeper; /* waits without spinning */
+
+    buffer program, pixels, scratch;
+    scene loaded; /* only its pointers count: they lead into `program` */
+    uint32_t slot_count;
+
+    /* Pinned; kernels write their small results straight into these. */
+    tally *tally_result;
+    slice_report *reports;
+
+    /* Two counters of the output that the coder has claimed. A launch clears the one it leaves. */
+    uint32_t *claims_dev;
+    uint32_t claim_turn;
+};
+
+/* Turns a CUDA status into an error, and notes when the GPU is lost for good. */
+bool check(gpu *owner, cudaError_t status, const char *doing, error *error);
+
+/* The buffer's contents are lost when it grows. */
+bool reserve(station *station, buffer *buffer, size_t bytes, error *error);
+
+/* Waits for the stream. Every pass ends with this, even one that failed. */
+bool finish(station *station, error *error);
+
+template <typename Arguments>
+bool launch(station *station, void (*kernel)(Arguments), dim3 grid, dim3 block, Arguments arguments,
+            error *error)
+{
+    void *pointers[] = {&arguments};
+    return check(station->owner,
+                 cudaLaunchKernel(reinterpret_cast<const void *>(kernel), grid, block, pointers, 0,
+                                  station->stream),
+                 "launching a kernel", error);
+}
+
+/* Copies the job's tape, stops and table to the device. */
+bool load_job(station *station, const job *job, error *error);
+
+#endif
