@@ -13,11 +13,12 @@
 #include "http/jobs.h"
 #include "queue/clock.h"
 
-#define SWEEP_INTERVAL  (20 * MILLISECOND)
-#define SAMPLE_INTERVAL (250 * MILLISECOND)
-#define PROBE_AFTER     (100 * MILLISECOND)
-#define IDLE_PATIENCE   (75 * SECOND)
-#define SHORT_PATIENCE  (2 * SECOND)
+#define SWEEP_INTERVAL   (20 * MILLISECOND)
+#define SAMPLE_INTERVAL  (250 * MILLISECOND)
+#define PROBE_AFTER      (100 * MILLISECOND)
+#define IDLE_PATIENCE    (75 * SECOND)
+#define CROWDED_PATIENCE (15 * SECOND)
+#define SHORT_PATIENCE   (2 * SECOND)
 
 enum {
     PROGRESS_BYTES = 64 << 10, /* less than this does not count, or a drip would */
@@ -186,14 +187,17 @@ static bool made_progress(struct connection *connection)
 static int64_t patience_for(const struct connection *connection)
 {
     const struct service *const service = connection->group->service;
-    const bool holds_memory = connection->phase == PHASE_SENDING ||
-                              service->connections > UNCHARGED_CONNECTIONS ||
-                              connection->exchange.body.capacity != 0;
-    if (holds_memory &&
-        (budget_is_short(&service->workshop.budget) || service_state(service) == STATE_BROKEN))
+    const bool memory_is_short = budget_is_short(&service->workshop.budget);
+    const bool holds_memory =
+        connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0;
+    if (holds_memory && (memory_is_short || service_state(service) == STATE_BROKEN))
         return SHORT_PATIENCE;
-    return connection->phase == PHASE_IDLE ? IDLE_PATIENCE
-                                           : GREATER(service->settings->timeout_ns, SHORT_PATIENCE);
+
+    const int64_t usual = connection->phase == PHASE_IDLE
+                              ? IDLE_PATIENCE
+                              : GREATER(service->settings->timeout_ns, SHORT_PATIENCE);
+    const bool crowded = memory_is_short && service->connections > UNCHARGED_CONNECTIONS;
+    return crowded ? LESSER(usual, CROWDED_PATIENCE) : usual;
 }
 
 static void watch_client(struct connection *connection, int64_t now)

@@ -1,0 +1,221 @@
+#!/usr/bin/env python3
+"""Puts a daemon under load on loopback, with wrk, and prints the figures as a Markdown table."""
+
+import argparse
+import json
+import os
+import re
+import resource
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from load_overload import crowd
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent / "api"))
+from harness import Daemon  # noqa: E402
+
+CORES = len(os.sched_getaffinity(0))
+MIB = 1 << 20
+SOAK_REQUESTS = 200_000
+
+
+@dataclass
+class Row:
+    trial: str
+    measured: str
+    target: str
+    met: bool | None  # None where this back end has no target
+
+
+@dataclass
+class Load:
+    """What wrk saw. Refused is a status from 400 on; lost is no reply."""
+
+    requests: int
+    seconds: float
+    refused: int
+    lost: int
+    p99_ms: float
+
+    def rate(self) -> float:
+        if self.refused or self.lost or not self.requests:
+            sys.exit(f"Not every request got its image: {self}")
+        return self.requests / self.seconds
+
+
+@dataclass
+class Bench:
+    program: Path
+    backend: str
+    wrk: str
+    seconds: int
+
+    def daemon(self, *flags: str) -> Daemon:
+        return Daemon(self.program, "--backend", self.backend, "--log", "json", *flags)
+
+    def start_wrk(
+        self, daemon: Daemon, connections: int, seconds: int, *words: str
+    ) -> subprocess.Popen[str]:
+        threads = min(max(1, CORES // 4), connections)
+        command = [self.wrk, f"-t{threads}", f"-c{connections}", f"-d{seconds}s", "--timeout=60s"]
+        command += ["-s", str(HERE / "load.lua"), daemon.url, "--", *words]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+
+    def load(self, daemon: Daemon, connections: int, seconds: int, *words: str) -> Load:
+        return result_of(self.start_wrk(daemon, connections, seconds, *words))
+
+
+def result_of(wrk: subprocess.Popen[str]) -> Load:
+    return Load(**json.loads(wrk.communicate()[0].splitlines()[-1]))
+
+
+def radii(width: int) -> NDArray[np.float64]:
+    offsets = np.arange(width, dtype=np.float64) - width // 2
+    return np.sqrt(offsets[None, :] ** 2 + offsets[:, None] ** 2)
+
+
+def gauss(width: int, spread: float) -> NDArray[np.float64]:
+    return np.exp(-((radii(width) / (spread * width / 2)) ** 2))
+
+
+def check_pixels(file: bytes | bytearray, values: NDArray[Any]) -> None:
+    levels = cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_UNCHANGED)
+    if levels is None or np.abs(levels - 255 * values).max() > 0.5 + 1e-6:
+        sys.exit("An image has wrong pixels.")
+
+
+def peer_rate_of_one_core(seconds: int) -> float:
+    cv2.setNumThreads(1)
+    start, count = time.monotonic(), 0
+    while time.monotonic() < start + seconds:
+        values = gauss(256, 0.4 + count * 1e-9)
+        cv2.imencode(".png", (values * 255 + 0.5).astype(np.uint8))
+        count += 1
+    return count / (time.monotonic() - start)
+
+
+def gauss_rate(bench: Bench, width: int) -> float:
+    with bench.daemon() as daemon:
+        query = f"width={width}&f=exp(-(r/(0.4*half))^2)"
+        check_pixels(daemon.render(query).ok(), gauss(width, 0.4))
+        bench.load(daemon, 64, 1, "gauss", str(width))
+        return bench.load(daemon, 64, bench.seconds, "gauss", str(width)).rate()
+
+
+def small(bench: Bench) -> Row:
+    trial, rate = "256x256 gauss, a new formula each request", gauss_rate(bench, 256)
+    if bench.backend == "cuda":
+        return Row(trial, f"{rate:,.0f} requests/s", "15,000", rate >= 15000)
+    with ProcessPoolExecutor(CORES) as pool:
+        peer = sum(pool.map(peer_rate_of_one_core, [bench.seconds] * CORES))
+    measured = f"{rate:,.0f} requests/s, {rate / peer:.1f}x numpy + OpenCV ({peer:,.0f}/s)"
+    return Row(trial, measured, "8x", rate >= 8 * peer)
+
+
+def medium(bench: Bench) -> Row:
+    rate = gauss_rate(bench, 1024)
+    met = rate >= 5000 if bench.backend == "cuda" else None
+    return Row("1024x1024 gauss", f"{rate:,.0f} requests/s", "5,000 with a GPU", met)
+
+
+def memory_mib(daemon: Daemon, field: str) -> float:
+    status = Path(f"/proc/{daemon.pid}/status").read_text()
+    return int(re.findall(rf"{field}:\s+(\d+) kB", status)[0]) * 1024 / MIB
+
+
+def overload(bench: Bench) -> Row:
+    with bench.daemon("--memory", "256M", "--timeout", "5") as daemon:
+        workers = int(re.findall(r"(\d+) workers", daemon.log_text())[0])
+        clients = 10 * (workers + int(daemon.metrics()["radiald_queue_capacity"]))
+        daemon.render("width=16&f=r").ok()
+        idle = memory_mib(daemon, "VmRSS")
+        outcome = crowd((daemon.host, daemon.port), clients, 2 * bench.seconds)
+        growth = memory_mib(daemon, "VmHWM") - idle
+    for ((width, k), _), file in outcome.files.items():
+        check_pixels(file, 0.5 + 0.5 * np.cos(radii(width) / k))
+    counts = ", ".join(f"{n:,} x {status}" for status, n in sorted(outcome.statuses.items()))
+    return Row(
+        f"{clients:,} clients, mixed sizes, some never reading, `--memory 256M`",
+        f"{counts}; every image right; peak {growth:.0f} MiB above idle",
+        "only 200, 503 and 504; 320 MiB",
+        {"200"} <= set(outcome.statuses) <= {"200", "503", "504"} and growth <= 256 + 64,
+    )
+
+
+def fairness(bench: Bench) -> Row:
+    with bench.daemon() as daemon:
+        saturating = bench.start_wrk(daemon, 4 * CORES, bench.seconds + 2, "gauss", "8192")
+        time.sleep(1)
+        little = bench.load(daemon, 4, bench.seconds, "gauss", "256")
+        big = result_of(saturating)
+    return Row(
+        "256x256 while 8192x8192 saturates",
+        f"p99 {little.p99_ms:.1f} ms at {little.rate():,.0f}/s, beside {big.rate():,.1f} big/s",
+        "p99 under 50 ms",
+        little.p99_ms < 50,
+    )
+
+
+def soak(bench: Bench) -> Row:
+    def footprint() -> tuple[float, int]:
+        daemon.wait_for_gauges(connections=1, memory_used_bytes=0)
+        time.sleep(0.1)  # for the connection that asked to be closed
+        return memory_mib(daemon, "VmRSS"), len(os.listdir(f"/proc/{daemon.pid}/fd"))
+
+    with bench.daemon() as daemon:
+        bench.load(daemon, 32, 2, "mixed")
+        memory, descriptors = footprint()
+        requests = refused = 0
+        while requests < SOAK_REQUESTS:
+            load = bench.load(daemon, 32, 1, "mixed")
+            if load.lost or not 0.45 < load.refused / load.requests < 0.55:
+                sys.exit(f"Half of the requests should have been refused, and none lost: {load}")
+            requests, refused = requests + load.requests, refused + load.refused
+        memory_after, descriptors_after = footprint()
+    return Row(
+        f"{requests:,} mixed requests after a warm-up, {refused:,} of them bad",
+        f"{memory:.1f} to {memory_after:.1f} MiB; {descriptors} to {descriptors_after} descriptors",
+        "flat, to 4 MiB",
+        memory_after - memory <= 4 and descriptors_after <= descriptors,
+    )
+
+
+TRIALS: dict[str, Callable[[Bench], Row]] = {
+    trial.__name__: trial for trial in [small, medium, overload, fairness, soak]
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=HERE.parents[1] / "build" / "radiald")
+    parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--wrk", default="wrk", help="the path of wrk")
+    parser.add_argument("--seconds", type=int, default=3, help="of each measurement")
+    parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
+    options = parser.parse_args()
+    bench = Bench(options.program.resolve(), options.backend, options.wrk, options.seconds)
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    with bench.daemon() as daemon:
+        device = daemon.get("/readyz").json()["device"]
+    print(f"{device}, {bench.backend} back end, {CORES} cores shared with the clients, log on\n")
+    print("| trial | measured | target | met |\n|---|---|---|---|")
+    for name in options.trials:
+        row = TRIALS[name](bench)
+        met = {True: "yes", False: "no", None: ""}[row.met]
+        print(f"| {row.trial} | {row.measured} | {row.target} | {met} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
