@@ -13,12 +13,15 @@
 #include "http/jobs.h"
 #include "queue/clock.h"
 
-#define SWEEP_INTERVAL   (20 * MILLISECOND)
-#define SAMPLE_INTERVAL  (250 * MILLISECOND)
-#define PROBE_AFTER      (100 * MILLISECOND)
-#define IDLE_PATIENCE    (75 * SECOND)
-#define CROWDED_PATIENCE (15 * SECOND)
-#define SHORT_PATIENCE   (2 * SECOND)
+#define SWEEP_INTERVAL  (20 * MILLISECOND)
+#define SAMPLE_INTERVAL (250 * MILLISECOND)
+#define PROBE_AFTER     (100 * MILLISECOND)
+
+#define IDLE_PATIENCE  (75 * SECOND)
+#define LEAST_PATIENCE (2 * SECOND)
+/* While memory is short: with a client that holds a body or a reply, and with one of a crowd. */
+#define HOARDER_PATIENCE (4 * SECOND)
+#define CROWD_PATIENCE   (15 * SECOND)
 
 enum {
     PROGRESS_BYTES = 64 << 10, /* less than this does not count, or a drip would */
@@ -94,7 +97,7 @@ static void make_room(struct connections *group)
     const int64_t now = clock_now();
     for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
          each = TAILQ_NEXT(each, in_group)) {
-        const bool being_read = each->phase == PHASE_SENDING && now - each->since < SHORT_PATIENCE;
+        const bool being_read = each->phase == PHASE_SENDING && now - each->since < LEAST_PATIENCE;
         if (!each->dropped && each->phase != PHASE_WORKING && !being_read) {
             drop(each);
             return;
@@ -187,17 +190,14 @@ static bool made_progress(struct connection *connection)
 static int64_t patience_for(const struct connection *connection)
 {
     const struct service *const service = connection->group->service;
-    const bool memory_is_short = budget_is_short(&service->workshop.budget);
-    const bool holds_memory =
-        connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0;
-    if (holds_memory && (memory_is_short || service_state(service) == STATE_BROKEN))
-        return SHORT_PATIENCE;
-
     const int64_t usual = connection->phase == PHASE_IDLE
                               ? IDLE_PATIENCE
-                              : GREATER(service->settings->timeout_ns, SHORT_PATIENCE);
-    const bool crowded = memory_is_short && service->connections > UNCHARGED_CONNECTIONS;
-    return crowded ? LESSER(usual, CROWDED_PATIENCE) : usual;
+                              : GREATER(service->settings->timeout_ns, LEAST_PATIENCE);
+    if (!budget_is_short(&service->workshop.budget) && service_state(service) != STATE_BROKEN)
+        return usual;
+    if (connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0)
+        return LESSER(usual, HOARDER_PATIENCE);
+    return service->connections > UNCHARGED_CONNECTIONS ? LESSER(usual, CROWD_PATIENCE) : usual;
 }
 
 static void watch_client(struct connection *connection, int64_t now)
@@ -217,7 +217,7 @@ static void watch(struct connection *connection, int64_t now)
         watch_job(connection, now);
     else if (connection->phase != PHASE_LINGERING)
         watch_client(connection, now);
-    else if (now - connection->since >= SHORT_PATIENCE || !discard_input(connection->socket))
+    else if (now - connection->since >= LEAST_PATIENCE || !discard_input(connection->socket))
         forget(connection);
 }
 
