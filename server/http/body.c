@@ -1,5 +1,6 @@
 #include "http/body.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -12,9 +13,9 @@ static const struct {
     const char *media_type;
     size_t growth; /* how many times its size a body can take while it is read */
 } kinds[] = {
-    [BODY_FORM] = {"application/x-www-form-urlencoded", 6},
+    [BODY_FORM] = {"application/x-www-form-urlencoded", 8},
     [BODY_JSON] = {"application/json", 30},
-    [BODY_MULTIPART] = {"multipart/form-data", 6},
+    [BODY_MULTIPART] = {"multipart/form-data", 8},
 };
 
 static const char *header(struct MHD_Connection *http, const char *name)
@@ -113,6 +114,15 @@ bool body_is_big(const struct body *body)
     return body->bytes > SMALL_BODY_BYTES;
 }
 
+static bool read_json(const struct body *body, struct arguments *arguments, struct error *error)
+{
+    const bool good = arguments_add_json(arguments, body->data, body->bytes, error);
+    /* The tree was a great many small blocks, which the allocator would keep outside the budget. */
+    if (body_is_big(body))
+        malloc_trim(0);
+    return good;
+}
+
 bool body_read(struct body *body, struct arguments *arguments, struct error *error)
 {
     if (body->bytes == 0)
@@ -124,7 +134,7 @@ bool body_read(struct body *body, struct arguments *arguments, struct error *err
         return false;
 
     if (body->kind == BODY_JSON)
-        return arguments_add_json(arguments, body->data, body->bytes, error);
+        return read_json(body, arguments, error);
     if (body->kind == BODY_MULTIPART)
         return multipart_read(body->multipart, body->data, body->bytes, arguments, error);
     /* What curl -d sends when it is given JSON and no header. */

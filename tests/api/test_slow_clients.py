@@ -50,6 +50,7 @@ def test_clients_that_drip_or_never_read_are_cut_off(start_daemon):
     never_reading.close()
 
 
+@pytest.mark.slow
 def test_a_client_that_never_reads_gives_way_when_its_memory_is_needed(start_daemon):
     daemon = start_daemon("--memory", "28M", "--timeout", "3600")
     never_reading = submit(daemon, BULKY, X_Request_Id="hoarder")

@@ -12,20 +12,22 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Callable
+from typing import Callable
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from load_overload import crowd
+import peers
+from load_overload import Picture, crowd
+from measure import memory_mib
+from speed import CORES, check_pixels
+from workloads import THE_FOUR
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "api"))
 from harness import Daemon  # noqa: E402
 
-CORES = len(os.sched_getaffinity(0))
-MIB = 1 << 20
+GAUSS = THE_FOUR[0]
 SOAK_REQUESTS = 200_000
 
 
@@ -79,35 +81,23 @@ def result_of(wrk: subprocess.Popen[str]) -> Load:
     return Load(**json.loads(wrk.communicate()[0].splitlines()[-1]))
 
 
-def radii(width: int) -> NDArray[np.float64]:
-    offsets = np.arange(width, dtype=np.float64) - width // 2
-    return np.sqrt(offsets[None, :] ** 2 + offsets[:, None] ** 2)
-
-
-def gauss(width: int, spread: float) -> NDArray[np.float64]:
-    return np.exp(-((radii(width) / (spread * width / 2)) ** 2))
-
-
-def check_pixels(file: bytes | bytearray, values: NDArray[Any]) -> None:
-    levels = cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_UNCHANGED)
-    if levels is None or np.abs(levels - 255 * values).max() > 0.5 + 1e-6:
-        sys.exit("An image has wrong pixels.")
+def check(file: bytes | bytearray, picture: Picture) -> None:
+    workload, width = picture
+    check_pixels(file, workload, workload.top * workload.places(np, width))
 
 
 def peer_rate_of_one_core(seconds: int) -> float:
     cv2.setNumThreads(1)
     start, count = time.monotonic(), 0
     while time.monotonic() < start + seconds:
-        values = gauss(256, 0.4 + count * 1e-9)
-        cv2.imencode(".png", (values * 255 + 0.5).astype(np.uint8))
+        peers.with_opencv(GAUSS, 256, "cpu")
         count += 1
     return count / (time.monotonic() - start)
 
 
 def gauss_rate(bench: Bench, width: int) -> float:
     with bench.daemon() as daemon:
-        query = f"width={width}&f=exp(-(r/(0.4*half))^2)"
-        check_pixels(daemon.render(query).ok(), gauss(width, 0.4))
+        check(daemon.render(GAUSS.query(width)).ok(), (GAUSS, width))
         bench.load(daemon, 64, 1, "gauss", str(width))
         return bench.load(daemon, 64, bench.seconds, "gauss", str(width)).rate()
 
@@ -128,21 +118,16 @@ def medium(bench: Bench) -> Row:
     return Row("1024x1024 gauss", f"{rate:,.0f} requests/s", "5,000 with a GPU", met)
 
 
-def memory_mib(daemon: Daemon, field: str) -> float:
-    status = Path(f"/proc/{daemon.pid}/status").read_text()
-    return int(re.findall(rf"{field}:\s+(\d+) kB", status)[0]) * 1024 / MIB
-
-
 def overload(bench: Bench) -> Row:
     with bench.daemon("--memory", "256M", "--timeout", "5") as daemon:
         workers = int(re.findall(r"(\d+) workers", daemon.log_text())[0])
         clients = 10 * (workers + int(daemon.metrics()["radiald_queue_capacity"]))
         daemon.render("width=16&f=r").ok()
-        idle = memory_mib(daemon, "VmRSS")
+        idle = memory_mib(daemon.pid, "VmRSS")
         outcome = crowd((daemon.host, daemon.port), clients, 2 * bench.seconds)
-        growth = memory_mib(daemon, "VmHWM") - idle
-    for ((width, k), _), file in outcome.files.items():
-        check_pixels(file, 0.5 + 0.5 * np.cos(radii(width) / k))
+        growth = memory_mib(daemon.pid, "VmHWM") - idle
+    for (picture, _), file in outcome.files.items():
+        check(file, picture)
     counts = ", ".join(f"{n:,} x {status}" for status, n in sorted(outcome.statuses.items()))
     return Row(
         f"{clients:,} clients, mixed sizes, some never reading, `--memory 256M`",
@@ -170,7 +155,7 @@ def soak(bench: Bench) -> Row:
     def footprint() -> tuple[float, int]:
         daemon.wait_for_gauges(connections=1, memory_used_bytes=0)
         time.sleep(0.1)  # for the connection that asked to be closed
-        return memory_mib(daemon, "VmRSS"), len(os.listdir(f"/proc/{daemon.pid}/fd"))
+        return memory_mib(daemon.pid, "VmRSS"), len(os.listdir(f"/proc/{daemon.pid}/fd"))
 
     with bench.daemon() as daemon:
         bench.load(daemon, 32, 2, "mixed")

@@ -9,10 +9,13 @@ import time
 import zlib
 from dataclasses import dataclass, field
 
-# (width, k) stands for the rings cos(r/k). They are busy, so the files are large.
-Picture = tuple[int, int]
-PICTURES = [(width, k) for width in [256] * 6 + [1024] * 3 + [2048, 4096] for k in [4, 5, 6]]
+from workloads import THE_FOUR, Workload
 
+Picture = tuple[Workload, int]  # and its width
+PICTURES = [(each, width) for width in [256] * 6 + [1024] * 3 + [2048, 4096] for each in THE_FOUR]
+
+# These ask for the zone plate, whose file is the largest.
+UNREAD_PICTURE = (THE_FOUR[2], 4096)
 NEVER_READING_ONE_IN = 20
 
 
@@ -24,7 +27,8 @@ class Outcome:
 
 
 def request_for(picture: Picture) -> bytes:
-    return b"GET /v1/render?width=%d&f=0.5+0.5*cos(r/%d) HTTP/1.1\r\nHost: x\r\n\r\n" % picture
+    workload, width = picture
+    return f"GET /v1/render?{workload.query(width)} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
 
 
 async def receive(connection: socket.socket) -> tuple[str, bytearray]:
@@ -50,7 +54,7 @@ async def client(number: int, connection: socket.socket, end: float, outcome: Ou
     loop = asyncio.get_running_loop()
     chance = random.Random(number)
     if number % NEVER_READING_ONE_IN == 0:
-        await loop.sock_sendall(connection, request_for(PICTURES[-1]))
+        await loop.sock_sendall(connection, request_for(UNREAD_PICTURE))
         return
     while time.monotonic() < end:
         picture = chance.choice(PICTURES)
