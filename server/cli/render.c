@@ -125,10 +125,8 @@ static bool draw(const struct options *options, const struct job *job, struct er
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
     const bool good = renderer != NULL && render_to_output(renderer, job, options->output, error);
-    if (renderer != NULL)
-        renderer_close(renderer);
-    if (engine != NULL)
-        engine_close(engine);
+    renderer_close(renderer);
+    engine_close(engine);
     return good;
 }
 

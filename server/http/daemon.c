@@ -117,8 +117,7 @@ static bool run(struct service *service)
     }
     if (listener != NULL)
         listener_free(listener);
-    if (service->workshop.engine != NULL)
-        engine_close(service->workshop.engine);
+    engine_close(service->workshop.engine);
     return good;
 }
 

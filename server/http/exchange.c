@@ -156,8 +156,7 @@ void exchange_end(struct exchange *exchange, const char *client, bool sent, bool
         record_job(&record, exchange->order);
         order_free(exchange->order);
     }
-    if (exchange->request != NULL)
-        request_free(exchange->request);
+    request_free(exchange->request);
     body_free(&exchange->body);
 
     metrics_count(&service->metrics, &record);

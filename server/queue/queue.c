@@ -23,7 +23,6 @@ struct queue {
     struct queue_load load;
     uint32_t capacity;
     uint64_t tickets;
-    bool closing;
     uint32_t worker_count;
     struct worker *workers;
 };
@@ -53,12 +52,12 @@ static void find_work(struct worker *worker, bool was_running)
     }
     queue->load.running += (uint32_t)(oldest != NULL) - was_running;
     worker->task = oldest;
-    if (oldest != NULL)
+    if (oldest != NULL) {
         leave_lane(queue, oldest);
-    if (oldest != NULL || queue->closing)
         sem_post(&worker->woken);
-    else
+    } else {
         LIST_INSERT_HEAD(&queue->idle, worker, among_idle);
+    }
     pthread_mutex_unlock(&queue->lock);
 }
 
@@ -102,8 +101,7 @@ static bool hire(struct queue *queue, unsigned lanes, struct engine *engine, str
     }
     sem_init(&worker->woken, 0, 0);
     if (pthread_create(&worker->thread, NULL, work, worker) != 0) {
-        if (worker->renderer != NULL)
-            renderer_close(worker->renderer);
+        renderer_close(worker->renderer);
         return fail(error, ERROR_INTERNAL, "Cannot start a thread. Try fewer --workers.");
     }
     pthread_setname_np(worker->thread, "worker");
@@ -192,12 +190,6 @@ struct queue_load queue_load(struct queue *queue)
 
 bool queue_close(struct queue *queue, int64_t patience_ns)
 {
-    pthread_mutex_lock(&queue->lock);
-    queue->closing = true;
-    for (struct worker *idle = LIST_FIRST(&queue->idle); idle; idle = LIST_NEXT(idle, among_idle))
-        sem_post(&idle->woken);
-    pthread_mutex_unlock(&queue->lock);
-
     for (const int64_t end = clock_now() + patience_ns; queue_load(queue).running != 0;) {
         if (clock_now() > end)
             return false;
@@ -205,9 +197,9 @@ bool queue_close(struct queue *queue, int64_t patience_ns)
     }
     for (uint32_t i = 0; i < queue->worker_count; i++) {
         struct worker *const worker = &queue->workers[i];
+        sem_post(&worker->woken);
         pthread_join(worker->thread, NULL);
-        if (worker->renderer != NULL)
-            renderer_close(worker->renderer);
+        renderer_close(worker->renderer);
         sem_destroy(&worker->woken);
     }
     pthread_mutex_destroy(&queue->lock);
