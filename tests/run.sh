@@ -23,7 +23,8 @@ install_packages() {
     local packages=(
         clang clang-format clang-tidy shellcheck black flake8 mypy
         libcmocka-dev libpng-dev zlib1g-dev pngcheck curl
-        python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema,psutil}
+        python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema}
+        python3-matplotlib
     )
     # Ubuntu has Chromium only as a snap, and its 22.04 has clang's run-time libraries in clang.
     if ! grep -qs ubuntu /etc/os-release; then
@@ -46,7 +47,8 @@ build() {
 }
 
 build_release() {
-    configure release && build release
+    # One architecture, whose PTX runs on any later GPU.
+    configure release -DCMAKE_CUDA_ARCHITECTURES=75 && build release
 }
 
 build_sanitized() {

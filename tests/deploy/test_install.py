@@ -1,10 +1,11 @@
 """CMake's install, the .deb, and the two commands on a system that has nothing."""
 
+import re
 import shutil
 
 import pytest
 from harness import Daemon
-from tools import RINGS, ROOT, assert_rings, output, run
+from tools import RINGS, ROOT, assert_rings, output, run, server
 
 NOBODY = "65534"
 
@@ -43,14 +44,19 @@ def newcomer(bare_system):
     return bare_system
 
 
+def allow_sudo(system):
+    system.install("sudo")
+    rules = "Defaults !fqdn\nnew ALL=(ALL) NOPASSWD: ALL\n"
+    (system.root / "etc/sudoers.d/new").write_text(rules)
+
+
 def test_run_sh_installs_with_sudo_builds_without_nvcc_and_runs(newcomer):
     command = ["env", "--chdir=/tmp", "/home/new/my clone/deploy/run.sh", "render", *RINGS]
     assert b"apt-get install gcc" in newcomer.run(*command, user="new", status=1).stderr
 
-    newcomer.install("sudo")
-    (newcomer.root / "etc/sudoers.d/new").write_text("new ALL=(ALL) NOPASSWD: ALL\n")
+    allow_sudo(newcomer)
     first = newcomer.run(*command, user="new")
-    assert b"Installing: gcc" in first.stderr and b"nvcc" in first.stderr
+    assert b"Installing: gcc" in first.stderr and b"without CUDA" in first.stderr
     assert_rings(first.stdout)
 
     second = newcomer.run(*command, "-o", "rings.png", user="new")
@@ -59,8 +65,13 @@ def test_run_sh_installs_with_sudo_builds_without_nvcc_and_runs(newcomer):
 
 
 @pytest.mark.whole_suite
-def test_the_whole_suite_passes_on_a_bare_system(newcomer, record_property):
-    report = newcomer.run("/home/new/my clone/tests/run.sh").stdout.decode()
+def test_the_whole_suite_passes_on_a_bare_system(newcomer, tmp_path, record_property):
+    allow_sudo(newcomer)
+    log = tmp_path / "suite.log"
+    command = newcomer.command("/home/new/my clone/tests/run.sh", user="new")
+    with server(log, *command) as suite:
+        assert suite.wait() == 0, f"see {log}"
+    report = log.read_text()
     skips = [line for line in report.splitlines() if line.startswith("SKIPPED")]
-    assert [line for line in skips if "back end" not in line and "GPU" not in line] == []
+    assert [line for line in skips if not re.search("back end|GPU|promtool", line)] == []
     record_property("stages", report[report.rindex("\nstage ") :])

@@ -35,7 +35,7 @@ kill -KILL "$(property MainPID)"
 await radiald health
 test "$(property NRestarts)" = 1
 stty --file /dev/ttyS1 raw
-curl --fail --header 'Authorization: Bearer secret' "$url" >/dev/ttyS1
+curl --fail --header 'Authorization: Bearer secret' --output /dev/ttyS1 "$url"
 
 systemctl stop radiald
 test "$(property Result) $(property ExecMainStatus)" = "success 0"
