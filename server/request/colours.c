@@ -3,11 +3,11 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
+#include "formula/spelling.h"
 #include "request/table_number.h"
 
-enum { MAP_ENTRIES = 256, MAX_WRITTEN_STOPS = 64, MAX_QUOTED = 40 };
+enum { MAP_ENTRIES = 256, MAX_WRITTEN_STOPS = 64 };
 
 static const struct colour_map {
     const char *name;
@@ -27,8 +27,6 @@ struct span {
     size_t bytes;
 };
 
-#define QUOTED(span) (int)LESSER((span).bytes, MAX_QUOTED), (span).start
-
 static struct span trimmed(const char *start, const char *end)
 {
     while (start < end && isspace((unsigned char)*start))
@@ -38,15 +36,10 @@ static struct span trimmed(const char *start, const char *end)
     return (struct span){start, (size_t)(end - start)};
 }
 
-static bool spells(struct span span, const char *name)
-{
-    return strlen(name) == span.bytes && strncasecmp(span.start, name, span.bytes) == 0;
-}
-
 static const struct colour_map *find_map(struct span name)
 {
     for (size_t i = 0; i < COUNT_OF(maps); i++)
-        if (spells(name, maps[i].name))
+        if (spelt_as(name.start, name.bytes, maps[i].name))
             return &maps[i];
     return NULL;
 }
@@ -54,7 +47,7 @@ static const struct colour_map *find_map(struct span name)
 static struct span as_hex(struct span colour)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (spells(colour, names[i].name))
+        if (spelt_as(colour.start, colour.bytes, names[i].name))
             return (struct span){names[i].hex, strlen(names[i].hex)};
     const size_t hash = colour.bytes > 0 && colour.start[0] == '#';
     return (struct span){colour.start + hash, colour.bytes - hash};
@@ -98,6 +91,27 @@ static bool read_position(struct span text, double *position)
     return *position >= 0 && *position <= 1;
 }
 
+static bool refuse_colour(struct span colour, struct error *error)
+{
+    if (find_map(colour))
+        return fail(error, ERROR_BAD_PARAMETER,
+                    "colors: \"%.*s\" is a whole map and cannot be a stop. Give it alone.",
+                    QUOTED(colour.start, colour.bytes));
+
+    struct guess guess = {.text = colour.start, .bytes = colour.bytes};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        guess_offer(&guess, maps[i].name, strlen(maps[i].name));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        guess_offer(&guess, names[i].name, strlen(names[i].name));
+    const bool near = guess.word && guess.distance <= DISTANCE_OF_A_SLIP;
+    return fail(error, ERROR_BAD_PARAMETER,
+                "colors: \"%.*s\" is not a colour%s%s. Give a map (viridis, magma, inferno, "
+                "plasma, turbo or twilight), or CSS names or hex stops such as "
+                "black,f80@0.3,ff880080. In a URL, leave out the #.",
+                QUOTED(colour.start, colour.bytes), near ? "; the nearest name is " : "",
+                near ? guess.word : "");
+}
+
 /* A stop with no position gets NaN. `channels` rises to 4 if it has alpha. */
 static bool read_stop(const char *start, const char *end, struct stop *stop, uint32_t *channels,
                       struct error *error)
@@ -105,25 +119,15 @@ static bool read_stop(const char *start, const char *end, struct stop *stop, uin
     const char *const at = memchr(start, '@', (size_t)(end - start));
     const struct span colour = trimmed(start, at ? at : end);
     const uint32_t written = read_colour(colour, stop->rgba);
-    if (written == 0 && find_map(colour))
-        return fail(error, ERROR_BAD_PARAMETER,
-                    "colors: \"%.*s\" is a whole map and cannot be a stop. Give it alone.",
-                    QUOTED(colour));
     if (written == 0)
-        return fail(error, ERROR_BAD_PARAMETER,
-                    "colors: \"%.*s\" is not a colour. Give a map (viridis, magma, inferno, "
-                    "plasma, turbo or twilight), or CSS names or hex stops such as "
-                    "black,f80@0.3,ff880080. In a URL, leave out the #.",
-                    QUOTED(colour));
+        return refuse_colour(colour, error);
     *channels = GREATER(*channels, written);
 
     stop->position = NAN;
-    if (at && !read_position(trimmed(at + 1, end), &stop->position))
-        return fail(
-            error, ERROR_BAD_PARAMETER,
-            "colors: the position in \"%.*s\" must be a number from 0 to 1, as in red@0.25.",
-            QUOTED(trimmed(start, end)));
-    return true;
+    return !at || read_position(trimmed(at + 1, end), &stop->position) ||
+           fail(error, ERROR_BAD_PARAMETER,
+                "colors: the position in \"%.*s\" must be a number from 0 to 1, as in red@0.25.",
+                QUOTED(start, end - start));
 }
 
 /* As in CSS: the ends default to 0 and 1, and the rest share the room between their neighbours. */
@@ -166,7 +170,7 @@ static bool read_stops(struct span text, struct stop *stops, struct shading *sha
     if (count < 2)
         return fail(error, ERROR_BAD_PARAMETER,
                     "colors needs 2 to %d stops, such as colors=black,%.*s.", MAX_WRITTEN_STOPS,
-                    QUOTED(text));
+                    QUOTED(text.start, text.bytes));
     shading->stop_count = count;
     return spread_positions(stops, count, error);
 }
@@ -178,7 +182,7 @@ bool colours_read(const char *text, size_t bytes, struct stop stops[JOB_MAX_STOP
     const struct colour_map *const map = find_map(whole);
     shading->channels = 3;
     if (!map)
-        return read_stops(whole, stops, shading, error) || blame(error, "colors");
+        return read_stops(whole, stops, shading, error);
 
     for (size_t i = 0; i < MAP_ENTRIES; i++) {
         const double *const rgb = &map->rgb[i * 3];

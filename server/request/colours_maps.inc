@@ -4,7 +4,7 @@
  * viridis, magma, inferno, plasma: Nathaniel J. Smith, Stefan van der Walt and, for viridis, Eric
  *     Firing; CC0.
  * turbo: Anton Mikhailov; copyright 2019 Google LLC; Apache License 2.0.
- * twilight: copyright 2015 Bastian Bechtold; MIT licence.
+ * twilight: Bastian Bechtold; as distributed in Matplotlib, keeping 256 of its 510 entries.
  * Matplotlib: copyright the Matplotlib Development Team; the Matplotlib licence. */
 {"viridis", {
 .267004,.004874,.329415,.26851,.009605,.335427,.269944,.014625,.341379,.271305,.019942,.347269,

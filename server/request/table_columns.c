@@ -1,4 +1,5 @@
 /* Chooses the columns of radius and value. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,16 +9,18 @@
 
 enum { LIST_BYTES = 400, MAX_NAME_BYTES = 32 };
 
+static uint32_t fullness(const struct heading *heading)
+{
+    return heading->names.rows->texts + heading->names.rows->numbers;
+}
+
 /* Of lines that are equally full, the upper has the names and the lower their units. */
 static const struct heading *fullest_heading(const struct layout *layout)
 {
     const struct heading *fullest = NULL;
     for (uint32_t i = 0; i < layout->heading_count; i++) {
         const struct heading *const heading = &layout->headings[i];
-        if (heading->aligned &&
-            (!fullest || (heading->names.rows->texts + heading->row->numbers >=
-                              fullest->names.rows->texts + fullest->row->numbers &&
-                          heading->row->comment <= fullest->row->comment)))
+        if (heading->aligned && (!fullest || fullness(heading) >= fullness(fullest)))
             fullest = heading;
     }
     return fullest;
@@ -56,30 +59,33 @@ static bool fail_to_choose(const struct layout *layout, const char *name, const 
     return blame(error, "columns");
 }
 
-/* Returns how many columns have the name, in the nearest heading where any has. An exact name beats
- * one in another letter case, which beats one with a unit after it. */
+enum likeness { LIKE_EXACTLY, LIKE_IN_ANY_CASE, LIKE_WITH_UNIT, LIKENESS_COUNT };
+
+static bool is_like(const char *own, const char *name, enum likeness likeness)
+{
+    if (likeness == LIKE_WITH_UNIT)
+        return name_starts_with(own, name);
+    return (likeness == LIKE_EXACTLY ? strcmp(own, name) : strcasecmp(own, name)) == 0;
+}
+
+/* Returns how many columns have the name, at the closest likeness and in the nearest heading at
+ * which any has. */
 static uint32_t find_name(const struct layout *layout, const char *name, uint32_t *found)
 {
-    for (int looseness = 0; looseness < 3; looseness++) {
-        for (uint32_t i = 0; i < layout->heading_count; i++) {
+    uint32_t matches = 0;
+    for (enum likeness likeness = 0; likeness < LIKENESS_COUNT && matches == 0; likeness++) {
+        for (uint32_t i = 0; i < layout->heading_count && matches == 0; i++) {
             const struct heading *const heading = &layout->headings[i];
-            uint32_t matches = 0;
             const uint32_t count = heading->names.rows->cells + heading->shift;
             for (uint32_t column = 0; column < count && heading->aligned; column++) {
-                const char *const own = heading_name(heading, column);
-                if (looseness == 0 ? strcmp(own, name) == 0
-                    : looseness == 1
-                        ? strcasecmp(own, name) == 0
-                        : strlen(own) > strnlen(name, strlen(own)) && name_starts_with(own, name)) {
+                if (is_like(heading_name(heading, column), name, likeness)) {
                     *found = column;
                     matches++;
                 }
             }
-            if (matches > 0)
-                return matches;
         }
     }
-    return 0;
+    return matches;
 }
 
 /* A number past the last column may still be a name, such as the wavelength 550. */
@@ -118,19 +124,32 @@ static bool choose_as_asked(const struct layout *layout, const struct sheet *ask
            find_column(layout, cell_text(asked, row, row->cells - 1), &choice->value, error);
 }
 
+/* Rising numbers with text beside each may be radii whose values went wrong, and not values with
+ * notes. */
+static bool is_like_radii_beside_text(const struct layout *layout, uint32_t column)
+{
+    double last = -INFINITY;
+    for (const struct row *row = layout->top; row < layout->end; row++) {
+        if (cell_kind(layout->sheet, row, column) != CELL_NUMBER)
+            continue;
+        const struct numeral numeral = cell_numeral(layout->sheet, row, column);
+        if (cell_kind(layout->sheet, row, column + 1) < CELL_TEXT ||
+            numeral_value(&numeral) <= last)
+            return false;
+        last = numeral_value(&numeral);
+    }
+    return true;
+}
+
 /* One column of numbers may be what is left of two, when the other is empty or unreadable. */
 static bool check_lone_column(const struct layout *layout, struct error *error)
 {
     const struct sheet *const sheet = layout->sheet;
     const uint32_t lone = layout->first_numeric;
     const struct row *const top = layout->top;
-    bool always_beside_text = true;
-    for (const struct row *row = top; row < layout->end; row++)
-        always_beside_text &= row->comment || cell_kind(sheet, row, lone + 1) >= CELL_TEXT;
-
     for (uint32_t column = 0; column < top->cells; column++)
         if (column != lone && (cell_kind(sheet, top, column) > CELL_TEXT ||
-                               (column == lone + 1 && always_beside_text)))
+                               (column == lone + 1 && is_like_radii_beside_text(layout, lone))))
             return fail_at_line(
                 error, top->line,
                 "\"%.40s\" is not a number. Write plain numbers, or give columns=%u "
@@ -155,9 +174,6 @@ static struct choice order_two_columns(const struct layout *layout)
     for (uint32_t i = 0; i < layout->heading_count; i++) {
         const struct heading *const heading = &layout->headings[i];
         if (is_radius_name(heading_name(heading, first)))
-            break;
-        /* A comment above a real header is no header itself. */
-        if (heading->row->comment && !layout->headings->row->comment)
             break;
         if (is_radius_name(heading_name(heading, second)))
             return (struct choice){second, first};

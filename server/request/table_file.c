@@ -46,24 +46,28 @@ static bool read_text(const char *text, size_t bytes, const char *columns,
     return read;
 }
 
-/* Replaces `*bytes` by the length of `*utf8`, which the caller frees either way. */
-static bool decode_utf16(const char *text, size_t *bytes, char **utf8, struct error *error)
+static bool read_utf16(const char *text, size_t bytes, const char *columns,
+                       enum interpolation interpolation, struct table *table, struct error *error)
 {
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1)
         return errno == ENOMEM ? fail_out_of_memory(error)
                                : fail(error, ERROR_INTERNAL,
                                       "This system's iconv lacks UTF-16. Save the table as UTF-8.");
-    size_t room = *bytes / 2 * 3;
-    char *in = (char *)text;
-    char *out = *utf8 = malloc(room);
-    const bool converted = out && iconv(converter, &in, bytes, &out, &room) != (size_t)-1;
+    size_t room = bytes / 2 * 3;
+    char *const utf8 = malloc(room);
+    char *in = (char *)text, *out = utf8;
+    bool read;
+    if (!utf8)
+        read = fail_out_of_memory(error);
+    else if (iconv(converter, &in, &bytes, &out, &room) == (size_t)-1)
+        read = fail_at_line(error, line_of(utf8, out),
+                            "its UTF-16 is broken or cut short. Save the file again.");
+    else
+        read = read_text(utf8, (size_t)(out - utf8), columns, interpolation, table, error);
+    free(utf8);
     iconv_close(converter);
-    if (!out)
-        return fail_out_of_memory(error);
-    *bytes = (size_t)(out - *utf8);
-    return converted || fail_at_line(error, line_of(*utf8, out),
-                                     "its UTF-16 is broken or cut short. Save the file again.");
+    return read;
 }
 
 bool table_read(const char *text, size_t bytes, const char *columns,
@@ -74,10 +78,7 @@ bool table_read(const char *text, size_t bytes, const char *columns,
     if (bytes > SHEET_MAX_BYTES) {
         read = fail(error, ERROR_TOO_LARGE, "table is over %d bytes.", SHEET_MAX_BYTES);
     } else if (starts_with(text, bytes, "\xff\xfe") || starts_with(text, bytes, "\xfe\xff")) {
-        char *utf8 = NULL;
-        read = decode_utf16(text, &bytes, &utf8, error) &&
-               read_text(utf8, bytes, columns, interpolation, table, error);
-        free(utf8);
+        read = read_utf16(text, bytes, columns, interpolation, table, error);
     } else {
         const size_t mark = starts_with(text, bytes, "\ufeff") ? strlen("\ufeff") : 0;
         read = read_text(text + mark, bytes - mark, columns, interpolation, table, error);

@@ -76,6 +76,18 @@ static bool cut_to_fit(const struct layout *layout, struct heading *heading, str
     return true;
 }
 
+static bool spans_columns(const struct layout *layout, const struct heading *heading)
+{
+    const uint32_t count = name_count(&heading->names);
+    if (count == 0 || count < LESSER(layout->numeric_count, 2))
+        return false;
+    const struct row *const names = heading->names.rows;
+    if (heading->row->comment && names->texts == 0)
+        return false;
+    /* A spreadsheet pads a title with empty cells. */
+    return names->numbers + names->texts > 1 || *heading_name(heading, layout->width - 1) != '\0';
+}
+
 /* Leaves `names` all zeros if the row is no heading. */
 static bool read_heading(const struct layout *layout, const struct row *row,
                          struct heading *heading, struct error *error)
@@ -86,30 +98,29 @@ static bool read_heading(const struct layout *layout, const struct row *row,
               ? cut_to_fit(layout, heading, error)
               : sheet_split(row->source, row->source_bytes, separator, &heading->names, error)))
         return false;
+    if (!spans_columns(layout, heading))
+        sheet_free(&heading->names);
 
     const uint32_t count = name_count(&heading->names);
-    /* A name beside an empty cell is a title as a spreadsheet saves it, unless it is the last. */
-    if (count < LESSER(layout->numeric_count, 2) ||
-        (heading->names.rows->numbers + heading->names.rows->texts < 2 && count > 1 &&
-         *heading_name(heading, layout->width - 1) == '\0') ||
-        (row->comment && heading->names.rows->texts == 0)) {
-        sheet_free(&heading->names);
-        return true;
-    }
     heading->shift = count + 1 == layout->width && has_row_names(layout);
     heading->aligned = count + heading->shift >= layout->width;
     return true;
 }
 
+/* A blank line or a comment above a header parts it from the titles. */
 bool headings_find(struct layout *layout, struct error *error)
 {
     const ptrdiff_t above = LESSER(layout->top - layout->sheet->rows, MAX_ROWS_ABOVE);
+    bool has_header = false;
     for (ptrdiff_t i = 1; i <= above && layout->heading_count < COUNT_OF(layout->headings); i++) {
         const struct row *const row = layout->top - i;
         struct heading *const heading = &layout->headings[layout->heading_count];
+        if (has_header && row->comment)
+            break;
         if (!read_heading(layout, row, heading, error))
             return false;
         layout->heading_count += heading->names.row_count;
+        has_header |= heading->names.row_count > 0 && !row->comment && row->numbers == 0;
         if (layout->heading_count > 0 && row->after_blank)
             break;
     }
@@ -127,7 +138,7 @@ const char *heading_name(const struct heading *heading, uint32_t column)
 
 bool name_starts_with(const char *name, const char *word)
 {
-    const size_t length = strlen(word);
+    const size_t length = strnlen(word, strlen(name) + 1);
     return strncasecmp(name, word, length) == 0 &&
            (name[length] == '\0' || strchr("_([/.,:", name[length]) ||
             blank_length(name + length) > 0 || strncmp(name + length, "\uff08", 3) == 0);

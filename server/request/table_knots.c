@@ -13,6 +13,19 @@ static int by_radius_then_line(const void *left, const void *right)
     return (a->row > b->row) - (a->row < b->row);
 }
 
+static bool fail_on_two_values(const struct table_point *first, const struct table_point *second,
+                               struct error *error)
+{
+    const bool whole = first->value == floor(first->value) && second->value == floor(second->value);
+    return fail_at_line(error, second->row->line,
+                        "radius %.15g has the value %.15g here and %.15g on line %u. Keep one of "
+                        "the two rows.%s",
+                        first->radius, second->value, first->value, first->row->line,
+                        whole ? " If this is one column with decimal commas, say so with a first "
+                                "line sep=;"
+                              : "");
+}
+
 /* A row that is merely repeated is dropped. */
 static bool sort_points(struct table_points *points, struct error *error)
 {
@@ -24,11 +37,7 @@ static bool sort_points(struct table_points *points, struct error *error)
         if (items[i].radius != last->radius)
             items[kept++] = items[i];
         else if (items[i].value != last->value)
-            return fail_at_line(error, items[i].row->line,
-                                "radius %.15g has the value %.15g here and %.15g on line %u. Keep "
-                                "one of the two rows. (If this is one column with decimal commas, "
-                                "add a first line sep=; to say so.)",
-                                last->radius, items[i].value, last->value, last->row->line);
+            return fail_on_two_values(last, &items[i], error);
     }
     points->count = kept;
     return true;

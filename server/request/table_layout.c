@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-
 /* The rows that show the data's shape start with a number, which "Exposure,10" and "Total,5" do
  * not. Returns 0 for that, or how many numbers to expect of rows that all start with a label. */
 static uint32_t numbers_after_label(const struct sheet *sheet)

@@ -13,13 +13,6 @@ struct evidence {
     bool hundreds[2]; /* the column of radius, or of value, has whole numbers such as 950 */
 };
 
-static struct numeral numeral_at(const struct sheet *sheet, const struct row *row, uint32_t column)
-{
-    struct numeral numeral;
-    numeral_scan(cell_text(sheet, row, column), &numeral);
-    return numeral;
-}
-
 static void note(struct evidence *evidence, size_t side, struct numeral numeral)
 {
     if (numeral.doubtful)
@@ -55,9 +48,9 @@ static bool read_number(const struct sheet *sheet, const struct row *row, uint32
                         struct error *error)
 {
     const char *const text = cell_text(sheet, row, column);
-    struct numeral numeral = numeral_at(sheet, row, column);
+    struct numeral numeral = cell_numeral(sheet, row, column);
     const char *const mark = numeral.point && *numeral.point == ',' ? "comma" : "point";
-    if (numeral.doubtful && !settle(&numeral, evidence, side, sheet->separator))
+    if (numeral.point && numeral.doubtful && !settle(&numeral, evidence, side, sheet->separator))
         return fail_at_line(error, row->line,
                             "the %s in \"%.40s\" could be a thousands mark or a decimal mark. Save "
                             "the numbers without thousands marks, or with a fourth decimal.",
@@ -75,8 +68,8 @@ bool points_read_numbers(const struct sheet *sheet, struct choice choice,
     struct evidence evidence = {0};
     for (uint32_t i = 0; i < points->count; i++) {
         if (has_radius)
-            note(&evidence, 0, numeral_at(sheet, points->items[i].row, choice.radius));
-        note(&evidence, 1, numeral_at(sheet, points->items[i].row, choice.value));
+            note(&evidence, 0, cell_numeral(sheet, points->items[i].row, choice.radius));
+        note(&evidence, 1, cell_numeral(sheet, points->items[i].row, choice.value));
     }
     for (uint32_t i = 0; i < points->count; i++) {
         struct table_point *const point = &points->items[i];

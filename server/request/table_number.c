@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define DIGITS "0123456789"
-
 static size_t length_of_any(const char *text, const char *const *choices, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -148,6 +146,17 @@ static bool is_date_or_time(const char *text)
     return at + strspn(at, DIGITS) - text >= (ptrdiff_t)strlen("1.1.2000");
 }
 
+/* Such as (12.5), <0.01 or full-width digits. */
+static bool is_disguised_number(const char *text)
+{
+    const unsigned char *const bytes = (const unsigned char *)text;
+    if (bytes[0] == 0xef && bytes[1] == 0xbc && bytes[2] >= 0x90 && bytes[2] <= 0x99)
+        return true;
+    struct numeral numeral;
+    const char *const rest = numeral_scan(text + strspn(text, "(<>=~'$ "), &numeral);
+    return rest && (*rest == '\0' || strcmp(rest, ")") == 0);
+}
+
 enum cell_kind cell_kind_of(const char *text)
 {
     if (*text == '\0')
@@ -162,7 +171,7 @@ enum cell_kind cell_kind_of(const char *text)
         strpbrk(text, ",; \t"))
         return CELL_UNSPLIT;
     if (!rest)
-        return is_missing_value(text) ? CELL_SPOILT : CELL_TEXT;
+        return is_missing_value(text) || is_disguised_number(text) ? CELL_SPOILT : CELL_TEXT;
     /* One word after a number is a unit or a slip. More make a title: "50 mm lens". */
     return strchr(rest + blank_length(rest), ' ') ? CELL_TEXT : CELL_SPOILT;
 }

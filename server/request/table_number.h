@@ -4,6 +4,8 @@
 
 #include "radial/portable.h"
 
+#define DIGITS "0123456789"
+
 enum { NUMERAL_MAX_BYTES = 400 }; /* any double fits, even with no exponent */
 
 /* A number as it is written. It points into the text that was scanned. */

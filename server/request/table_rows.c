@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formula/spelling.h"
 #include "request/table_points.h"
 
 struct reader {
@@ -9,6 +10,7 @@ struct reader {
     const struct sheet *sheet;
     struct choice choice;
     bool has_radius;
+    bool has_summaries; /* false where "mean" labels the data itself */
 };
 
 bool fail_too_many_rows(struct error *error)
@@ -33,12 +35,24 @@ static enum cell_kind value_kind(const struct reader *reader, const struct row *
 static uint32_t summary_label(const struct reader *reader, const struct row *row)
 {
     static const char *const labels[] = {"total", "totals", "sum", "mean", "average"};
+    if (row->texts == 0 || !reader->has_summaries)
+        return NO_COLUMN;
     const uint32_t leftmost = LESSER(reader->choice.radius, reader->choice.value);
-    for (uint32_t column = 0; row->texts > 0 && column < row->cells && column <= leftmost; column++)
+    for (uint32_t column = 0; column < row->cells && column <= leftmost; column++) {
+        const char *const text = cell_text(reader->sheet, row, column);
         for (size_t i = 0; i < COUNT_OF(labels); i++)
-            if (name_starts_with(cell_text(reader->sheet, row, column), labels[i]))
+            if (spelt_as(text, strcspn(text, ":"), labels[i]))
                 return column;
+    }
     return NO_COLUMN;
+}
+
+/* Among cells that semicolons separate, a bare "2,3" may be a radius and its value. */
+static bool is_unsplit(const struct reader *reader, const struct row *row)
+{
+    return cell_kind(reader->sheet, row, 0) == CELL_UNSPLIT ||
+           (reader->has_radius && row->cells == 1 && row->numbers == 1 &&
+            strpbrk(cell_text(reader->sheet, row, 0), ", "));
 }
 
 static bool fail_on_text(const struct reader *reader, const struct row *row, struct error *error)
@@ -48,11 +62,20 @@ static bool fail_on_text(const struct reader *reader, const struct row *row, str
         column = reader->choice.radius;
     if (column == NO_COLUMN)
         column = value_kind(reader, row) >= CELL_TEXT ? reader->choice.value : 0;
-    const bool unsplit = cell_kind(reader->sheet, row, column) == CELL_UNSPLIT;
-    return fail_at_line(error, row->line, "\"%.40s\" in column %u is not a number. %s",
+    return fail_at_line(error, row->line, "\"%.40s\" in column %u %s",
                         cell_text(reader->sheet, row, column), column + 1,
-                        unsplit ? "Use the same separator on every line."
-                                : "Correct it, remove the row, or start the line with \"# \".");
+                        column == 0 && is_unsplit(reader, row)
+                            ? "looks like several cells. Use the same separator on every line."
+                            : "is not a number. Correct it, remove the row, or start the line "
+                              "with \"# \".");
+}
+
+static bool fail_on_gap(uint32_t line, struct error *error)
+{
+    return fail_at_line(
+        error, line,
+        "there is a gap in values that have no radius column, so the radii of those "
+        "after it are unknown. Fill or close the gap, or add a radius column.");
 }
 
 /* Whether a row with text in it is data gone wrong, and so cannot pass for a title or a footer. */
@@ -63,41 +86,72 @@ static bool is_damaged(const struct reader *reader, const struct row *row)
         return true;
     if (!reader->has_radius)
         return value > CELL_TEXT && reader->layout->numeric_count == 1;
-    return (radius > CELL_TEXT && value == CELL_NUMBER) ||
-           (radius == CELL_NUMBER && value > CELL_TEXT && row >= reader->layout->end);
+    return radius > CELL_TEXT && value == CELL_NUMBER;
 }
 
-/* "centre,1" is damaged data just under a header, and is itself the header or a title elsewhere. */
-static bool is_under_header(const struct reader *reader, const struct row *row)
+/* Such as "centre,1" or, in a table of one column, "about 1". */
+static bool has_number_beside_text(const struct reader *reader, const struct row *row)
 {
     const struct layout *const layout = reader->layout;
     const char *const label = cell_text(reader->sheet, row, layout->first_numeric);
-    if (row->numbers == 0 || row->cells < layout->width || row_is_prose(reader->sheet, row) ||
-        is_radius_name(label) || strpbrk(label, ":=") ||
-        (radius_kind(reader, row) != CELL_NUMBER && value_kind(reader, row) != CELL_NUMBER))
+    if (is_radius_name(label) || strpbrk(label, ":=") || row_is_prose(reader->sheet, row))
         return false;
+    if (layout->numeric_count > 1)
+        return row->cells >= layout->width &&
+               (radius_kind(reader, row) == CELL_NUMBER || value_kind(reader, row) == CELL_NUMBER);
+    const char *const space = strchr(label, ' ');
+    return !row->after_blank && !row[1].after_blank &&
+           (space ? cell_kind_of(space + 1) == CELL_NUMBER : row->numbers > 0);
+}
+
+/* A number beside text is damaged data under a header, and elsewhere is the header or a title. */
+static bool is_under_header(const struct layout *layout, const struct row *row)
+{
     for (uint32_t i = 0; i < layout->heading_count; i++) {
         const struct heading *const heading = &layout->headings[i];
-        if (heading->row < row && heading->names.rows->numbers == 0 &&
-            *heading_name(heading, layout->first_numeric) != '\0')
+        const char *const name = heading_name(heading, layout->first_numeric);
+        if (heading->row >= row || heading->names.rows->numbers > 0 || *name == '\0')
+            continue;
+        /* Details such as "Lens,A" and "Exposure,10" often end in a blank line. */
+        if (!row[1].after_blank || is_radius_name(name))
             return true;
     }
     return false;
 }
 
-static bool check_edges(const struct reader *reader, struct error *error)
+static bool check_above(const struct reader *reader, struct error *error)
 {
-    const struct row *const first = reader->sheet->rows;
     const struct row *row = reader->layout->top;
-    while (row > first && row[-1].comment)
-        row--;
-    if (row > first && (is_damaged(reader, row - 1) || is_under_header(reader, row - 1)))
-        return fail_on_text(reader, row - 1, error);
+    do {
+        if (row == reader->sheet->rows)
+            return true;
+    } while ((--row)->comment);
 
-    for (row = reader->layout->end; row < first + reader->sheet->row_count; row++) {
+    if (!reader->has_radius && row->numbers + row->texts == 0)
+        return fail_on_gap(row->line, error);
+    if (is_damaged(reader, row) ||
+        (has_number_beside_text(reader, row) && is_under_header(reader->layout, row)))
+        return fail_on_text(reader, row, error);
+    return true;
+}
+
+/* A radius beside a spoilt value is damage wherever it stands. */
+static bool check_for_spoilt_values(const struct reader *reader, struct error *error)
+{
+    const struct sheet *const sheet = reader->sheet;
+    for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++)
+        if (radius_kind(reader, row) == CELL_NUMBER && value_kind(reader, row) > CELL_TEXT &&
+            !row_is_prose(sheet, row))
+            return fail_on_text(reader, row, error);
+    return true;
+}
+
+static bool check_below(const struct reader *reader, struct error *error)
+{
+    const struct row *const end = reader->sheet->rows + reader->sheet->row_count;
+    for (const struct row *row = reader->layout->end; row < end; row++)
         if (!row->comment)
             return !is_damaged(reader, row) || fail_on_text(reader, row, error);
-    }
     return true;
 }
 
@@ -110,7 +164,7 @@ static enum verdict judge(const struct reader *reader, const struct row *row)
         return ROW_SKIPPED;
     if (summary_label(reader, row) != NO_COLUMN)
         return ROW_TEXT;
-    if (cell_kind(reader->sheet, row, 0) == CELL_UNSPLIT && row->numbers == 0)
+    if (is_unsplit(reader, row) && row->numbers <= 1)
         return ROW_DAMAGED;
     if (!reader->has_radius)
         return value == CELL_NUMBER ? ROW_READ : value == CELL_EMPTY ? ROW_GAP : ROW_DAMAGED;
@@ -119,14 +173,6 @@ static enum verdict judge(const struct reader *reader, const struct row *row)
     if (radius == CELL_NUMBER || value == CELL_NUMBER)
         return radius == CELL_EMPTY || value == CELL_EMPTY ? ROW_SKIPPED : ROW_DAMAGED;
     return radius == CELL_EMPTY && value == CELL_EMPTY ? ROW_SKIPPED : ROW_TEXT;
-}
-
-static bool fail_on_gap(uint32_t line, struct error *error)
-{
-    return fail_at_line(
-        error, line,
-        "there is a gap in values that have no radius column, so the radii of those "
-        "after it are unknown. Fill or close the gap, or add a radius column.");
 }
 
 /* Spaces leave no trace of an empty cell, so those after it would move to the wrong columns. */
@@ -177,10 +223,12 @@ static bool gather(const struct reader *reader, struct table_points *points, str
 bool points_gather(const struct layout *layout, struct choice choice, struct table_points *points,
                    struct error *error)
 {
-    const struct reader reader = {layout, layout->sheet, choice, choice.radius != NO_COLUMN};
+    struct reader reader = {layout, layout->sheet, choice, choice.radius != NO_COLUMN, true};
+    reader.has_summaries = summary_label(&reader, layout->top) == NO_COLUMN;
     const size_t most = LESSER((size_t)(layout->end - layout->top), TABLE_MAX_ROWS);
     *points = (struct table_points){.items = calloc(most, sizeof *points->items)};
     if (!points->items)
         return fail_out_of_memory(error);
-    return check_edges(&reader, error) && gather(&reader, points, error);
+    return check_above(&reader, error) && gather(&reader, points, error) &&
+           check_below(&reader, error) && check_for_spoilt_values(&reader, error);
 }

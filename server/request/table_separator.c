@@ -3,8 +3,6 @@
 
 #include "request/table_sheet.h"
 
-#define DIGITS "0123456789"
-
 /* In order of preference: a comma may be a decimal mark, and spaces cannot show an empty cell. */
 static const char separators[] = {'\t', ';', ',', ' '};
 
@@ -53,12 +51,13 @@ struct pairs {
 static bool add_pair(const struct sheet *sheet, const struct row *row, struct pairs *pairs)
 {
     const char *const fraction = cell_text(sheet, row, 1);
-    struct numeral numeral;
     if (row->cells > 2 || row->numbers < row->cells || strchr(fraction, '.') ||
         memchr(row->source, '"', row->source_bytes) ||
         memmem(row->source, row->source_bytes, ", ", 2) ||
-        (row->cells == 2 && strspn(fraction, DIGITS) == 0) ||
-        *numeral_scan(cell_text(sheet, row, 0), &numeral) != '\0' || numeral.point)
+        (row->cells == 2 && strspn(fraction, DIGITS) == 0))
+        return false;
+    const struct numeral numeral = cell_numeral(sheet, row, 0);
+    if (numeral.point)
         return false;
 
     const double whole = numeral_value(&numeral);
@@ -87,8 +86,10 @@ static bool check_for_decimal_commas(const struct sheet *sheet, bool *decimal, s
             one_name_above =
                 row->cells == 1 && row + 1 < sheet->rows + sheet->row_count && !row[1].after_blank;
     }
-    if (!pairs.first || !(pairs.leading_zero || (one_name_above && pairs.falls) ||
-                          (pairs.lone_number && (pairs.falls || pairs.repeats))))
+    const bool suspect = pairs.leading_zero || (one_name_above && pairs.falls) ||
+                         (pairs.lone_number && (pairs.falls || pairs.repeats)) ||
+                         (!pairs.above_one && pairs.count > 3);
+    if (!pairs.first || !suspect)
         return true;
     *decimal = !pairs.above_one && (pairs.count > 2 || pairs.lone_number);
     return *decimal ||
@@ -98,6 +99,14 @@ static bool check_for_decimal_commas(const struct sheet *sheet, bool *decimal, s
                "comma. Add the header r,value for the first, or a first line sep=; for "
                "the second.",
                cell_text(sheet, pairs.first, 0), cell_text(sheet, pairs.first, 1));
+}
+
+/* Such as "0,1;100,0", typed into a URL. */
+static bool is_pairs_on_one_line(const struct sheet *sheet)
+{
+    return sheet->row_count == 1 && sheet->rows->numbers >= 2 &&
+           strchr(cell_text(sheet, sheet->rows, 0), ',') &&
+           strchr(cell_text(sheet, sheet->rows, 1), ',');
 }
 
 bool sheet_read(const char *text, size_t bytes, struct sheet *sheet, struct error *error)
@@ -124,10 +133,16 @@ bool sheet_read(const char *text, size_t bytes, struct sheet *sheet, struct erro
             return false;
     }
     bool decimal = false;
+    if (is_pairs_on_one_line(sheet))
+        return fail_at_line(error, sheet->rows->line,
+                            "this could be one row with decimal commas, or several rows. Put each "
+                            "radius and its value on a line of their own.");
     if (separator == ',' && !check_for_decimal_commas(sheet, &decimal, error))
         return false;
     if (!decimal)
         return true;
     sheet_free(sheet);
-    return sheet_split(text, bytes, ';', sheet, error);
+    const bool split = sheet_split(text, bytes, ';', sheet, error);
+    sheet->separator = ','; /* no semicolon was seen, so 1,200 is as doubtful as it was */
+    return split;
 }

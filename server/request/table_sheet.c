@@ -198,10 +198,13 @@ static bool split_rows(struct splitter *splitter, const char *text)
             return false;
         row->source_bytes = (uint32_t)(line.stop - row->source);
 
-        after_blank = !comment && row->numbers + row->texts == 0;
+        /* A line of two quotes is how a missing value is saved in a table of one column. */
+        const bool missing = row->source_bytes == 2 && memcmp(row->source, "\"\"", 2) == 0;
+        after_blank = !comment && !missing && row->numbers + row->texts == 0;
         if (!after_blank) {
             kept = splitter->record;
             sheet->rows[sheet->row_count++] = *row;
+            sheet->has_bare_pair |= row->numbers >= 2 && row->texts == 0;
             sheet->cut_short = sheet->row_count == SHEET_MAX_ROWS;
         }
     }
@@ -247,10 +250,21 @@ const char *cell_text(const struct sheet *sheet, const struct row *row, uint32_t
     return column < row->cells ? sheet->text + sheet->cells[row->first_cell + column].offset : "";
 }
 
+struct numeral cell_numeral(const struct sheet *sheet, const struct row *row, uint32_t column)
+{
+    struct numeral numeral;
+    numeral_scan(cell_text(sheet, row, column), &numeral);
+    return numeral;
+}
+
 bool row_is_prose(const struct sheet *sheet, const struct row *row)
 {
-    return sheet->separator == ' ' && row->texts > row->numbers &&
-           (cell_kind(sheet, row, 0) != CELL_NUMBER || cell_kind(sheet, row, 1) != CELL_NUMBER);
+    const enum cell_kind first = cell_kind(sheet, row, 0), second = cell_kind(sheet, row, 1);
+    if (sheet->separator != ' ' || (first == CELL_NUMBER && second == CELL_NUMBER))
+        return false;
+    /* "12 March 2024" is a title, unless all the data is like "0 mm 1". */
+    return row->texts > row->numbers ||
+           (sheet->has_bare_pair && second == CELL_TEXT && row->cells > 2);
 }
 
 bool fail_at_line(struct error *error, uint32_t line, const char *format, ...)

@@ -26,8 +26,9 @@ struct row {
 };
 
 struct sheet {
-    char separator; /* a space stands for any run of spaces and tabs */
-    bool cut_short; /* there were far more rows than a table may have */
+    char separator;     /* a space stands for any run of spaces and tabs */
+    bool cut_short;     /* there were far more rows than a table may have */
+    bool has_bare_pair; /* some row has two numbers or more, and no text */
     uint32_t row_count;
     struct row *rows; /* all but the blank ones */
     struct cell *cells;
@@ -48,6 +49,9 @@ void sheet_free(struct sheet *sheet);
 /* Columns count from 0, and a row is empty past its end. */
 enum cell_kind cell_kind(const struct sheet *sheet, const struct row *row, uint32_t column);
 const char *cell_text(const struct sheet *sheet, const struct row *row, uint32_t column);
+
+/* Only for a CELL_NUMBER. */
+struct numeral cell_numeral(const struct sheet *sheet, const struct row *row, uint32_t column);
 
 /* Whether the row is a sentence that spaces have cut into words, some of them numbers. */
 bool row_is_prose(const struct sheet *sheet, const struct row *row);
