@@ -33,8 +33,21 @@ static struct footprint raw_footprint(const struct job *job)
 {
     const size_t store =
         MAX_FRAMING_BYTES + job->frames * sheet_bound(job->y.count, row_stride(job));
-    const size_t spans = job->format == FORMAT_BMP ? job->y.count : store / BLOCK_BYTES;
-    return (struct footprint){store, span_list_bytes(spans)};
+    return (struct footprint){store, span_list_bytes(store / BLOCK_BYTES)};
+}
+
+/* In place: a span for each row would take longer to send than this does. */
+static void turn_upside_down(const struct sheet *sheet, uint32_t rows, size_t bytes)
+{
+    for (uint32_t top = 0; top < rows / 2; top++) {
+        uint8_t *restrict const upper = sheet_row(sheet, top);
+        uint8_t *restrict const lower = sheet_row(sheet, rows - 1 - top);
+        for (size_t i = 0; i < bytes; i++) {
+            const uint8_t kept = upper[i];
+            upper[i] = lower[i];
+            lower[i] = kept;
+        }
+    }
 }
 
 static bool write_rows(struct frames *frames, const struct header *header, struct file *file,
@@ -52,8 +65,10 @@ static bool write_rows(struct frames *frames, const struct header *header, struc
             !store_grow_sheet(&file->store, rows, stride, &sheet, error) ||
             !frames_draw(frames, &sheet, error))
             return false;
+        if (job->format == FORMAT_BMP)
+            turn_upside_down(&sheet, rows, row_bytes(job));
         for (uint32_t i = 0; i < rows; i++) {
-            uint8_t *const row = sheet_row(&sheet, job->format == FORMAT_BMP ? rows - 1 - i : i);
+            uint8_t *const row = sheet_row(&sheet, i);
             memset(row + row_bytes(job), 0, stride - row_bytes(job));
             if (!file_add_span(file, row, stride, error))
                 return false;
