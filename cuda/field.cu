@@ -21,9 +21,10 @@ struct field_arguments {
     fold columns, rows;
     int32_t first_column, first_row; /* entries of the folds, where this launch's grid starts */
     uint8_t *pixels_dev;
-    bool plain; /* shading_is_plain() */
+    bool plain; /* the default shading, which most requests keep, has a short cut */
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FOR_PIXELS(i) _Pragma("unroll") for (int i = 0; i < PIXELS; i++)
 
 /* The operations that are short, or that most formulas use. The rest share one copy of their code.
@@ -194,7 +195,8 @@ __device__ __forceinline__ void paint(const field_arguments &field, double value
     const scene &band = field.band;
     const size_t width = band.x.count;
     if (field.plain) {
-        const uint8_t level = plain_level(value);
+        const auto level =
+            static_cast<uint8_t>(level_in_range(&band.shading, unit_interval(value), 0.5));
         for_images(field, column, row,
                    [&](uint32_t x, uint32_t y) { field.pixels_dev[y * width + x] = level; });
         return;
@@ -228,6 +230,12 @@ __global__ __launch_bounds__(SIDE *SIDE,
             paint(field, values[i], fold_index(&field.columns, across + i * SIDE), row);
 }
 
+bool is_plain(const shading &shading)
+{
+    return pixel_bytes(&shading) == 1 && shading.tone == TONE_RANGE && shading.low == 0 &&
+           shading.high == 1 && !shading.dither;
+}
+
 scene band_on_device(const station *station, const scene &frame, uint32_t top, uint32_t rows)
 {
     scene band = frame;
@@ -258,7 +266,7 @@ bool draw_band(station *station, const pass *pass, uint32_t top, uint32_t rows, 
         return false;
     field_arguments field = {
         band, fold_axis(&band.x, band.radial), fold_axis(&band.y, band.radial), 0,
-        0,    station->pixels.data_dev,        shading_is_plain(&band.shading)};
+        0,    station->pixels.data_dev,        is_plain(band.shading)};
 
     /* A piece is 2^32 steps, or about 10 ms on an H100, unless that would leave most of it idle. */
     const double pixel_steps = static_cast<double>(band.samples) * band.samples * band.step_count;

@@ -1,5 +1,7 @@
 #include "station.cuh"
 
+#include <cstring>
+
 /* After these, every call in the process fails until it is restarted. */
 static bool is_sticky(cudaError_t status)
 {

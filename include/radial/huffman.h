@@ -35,6 +35,7 @@ struct share {
 #ifdef __CUDA_ARCH__
 #define FOR_SHARE(i, share) _Pragma("unroll") for (uint32_t i = 0; i < COUNT_OF((share)->bits); i++)
 #else
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FOR_SHARE(i, share) for (uint32_t i = 0; i < (share)->count; i++)
 #endif
 

@@ -7,23 +7,11 @@
 #include "radial/maths.h"
 #include "radial/scene.h"
 
-/* The default, which most requests keep. plain_level() is then all of shade(). */
-SHARED bool shading_is_plain(const struct shading *shading)
-{
-    return shading->depth == 8 && shading->channels == 1 && shading->tone == TONE_RANGE &&
-           shading->low == 0 && shading->high == 1 && !shading->dither;
-}
-
 /* NaN gives 0. */
 SHARED double unit_interval(double p)
 {
     const double above = p > 0 ? p : 0;
     return above < 1 ? above : 1;
-}
-
-SHARED uint8_t plain_level(double value)
-{
-    return (uint8_t)(int32_t)(unit_interval(value) * 255 + 0.5);
 }
 
 SHARED double place_in_range(const struct shading *shading, double value)

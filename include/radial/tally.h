@@ -18,7 +18,7 @@ struct tally {
 
 SHARED struct tally tally_empty(void)
 {
-    const struct tally empty = {INFINITY, -INFINITY, 0, 0, 0};
+    const struct tally empty = {HUGE_VAL, -HUGE_VAL, 0, 0, 0};
     return empty;
 }
 
@@ -26,9 +26,9 @@ SHARED struct tally tally_of(const struct shading *shading, double value)
 {
     const bool finite = is_finite(value);
     const bool clips = shading->tone == TONE_RANGE && shading->depth < 32;
-    const double low = clips ? LESSER(shading->low, shading->high) : -INFINITY;
-    const double high = clips ? GREATER(shading->low, shading->high) : INFINITY;
-    const struct tally tally = {finite ? value : INFINITY, finite ? value : -INFINITY,
+    const double low = clips ? LESSER(shading->low, shading->high) : -HUGE_VAL;
+    const double high = clips ? GREATER(shading->low, shading->high) : HUGE_VAL;
+    const struct tally tally = {finite ? value : HUGE_VAL, finite ? value : -HUGE_VAL,
                                 finite ? value : 0, value != value,
                                 (uint64_t)(value < low) + (uint64_t)(value > high)};
     return tally;

@@ -30,6 +30,9 @@ SHARED void find_places(const struct shading shading, const double *values, size
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
             places[i] = place_in_period(&shading, values[i]);
+    else if (shading.low == 0 && shading.high == 1) /* the usual range needs no division */
+        FOR_EACH (i, count)
+            places[i] = unit_interval(values[i]);
     else
         FOR_EACH (i, count)
             places[i] = place_in_range(&shading, values[i]);
@@ -72,17 +75,11 @@ SHARED void store_words(const uint64_t *words, size_t count, size_t bytes, uint8
 }
 
 VECTORISED
-void paint_values(const struct scene *shared, const double *values, size_t count, uint32_t row,
+void paint_values(const struct scene *scene, const double *values, size_t count, uint32_t row,
                   uint8_t *pixels)
 {
-    const struct scene scene = *shared; /* which `pixels` cannot overwrite */
-    const uint32_t size = pixel_bytes(&scene.shading);
-    if (shading_is_plain(&scene.shading)) {
-        for (size_t i = 0; i < count; i++)
-            pixels[i] = plain_level(values[i]);
-        return;
-    }
-
+    const struct scene copy = *scene; /* which `pixels` cannot overwrite */
+    const uint32_t size = pixel_bytes(&copy.shading);
     alignas(64) double places[BATCH];
     alignas(64) double thresholds[BATCH];
     alignas(64) uint64_t words[BATCH];
@@ -91,19 +88,19 @@ void paint_values(const struct scene *shared, const double *values, size_t count
 
     for (size_t done = 0; done < count; done += BATCH) {
         const size_t batch = LESSER(count - done, BATCH);
-        if (scene.shading.depth >= 32) {
+        if (copy.shading.depth >= 32) {
             for (size_t i = 0; i < batch; i++)
-                words[i] = float_word(&scene, values[done + i]);
+                words[i] = float_word(&copy, values[done + i]);
         } else {
-            find_places(scene.shading, values + done, batch, places);
-            if (scene.shading.dither)
-                find_thresholds(&scene, (uint32_t)done, row, batch, thresholds);
-            if (scene.shading.stop_count == 0) {
-                paint_grey(scene.shading, places, thresholds, batch, pixels + done * size);
+            find_places(copy.shading, values + done, batch, places);
+            if (copy.shading.dither)
+                find_thresholds(&copy, (uint32_t)done, row, batch, thresholds);
+            if (copy.shading.stop_count == 0) {
+                paint_grey(copy.shading, places, thresholds, batch, pixels + done * size);
                 continue;
             }
             for (size_t i = 0; i < batch; i++)
-                words[i] = colour_word(&scene, places[i], thresholds[i]);
+                words[i] = colour_word(&copy, places[i], thresholds[i]);
         }
         WITH_CONSTANT_SIZE(size, store_words(words, batch, bytes, pixels + done * size))
     }

@@ -14,9 +14,16 @@
 
 /* Values are worked on in batches that stay in the first-level cache. A batch is padded to whole
  * vectors: a scalar tail would call other code in libm, and a tile would differ from the whole. */
-enum { BATCH = 256, BATCH_STEP = 16 };
+enum { BATCH = 512, BATCH_STEP = 16 };
 
-/* A loop over `i` whose passes do not depend on one another. */
-#define FOR_EACH(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++)
+/* A loop over `i` whose passes do not depend on one another. To clang-tidy, any two OpenMP loops
+ * look the same. */
+#ifdef __clang_analyzer__
+#define INDEPENDENT
+#else
+#define INDEPENDENT _Pragma("omp simd")
+#endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define FOR_EACH(i, count) INDEPENDENT for (size_t i = 0; i < (count); i++)
 
 #endif

@@ -21,11 +21,13 @@ void file_free(struct file *file)
 
 bool file_add_span(struct file *file, const uint8_t *data, size_t bytes, struct error *error)
 {
-    struct span *const last = file->span_count > 0 ? &file->spans[file->span_count - 1] : NULL;
-    if (last != NULL && last->data + last->bytes == data) {
-        last->bytes += bytes;
-        file->bytes += bytes;
-        return true;
+    if (file->span_count > 0) {
+        struct span *const last = &file->spans[file->span_count - 1];
+        if (last->data + last->bytes == data) {
+            last->bytes += bytes;
+            file->bytes += bytes;
+            return true;
+        }
     }
     if (file->span_count == file->span_capacity) {
         const size_t capacity = GREATER(16, 2 * file->span_capacity);

@@ -59,7 +59,7 @@ static bool measure(struct frames *frames, uint32_t frame, struct tally *tally, 
     return true;
 }
 
-/* A flat image gets a range of no width, in which each of its pixels is NaN and so level 0. */
+/* A flat image gets a range of no width, in which the place of its pixels is NaN: level 0. */
 static bool find_range(struct frames *frames, struct error *error)
 {
     struct scene *const scene = &frames->pass.scene;
@@ -76,8 +76,8 @@ static bool find_range(struct frames *frames, struct error *error)
         low = fmin(low, fmin(one_end, other_end));
         high = fmax(high, fmax(one_end, other_end));
     }
-    scene->shading.low = low <= high ? low : 0;
-    scene->shading.high = low <= high ? high : 0;
+    scene->shading.low = low <= high ? low : NAN;
+    scene->shading.high = low <= high ? high : NAN;
     return true;
 }
 

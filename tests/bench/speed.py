@@ -3,6 +3,7 @@
 
 import argparse
 import contextlib
+import functools
 import json
 import os
 import subprocess
@@ -69,8 +70,8 @@ class Bench:
             ways["small"] = lambda: client.get(target + "&encoder=small")
             ways["stb"] = lambda: client.get(target + "&encoder=stb")
             ways["pillow"] = lambda: peers.with_pillow(workload, width, self.backend)
-            if (vips := self.vips) and workload.name != "airy":  # it has no Bessel functions
-                ways["vips"] = lambda: vips.png(workload, width)
+            if self.vips and workload.name != "airy":  # it has no Bessel functions
+                ways["vips"] = functools.partial(self.vips.png, workload, width)
         return ways
 
     def measure(self, workload: Workload, width: int, pid: int, client: Client) -> report.Row:
@@ -92,7 +93,7 @@ class Bench:
 
     def table(self, workloads: list[Workload], width: int) -> report.Table:
         """A large image gets a new daemon, whose memory then shows what that image takes."""
-        rows = {}
+        rows: report.Table = {}
         for group in [[each] for each in workloads] if width == 4096 else [workloads]:
             with self.daemon() as (pid, client):
                 rows |= {each.name: self.measure(each, width, pid, client) for each in group}

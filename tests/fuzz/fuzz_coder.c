@@ -28,6 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size < 3)
         return 0;
     const size_t bytes = stretch(data + 2, size - 2, data[1], stretched);
+    REQUIRE(bytes > 0);
     uint8_t *const exact = memcpy(malloc(bytes), stretched, bytes); /* so that overreads show */
     const size_t coded_bytes = coder_compress(exact, bytes, 1 + data[0] % 8, &scratch, coded);
     free(exact);

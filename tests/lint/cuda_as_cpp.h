@@ -12,6 +12,8 @@
 #define __shared__ static
 #undef __grid_constant__
 #define __grid_constant__
+#undef __noinline__
+#define __noinline__
 #undef __launch_bounds__
 #define __launch_bounds__(...)
 

@@ -62,7 +62,7 @@ struct bytes render_bytes(struct renderer *renderer, const struct job *job)
     assert_string_equal(error.detail, "");
     assert_true(watch_progress(&watch) == 1);
 
-    const struct bytes bytes = {malloc(file.bytes), file.bytes};
+    const struct bytes bytes = {calloc(file.bytes, 1), file.bytes};
     uint8_t *next = bytes.data;
     for (size_t i = 0; i < file.span_count; i++)
         next = mempcpy(next, file.spans[i].data, file.spans[i].bytes);

@@ -42,8 +42,8 @@ static void flat_noisy_and_skewed_data_survive_the_coder_at_every_pixel_size(voi
 {
     struct renderer *const renderer = need_renderer(state);
     static const char *const formulas[] = {
-        "0.4",          NOISE,   NOISE "^60", "(" NOISE "<0.001)*fract(x/7)",
-        "y<0?0:" NOISE, "r<150", SLOPE,       RINGS,
+        "0.4",   NOISE, (NOISE "^60"), ("(" NOISE "<0.001)*fract(x/7)"), ("y<0?0:" NOISE),
+        "r<150", SLOPE, RINGS,
     };
     static const char *const pixels[] = {
         "depth=8",
@@ -70,7 +70,7 @@ static void noise_is_stored_and_flat_areas_take_almost_nothing(void **state)
 static void small_is_never_larger_than_fast(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
-    static const char *const formulas[] = {SLOPE, SLOPE "&depth=16", RINGS, NOISE, "1"};
+    static const char *const formulas[] = {SLOPE, (SLOPE "&depth=16"), RINGS, NOISE, "1"};
     for (size_t i = 0; i < COUNT_OF(formulas); i++)
         assert_in_range(check(renderer, "width=700&encoder=small&f=%s", formulas[i]), 1,
                         check(renderer, "width=700&f=%s", formulas[i]));
@@ -178,6 +178,38 @@ static void a_tally_counts_every_pixel_once(void **state)
     request_free(request);
 }
 
+static void the_least_compressible_files_stay_within_their_memory_bound(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const kinds[] = {
+        "frames=3",
+        "encoder=small&frames=2",
+        "encoder=stb",
+        "format=jpeg&quality=100",
+        "format=jpeg&quality=100&colors=f0f,0f0,00f,ff0,000,fff",
+        "format=tga",
+        "format=bmp",
+        "format=bmp&colors=turbo",
+        "format=fits&depth=64&frames=3",
+        "format=tiff",
+    };
+    static const char *const sizes[] = {"width=1", "width=1&height=9000", "width=33001&height=17"};
+    for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(sizes); i++) {
+        char query[256];
+        snprintf(query, sizeof query, "%s&%s&f=clamp(3*" NOISE "-1,0,1)*(t<1)",
+                 sizes[i / COUNT_OF(kinds)], kinds[i % COUNT_OF(kinds)]);
+        struct request *const request = request_of(query);
+        struct watch watch = {0};
+        struct error error;
+        struct file file;
+        assert_true(render_image(renderer, &request->job, &watch, &file, &error));
+        assert_in_range(file_memory(&file), file.bytes,
+                        render_memory_bound(((struct bench *)*state)->engine, &request->job));
+        file_free(&file);
+        request_free(request);
+    }
+}
+
 static void a_stopped_job_fails_and_the_next_one_is_right(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
@@ -224,6 +256,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_tape_with_many_values_alive_matches_the_reference),
         cmocka_unit_test(the_centre_is_taken_again_where_it_is_nan),
         cmocka_unit_test(a_tally_counts_every_pixel_once),
+        cmocka_unit_test(the_least_compressible_files_stay_within_their_memory_bound),
         cmocka_unit_test(a_stopped_job_fails_and_the_next_one_is_right),
     };
     int failed = 0;

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Installs the packages that are missing, builds, and runs the speed and the load benchmark.
+#
+#   tests/bench/run.sh [cpu|cuda]
+#
+# The peer on a GPU needs CuPy, which Debian lacks: name an interpreter that has it in PYTHON.
+set -euo pipefail
+cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
+backend=${1:-cpu}
+python=${PYTHON:-/usr/bin/python3}
+
+deploy/install-packages.sh libcmocka-dev libpng-dev zlib1g-dev wrk libvips-tools \
+    python3-{numpy,scipy,pil,opencv,matplotlib}
+cmake -S . -B build/release -G Ninja -DRADIALD_TESTS=ON >&2
+ninja -C build/release radiald time_render >&2
+
+"$python" tests/bench/speed.py --backend "$backend" --json "build/speed-$backend.json"
+"$python" tests/bench/load.py --backend "$backend" --program build/release/radiald
