@@ -303,5 +303,6 @@ bool draw_band(station *station, const pass *pass, uint32_t top, uint32_t rows, 
 cudaError_t probe_field_kernel()
 {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, field_kernel<WIDE_PIXELS, WIDE_SLOTS>);
+    return cudaFuncGetAttributes(
+        &attributes, reinterpret_cast<const void *>(field_kernel<WIDE_PIXELS, WIDE_SLOTS>));
 }

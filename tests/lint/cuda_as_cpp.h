@@ -56,6 +56,7 @@ unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift);
 unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift);
 unsigned __dp4a(unsigned a, unsigned b, unsigned sum);
 unsigned __vsub4(unsigned a, unsigned b);
+unsigned __umulhi(unsigned a, unsigned b);
 unsigned __vcmpeq4(unsigned a, unsigned b);
 
 #endif
