@@ -2,21 +2,26 @@
 #
 #   docker build -f deploy/Dockerfile -t radiald:local .
 #
-# CUDA_IMAGE only lends its toolkit to the build. Name an image that has none, such as the base,
-# and the result draws on the CPU alone.
+# CUDA_IMAGE only lends its toolkit to the build. Set it to the base image, and the result draws on
+# the CPU alone.
 ARG BASE_IMAGE=debian:12-slim
 ARG CUDA_IMAGE=nvidia/cuda:13.0.0-devel-ubuntu22.04
 
 FROM ${CUDA_IMAGE} AS toolkit
-RUN mkdir -p /usr/local/cuda
 
 FROM ${BASE_IMAGE} AS build
 COPY deploy/install-packages.sh /source/deploy/
 RUN /source/deploy/install-packages.sh g++ dpkg-dev file
 COPY . /source
-RUN --mount=type=bind,from=toolkit,source=/usr/local/cuda,target=/usr/local/cuda \
-    export PATH="/usr/local/cuda/bin:$PATH" && \
-    cmake -C /source/deploy/release.cmake -S /source -B /build -G Ninja && \
+ARG BASE_IMAGE
+ARG CUDA_IMAGE
+# Not /usr/local/cuda, which in NVIDIA's images is a link through /etc that a mount may not follow.
+RUN --mount=type=bind,from=toolkit,source=/usr/local,target=/usr/local \
+    nvcc=$(find /usr/local -path '*/cuda*/bin/nvcc' -print -quit) && \
+    if [ -z "$nvcc" ] && [ "$CUDA_IMAGE" != "$BASE_IMAGE" ]; then \
+        echo "$CUDA_IMAGE has no CUDA toolkit in /usr/local" >&2; exit 1; \
+    fi && \
+    cmake -C /source/deploy/release.cmake -DCMAKE_CUDA_COMPILER="$nvcc" -S /source -B /build -G Ninja && \
     cmake --build /build --target package
 
 # The package brings the libraries that it needs. The CUDA runtime is inside the program, and the
