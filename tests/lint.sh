@@ -55,6 +55,7 @@ lint shellcheck '\.sh$|^\.ci/run$|^deploy/debian/' shellcheck
 lint black '\.py$' "$python" -m black --line-length 100 --check --diff --quiet
 lint flake8 '\.py$' "$python" -m flake8
 lint mypy '^(?!tests/api/|tests/deploy/)(?!.*/test_[^/]*$).*\.py$' "$python" -m mypy
+lint 'eslint, tsc, redocly' '^(server/http|tests/web)/.*\.(m?js|json|yaml)$' tests/web/lint.sh
 lint clang-tidy '\.c$' tidy_c
 lint 'clang-tidy (CUDA)' '\.cu$' tidy_cuda
 

@@ -24,8 +24,10 @@ install_packages() {
         clang clang-format clang-tidy shellcheck black flake8 mypy
         libcmocka-dev libpng-dev zlib1g-dev pngcheck curl
         python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema}
-        python3-matplotlib
+        python3-{matplotlib,requests}
     )
+    # Debian's packages conflict with a Node.js from elsewhere, which brings its own npm.
+    command -v npm >/dev/null || packages+=(nodejs npm)
     # Ubuntu has Chromium only as a snap, and its 22.04 has clang's run-time libraries in clang.
     if ! grep -qs ubuntu /etc/os-release; then
         packages+=(chromium chromium-driver python3-selenium)

@@ -1,8 +1,10 @@
 #include "http/routes.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "http/assets.h"
 #include "http/jobs.h"
 #include "http/reply.h"
 
@@ -43,6 +45,10 @@ const struct route routes[] = {
     {.path = "/healthz", .answer = answer_health},
     {.path = "/readyz", .answer = answer_readiness},
     {.path = "/metrics", .answer = answer_metrics},
+    {.path = "/openapi.json", .answer = answer_asset},
+    {.path = "/", .answer = answer_asset},
+    {.path = "/playground/reference.json", .answer = answer_reference},
+    {.path = "/playground/*", .answer = answer_asset},
 };
 
 const size_t route_count = COUNT_OF(routes);
@@ -51,7 +57,7 @@ _Static_assert(COUNT_OF(routes) <= METRICS_MAX_ROUTES, "the metrics have a row f
 const struct route *route_find(const char *path)
 {
     for (size_t i = 0; i < route_count; i++)
-        if (strcmp(path, routes[i].path) == 0)
+        if (fnmatch(routes[i].path, path, 0) == 0)
             return &routes[i];
     return NULL;
 }

@@ -7,13 +7,12 @@
 struct exchange;
 
 struct route {
-    const char *path;
-    bool takes_post; /* as well as GET and HEAD */
+    const char *path; /* a * stands for anything */
+    bool takes_post;  /* as well as GET and HEAD */
 
     /* Called on the connection's thread once the whole request is in. It replies, or leaves the
      * exchange waiting, and is then called again. */
     void (*answer)(struct exchange *exchange);
-    const void *detail; /* for an `answer` that serves several routes */
 };
 
 extern const struct route routes[];

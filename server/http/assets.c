@@ -1,0 +1,75 @@
+#include "http/assets.h"
+
+#include <string.h>
+
+#include "http/reply.h"
+#include "radial/ops.h"
+#include "request/parameters.h"
+
+/* Pictures are blobs because they are fetched, which lets the page send a token and a table. With
+ * trusted types required and none allowed, no string can become markup. */
+static const char content_policy[] =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'";
+
+void answer_asset(struct exchange *exchange)
+{
+    const struct asset *asset = assets;
+    while (asset->path != NULL && strcmp(asset->path, exchange->path) != 0)
+        asset++;
+    if (asset->path == NULL) {
+        fail(&exchange->error, ERROR_NOT_FOUND,
+             "There is nothing at %.100s. The playground is at /", exchange->path);
+        reply_problem(exchange);
+        return;
+    }
+
+    const char *const tags = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    const bool is_cached =
+        tags != NULL && (strcmp(tags, "*") == 0 || strstr(tags, asset->etag) != NULL);
+    const struct header headers[] = {
+        {"Content-Type", is_cached ? NULL : asset->media_type},
+        {"Content-Security-Policy", content_policy},
+        {"ETag", asset->etag},
+        /* Checked on each use, so that an upgrade never leaves a mixture of old and new files. */
+        {"Cache-Control", "no-cache"},
+        {NULL},
+    };
+    if (is_cached)
+        reply_not_modified(exchange, headers);
+    else
+        reply_bytes(exchange, asset->data, asset->bytes, headers);
+}
+
+static json_t *list_parameters(void)
+{
+    json_t *const list = json_array();
+    for (const struct parameter_info *each = parameters; each < parameters + PARAMETER_COUNT;
+         each++)
+        json_array_append_new(list, json_pack("{s:s, s:s?, s:s?, s:s, s:b, s:s}", "name",
+                                              each->name, "alias", each->alias, "default",
+                                              each->fallback, "forms", each->forms, "keyword",
+                                              each->kind == KIND_KEYWORD, "help", each->help));
+    return list;
+}
+
+static json_t *list_functions(void)
+{
+#define ROW(opcode, arity, meaning, usage, help) {usage, help},
+    static const struct {
+        const char *usage, *help;
+    } functions[] = {FUNCTION_OPS(ROW)};
+#undef ROW
+    json_t *const list = json_array();
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        json_array_append_new(
+            list, json_pack("{s:s, s:s}", "usage", functions[i].usage, "help", functions[i].help));
+    return list;
+}
+
+void answer_reference(struct exchange *exchange)
+{
+    reply_json(exchange, json_pack("{s:o, s:o, s:i}", "parameters", list_parameters(), "functions",
+                                   list_functions(), "max_body_bytes", BODY_MAX_BYTES));
+}

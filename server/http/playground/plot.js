@@ -1,0 +1,102 @@
+// The plot of the radial profile.
+
+import { byId } from "./dom.js";
+import { brief } from "./numbers.js";
+
+/**
+ * @import {Inspection} from "./api.js"
+ * @typedef {{ticks: {at: number, label: string}[], place: (value: number) => number}} Scale
+ */
+
+const plot = byId("plot", SVGSVGElement);
+const [LEFT, RIGHT, TOP, BOTTOM] = [54, 352, 8, 148];
+const marker = shape("line", { class: "marker", y1: TOP, y2: BOTTOM });
+
+/** @type {Scale | undefined} */
+let radii;
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ */
+function shape(tag, attributes, text = "") {
+  const element = document.createElementNS(plot.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.textContent = text;
+  return element;
+}
+
+/**
+ * Spreads the values' span from `start` to `end`, with ticks at round numbers.
+ * @param {(number | null)[]} values
+ * @param {number} start
+ * @param {number} end
+ * @returns {Scale}
+ */
+function scale(values, start, end) {
+  const finite = values.filter((value) => value !== null);
+  let [low, high] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
+  const size = Math.max(Math.abs(low), Math.abs(high), 1e-290);
+  // Rounding noise on a flat profile is not worth magnifying.
+  if (high - low <= 1e-9 * size)
+    [low, high] = size > 1e-290 ? [Math.min(low, 0), Math.max(high, 0)] : [0, 1];
+  // Halved, since the span of two doubles can overflow.
+  const halfSpan = high / 2 - low / 2;
+  const place = (/** @type {number} */ value) =>
+    start + (end - start) * ((value / 2 - low / 2) / halfSpan);
+
+  const power = 10 ** Math.floor(Math.log10(halfSpan / 3));
+  const step = power * ([1, 2, 5].find((factor) => factor * power >= halfSpan / 3) ?? 10);
+  const first = Math.ceil(low / step - 0.02);
+  const ticks = Array.from({ length: Math.floor(high / step + 0.02) - first + 1 }, (_, i) => {
+    const value = (first + i) * step;
+    return { at: place(value), label: brief(value, 3 + Math.ceil(Math.log10(size / step))) };
+  });
+  return { ticks, place };
+}
+
+/**
+ * The line breaks where a value is not finite.
+ * @param {Inspection["profile"]} profile
+ * @param {Scale} across
+ * @param {Scale} up
+ */
+function curve({ r, value }, across, up) {
+  const points = r.map((radius, i) => {
+    const height = value[i];
+    if (radius === null || height === null) return "";
+    return `${across.place(radius).toFixed(2)} ${up.place(height).toFixed(2)}`;
+  });
+  return points.map((point, i) => point && (points[i - 1] ? `L${point}` : `M${point}h0`)).join("");
+}
+
+/** @param {Inspection["profile"]} profile */
+export function showProfile(profile) {
+  const across = (radii = scale(profile.r, LEFT, RIGHT));
+  const up = scale(profile.value, BOTTOM, TOP);
+  const centred = { "text-anchor": "middle" };
+  const upright = `translate(6 ${(TOP + BOTTOM) / 2}) rotate(-90)`;
+  plot.replaceChildren(
+    ...across.ticks.flatMap(({ at, label }) => [
+      shape("line", { class: "grid", x1: at, x2: at, y1: TOP, y2: BOTTOM }),
+      shape("text", { class: "across", x: at, y: BOTTOM + 14, ...centred }, label),
+    ]),
+    ...up.ticks.flatMap(({ at, label }) => [
+      shape("line", { class: "grid", x1: LEFT, x2: RIGHT, y1: at, y2: at }),
+      shape("text", { class: "up", x: LEFT - 6, y: at + 3.5, "text-anchor": "end" }, label),
+    ]),
+    shape("path", { class: "axis", d: `M${LEFT} ${TOP}V${BOTTOM}H${RIGHT}` }),
+    shape("text", { class: "name", x: (LEFT + RIGHT) / 2, y: BOTTOM + 28, ...centred }, "r"),
+    shape("text", { class: "name", transform: upright, ...centred }, "value"),
+    shape("path", { class: "curve", d: curve(profile, across, up) }),
+  );
+}
+
+/** @param {number | undefined} r */
+export function markRadius(r) {
+  const at = radii && r !== undefined ? radii.place(r) : Infinity;
+  marker.remove();
+  if (!(at <= RIGHT)) return;
+  marker.setAttribute("transform", `translate(${at})`);
+  plot.append(marker);
+}

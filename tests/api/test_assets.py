@@ -1,0 +1,59 @@
+"""How the playground's files and the OpenAPI description are served."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+SERVER = Path(__file__).resolve().parents[2] / "server"
+MEDIA_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+FILES = {f"/playground/{path.name}": path for path in SERVER.glob("http/playground/[!.]*")}
+FILES["/"] = FILES.pop("/playground/index.html")
+FILES["/openapi.json"] = SERVER / "http/openapi.json"
+
+
+def test_each_file_is_served_as_it_is_with_its_type_and_needs_no_token(start_daemon):
+    daemon = start_daemon(env={"RADIALD_TOKEN": "secret"})
+    daemon.render("width=1&f=r").problem(401, "unauthorized")
+    daemon.get("/playground/reference.json").ok()
+    for target, path in FILES.items():
+        reply = daemon.get(target)
+        assert reply.ok() == path.read_bytes(), target
+        assert reply.headers["Content-Type"] == MEDIA_TYPES[path.suffix]
+
+
+def test_a_file_is_sent_again_only_to_a_client_that_lacks_its_tag(cpu_daemon):
+    tags = {target: cpu_daemon.get(target).headers["ETag"] for target in FILES}
+    assert len(set(tags.values())) == len(FILES)
+    for offered in (tags["/"], f'"other", W/{tags["/"]}', "*"):
+        reply = cpu_daemon.get("/", {"If-None-Match": offered})
+        assert (reply.status, reply.body, reply.headers["ETag"]) == (304, b"", tags["/"])
+    reply = cpu_daemon.get("/", {"If-None-Match": tags["/openapi.json"]})
+    assert reply.ok() and reply.headers["Cache-Control"] == "no-cache"
+
+
+def test_the_policy_allows_nothing_inline_and_no_other_host(cpu_daemon):
+    directives = cpu_daemon.get("/").headers["Content-Security-Policy"].split(";")
+    policy = {name: sources for name, *sources in map(str.split, directives)}
+    for name in ("default-src", "base-uri", "form-action", "frame-ancestors"):
+        assert policy[name] == ["'none'"]
+    assert policy["script-src"] == policy["style-src"] == policy["connect-src"] == ["'self'"]
+    assert policy["img-src"] == ["'self'", "blob:"]
+
+
+@pytest.mark.parametrize(
+    "target", ["/playground/", "/playground/none.js", "/playground/../openapi.json", "/main.js"]
+)
+def test_only_the_embedded_paths_exist(cpu_daemon, target):
+    cpu_daemon.get(target).problem(404, "not_found")
+
+
+def test_the_glossary_has_every_built_in_name():
+    names = re.findall(r"^ +NAME\((\w+),", (SERVER / "formula/names.c").read_text(), re.MULTILINE)
+    assert re.findall(r"<dt>(\w+)</dt><dd>", FILES["/"].read_text(encoding="utf-8")) == names
