@@ -185,8 +185,7 @@ static bool check_complete(const struct reader *reader, const struct row *row, s
                         row->cells, reader->layout->width);
 }
 
-/* Text and gaps are harmless after the last point, so they count only once another point follows.
- */
+/* Text and gaps are harmless after the last point, so they count only if another follows. */
 static bool gather(const struct reader *reader, struct table_points *points, struct error *error)
 {
     const struct row *text = NULL;

@@ -47,6 +47,11 @@ struct pairs {
     double last;
 };
 
+static bool has_comma(const struct row *row)
+{
+    return row->comment ? memchr(row->source, ',', row->source_bytes) != NULL : row->cells > 1;
+}
+
 /* Returns false if the row cannot be one number with a decimal comma. */
 static bool add_pair(const struct sheet *sheet, const struct row *row, struct pairs *pairs)
 {
@@ -80,7 +85,7 @@ static bool check_for_decimal_commas(const struct sheet *sheet, bool *decimal, s
     struct pairs pairs = {0};
     bool one_name_above = false;
     for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
-        if (row->numbers > 0 ? !add_pair(sheet, row, &pairs) : row->cells > 1)
+        if (row->numbers > 0 ? !add_pair(sheet, row, &pairs) : has_comma(row))
             return true;
         if (pairs.count == 0)
             one_name_above =
@@ -109,6 +114,34 @@ static bool is_pairs_on_one_line(const struct sheet *sheet)
            strchr(cell_text(sheet, sheet->rows, 1), ',');
 }
 
+/* People line columns up with as many tabs as it takes. Then the rows are equally full but differ
+ * in length, where a spreadsheet's rows differ in fullness or end in empty cells. */
+static bool is_padded_with_tabs(const struct sheet *sheet)
+{
+    const struct row *first = NULL;
+    uint32_t most_filled = 0;
+    bool ragged = false;
+    for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
+        most_filled = GREATER(most_filled, row->numbers + row->texts);
+        if (!row->leads_with_number)
+            continue;
+        first = first ? first : row;
+        if (row->numbers != first->numbers || cell_kind(sheet, row, row->cells - 1) != CELL_NUMBER)
+            return false;
+        ragged |= row->cells != first->cells;
+    }
+    return ragged && most_filled == first->numbers && most_filled > 1;
+}
+
+static bool split_again(const char *text, size_t bytes, char separator, struct sheet *sheet,
+                        struct error *error)
+{
+    if (separator == sheet->separator)
+        return true;
+    sheet_free(sheet);
+    return sheet_split(text, bytes, separator, sheet, error);
+}
+
 bool sheet_read(const char *text, size_t bytes, struct sheet *sheet, struct error *error)
 {
     /* Excel's way to name the separator. */
@@ -120,29 +153,26 @@ bool sheet_read(const char *text, size_t bytes, struct sheet *sheet, struct erro
     for (size_t i = 0; i < COUNT_OF(separators); i++) {
         if (!memchr(text, separators[i], bytes))
             continue;
-        sheet_free(sheet);
-        if (!sheet_split(text, bytes, separators[i], sheet, error))
+        if (!split_again(text, bytes, separators[i], sheet, error))
             return false;
         merits[i] = merit_of(sheet);
     }
+    if (!split_again(text, bytes, best_separator(merits), sheet, error))
+        return false;
 
-    const char separator = best_separator(merits);
-    if (separator != sheet->separator) {
-        sheet_free(sheet);
-        if (!sheet_split(text, bytes, separator, sheet, error))
-            return false;
-    }
-    bool decimal = false;
     if (is_pairs_on_one_line(sheet))
         return fail_at_line(error, sheet->rows->line,
                             "this could be one row with decimal commas, or several rows. Put each "
                             "radius and its value on a line of their own.");
-    if (separator == ',' && !check_for_decimal_commas(sheet, &decimal, error))
-        return false;
-    if (!decimal)
+    if (sheet->separator == '\t' && is_padded_with_tabs(sheet))
+        return split_again(text, bytes, ' ', sheet, error);
+    if (sheet->separator != ',')
         return true;
-    sheet_free(sheet);
-    const bool split = sheet_split(text, bytes, ';', sheet, error);
-    sheet->separator = ','; /* no semicolon was seen, so 1,200 is as doubtful as it was */
-    return split;
+
+    bool decimal = false;
+    if (!check_for_decimal_commas(sheet, &decimal, error) ||
+        (decimal && !split_again(text, bytes, ';', sheet, error)))
+        return false;
+    sheet->separator = ','; /* even so, since 1,200 is as doubtful as it was */
+    return true;
 }

@@ -44,6 +44,7 @@ SAME_POINTS = {
     "all quoted": '"r","v"\n"0","1"\n"1.5","0.8"\n"2", "0.45" \n"4","0.1"\n',
     "Excel's separator line": "sep=;\nr;v\n" + EUROPEAN,
     "spaces around cells": " 0 , 1\n 1.5,\t0.8\n2, 0.45 \n\u00a04,0.1\u00a0\n",
+    "columns lined up with tabs": "radius\tv\n0\t\t1\n1.5000\t0.8\n2\t\t0.45\n\t4\t0.1\n",
     "tabs and spaces mixed": "0\t1\n1.5   0.8\n  2 \t 0.45\n4 0.1\n",
     "per cent": "0,100%\n1.5,80 %\n2,45.0%\n4,10%\n",
     "per cent between spaces": "0 100 %\n1.5 80 %\n2 45 %\n4 10 %\n",
@@ -123,6 +124,7 @@ CHOSEN = {
     "against the header": ("2,1", "r,v\n" + SWAPPED),
     "text in another column": ("1,3", WIDE.replace("8,", "#N/A,", 1)),
     "an empty cell between tabs": ("1,3", WIDE.replace(",8,", ",,").replace(",", "\t")),
+    "series in turn between tabs": ("r,b", "r\ta\tb\n1\t7\n" + TABBED.replace("\t", "\t\t")),
     "pandas": ("r,v", ",r,v\n0,0,1\n1,1.5,0.8\n2,2,0.45\n3,4,0.1\n"),
     "pandas with no names": ("2,3", ",0,1\n0,4,0.1\n1,1.5,0.8\n2,2,0.45\n3,0,1\n"),
     "R write.csv": ("r,v", '"","r","v"\n"1",0,1\n"2",1.5,0.8\n"3",2,0.45\n"4",4,0.1\n'),
@@ -141,6 +143,7 @@ LARGE_NUMBERS = {
 DAMAGED = {
     "one radius with two values": (CLEAN + "1.5,0.7\n", 6, "line 3"),
     "the same in whole numbers": ("0,1\n1,5\n1,6\n", 3, "line 2"),
+    "the same under a comment header": ("# r,v\n0,1\n0,2\n1,3\n1,4\n", 3, "line 2"),
     "text for a value": ("0,1\n1,oops\n2,0.5\n", 2, "oops"),
     "text for a radius": ("0,1\nedge,0.7\n2,0.5\n", 2, "edge"),
     "a second header": (CLEAN + "\nr,value\n5,0\n", 7, "not a number"),
