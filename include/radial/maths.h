@@ -119,6 +119,17 @@ SHARED double jinc(double v)
     return jinc_from_j1(j1(v), v);
 }
 
+/* CUDA's jn() is NaN at and very near 0, where the series' first term is all that counts. */
+SHARED double bessel_n(int order, double v)
+{
+    if (!(fabs(v) < 1e-8))
+        return fabs(v) == INFINITY ? 0 : jn(order, v);
+    double term = 1;
+    for (int k = 1; k <= order; k++)
+        term *= v / (2 * k);
+    return term;
+}
+
 SHARED double srgb(double v)
 {
     const double knee = 0.0031308;

@@ -73,7 +73,7 @@
     OP(GAMMA,      1, tgamma(a),            "gamma(v)",          "gamma function") \
     OP(J0,         1, j0(a),                "j0(v)",             "Bessel function of order 0") \
     OP(J1,         1, j1(a),                "j1(v)",             "Bessel function of order 1") \
-    OP(JN,         2, jn((int)a, b),        "jn(n,v)",           "Bessel function of a constant order n, 0 to 64") \
+    OP(JN,         2, bessel_n((int)a, b),  "jn(n,v)",           "Bessel function of a constant order n, 0 to 64") \
     OP(SINC,       1, sinc(a),              "sinc(v)",           "sin(pi*v)/(pi*v), 1 at 0") \
     OP(JINC,       1, jinc(a),              "jinc(v)",           "2*j1(v)/v, 1 at 0; its square is the Airy pattern") \
     OP(SRGB,       1, srgb(a),              "srgb(v)",           "encodes linear light as sRGB") \

@@ -80,9 +80,10 @@ static bool write_cell(const json_t *cell, FILE *stream)
  * line, which at the top of one column would move every value by one radius. */
 static bool write_row(const json_t *row, FILE *stream)
 {
-    if (json_is_array(row))
-        return write_each(row, write_cell, '\t', stream);
-    return !json_is_null(row) && write_scalar(row, stream);
+    if (!json_is_array(row))
+        return !json_is_null(row) && write_scalar(row, stream);
+    const bool lone_null = json_array_size(row) == 1 && json_is_null(json_array_get(row, 0));
+    return !lone_null && write_each(row, write_cell, '\t', stream);
 }
 
 static bool is_list(enum parameter_kind kind)

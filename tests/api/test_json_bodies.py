@@ -84,6 +84,7 @@ def test_brackets_in_a_string_are_not_rows(cpu_daemon):
         ("table", [{"r": 0, "value": 1}], "array of rows"),
         ("table", [[0, [1]]], "array of rows"),
         ("table", [None, 1, 0.5], "array of rows"),
+        ("table", [[None], [1], [0.5]], "array of rows"),
         ("height", None, "empty"),
         ("range", [], "empty"),
         ("height", True, "whole number"),
