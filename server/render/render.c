@@ -59,17 +59,25 @@ bool render_image(struct renderer *renderer, const struct job *job, struct watch
     return false;
 }
 
+/* Fewer than the most only where their samples would be more work than the image is. */
+static uint32_t profile_points(const struct job *job)
+{
+    const uint64_t pixels = (uint64_t)job->x.count * job->y.count;
+    const uint64_t cheap = GREATER(PROFILE_MAX_POINTS / (job->samples * job->samples), 2);
+    return job->corner > 0 ? (uint32_t)LESSER(GREATER(pixels, cheap), PROFILE_MAX_POINTS) : 1;
+}
+
 /* Each point is what a pixel centred there would be. They are too few to be worth a kernel. */
 static bool take_profile(const struct frames *frames, struct inspection *inspection,
                          struct error *error)
 {
     const struct scene *const scene = &frames->pass.scene;
     const double corner = frames->job->corner;
-    inspection->points = corner > 0 ? PROFILE_MAX_POINTS : 1;
+    inspection->points = profile_points(frames->job);
     for (uint32_t i = 0; i < inspection->points; i++) {
         if (!watch_check(frames->pass.watch, error))
             return false;
-        const double dx = corner * (i / (PROFILE_MAX_POINTS - 1.0));
+        const double dx = i == 0 ? 0 : corner * (i / (inspection->points - 1.0));
         inspection->radius[i] = dx * scene->x.pitch;
         inspection->value[i] = pixel_value(scene, dx, 0);
     }

@@ -62,6 +62,12 @@ def test_the_profile_runs_right_from_the_centre_as_far_as_corner(daemon, paramet
     np.testing.assert_allclose(values[finite], expected[finite], rtol=1e-9, atol=1e-12)
 
 
+def test_a_profile_takes_no_more_samples_than_a_tiny_image_does(daemon):
+    profile = inspect(daemon, dict(width=2, samples=32, f="x"))["profile"]
+    np.testing.assert_allclose(profile["r"], np.linspace(0, np.sqrt(2), 4), atol=1e-12)
+    np.testing.assert_allclose(profile["value"], profile["r"], atol=1e-12)
+
+
 def test_with_no_finite_pixel_the_extremes_are_null(daemon):
     report = inspect(daemon, dict(width=4, f="0/0"))
     assert [report[key] for key in ("min", "max", "sum", "nan", "clipped")] == [

@@ -23,7 +23,7 @@ def test_every_level_and_every_half_level_rounds_as_written(daemon, depth):
     assert len(np.unique(pixels)) == top + 1
 
 
-@pytest.mark.parametrize("f", ["7", "0/0", "r<2 ? 0/0 : -1e300"])
+@pytest.mark.parametrize("f", ["7", "0/0", "r<2 ? 0/0 : -1e300", "1/0"])
 def test_auto_range_makes_a_flat_image_level_0(daemon, f):
     assert not draw(daemon, width=9, f=f, range="auto").any()
 
