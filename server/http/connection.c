@@ -200,10 +200,21 @@ static int64_t patience_for(const struct connection *connection)
     return service->connections > UNCHARGED_CONNECTIONS ? LESSER(usual, CROWD_PATIENCE) : usual;
 }
 
+/* Where the end of the input comes together with its last bytes, epoll gives one edge for both, and
+ * libmicrohttpd reads only the bytes. This gives it another. */
+static void point_out_end_of_input(int socket)
+{
+    char next = 0;
+    if (recv(socket, &next, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
+        shutdown(socket, SHUT_RD);
+}
+
 static void watch_client(struct connection *connection, int64_t now)
 {
     if (connection->dropped || now - connection->sampled < SAMPLE_INTERVAL)
         return;
+    if (connection->phase == PHASE_RECEIVING || connection->sampled == connection->since)
+        point_out_end_of_input(connection->socket);
     connection->sampled = now;
     if (connection->phase != PHASE_IDLE && made_progress(connection))
         restart_clock(connection);

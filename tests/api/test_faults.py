@@ -32,6 +32,18 @@ def check_unavailable(reply, cause):
     assert int(reply.headers["Retry-After"]) >= 1
 
 
+def begin_upload(daemon):
+    """A request that the daemon has accepted, and whose body, SMALL, is yet to be sent."""
+    headers = {
+        "Content-Type": "application/x-www-form-urlencoded",
+        "Content-Length": len(SMALL),
+        "Expect": "100-continue",
+    }
+    connection = daemon.connect().send("POST", "/v1/render", None, headers)
+    connection.socket.recv(100)
+    return connection
+
+
 def test_a_starting_daemon_is_not_ready_and_lets_early_jobs_wait(start_seam, faults):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -65,11 +77,7 @@ def test_a_stop_signal_fails_readiness_and_finishes_what_was_accepted(
     daemon = start_seam("--workers", "1")
     unread = submit(daemon, BULKY)
     unread.socket.recv(1, socket.MSG_PEEK)
-    form = {"Content-Type": "application/x-www-form-urlencoded", "Content-Length": len(SMALL)}
-    uploading = daemon.connect().send(
-        "POST", "/v1/render", None, {**form, "Expect": "100-continue"}
-    )
-    uploading.socket.recv(100)
+    uploading = begin_upload(daemon)
     faults.arm(HOLD_BIG)
     jobs = [submit(daemon, BIG) for _ in range(2)]
     idle = daemon.connect()
@@ -109,11 +117,14 @@ def test_a_second_signal_gives_up_the_jobs_and_ends_cleanly(start_seam, faults, 
     daemon.wait(0)
 
 
-def check_ends_as_broken(daemon, jobs):
+def check_ends_as_broken(daemon, jobs, uploading):
+    """The unfinished upload keeps the daemon draining for as long as the checks take."""
     for connection in jobs:
         check_unavailable(connection.receive(), "lost its GPU")
     for path in ["/healthz", "/readyz", f"/v1/render?{SMALL}"]:
         check_unavailable(daemon.get(path), "lost its GPU")
+    uploading.socket.sendall(SMALL.encode())
+    check_unavailable(uploading.receive(), "lost its GPU")
     daemon.wait(1)
     assert "The GPU is lost" in daemon.log_text()
 
@@ -123,8 +134,9 @@ def test_a_lost_engine_fails_the_probes_and_the_jobs_and_ends_the_process(start_
     faults.arm(HOLD_BIG)
     jobs = [submit(daemon, BIG) for _ in range(3)]
     daemon.wait_for_gauges(jobs_running=1, queue_depth=2)
+    uploading = begin_upload(daemon)
     faults.arm("lost")
-    check_ends_as_broken(daemon, jobs)
+    check_ends_as_broken(daemon, jobs, uploading)
 
 
 @pytest.mark.parametrize(
@@ -198,5 +210,6 @@ def test_a_kernel_that_traps_fails_the_probes_and_the_jobs_and_ends_the_process(
     faults.arm(HOLD_BIG)
     jobs = [submit(gpu_seam, BIG) for _ in range(2)]
     gpu_seam.wait_for_gauges(jobs_running=1, queue_depth=1)
+    uploading = begin_upload(gpu_seam)
     faults.arm("trap")
-    check_ends_as_broken(gpu_seam, [submit(gpu_seam, SMALL), *jobs])
+    check_ends_as_broken(gpu_seam, [submit(gpu_seam, SMALL), *jobs], uploading)

@@ -50,6 +50,16 @@ def test_clients_that_drip_or_never_read_are_cut_off(start_daemon):
     never_reading.close()
 
 
+@pytest.mark.parametrize("last_bytes", [FORM_HEAD + b"width=", b"GET /healthz HTTP/1.1\r\n\r\n"])
+def test_an_end_of_input_that_comes_with_the_last_bytes_is_noticed(start_daemon, last_bytes):
+    daemon = start_daemon("--timeout", "3600")
+    with daemon.connect() as connection:
+        connection.socket.send(last_bytes, socket.MSG_MORE)
+        connection.socket.shutdown(socket.SHUT_WR)
+        wait_for(connection.is_closed)
+    assert daemon.metrics()["radiald_connections_dropped_total"] == 0
+
+
 @pytest.mark.slow
 def test_a_client_that_never_reads_gives_way_when_its_memory_is_needed(start_daemon):
     daemon = start_daemon("--memory", "28M", "--timeout", "3600")
