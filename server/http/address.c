@@ -58,3 +58,12 @@ void address_format(const struct address *address, char text[ADDRESS_TEXT_BYTES]
         snprintf(text, ADDRESS_TEXT_BYTES, "%s:%hu", host, ntohs(address->v4.sin_port));
     }
 }
+
+bool address_is_loopback(const struct address *address)
+{
+    const struct in6_addr *const v6 = &address->v6.sin6_addr;
+    if (address->any.sa_family == AF_INET6)
+        return IN6_IS_ADDR_LOOPBACK(v6) ||
+               (IN6_IS_ADDR_V4MAPPED(v6) && v6->s6_addr[12] == IN_LOOPBACKNET);
+    return ntohl(address->v4.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+}

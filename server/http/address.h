@@ -19,5 +19,6 @@ enum { ADDRESS_TEXT_BYTES = INET6_ADDRSTRLEN + sizeof "[]:65535" };
 
 bool address_parse(const char *text, struct address *address, struct error *error);
 void address_format(const struct address *address, char text[ADDRESS_TEXT_BYTES]);
+bool address_is_loopback(const struct address *address);
 
 #endif

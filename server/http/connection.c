@@ -105,6 +105,16 @@ static void make_room(struct connections *group)
     }
 }
 
+/* With no network between, pacing such as BBR's only delays a reply, and a send buffer that fits
+ * the processor's cache is faster than the megabytes that the kernel would grow it to. */
+static void tune_for_loopback(int socket)
+{
+    static const char unpaced[] = "reno";
+    const int buffer_bytes = 512 << 10;
+    setsockopt(socket, IPPROTO_TCP, TCP_CONGESTION, unpaced, strlen(unpaced));
+    setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
+}
+
 struct connection *connection_open(struct connections *group, int socket)
 {
     struct service *const service = group->service;
@@ -118,6 +128,8 @@ struct connection *connection_open(struct connections *group, int socket)
     struct address client = {.bytes = sizeof client.v6};
     getpeername(socket, &client.any, &client.bytes);
     address_format(&client, connection->client);
+    if (address_is_loopback(&client))
+        tune_for_loopback(socket);
     connection->group = group;
     connection->socket = socket;
     TAILQ_INSERT_TAIL(&group->all, connection, in_group);
