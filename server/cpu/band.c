@@ -21,7 +21,7 @@ static uint64_t sample_cost(const struct band *band, struct band_scratch *scratc
 {
     enum { PIECE = 128, MAX_PIECES = 16, BREAK_BITS = 2 };
     const size_t piece = LESSER(PIECE, band->row_bytes);
-    const size_t pieces = LESSER(band->rows * band->row_bytes / (16 * piece) + 1, MAX_PIECES);
+    const size_t pieces = LESSER(band->rows * band->row_bytes / (64 * piece) + 1, MAX_PIECES);
     uint32_t counts[256] = {0};
     for (size_t i = 0; i < pieces; i++) {
         const size_t y = band->rows - 1 - (i * 7 % pieces) * (band->rows - 1) / pieces;

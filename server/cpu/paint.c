@@ -83,7 +83,7 @@ void paint_values(const struct scene *scene, const double *values, size_t count,
     alignas(64) double places[BATCH];
     alignas(64) double thresholds[BATCH];
     alignas(64) uint64_t words[BATCH];
-    FOR_EACH (i, BATCH)
+    FOR_EACH (i, LESSER(count, BATCH))
         thresholds[i] = 0.5;
 
     for (size_t done = 0; done < count; done += BATCH) {

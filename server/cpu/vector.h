@@ -14,7 +14,7 @@
 
 /* Values are worked on in batches that stay in the first-level cache. A batch is padded to whole
  * vectors: a scalar tail would call other code in libm, and a tile would differ from the whole. */
-enum { BATCH = 512, BATCH_STEP = 16 };
+enum { BATCH = 512, BATCH_STEP = 8 };
 
 /* A loop over `i` whose passes do not depend on one another. To clang-tidy, any two OpenMP loops
  * look the same. */
