@@ -183,7 +183,7 @@ size_t coder_compress(const uint8_t *data, size_t bytes, uint32_t distance,
 
     /* Counting costs as much as coding, so where tokens are many, a sample stands for them. Every
      * symbol then needs a code, seen or not. */
-    enum { SAMPLE_TOKENS = 4096 };
+    enum { SAMPLE_TOKENS = 8192 };
     const size_t stride = tokens / SAMPLE_TOKENS + 1;
     uint32_t counts[SYMBOLS] = {0};
     const size_t covered = count_symbols(data, edges, runs, stride, counts);
