@@ -9,7 +9,7 @@
 #   api      the API and browser tests against that build
 #   threads  the service tests under TSan
 #   fuzz     each fuzzer, briefly and with a fixed seed
-#   gpu      the API tests against the release build's CUDA back end, if there is a GPU
+#   gpu      if there is one: the kernels under compute-sanitizer, and the API tests on it
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
@@ -62,10 +62,10 @@ unit_tests() {
     ctest --test-dir "build/$1" --parallel "$cores" --output-on-failure --no-tests=error
 }
 
-# api_tests NAME BACKEND ARGUMENT...
+# api_tests NAME OPTION...
 api_tests() {
     "$python" -m pytest -q --numprocesses "$cores" --maxprocesses 4 --durations 5 \
-        --program "build/$1/radiald" --backend "$2" "${@:3}"
+        --program "build/$1/radiald" "${@:2}" tests/api
 }
 
 stage_lint() {
@@ -81,12 +81,12 @@ stage_unit() {
 }
 
 stage_api() {
-    build_sanitized && api_tests asan cpu tests/api
+    build_sanitized && api_tests asan --backend cpu
 }
 
 stage_threads() {
     configure tsan -DRADIALD_SANITIZE=thread -DCMAKE_C_FLAGS_RELEASE=-O1 -DRADIALD_CUDA=OFF &&
-        build tsan radiald radiald-seam && api_tests tsan cpu tests/api -m service
+        build tsan radiald radiald-seam && api_tests tsan --backend cpu -m service
 }
 
 stage_fuzz() {
@@ -95,7 +95,19 @@ stage_fuzz() {
 
 stage_gpu() {
     nvidia-smi --list-gpus 2>/dev/null || return "$skipped"
-    build_release && api_tests release cuda tests/api
+    build_release || return
+    local kernels=(build/release/tests/test_backends cuda) tool
+    local -x RADIALD_TEST_GPU=required PATH=$PATH:/usr/local/cuda/bin
+    "${kernels[@]}" || return
+    if command -v compute-sanitizer >/dev/null; then
+        for tool in memcheck racecheck synccheck initcheck; do
+            compute-sanitizer --tool "$tool" --error-exitcode 1 "${kernels[@]}" || return
+        done
+    else
+        echo "skipped: no compute-sanitizer"
+    fi
+    # On both back ends, since some tests compare the two.
+    api_tests release
 }
 
 stages=("${@:-${all_stages[@]}}")

@@ -13,7 +13,8 @@ NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 
 def make_toolkit_image(buildah):
     """Laid out as NVIDIA's, behind two links, but without the gigabytes of maths libraries."""
-    unused = shutil.ignore_patterns("libcu[bdfrs][lnfaop]*", "libnccl*", "libnp*", "libnvrtc*")
+    names = "cublas cudnn cufft cupti curand cusolver cusparse nccl npp nvJitLink nvperf nvrtc"
+    unused = shutil.ignore_patterns(*(f"lib{name}*" for name in names.split()))
     with buildah.container("bare") as container:
         toolkit = Path(NVCC).resolve().parents[1]
         shutil.copytree(toolkit, container.root / "usr/local/cuda-x", symlinks=True, ignore=unused)
