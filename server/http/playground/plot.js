@@ -27,19 +27,26 @@ function shape(tag, attributes, text = "") {
 }
 
 /**
- * Spreads the values' span from `start` to `end`, with ticks at round numbers.
+ * What an axis covers. A flat profile is shown against 0, with its rounding noise unmagnified.
+ * @param {(number | null)[]} values
+ */
+function span(values) {
+  const finite = values.filter((value) => value !== null);
+  const size = Math.max(0, ...finite.map(Math.abs));
+  if (size < 1e-290) return [0, 1];
+  const [low, high] = [Math.min(...finite), Math.max(...finite)];
+  return high - low > 1e-9 * size ? [low, high] : [Math.min(low, 0), Math.max(high, 0)];
+}
+
+/**
+ * Spreads the values from `start` to `end`, with ticks at round numbers.
  * @param {(number | null)[]} values
  * @param {number} start
  * @param {number} end
  * @returns {Scale}
  */
 function scale(values, start, end) {
-  const finite = values.filter((value) => value !== null);
-  let [low, high] = finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
-  const size = Math.max(Math.abs(low), Math.abs(high), 1e-290);
-  // Rounding noise on a flat profile is not worth magnifying.
-  if (high - low <= 1e-9 * size)
-    [low, high] = size > 1e-290 ? [Math.min(low, 0), Math.max(high, 0)] : [0, 1];
+  const [low, high] = span(values);
   // Halved, since the span of two doubles can overflow.
   const halfSpan = high / 2 - low / 2;
   const place = (/** @type {number} */ value) =>
@@ -47,10 +54,11 @@ function scale(values, start, end) {
 
   const power = 10 ** Math.floor(Math.log10(halfSpan / 3));
   const step = power * ([1, 2, 5].find((factor) => factor * power >= halfSpan / 3) ?? 10);
+  const digits = 3 + Math.ceil(Math.log10(Math.max(-low, high) / step));
   const first = Math.ceil(low / step - 0.02);
   const ticks = Array.from({ length: Math.floor(high / step + 0.02) - first + 1 }, (_, i) => {
     const value = (first + i) * step;
-    return { at: place(value), label: brief(value, 3 + Math.ceil(Math.log10(size / step))) };
+    return { at: place(value), label: brief(value, digits) };
   });
   return { ticks, place };
 }
