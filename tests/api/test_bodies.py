@@ -62,7 +62,8 @@ def test_json_sent_as_a_form_is_told_its_media_type(cpu_daemon):
 
 def test_a_body_that_would_be_ignored_or_never_end_is_refused(cpu_daemon):
     cpu_daemon.request("GET", f"/v1/render?{SMALL}", b"depth=16", FORM).problem(400, "bad_body")
-    post(cpu_daemon, b"x", {**FORM, "Transfer-Encoding": "gzip"}).problem(400, "bad_body")
+    # From version 1.0 the library refuses this itself, in a reply of its own.
+    assert post(cpu_daemon, b"x", {**FORM, "Transfer-Encoding": "gzip"}).status in {400, 501}
 
 
 def test_a_body_may_have_4_mib_and_no_more(cpu_daemon):

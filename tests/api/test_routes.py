@@ -1,5 +1,6 @@
 """Routes, methods and the headers of replies."""
 
+import contextlib
 import re
 import socket
 
@@ -95,9 +96,7 @@ def test_a_stale_etag_gets_the_image_and_a_bad_request_its_error(cpu_daemon):
     cpu_daemon.render("width=0&f=r", headers={"If-None-Match": "*"}).problem(400, "bad_parameter")
 
 
-@pytest.mark.parametrize(
-    "path", ["/v1", "/v1/", "/v1/render/", "/v1/render%00x", "/V1/render", b'/\xff"<b>', "*"]
-)
+@pytest.mark.parametrize("path", ["/v1", "/v1/", "/v1/render/", "/V1/render", b'/\xff"<b>', "*"])
 def test_an_unknown_path_gets_404_with_the_way_to_an_image(cpu_daemon, path):
     assert "/v1/render?" in cpu_daemon.get(path).problem(404, "not_found")["detail"]
 
@@ -141,7 +140,14 @@ def test_the_query_is_read_before_the_library_has_changed_it(cpu_daemon):
     assert cpu_daemon.inspect("width=1&f=1+2").json()["max"] == 3
     assert cpu_daemon.inspect(form="width=1&f=r<=5").json()["max"] == 1
     cpu_daemon.render("width=1&f=1%00+2").problem(400, "bad_formula")
-    cpu_daemon.render(b"width=1&f=1\x00+2").problem(400, "bad_parameter")
+
+
+@pytest.mark.parametrize("target", [b"/v1/render?width=1&f=1\0+2", "/v1/render%00x?width=1&f=1"])
+def test_a_url_is_never_read_as_ending_at_a_nul(cpu_daemon, target):
+    # From version 1.0 the library may refuse these itself, with a 400 or by closing.
+    with contextlib.suppress(ConnectionError):
+        assert cpu_daemon.get(target).status in {400, 404}
+    assert cpu_daemon.get("/healthz").status == 200
 
 
 def test_a_query_of_thousands_of_arguments_is_answered(cpu_daemon):
