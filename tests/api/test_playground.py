@@ -316,6 +316,7 @@ def test_it_fits_a_phone_and_follows_the_colour_scheme(page, show):
             page.run("const e = document.documentElement; return e.scrollWidth - e.clientWidth")
             == 0
         )
+        assert page.shows("#reduced")
         assert 250 < page.find("#picture").rect["width"] < 320
         brightness[scheme] = rgba(page.driver.get_screenshot_as_png())[..., :3].mean()
     assert brightness["dark"] < 64 and brightness["light"] > 192

@@ -25,7 +25,7 @@ function shellWord(text) {
  */
 function curlField(name, value, isMultipart) {
   const [plain, literal] = isMultipart ? ["-F", "--form-string"] : ["-d", "--data-urlencode"];
-  return `${/^[\w.,-]+$/.test(value) ? plain : literal} ${shellWord(`${name}=${value}`)}`;
+  return `${/^[\w.-][\w.,@/-]*$/.test(value) ? plain : literal} ${shellWord(`${name}=${value}`)}`;
 }
 
 /** @param {string} name */

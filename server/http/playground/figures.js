@@ -24,7 +24,7 @@ function clippingNotice(job, { clipped, min, max }) {
   const range = isWhole ? "auto" : `${min},${max}`;
   const canMend = min !== max && keyword(job, "range") !== range;
   return notice(
-    `${pixelsAre(clipped)} clipped: outside the range. `,
+    `${pixelsAre(clipped)} clipped. `,
     canMend ? button("Fit the range", () => amend({ range })) : "",
   );
 }

@@ -42,7 +42,6 @@ async function draw(signal) {
     showFigures(job, preview);
     document.body.dataset.state = "drawn";
     pauseMs = Math.min((performance.now() - began) / 2, MAX_PAUSE_MS);
-    drawThumbnails();
   } catch (error) {
     if (signal.aborted) return;
     showProblem(error, job.values);
@@ -50,6 +49,7 @@ async function draw(signal) {
     document.body.dataset.state = "failed";
   }
   history.replaceState(null, "", linkTo(job.values));
+  if (byId("access").hidden || document.body.dataset.state === "drawn") drawThumbnails();
 }
 
 function redraw() {

@@ -29,13 +29,14 @@ function fit() {
   frame.style.width = `${Math.max(1, Math.floor(width * scale))}px`;
   frame.style.height = `${Math.max(1, Math.floor(height * scale))}px`;
   byId("picture").classList.toggle("enlarged", scale >= 1);
+  byId("reduced").hidden = scale >= 1;
   byId("size").textContent = `${width} × ${height} at ${Math.round(100 * scale)}%`;
 }
 
 /** @param {number[] | undefined} place a column and a row, held within the picture */
 function probe(place) {
-  cursor.hidden = true;
   if (!shown || !place) {
+    cursor.hidden = true;
     probed = undefined;
     byId("probe").textContent = "";
     markRadius(undefined);
@@ -57,6 +58,7 @@ function probe(place) {
 /** @param {PointerEvent} event */
 function point(event) {
   if (!shown) return;
+  cursor.hidden = event.pointerType !== "touch";
   const box = frame.getBoundingClientRect();
   probe([
     ((event.clientX - box.left) / box.width) * shown[0].count,
