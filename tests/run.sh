@@ -65,7 +65,7 @@ unit_tests() {
 # api_tests NAME OPTION...
 api_tests() {
     "$python" -m pytest -q --numprocesses "$cores" --maxprocesses 4 --durations 5 \
-        --program "build/$1/radiald" "${@:2}" tests/api
+        --program="build/$1/radiald" "${@:2}" tests/api
 }
 
 stage_lint() {
@@ -81,12 +81,12 @@ stage_unit() {
 }
 
 stage_api() {
-    build_sanitized && api_tests asan --backend cpu
+    build_sanitized && api_tests asan --backend=cpu
 }
 
 stage_threads() {
     configure tsan -DRADIALD_SANITIZE=thread -DCMAKE_C_FLAGS_RELEASE=-O1 -DRADIALD_CUDA=OFF &&
-        build tsan radiald radiald-seam && api_tests tsan --backend cpu -m service
+        build tsan radiald radiald-seam && api_tests tsan --backend=cpu -m service
 }
 
 stage_fuzz() {
