@@ -87,8 +87,10 @@ function asPng(job, inspection) {
   const held = `The ${format} file holds floats, which browsers cannot show.`;
   if (uses(job, "wrap")) return [grey, `${held} Here one period runs from black to white.`];
   const { min, max } = inspection;
-  const scale = min === max ? "they are all" : `black is ${brief(min)} and white is`;
-  return [changed(grey, { range: fullRange(inspection) }), `${held} Here ${scale} ${brief(max)}.`];
+  const stretched = changed(grey, { range: fullRange(inspection) });
+  if (min === null) return [stretched, `${held} None of them is finite.`];
+  const white = min === max ? "" : ` and white is ${brief(max)}`;
+  return [stretched, `${held} Here black is ${brief(min)}${white}.`];
 }
 
 /**
