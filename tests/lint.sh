@@ -28,6 +28,15 @@ lint() {
     "$@" "${chosen[@]}" || failed+=("$name")
 }
 
+# at_version PATTERN PROGRAM COMMAND...: these tools change their minds between releases, so only
+# the one in Debian 12 can fail the run. What another release finds is shown as advice.
+at_version() {
+    local version
+    version=$("$2" --version) || return
+    "${@:3}" && return
+    [[ ! $version =~ $1 ]] && echo "Only advice, as this $2 does not match '$1'."
+}
+
 # tidy_each ARGUMENT...: one clang-tidy for each name on standard input, which stands for {}.
 tidy_each() {
     xargs -P "$(nproc)" -I {} clang-tidy --quiet {} "$@" 2>&1 | sed -E '/^[0-9]+ warnings? generated/d'
@@ -50,14 +59,14 @@ tidy_cuda() {
         -isystem "$(dirname "$(realpath "$nvcc")")/../include" -include tests/lint/cuda_as_cpp.h
 }
 
-lint clang-format '\.(c|h|cu|cuh)$' clang-format --dry-run --Werror
+lint clang-format '\.(c|h|cu|cuh)$' at_version 'version 14' clang-format clang-format --dry-run --Werror
 lint shellcheck '\.sh$|^\.ci/run$|^deploy/debian/' shellcheck
-lint black '\.py$' "$python" -m black --line-length 100 --check --diff --quiet
+lint black '\.py$' at_version 'black, 23' black black --line-length 100 --check --diff --quiet
 lint flake8 '\.py$' "$python" -m flake8
 lint mypy '^(?!tests/api/|tests/deploy/)(?!.*/test_[^/]*$).*\.py$' "$python" -m mypy
 lint 'eslint, tsc, redocly' '^(server/http|tests/web)/.*\.(m?js|json|yaml)$' tests/web/lint.sh
-lint clang-tidy '\.c$' tidy_c
-lint 'clang-tidy (CUDA)' '\.cu$' tidy_cuda
+lint clang-tidy '\.c$' at_version 'version 14' clang-tidy tidy_c
+lint 'clang-tidy (CUDA)' '\.cu$' at_version 'version 14' clang-tidy tidy_cuda
 
 if ((${#failed[@]} > 0)); then
     printf 'Findings from %s\n' "${failed[@]}" >&2
