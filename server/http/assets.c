@@ -25,9 +25,7 @@ void answer_asset(struct exchange *exchange)
         return;
     }
 
-    const char *const tags = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
-    const bool is_cached =
-        tags != NULL && (strcmp(tags, "*") == 0 || strstr(tags, asset->etag) != NULL);
+    const bool is_cached = exchange_has_cached(exchange, asset->etag);
     const struct header headers[] = {
         {"Content-Type", is_cached ? NULL : asset->media_type},
         {"Content-Security-Policy", content_policy},

@@ -13,6 +13,12 @@ const char *exchange_header(const struct exchange *exchange, const char *name)
     return MHD_lookup_connection_value(exchange->http, MHD_HEADER_KIND, name);
 }
 
+bool exchange_has_cached(const struct exchange *exchange, const char *tag)
+{
+    const char *const tags = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
+    return tags != NULL && (strcmp(tags, "*") == 0 || strstr(tags, tag) != NULL);
+}
+
 static void split_target(struct exchange *exchange)
 {
     char *const mark = strchr(exchange->target, '?');

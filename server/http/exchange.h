@@ -60,4 +60,7 @@ void exchange_end(struct exchange *exchange, const char *client, bool sent, bool
 /* A header of the request, or NULL. */
 const char *exchange_header(const struct exchange *exchange, const char *name);
 
+/* Whether If-None-Match says that the client has the file with this tag. */
+bool exchange_has_cached(const struct exchange *exchange, const char *tag);
+
 #endif

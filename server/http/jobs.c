@@ -77,13 +77,6 @@ static void queue_reading(struct exchange *exchange)
     wait_for_worker(exchange);
 }
 
-static bool client_has_image(const struct exchange *exchange)
-{
-    const char *const tags = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
-    return exchange->purpose == PURPOSE_RENDER && tags != NULL &&
-           (strcmp(tags, "*") == 0 || strstr(tags, exchange->digest) != NULL);
-}
-
 /* 200 with the order's file or, where there is no order, 304. */
 static void reply_image(struct exchange *exchange)
 {
@@ -179,7 +172,7 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
             read_request(exchange, NULL);
         if (exchange->request == NULL)
             reply_problem(exchange);
-        else if (client_has_image(exchange))
+        else if (purpose == PURPOSE_RENDER && exchange_has_cached(exchange, exchange->digest))
             reply_image(exchange);
         else
             place_order(exchange);

@@ -81,8 +81,10 @@ static void take_output(void *context, void *data, int size)
     attempt->waiting_bytes += bytes;
 }
 
-/* format_check_size() has made sure that stb's ints hold the sizes. */
-static int call_stb(struct attempt *attempt, const struct job *job, const uint8_t *pixels)
+/* format_check_size() has made sure that stb's ints hold the sizes. Inlined, stb's variables would
+ * be in the frame that longjmp() returns to. */
+__attribute__((noinline)) static int call_stb(struct attempt *attempt, const struct job *job,
+                                              const uint8_t *pixels)
 {
     const int width = (int)job->x.count;
     const int height = (int)job->y.count;
