@@ -130,7 +130,7 @@ __device__ inline adler_sums filter_slice(const band_arguments &band, filter fil
     const auto bytes = static_cast<int32_t>(slice.bytes);
     adler_sums sums = {0, 0};
     for (auto at = static_cast<int32_t>(STRETCH_BYTES * threadIdx.x - slice.history);
-         at < bytes + 16; at += STRETCH_BYTES * SLICE_THREADS) {
+         at < bytes + 32; at += STRETCH_BYTES * SLICE_THREADS) {
         const uint32_t row = (slice.start + at) / band_stride(band);
         const uint32_t column = (slice.start + at) % band_stride(band);
         uint32_t words[STRETCH_WORDS];

@@ -18,6 +18,12 @@ __device__ inline uint64_t load_eight(const uint8_t *at_dev)
            uint64_t{__funnelshift_r(middle, words_dev[2], 8 * offset)} << 32;
 }
 
+/* How many bytes come before the first difference. */
+__device__ inline uint32_t equal_bytes(uint64_t differences)
+{
+    return differences == 0 ? 8 : (__ffsll(static_cast<long long>(differences)) - 1) / 8;
+}
+
 /* How many of the `limit` bytes from `at_dev` repeat those `distance` back. */
 __device__ inline uint32_t match_length(const uint8_t *at_dev, uint32_t distance, uint32_t limit)
 {
@@ -26,22 +32,22 @@ __device__ inline uint32_t match_length(const uint8_t *at_dev, uint32_t distance
         const uint64_t differences =
             mine < limit ? load_eight(at_dev + mine) ^ load_eight(at_dev + mine - distance) : 1;
         const uint32_t differing = __ballot_sync(WHOLE_WARP, differences != 0);
-        const uint32_t end = mine + (__ffsll(static_cast<long long>(differences)) - 1) / 8;
+        const uint32_t end = mine + equal_bytes(differences);
         if (differing != 0)
             return min(__shfl_sync(WHOLE_WARP, end, __ffs(static_cast<int>(differing)) - 1), limit);
     }
     return limit;
 }
 
-/* The same for a match that is likely to be short. */
+constexpr uint32_t SHORT_MATCH = 16;
+
+/* The same by one lane alone, which looks no further than SHORT_MATCH. */
 __device__ inline uint32_t short_match_length(const uint8_t *at_dev, uint32_t distance,
                                               uint32_t limit)
 {
-    const uint8_t *const mine_dev = at_dev + lane_index();
-    const uint32_t differing =
-        __ballot_sync(WHOLE_WARP, lane_index() >= limit || *mine_dev != *(mine_dev - distance));
-    return differing != 0 ? __ffs(static_cast<int>(differing)) - 1
-                          : match_length(at_dev, distance, limit);
+    const uint64_t first = load_eight(at_dev) ^ load_eight(at_dev - distance);
+    const uint64_t second = load_eight(at_dev + 8) ^ load_eight(at_dev + 8 - distance);
+    return min(first != 0 ? equal_bytes(first) : 8 + equal_bytes(second), limit);
 }
 
 /* One warp's bytes, and the tokens that it has made of them. */
@@ -201,31 +207,35 @@ __device__ inline void suggest_matches(const band_arguments &band, const slice &
     __syncthreads();
 }
 
-/* For busy bands: takes the first suggestion that holds. Tokens overwrite the suggestions, which
- * they never overtake. */
+/* For busy bands: the lanes test 32 suggestions at once, and the first that holds is taken. Tokens
+ * overwrite the suggestions, which they never overtake. */
 __device__ inline token_list parse_suggested(const band_arguments &band, const slice &slice)
 {
     segment segment(band, slice);
     while (segment.at < segment.end) {
         const uint32_t window = min(segment.end - segment.at, WARP);
         const bool inside = lane_index() < window;
-        const uint32_t byte = inside ? slice.data_dev[segment.at + lane_index()] : 0;
-        const uint32_t suggested = inside ? slice.tokens_dev[segment.at + lane_index()] : 0;
-        uint32_t suggestions = __ballot_sync(WHOLE_WARP, suggested != 0);
+        const uint32_t mine = segment.at + lane_index();
+        const uint32_t byte = inside ? slice.data_dev[mine] : 0;
+        const uint32_t suggested = inside ? slice.tokens_dev[mine] : 0;
+        const uint32_t my_length =
+            suggested != 0
+                ? short_match_length(slice.data_dev + mine, suggested, segment.limit_from(mine))
+                : 0;
+        uint32_t matches = __ballot_sync(WHOLE_WARP, my_length >= MIN_RUN);
 
         uint32_t taken = 0;
-        while (suggestions != 0) {
-            const uint32_t lane = __ffs(static_cast<int>(suggestions)) - 1;
-            const uint32_t distance = __shfl_sync(WHOLE_WARP, suggested, static_cast<int>(lane));
-            const uint32_t length = short_match_length(slice.data_dev + segment.at + lane, distance,
-                                                       segment.limit_from(segment.at + lane));
-            suggestions &= suggestions - 1;
-            if (length < MIN_RUN)
-                continue;
+        while (matches != 0) {
+            const int lane = __ffs(static_cast<int>(matches)) - 1;
+            const uint32_t distance = __shfl_sync(WHOLE_WARP, suggested, lane);
+            uint32_t length = __shfl_sync(WHOLE_WARP, my_length, lane);
+            if (length == SHORT_MATCH)
+                length = match_length(slice.data_dev + segment.at + lane, distance,
+                                      segment.limit_from(segment.at + lane));
             segment.add(taken, lane, byte);
             segment.add_match(length, distance);
             taken = lane + length;
-            suggestions = taken < WARP ? suggestions >> taken << taken : 0;
+            matches = taken < WARP ? matches >> taken << taken : 0;
         }
         if (taken < window)
             segment.add(taken, window, byte);
