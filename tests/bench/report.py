@@ -109,14 +109,15 @@ def cpu_targets(tables: dict[str, Table]) -> list[Target]:
 
 def common_targets(tables: dict[str, Table]) -> list[Target]:
     big, largest = tables["4096"], tables["16384"]
-    growth = geometric_mean(largest[name]["fast_ms"] / big[name]["fast_ms"] for name in FOUR)
+    growth = [largest[name]["fast_ms"] / big[name]["fast_ms"] for name in FOUR]
     overhead = largest["gauss"]["fast_mib"] - largest["gauss"]["fast_bytes"] / 2**20
     targets: list[Target] = [
         (f"`small` at {w}: size over Pillow's", ratio(tables[w], "small_bytes", "pillow_bytes"))
         + ("at most", 0.95)
         for w in ("1024", "4096")
     ]
-    targets.append(("time at 16384 over time at 4096", growth, "at most", 18))
+    targets.append(("time at 16384 over time at 4096", geometric_mean(growth), "at most", 18))
+    targets.append(("the same, the worst of the four", max(growth), "at most", 18))
     targets.append(("peak MiB beyond the file, gauss at 16384", overhead, "at most", 100))
     if "scaling" in tables:
         scaling = ratio(tables["scaling"], "one_ms", "all_ms")
