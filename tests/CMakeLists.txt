@@ -18,5 +18,5 @@ endforeach()
 add_executable(time_render bench/time_render.c)
 target_link_libraries(time_render PRIVATE radial)
 
-include(seam/CMakeLists.txt OPTIONAL)
-include(fuzz/CMakeLists.txt OPTIONAL)
+include(seam/CMakeLists.txt)
+include(fuzz/CMakeLists.txt)

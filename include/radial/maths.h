@@ -95,10 +95,11 @@ SHARED double power_whole(double base, int exponent)
  * radius 5. Scaling by a power of two changes no digit. */
 SHARED double hypotenuse(double a, double b)
 {
+    if (fabs(a) == INFINITY || fabs(b) == INFINITY)
+        return INFINITY;
     const double size = fabs(a) + fabs(b);
     const double scale = size > 0x1p500 ? 0x1p-600 : size < 0x1p-500 ? 0x1p600 : 1;
-    const double length = sqrt((a * scale) * (a * scale) + (b * scale) * (b * scale)) / scale;
-    return fabs(a) == INFINITY ? INFINITY : fabs(b) == INFINITY ? INFINITY : length;
+    return sqrt((a * scale) * (a * scale) + (b * scale) * (b * scale)) / scale;
 }
 
 SHARED double sinc(double v)

@@ -68,7 +68,7 @@ def serve_bytes(listener: socket.socket) -> None:
     connection = listener.accept()[0]
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # As the daemon tunes its connections over loopback.
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_CONGESTION, b"reno")
+    connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, "TCP_CONGESTION"), b"reno")
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 512 << 10)
     replies: dict[bytes, bytes] = {}
     while request := connection.recv(1024):

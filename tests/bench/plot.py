@@ -32,13 +32,13 @@ def draw_panel(axes: Any, run: dict[str, Any]) -> None:
         axes.annotate(
             f"{label}\n{ms:,.{1 if ms < 100 else 0}f} ms",
             (ms, kb),
-            xytext=(0, -25 if name == "small" else 7),
+            xytext=(0, -25 if name in ("small", "peer") else 7),
             textcoords="offset points",
             ha="center",
             color=colour,
             fontsize=9,
         )
-    axes.set(xscale="log", xlim=(0.5, 5000), ylim=(0, 2600), title=run["device"])
+    axes.set(xscale="log", xlim=(0.3, 5000), ylim=(0, 2600), title=run["device"])
     axes.set_xlabel("ms at 4096x4096, mean of the four")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
     axes.spines[["top", "right"]].set_visible(False)

@@ -11,8 +11,8 @@ python=${PYTHON:-/usr/bin/python3}
 
 deploy/install-packages.sh libcmocka-dev libpng-dev zlib1g-dev wrk libvips-tools \
     python3-{numpy,scipy,pil,opencv,matplotlib}
-cmake -S . -B build/release -G Ninja -DRADIALD_TESTS=ON >&2
-ninja -C build/release radiald time_render >&2
+cmake -S . -B build/bench -G Ninja -DRADIALD_TESTS=ON >&2
+ninja -C build/bench radiald time_render >&2
 
 "$python" tests/bench/speed.py --backend "$backend" --json "build/speed-$backend.json"
-"$python" tests/bench/load.py --backend "$backend" --program build/release/radiald
+"$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald

@@ -121,7 +121,7 @@ class Bench:
 
 
 def main() -> None:
-    build = HERE.parents[1] / "build" / "release"
+    build = HERE.parents[1] / "build" / "bench"
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=build / "radiald")
     parser.add_argument("--timer", type=Path, default=build / "tests" / "time_render")

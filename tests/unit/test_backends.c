@@ -150,7 +150,7 @@ static void a_tape_with_many_values_alive_matches_the_reference(void **state)
     struct renderer *const renderer = need_renderer(state);
     char formula[3000] = "a0=r/7;";
     for (int i = 1; i < 60; i++)
-        snprintf(formula + strlen(formula), 32, "a%d=fract(a%d*1.3);", i, i - 1);
+        snprintf(formula + strlen(formula), 64, "a%d=fract(a%d*1.3);", i, i - 1);
     append(formula, "fract(a59");
     for (int i = 58; i >= 0; i--)
         snprintf(formula + strlen(formula), 32, "-a%d", i);
