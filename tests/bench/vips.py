@@ -18,15 +18,15 @@ class Vips:
     """Stands in for numpy. Raises OSError where libvips is not installed."""
 
     def __init__(self) -> None:
-        self.library = ctypes.CDLL("libvips.so.42")
-        self.library.vips_init(b"bench")
-        self.library.vips_cache_set_max(0)
+        self.lib = ctypes.CDLL("libvips.so.42")
+        self.lib.vips_init(b"bench")
+        self.lib.vips_cache_set_max(0)
         self.made: list[c_void_p] = []
 
     def call(self, name: str, inputs: list[Picture], *arguments: Any) -> Picture:
         out = c_void_p()
         handles = [picture.handle for picture in inputs]
-        if getattr(self.library, f"vips_{name}")(*handles, byref(out), *arguments, None):
+        if getattr(self.lib, f"vips_{name}")(*handles, byref(out), *arguments, None):
             raise RuntimeError(f"vips_{name} failed")
         self.made.append(out)
         return Picture(self, out)
@@ -52,12 +52,12 @@ class Vips:
 
         data, size = c_void_p(), c_size_t()
         options = (b"compression", 1, b"filter", FILTER_UP, None)
-        if self.library.vips_pngsave_buffer(levels.handle, byref(data), byref(size), *options):
+        if self.lib.vips_pngsave_buffer(levels.handle, byref(data), byref(size), *options):
             raise RuntimeError("vips_pngsave_buffer failed")
         file = ctypes.string_at(data, size.value)
-        self.library.g_free(data)
+        self.lib.g_free(data)
         while self.made:
-            self.library.g_object_unref(self.made.pop())
+            self.lib.g_object_unref(self.made.pop())
         return file
 
 
