@@ -2,35 +2,26 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-/* The length of the printable UTF-8 character at `text`, or 0. */
-static size_t printable_length(const unsigned char *text)
+#include "utf8.h"
+
+static bool is_printable(uint32_t code)
 {
-    if (text[0] < 0x80)
-        return text[0] >= ' ' && text[0] != 0x7f;
-    if (text[0] < 0xc2 || text[0] > 0xf4)
-        return 0;
-
-    const size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t character = text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        character = character << 6 | (text[i] & 0x3fU);
-    }
-    static const uint32_t lowest[] = {[2] = 0xa0, [3] = 0x800, [4] = 0x10000};
-    const bool surrogate = character >= 0xd800 && character <= 0xdfff;
-    return character >= lowest[length] && character <= 0x10ffff && !surrogate ? length : 0;
+    const bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return !control && !surrogate && code <= 0x10ffff;
 }
 
 /* An error goes into JSON, logs and terminals, so it has to be plain text. */
 static void make_printable(char *text)
 {
-    while (*text != '\0') {
-        const size_t length = printable_length((const unsigned char *)text);
-        if (length == 0)
+    for (const char *const end = text + strlen(text); text < end;) {
+        const struct character character = character_at(text, end);
+        if (is_printable(character.code))
+            text += character.bytes;
+        else
             *text++ = '?';
-        text += length;
     }
 }
 
