@@ -9,19 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "queue/clock.h"
 #include "render/render.h"
 #include "request/request.h"
 
 enum { WARM_UPS = 2, MIN_RUNS = 3, MAX_RUNS = 1000 };
-
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -53,11 +46,11 @@ static bool time_query(struct renderer *renderer, const char *query, double seco
     int runs = -WARM_UPS;
     for (double spent_ms = 0; runs < MIN_RUNS || (runs < MAX_RUNS && spent_ms < 1e3 * seconds);) {
         file_free(&file);
-        const double start = now_ms();
+        const int64_t start = clock_now();
         if (!render_query(renderer, query, &file, error))
             return false;
         if (runs++ >= 0)
-            spent_ms += times[runs - 1] = now_ms() - start;
+            spent_ms += times[runs - 1] = in_milliseconds(clock_now() - start);
     }
 
     uint32_t crc = 0;
