@@ -30,7 +30,7 @@ static void apply_plainly(enum op op, const struct operands in, const struct tab
     }
 }
 
-/* libmvec takes an argument that underflows aside, at fifty times the cost, and most of a narrow
+/* libmvec takes an argument that underflows aside, to slow scalar code, and most of a narrow
  * Gaussian does. */
 VECTORISED
 static void apply_exp(const struct operands in, double *spare)
