@@ -49,14 +49,16 @@ tidy_c() {
 }
 
 tidy_cuda() {
-    local nvcc
+    local nvcc runtime
     nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc) || {
         echo "skipped: no CUDA toolkit"
         return
     }
+    # nvcc may be a wrapper outside the toolkit, so only it can say where the headers are.
+    runtime=$("$nvcc" -M -x cu /dev/null | grep -o '[^ ]*/cuda_runtime\.h') || return
     printf '%s\n' "$@" | tidy_each -- -x c++ -std=c++17 -Wall -Wextra -Wno-unknown-pragmas \
         -Wno-missing-field-initializers -Iinclude -Iserver -Icuda -isystem tests/lint \
-        -isystem "$(dirname "$(realpath "$nvcc")")/../include" -include tests/lint/cuda_as_cpp.h
+        -isystem "$(dirname "$runtime")" -include tests/lint/cuda_as_cpp.h
 }
 
 lint clang-format '\.(c|h|cu|cuh)$' at_version 'version 14' clang-format clang-format --dry-run --Werror

@@ -1,6 +1,7 @@
 """The real Dockerfile, built on a minimal Debian and this machine's CUDA toolkit."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -11,12 +12,18 @@ from tools import DEPLOY, RINGS, ROOT, assert_rings, output, run
 NVCC = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 
 
+def toolkit_folder():
+    """nvcc may be a wrapper outside the toolkit, so only it can say where that is."""
+    settings = run(NVCC, "--dryrun", "-E", "-x", "cu", "/dev/null").stderr.decode()
+    return Path(re.search(r"^#\$ TOP=(.*)", settings, re.MULTILINE)[1]).resolve()
+
+
 def make_toolkit_image(buildah):
     """Laid out as NVIDIA's, behind two links, but without the gigabytes of maths libraries."""
     names = "cublas cudnn cufft cupti curand cusolver cusparse nccl npp nvJitLink nvperf nvrtc"
     unused = shutil.ignore_patterns(*(f"lib{name}*" for name in names.split()))
     with buildah.container("bare") as container:
-        toolkit = Path(NVCC).resolve().parents[1]
+        toolkit = toolkit_folder()
         shutil.copytree(toolkit, container.root / "usr/local/cuda-x", symlinks=True, ignore=unused)
         (container.root / "etc/alternatives/cuda").symlink_to("/usr/local/cuda-x")
         (container.root / "usr/local/cuda").symlink_to("/etc/alternatives/cuda")
