@@ -121,19 +121,25 @@ install_packages
 
 # Every stage runs even after a failure, so that one run shows all that is wrong.
 summary=$(printf '%-8s %-8s %s' stage result 'seconds: elapsed, user, system')
-status=0
+failed=()
+mkdir -p build/logs
 TIMEFORMAT='%0R, %0U, %0S'
-exec 3>&1 4>&2
+exec 3>&1
 for stage in "${stages[@]}"; do
     printf '\n== %s\n' "$stage"
     code=0
-    seconds=$({ time "stage_$stage" >&3 2>&4 3>&- 4>&-; } 2>&1) || code=$?
+    seconds=$({ time "stage_$stage" 2>&1 3>&- | tee "build/logs/$stage" >&3; } 2>&1) || code=$?
     case $code in
     0) result=passed ;;
     "$skipped") result=skipped ;;
-    *) result=FAILED status=1 ;;
+    *) result=FAILED failed+=("$stage") ;;
     esac
     summary+=$(printf '\n%-8s %-8s %s' "$stage" "$result" "$seconds")
 done
+# A CI service may keep only the end of the output.
+for stage in "${failed[@]}"; do
+    printf '\n== %s failed. The end of build/logs/%s:\n' "$stage" "$stage"
+    tail -n 40 "build/logs/$stage"
+done
 printf '\n%s\n' "$summary"
-((status == 0))
+((${#failed[@]} == 0))
