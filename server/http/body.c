@@ -6,16 +6,14 @@
 #include <strings.h>
 
 #include "http/multipart.h"
+#include "request/table_file.h"
 
 enum { SMALL_BODY_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 64 << 20 };
 
-static const struct {
-    const char *media_type;
-    size_t growth; /* how many times its size a body can take while it is read */
-} kinds[] = {
-    [BODY_FORM] = {"application/x-www-form-urlencoded", 8},
-    [BODY_JSON] = {"application/json", 30},
-    [BODY_MULTIPART] = {"multipart/form-data", 8},
+static const char *const media_types[] = {
+    [BODY_FORM] = "application/x-www-form-urlencoded",
+    [BODY_JSON] = "application/json",
+    [BODY_MULTIPART] = "multipart/form-data",
 };
 
 static const char *header(struct MHD_Connection *http, const char *name)
@@ -50,16 +48,16 @@ static bool check_size(const struct body *body, unsigned long long bytes, struct
 static bool find_kind(struct body *body, const char *content_type, struct error *error)
 {
     const size_t bytes = strcspn(content_type, "; \t");
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+    for (size_t kind = 0; kind < COUNT_OF(media_types); kind++) {
         body->kind = kind;
-        if (bytes == strlen(kinds[kind].media_type) &&
-            strncasecmp(content_type, kinds[kind].media_type, bytes) == 0)
+        if (bytes == strlen(media_types[kind]) &&
+            strncasecmp(content_type, media_types[kind], bytes) == 0)
             return true;
     }
     return fail(error, ERROR_BAD_MEDIA_TYPE,
                 "The body's Content-Type is \"%.*s\". Use %s, %s or %s.", (int)LESSER(bytes, 100),
-                content_type, kinds[BODY_FORM].media_type, kinds[BODY_MULTIPART].media_type,
-                kinds[BODY_JSON].media_type);
+                content_type, media_types[BODY_FORM], media_types[BODY_MULTIPART],
+                media_types[BODY_JSON]);
 }
 
 bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error)
@@ -123,12 +121,19 @@ static bool read_json(const struct body *body, struct arguments *arguments, stru
     return good;
 }
 
+/* All of the body may be one table, which is copied out of it. jansson's tree is gone by then. */
+static size_t reading_bound(const struct body *body)
+{
+    enum { JSON_GROWTH = 30 };
+    const size_t as_table = 2 * body->bytes + table_read_bound(body->bytes);
+    return GREATER(as_table, body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0);
+}
+
 bool body_read(struct body *body, struct arguments *arguments, struct error *error)
 {
     if (body->bytes == 0)
         return true;
-    const size_t worst_bytes = body->bytes * kinds[body->kind].growth;
-    const size_t peak_bytes = LESSER(worst_bytes, budget_ceiling(body->memory.budget) / 2);
+    const size_t peak_bytes = LESSER(reading_bound(body), budget_ceiling(body->memory.budget) / 2);
     if (!share_reserve(&body->memory, GREATER(peak_bytes, body->capacity), !body_is_big(body),
                        error))
         return false;

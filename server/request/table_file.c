@@ -89,6 +89,16 @@ bool table_read(const char *text, size_t bytes, const char *columns,
     return error->parameter[0] == '\0' ? blame(error, "table") : false;
 }
 
+size_t table_read_bound(size_t bytes)
+{
+    /* Any byte can be a cell, of the sheet and again of a heading. libcsv copies it once more. */
+    const size_t per_byte = 2 * (sizeof(struct cell) + 1) + 1;
+    /* qsort() copies the points. */
+    const size_t per_point = 2 * sizeof(struct table_point) + sizeof(struct knot);
+    const size_t rows = sheet_row_bound(bytes);
+    return bytes * per_byte + rows * sizeof(struct row) + LESSER(rows, TABLE_MAX_ROWS) * per_point;
+}
+
 void table_free(struct table *table)
 {
     free(table->knots);

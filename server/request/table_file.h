@@ -14,6 +14,9 @@ enum interpolation { INTERPOLATION_LINEAR, INTERPOLATION_PCHIP };
 bool table_read(const char *text, size_t bytes, const char *columns,
                 enum interpolation interpolation, struct table *table, struct error *error);
 
+/* The most memory that table_read() touches for a text of this length, the table included. */
+size_t table_read_bound(size_t bytes);
+
 /* Safe on a table of all zeros. */
 void table_free(struct table *table);
 

@@ -6,11 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "request/table_file.h"
-
-/* Room for a comment beside every row of data. */
-enum { SHEET_MAX_ROWS = 2 * TABLE_MAX_ROWS + 1000 };
-
 struct line {
     const char *start, *stop; /* without the line ending */
     const char *next;
@@ -216,7 +211,7 @@ bool sheet_split(const char *text, size_t bytes, char separator, struct sheet *s
 {
     *sheet = (struct sheet){
         .separator = separator,
-        .rows = malloc(LESSER(bytes / 2 + 1, SHEET_MAX_ROWS) * sizeof(struct row)),
+        .rows = malloc(sheet_row_bound(bytes) * sizeof(struct row)),
         .cells = malloc((bytes + 1) * sizeof(struct cell)),
         .text = malloc(bytes + 1),
     };

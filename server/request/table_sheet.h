@@ -2,10 +2,18 @@
 #ifndef SERVER_REQUEST_TABLE_SHEET_H
 #define SERVER_REQUEST_TABLE_SHEET_H
 
-#include "radial/error.h"
+#include "request/table_file.h"
 #include "request/table_number.h"
 
-enum { SHEET_MAX_BYTES = 1 << 28 };
+enum {
+    SHEET_MAX_BYTES = 1 << 28,
+    SHEET_MAX_ROWS = 2 * TABLE_MAX_ROWS + 1000, /* room for a comment beside every row of data */
+};
+
+static inline size_t sheet_row_bound(size_t bytes)
+{
+    return LESSER(bytes / 2 + 1, SHEET_MAX_ROWS);
+}
 
 /* Four bytes, since a file can hold as many cells as bytes. */
 struct cell {

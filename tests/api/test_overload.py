@@ -166,6 +166,19 @@ def test_a_running_job_fills_the_budget_for_big_jobs_but_not_for_small_ones(star
     daemon.wait_for_gauges(memory_used_bytes=0)
 
 
+def test_a_table_reserves_memory_for_its_rows_however_short_they_are(start_seam, faults):
+    daemon = start_seam("--memory", "28M", "--workers", "2")
+    upload = b"width=8&table=" + b"1\n" * 100_000  # takes 11 MiB to read
+    faults.arm("hold-2000")
+    running = submit(daemon, BULKY)
+    wait_for(lambda: daemon.metrics()["radiald_memory_used_bytes"] > 16e6)
+    check_overloaded(daemon.render(form=upload), "memory")
+    faults.clear("hold-2000")
+    running.receive().ok()
+    daemon.wait_for_gauges(memory_used_bytes=0)
+    daemon.render(form=upload).ok()
+
+
 def test_waiting_jobs_reserve_nothing_for_their_images(busy):
     daemon, _running = busy("--memory", "28M")
     waiting = [submit(daemon, BULKY) for _ in range(5)]
