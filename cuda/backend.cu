@@ -59,7 +59,7 @@ void close_station(station *station)
     note(owner, cudaSetDevice(owner->device));
     for (const buffer &buffer : {station->program, station->pixels, station->scratch})
         note(owner, cudaFree(buffer.data_dev));
-    note(owner, cudaFree(station->claims_dev));
+    note(owner, cudaFree(station->sizes_dev));
     note(owner, cudaFreeHost(station->reports));
     note(owner, cudaFreeHost(station->tally_result));
     if (station->sleeper != nullptr)
@@ -74,15 +74,15 @@ bool equip(station *station, error *error)
     const auto ok = [&](cudaError_t status) {
         return check(station->owner, status, "setting up a worker", error);
     };
-    constexpr size_t CLAIMS_BYTES = 2 * sizeof(uint32_t);
+    constexpr size_t SIZES_BYTES = 2 * MAX_SLICES * sizeof(uint32_t);
     return ok(cudaSetDevice(station->owner->device)) &&
            ok(cudaStreamCreateWithFlags(&station->stream, cudaStreamNonBlocking)) &&
            ok(cudaEventCreateWithFlags(&station->sleeper,
                                        cudaEventBlockingSync | cudaEventDisableTiming)) &&
            ok(allocate_pinned(&station->tally_result, sizeof(tally))) &&
            ok(allocate_pinned(&station->reports, MAX_SLICES * sizeof(slice_report))) &&
-           ok(cudaMalloc(&station->claims_dev, CLAIMS_BYTES)) &&
-           ok(cudaMemsetAsync(station->claims_dev, 0, CLAIMS_BYTES, station->stream)) &&
+           ok(cudaMalloc(&station->sizes_dev, SIZES_BYTES)) &&
+           ok(cudaMemsetAsync(station->sizes_dev, 0, SIZES_BYTES, station->stream)) &&
            finish(station, error);
 }
 

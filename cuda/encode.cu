@@ -1,5 +1,5 @@
 /* The GPU's PNG coder. One launch takes a band from pixels to finished chunks, which it writes
- * straight into the file's pinned blocks; the host only lists them. */
+ * straight into the file's pinned blocks; the host only adds them up. */
 #include <cub/block/block_reduce.cuh>
 
 #include "crc.cuh"
@@ -8,6 +8,7 @@
 #include "match.cuh"
 #include "pack.cuh"
 #include "passes.cuh"
+#include "send.cuh"
 
 namespace
 {
@@ -19,7 +20,7 @@ struct slice_memory {
     hash_table hashes;
     pack_memory pack;
     crc_memory crc;
-    uint32_t place;
+    uint32_t bytes_before;
 };
 
 /* Puts the length and type before the data that ends at `end`, and the CRC after it. */
@@ -32,16 +33,6 @@ __device__ void frame_chunk(const band_arguments &band, const slice &slice, uint
     const uint32_t crc = block_crc(memory, slice.chunk_dev, CHUNK_LENGTH_BYTES, end);
     if (threadIdx.x == 0)
         put_big_endian(chunk_dev + end, crc);
-}
-
-__device__ void send_chunk(const band_arguments &band, const slice &slice, uint32_t place,
-                           uint32_t bytes)
-{
-    for (uint32_t at = 16 * threadIdx.x; at < bytes; at += 16 * SLICE_THREADS) {
-        const uint32_t to = band.room_start + place + at;
-        *reinterpret_cast<uint4 *>(band.room[to / BLOCK_BYTES] + to % BLOCK_BYTES) =
-            reinterpret_cast<const uint4 *>(slice.chunk_dev)[at / 16];
-    }
 }
 
 __global__
@@ -66,15 +57,9 @@ __launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band
     frame_chunk(band, slice, end, memory.crc);
 
     const uint32_t bytes = end + CHUNK_CRC_BYTES;
-    if (threadIdx.x == 0) {
-        memory.place = atomicAdd(band.claimed_dev, ROUND_UP(bytes, CHUNK_ALIGNMENT));
-        band.reports[blockIdx.x].place = memory.place;
+    if (threadIdx.x == 0)
         band.reports[blockIdx.x].bytes = bytes;
-        if (blockIdx.x == 0)
-            *band.next_claimed_dev = 0;
-    }
-    __syncthreads();
-    send_chunk(band, slice, memory.place, bytes);
+    send_chunk(band, slice, band.room_start + bytes_before(band, memory.bytes_before), bytes);
 }
 
 /* Short segments spread a small band over more of the GPU, but each slice costs some 60 bytes. */
@@ -89,7 +74,6 @@ bool take_room(store *store, uint32_t raw_bytes, band_arguments *band, size_t *r
 {
     if (!store_grow(store, encode_bound(raw_bytes), room, error))
         return false;
-    *room = ROUND_UP(*room, CHUNK_ALIGNMENT);
     band->room_start = *room % BLOCK_BYTES;
     for (size_t i = *room / BLOCK_BYTES; i < store->block_count; i++)
         band->room[i - *room / BLOCK_BYTES] = store->blocks[i];
@@ -102,12 +86,12 @@ bool queue_coder(station *station, band_arguments *band, uint32_t slices, error 
         return false;
     band->pixels_dev = station->pixels.data_dev;
     band->scratch_dev = station->scratch.data_dev;
-    band->claimed_dev = station->claims_dev + station->claim_turn;
-    band->next_claimed_dev = station->claims_dev + (station->claim_turn ^ 1);
+    band->sizes_dev = station->sizes_dev + MAX_SLICES * station->turn;
+    band->next_sizes_dev = station->sizes_dev + MAX_SLICES * (station->turn ^ 1);
     band->reports = station->reports;
     if (!launch(station, encode_kernel, slices, SLICE_THREADS, *band, error))
         return false;
-    station->claim_turn ^= 1;
+    station->turn ^= 1;
     return true;
 }
 
@@ -134,13 +118,11 @@ bool encode_band(station *station, const pass *pass, uint32_t top, uint32_t rows
     size_t used = 0;
     for (uint32_t i = 0; i < slices; i++) {
         const slice_report report = station->reports[i];
-        if (!file_add_stored(file, room + report.place, report.bytes, error))
-            return false;
         chunk_run_advance(run, report.adler, LESSER(capacity, raw_bytes - i * capacity));
-        used = GREATER(used, size_t{report.place} + report.bytes);
+        used += report.bytes;
     }
     store_shrink(&file->store, room + used);
-    return true;
+    return file_add_stored(file, room, used, error);
 }
 
 } // namespace

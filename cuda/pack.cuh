@@ -227,6 +227,8 @@ __device__ inline uint32_t pack_slice(pack_memory &memory, const slice &slice,
     const uint32_t coded_end = aligned_at / 8 + 4;
     const uint32_t stored_end = start + static_cast<uint32_t>(stored_bytes(slice.bytes));
     const uint32_t end = min(coded_end, stored_end);
+    if (threadIdx.x == 0)
+        *slice.size_dev = end + CHUNK_CRC_BYTES;
 
     for (uint32_t i = threadIdx.x; i < DIVIDE_UP(end + CHUNK_CRC_BYTES, 16); i += SLICE_THREADS)
         reinterpret_cast<uint4 *>(slice.chunk_dev)[i] = {};

@@ -19,13 +19,10 @@ constexpr uint32_t MAX_SLICE_BYTES = SLICE_WARPS * MAX_SEGMENT;
 constexpr uint32_t MAX_SLICES = 128;
 constexpr uint32_t MAX_BAND_BYTES = MAX_SLICES * MAX_SLICE_BYTES;
 
-/* Chunks start on a multiple of this in host memory, so that the bus carries whole lines. */
-constexpr uint32_t CHUNK_ALIGNMENT = 128;
-
 /* What the host learns of a slice. */
 struct slice_report {
-    uint32_t place, bytes; /* of its chunk, in the room */
-    uint32_t adler;        /* of its filtered bytes */
+    uint32_t bytes; /* of its chunk */
+    uint32_t adler; /* of its filtered bytes */
 };
 
 struct band_arguments {
@@ -35,11 +32,11 @@ struct band_arguments {
     chunk_run run;
     uint8_t *scratch_dev; /* slice_scratch_bytes() for each slice */
 
-    /* The room for the chunks: pinned blocks, from `room_start` in the first. Each slice claims its
-     * part when it knows its size, so none waits for another. */
+    /* The room for the chunks: pinned blocks, from `room_start` in the first. */
     uint8_t *room[MAX_BAND_BYTES / BLOCK_BYTES + 4];
     uint32_t room_start;
-    uint32_t *claimed_dev, *next_claimed_dev;
+    volatile uint32_t *sizes_dev; /* of each chunk; 0 until its slice knows it */
+    uint32_t *next_sizes_dev;     /* to be cleared for the next launch */
     slice_report *reports;
 };
 
@@ -70,6 +67,7 @@ struct slice {
     uint8_t *data_dev;
     uint16_t *tokens_dev; /* a segment's tokens start at the index of its first byte */
     uint32_t *chunk_dev;
+    volatile uint32_t *size_dev; /* the slices after this one wait for it */
 };
 
 __device__ inline slice slice_of_block(const band_arguments &band)
@@ -84,7 +82,8 @@ __device__ inline slice slice_of_block(const band_arguments &band)
             0,
             data_dev,
             reinterpret_cast<uint16_t *>(tokens_dev),
-            reinterpret_cast<uint32_t *>(tokens_dev + 2 * capacity)};
+            reinterpret_cast<uint32_t *>(tokens_dev + 2 * capacity),
+            band.sizes_dev + blockIdx.x};
 }
 
 /* Tokens are 16 bits: a symbol with a length's extra bits above it, or a flagged distance. A match

@@ -34,9 +34,9 @@ struct station {
     tally *tally_result;
     slice_report *reports;
 
-    /* Two counters of the output that the coder has claimed. A launch clears the one it leaves. */
-    uint32_t *claims_dev;
-    uint32_t claim_turn;
+    /* Two lists of the sizes of a band's chunks. A launch of the coder clears the one it leaves. */
+    uint32_t *sizes_dev;
+    uint32_t turn;
 };
 
 /* Turns a CUDA status into an error, and notes when the GPU is lost for good. */

@@ -59,7 +59,7 @@ struct backend *cpu_backend_open(uint32_t threads, struct error *error);
 struct backend *cuda_backend_open(int device, struct error *error);
 
 /* The most store that encode() takes for `raw_bytes` filtered bytes. A chunk adds under 160 bytes,
- * padding included, and only the last of a band codes less than 16 KiB. */
+ * and only the last of a band codes less than 16 KiB. */
 SHARED size_t encode_bound(size_t raw_bytes)
 {
     return raw_bytes + raw_bytes / 64 + 512;

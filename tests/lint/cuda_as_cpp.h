@@ -23,6 +23,7 @@ int __syncthreads_and(int predicate);
 int __syncthreads_count(int predicate);
 void __syncwarp(unsigned mask = ~0U);
 void __threadfence();
+void __nanosleep(unsigned nanoseconds);
 void __trap();
 
 unsigned __activemask();

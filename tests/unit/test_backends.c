@@ -210,6 +210,22 @@ static void the_least_compressible_files_stay_within_their_memory_bound(void **s
     }
 }
 
+/* The CPU's threads store their bands as they finish them. */
+static void a_png_from_the_gpu_has_one_span_for_each_block(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    if (strcmp(engine_backend(((struct bench *)*state)->engine), "cuda") != 0)
+        skip();
+    struct request *const request = request_of("width=1500&frames=2&f=x+y<9*t?0:" NOISE);
+    struct watch watch = {0};
+    struct error error;
+    struct file file;
+    assert_true(render_image(renderer, &request->job, &watch, &file, &error));
+    assert_in_range(file.span_count, 2, DIVIDE_UP(file.bytes, BLOCK_BYTES));
+    file_free(&file);
+    request_free(request);
+}
+
 static void a_stopped_job_fails_and_the_next_one_is_right(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
@@ -257,6 +273,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_centre_is_taken_again_where_it_is_nan),
         cmocka_unit_test(a_tally_counts_every_pixel_once),
         cmocka_unit_test(the_least_compressible_files_stay_within_their_memory_bound),
+        cmocka_unit_test(a_png_from_the_gpu_has_one_span_for_each_block),
         cmocka_unit_test(a_stopped_job_fails_and_the_next_one_is_right),
     };
     int failed = 0;
