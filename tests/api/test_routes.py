@@ -175,6 +175,13 @@ def test_a_longer_head_is_served_or_refused_but_never_left_unanswered(cpu_daemon
 
 
 def test_a_file_of_more_spans_than_one_system_call_takes_arrives_whole(daemon):
+    # Each row fills just over half a block, and so is a span of its own. The limit is 1,024.
+    width, height = 32769, 1030
+    query = f"width={width}&height={height}&center=0,0&format=npy&depth=64&f=x+w*y"
+    assert np.array_equal(pixels_of(daemon.render(query).ok()).ravel(), np.arange(width * height))
+
+
+def test_thousands_of_small_frames_arrive_whole(daemon):
     stack = pixels_of(daemon.render("width=2&frames=3000&format=npy&depth=64&f=t").ok())
     assert np.array_equal(stack[:, 0, 0], np.arange(3000) / 3000)
     animation = daemon.render("width=24&frames=3000&f=fract(r*r*t*77)").ok()
