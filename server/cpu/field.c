@@ -132,7 +132,6 @@ bool field_draw_ahead(struct field *field, struct team *team, struct field_scrat
                           &field->quadrant, error))
         return false;
     field->diagonal = has_diagonal(field);
-    field->drawn_ahead = true;
     team_run(team, draw_strip, field, DIVIDE_UP(rows, strip_rows(field)), scratch);
     return watch_check(pass->watch, error);
 }
@@ -158,7 +157,7 @@ bool field_pixels(const struct field *field, uint32_t row, struct field_scratch 
 {
     const struct scene *const scene = &field->pass->scene;
     const uint32_t size = pixel_bytes(&scene->shading);
-    if (field->drawn_ahead) {
+    if (field->quadrant.pieces != NULL) {
         const uint32_t k = (uint32_t)fold_entry(&field->rows, (int32_t)row);
         paint_unfolded(&field->columns, sheet_row(&field->quadrant, k), size, scene->x.count,
                        pixels);

@@ -22,9 +22,8 @@ struct field {
 
     /* A frame that repeats itself is drawn ahead: a row for each entry of `rows`, and in it a pixel
      * for each entry of `columns`. Other frames are drawn row by row, as they are asked for. */
-    bool drawn_ahead;
-    bool diagonal; /* the quadrant is its own mirror image, too */
-    struct sheet quadrant;
+    struct sheet quadrant; /* has no pieces unless the frame is drawn ahead */
+    bool diagonal;         /* the quadrant is its own mirror image, too */
     struct store store;
 };
 
