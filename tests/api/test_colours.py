@@ -22,6 +22,7 @@ RAMP = dict(width=256, height=1, center="0,0", f="x/255")
         "red@0.7,lime,blue",
         "f008,00ff0020,blue",
         "transparent,ffcc88",
+        "red,ffcc88,transparent@0.8",
         "red,transparent@0.3,00ff0000@0.6001,blue",
         ",".join(f"{i * 0x030507:06x}" for i in range(64)),
     ],
@@ -82,6 +83,10 @@ def test_a_sprite_has_no_dark_fringe(daemon, extra):
     pixels = check(daemon, width=64, f="1-u", colors="transparent,ffcc88", **extra)
     assert pixels[0, 0, 3] == 0
     assert (pixels[..., :3] == np.array([255, 204, 136]) * (257 if "depth" in extra else 1)).all()
+
+
+def test_stops_that_are_all_transparent_give_an_invisible_image(daemon):
+    assert not draw(daemon, width=40, f="u", colors="f000,00f0")[..., 3].any()
 
 
 def test_colour_combines_with_wrap_range_and_dither(daemon):

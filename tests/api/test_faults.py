@@ -1,5 +1,6 @@
 """Starting, stopping, failed allocations and a lost GPU, through the faults of tests/seam."""
 
+import contextlib
 import itertools
 import os
 import signal
@@ -44,11 +45,13 @@ def begin_upload(daemon):
     return connection
 
 
-def test_a_starting_daemon_is_not_ready_and_lets_early_jobs_wait(start_seam, faults):
+@contextlib.contextmanager
+def while_starting(start_seam, faults, *flags):
+    """Gives two connections to a daemon whose engine does not open until the block ends."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     faults.arm("hold-start")
-    starter = threading.Thread(target=start_seam, args=["--listen", f"127.0.0.1:{port}"])
+    starter = threading.Thread(target=start_seam, args=["--listen", f"127.0.0.1:{port}", *flags])
     starter.start()
 
     def connect():
@@ -58,14 +61,24 @@ def test_a_starting_daemon_is_not_ready_and_lets_early_jobs_wait(start_seam, fau
             return None
 
     try:
-        probes = wait_for(connect)
-        check_unavailable(probes.send("GET", "/readyz").receive(), "starting")
-        assert probes.send("GET", "/healthz").receive().status == 200
-        early = connect().send("GET", f"/v1/render?{SMALL}")
-        wait_for(lambda: b"radiald_queue_depth 1" in probes.send("GET", "/metrics").receive().body)
+        yield wait_for(connect), connect()
     finally:
         faults.clear("hold-start")
         starter.join()
+
+
+def test_an_early_job_keeps_its_deadline(start_seam, faults):
+    with while_starting(start_seam, faults, "--timeout", "0.5") as (probes, early):
+        early.send("GET", f"/v1/render?{SMALL}").receive().problem(504, "timeout")
+        assert b"radiald_queue_depth 0" in probes.send("GET", "/metrics").receive().body
+
+
+def test_a_starting_daemon_is_not_ready_and_lets_early_jobs_wait(start_seam, faults):
+    with while_starting(start_seam, faults) as (probes, early):
+        check_unavailable(probes.send("GET", "/readyz").receive(), "starting")
+        assert probes.send("GET", "/healthz").receive().status == 200
+        early.send("GET", f"/v1/render?{SMALL}")
+        wait_for(lambda: b"radiald_queue_depth 1" in probes.send("GET", "/metrics").receive().body)
     check_small(early.receive().ok())
     assert probes.send("GET", "/readyz").receive().status == 200
 

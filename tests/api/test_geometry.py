@@ -38,6 +38,12 @@ def test_a_centre_on_neither_pixel_nor_half_pixel_is_not_mirrored(daemon):
         check(daemon, width=600, height=800, center=center, f=RADIAL, depth=16)
 
 
+def test_a_large_image_may_be_mirrored_from_left_to_right_only(daemon):
+    # Half of each is over 4 MiB, so the CPU draws it row by row.
+    check(daemon, width=2201, height=2000, center="1000,400.25", f=RADIAL, depth=16)
+    check(daemon, width=1200, height=1000, center="700.5,0.3", f=RADIAL, format="npy", depth=64)
+
+
 def test_an_unequal_pitch_makes_ellipses(daemon):
     check(daemon, width=700, pitch="1,1.5", f=RADIAL)
     check(daemon, width=700, pitch="1,1.5", f="fract(5*u)")
