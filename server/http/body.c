@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "formula/spelling.h"
 #include "http/multipart.h"
 #include "request/table_file.h"
 
@@ -50,8 +51,7 @@ static bool find_kind(struct body *body, const char *content_type, struct error 
     const size_t bytes = strcspn(content_type, "; \t");
     for (size_t kind = 0; kind < COUNT_OF(media_types); kind++) {
         body->kind = kind;
-        if (bytes == strlen(media_types[kind]) &&
-            strncasecmp(content_type, media_types[kind], bytes) == 0)
+        if (spelt_as(content_type, bytes, media_types[kind]))
             return true;
     }
     return fail(error, ERROR_BAD_MEDIA_TYPE,
