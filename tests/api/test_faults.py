@@ -69,6 +69,8 @@ def while_starting(start_seam, faults, *flags):
 
 def test_an_early_job_keeps_its_deadline(start_seam, faults):
     with while_starting(start_seam, faults, "--timeout", "0.5") as (probes, early):
+        # A connection that has never been used would be cut after 2 s.
+        check_unavailable(probes.send("GET", "/readyz").receive(), "starting")
         early.send("GET", f"/v1/render?{SMALL}").receive().problem(504, "timeout")
         assert b"radiald_queue_depth 0" in probes.send("GET", "/metrics").receive().body
 
