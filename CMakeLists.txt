@@ -57,7 +57,7 @@ target_link_libraries(radial PUBLIC microhttpd deflate jansson csv Threads::Thre
 set_source_files_properties(server/image/stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
 
 include(cuda/CMakeLists.txt)
-include(server/http/assets.cmake)
+include(server/playground/assets.cmake)
 
 add_executable(radiald server/main.c)
 target_link_libraries(radiald PRIVATE radial)

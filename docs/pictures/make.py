@@ -11,7 +11,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-RECIPES = ROOT / "server/http/playground/recipes.json"
+RECIPES = ROOT / "server/playground/recipes.json"
 
 
 def draw(program: Path, values: dict[str, str], path: Path) -> None:

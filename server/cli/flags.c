@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "queue/clock.h"
+#include "base/clock.h"
 
 static bool read_whole(const char *text, uint64_t least, uint64_t most, uint64_t *value,
                        struct error *error)

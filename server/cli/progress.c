@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "queue/clock.h"
+#include "base/clock.h"
 
 static bool finishes_within(struct progress *progress, int64_t span_ns)
 {

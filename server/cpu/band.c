@@ -2,7 +2,7 @@
 
 #include <libdeflate.h>
 
-#include "cpu/vector.h"
+#include "base/simd.h"
 #include "image/filter.h"
 #include "radial/huffman.h"
 

@@ -4,8 +4,8 @@
 
 #include <stdalign.h>
 
+#include "base/simd.h"
 #include "cpu/libmvec.h"
-#include "cpu/vector.h"
 
 #define SEAM 8.0
 

@@ -1,6 +1,6 @@
 #include "cpu/code_table.h"
 
-#include "cpu/vector.h"
+#include "base/simd.h"
 #include "radial/huffman.h"
 
 /* Canonical codes: shorter ones first, and those of one length in the order of their symbols. */

@@ -5,8 +5,8 @@
 #include <emmintrin.h>
 #endif
 
+#include "base/simd.h"
 #include "cpu/code_table.h"
-#include "cpu/vector.h"
 
 /* Bit i says whether a[i] equals b[i]. */
 SHARED uint64_t equal_bits(const uint8_t *a, const uint8_t *b, size_t count)

@@ -4,8 +4,8 @@
 
 #include <stdalign.h>
 
+#include "base/simd.h"
 #include "cpu/bessel.h"
-#include "cpu/vector.h"
 #include "radial/scene.h"
 #include "radial/watch.h"
 

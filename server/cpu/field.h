@@ -2,8 +2,8 @@
 #ifndef SERVER_CPU_FIELD_H
 #define SERVER_CPU_FIELD_H
 
+#include "base/team.h"
 #include "cpu/evaluate.h"
-#include "cpu/team.h"
 #include "radial/backend.h"
 
 /* One thread's. */

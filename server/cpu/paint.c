@@ -2,7 +2,7 @@
 
 #include <stdalign.h>
 
-#include "cpu/vector.h"
+#include "base/simd.h"
 #include "radial/shade.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is copied as it is");

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "formula/formula.h"
-#include "utf8.h"
 
 /* A symbol comes before the shorter ones that it starts with. */
 static const struct symbol {

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "formula/spelling.h"
+#include "base/spelling.h"
 #include "http/multipart.h"
-#include "request/table_file.h"
+#include "table/file.h"
 
 enum { SMALL_BODY_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 64 << 20 };
 

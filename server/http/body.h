@@ -4,7 +4,7 @@
 
 #include <microhttpd.h>
 
-#include "queue/budget.h"
+#include "base/budget.h"
 #include "request/request.h"
 
 enum { BODY_MAX_BYTES = 4 << 20 };

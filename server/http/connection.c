@@ -10,8 +10,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "http/jobs.h"
-#include "queue/clock.h"
 
 #define SWEEP_INTERVAL  (20 * MILLISECOND)
 #define SAMPLE_INTERVAL (250 * MILLISECOND)

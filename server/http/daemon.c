@@ -7,9 +7,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "http/connection.h"
 #include "http/listener.h"
-#include "queue/clock.h"
 
 /* More streams than this only take turns on the GPU, and each has its buffers. */
 enum { MAX_DEFAULT_GPU_WORKERS = 8 };

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "http/access.h"
 #include "http/reply.h"
-#include "queue/clock.h"
 
 const char *exchange_header(const struct exchange *exchange, const char *name)
 {

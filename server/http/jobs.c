@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "http/inspection.h"
 #include "http/reply.h"
 #include "image/format.h"
-#include "queue/clock.h"
 
 static void wait_for_worker(struct exchange *exchange)
 {

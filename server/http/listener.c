@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "http/loop.h"
-#include "queue/clock.h"
 
 enum { MAX_LOOPS = 8, BACKLOG = 8192 };
 

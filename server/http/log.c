@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "queue/clock.h"
+#include "base/clock.h"
 
 enum { BUFFER_BYTES = 1 << 20, LINE_BYTES = 2048, TIME_BYTES = 40 };
 

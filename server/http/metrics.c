@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "http/routes.h"
 #include "http/service.h"
-#include "queue/clock.h"
 
 static const double bounds_s[HISTOGRAM_BOUNDS] = {
     0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,

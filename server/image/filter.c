@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cpu/vector.h"
+#include "base/simd.h"
 
 VECTORISED
 void filter_span(enum filter filter, const uint8_t *row, const uint8_t *above, size_t first,

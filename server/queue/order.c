@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "queue/clock.h"
+#include "base/clock.h"
 
 /* A small job may have to wait for a few others like it, so this bounds that wait. */
 #define SMALL_JOB_COST (10.0 * MILLISECOND)

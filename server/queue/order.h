@@ -3,7 +3,7 @@
 #ifndef SERVER_QUEUE_ORDER_H
 #define SERVER_QUEUE_ORDER_H
 
-#include "queue/budget.h"
+#include "base/budget.h"
 #include "queue/queue.h"
 #include "request/request.h"
 

@@ -4,7 +4,7 @@
 #include <semaphore.h>
 #include <stdlib.h>
 
-#include "queue/clock.h"
+#include "base/clock.h"
 
 struct worker {
     struct queue *queue;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formula/spelling.h"
+#include "base/spelling.h"
 
 #define ROW(id, name, alias, kind, ...) {name, alias, KIND_##kind, __VA_ARGS__},
 const struct parameter_info parameters[PARAMETER_COUNT] = {PARAMETERS(ROW)};

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "formula/spelling.h"
-#include "request/table_number.h"
+#include "base/spelling.h"
+#include "table/number.h"
 
 enum { MAP_ENTRIES = 256, MAX_WRITTEN_STOPS = 64 };
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "request/arguments.h"
-#include "request/table_file.h"
+#include "table/file.h"
 
 /* A table's rows, and room for its headers and for the other parameters' lists. */
 enum { MAX_CONTAINERS = TABLE_MAX_ROWS + 1000 };

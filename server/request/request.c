@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "image/format.h"
-#include "request/table_file.h"
 #include "request/values.h"
+#include "table/file.h"
 
 static struct text formula_of(const struct reader *reader)
 {

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "formula/spelling.h"
+#include "base/spelling.h"
 
 bool is_given(const struct reader *reader, enum parameter parameter)
 {

@@ -13,7 +13,7 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-FILES = {f"/playground/{path.name}": path for path in SERVER.glob("http/playground/[!.]*")}
+FILES = {f"/playground/{path.name}": path for path in SERVER.glob("playground/[!.]*")}
 FILES["/"] = FILES.pop("/playground/index.html")
 FILES["/openapi.json"] = SERVER / "http/openapi.json"
 

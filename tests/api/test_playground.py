@@ -12,7 +12,7 @@ from browser import Keys, Page, rgba, start_chromium
 from harness import PATIENCE_S, environment, wait_for
 from numpy.testing import assert_allclose, assert_array_equal
 
-PLAYGROUND = Path(__file__).resolve().parents[2] / "server/http/playground"
+PLAYGROUND = Path(__file__).resolve().parents[2] / "server/playground"
 RECIPES = json.loads((PLAYGROUND / "recipes.json").read_text(encoding="utf-8"))
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 RADIUS = np.hypot(*np.ogrid[-16:16, -16:16])

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "queue/clock.h"
+#include "base/clock.h"
 #include "render/render.h"
 #include "request/request.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "checks.h"
-#include "request/table_file.h"
+#include "table/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

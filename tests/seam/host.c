@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "base/clock.h"
 #include "faults.h"
-#include "queue/clock.h"
 #include "render/render.h"
 
 /* Declares the function that the linker diverts, and begins the one that it diverts it to. */

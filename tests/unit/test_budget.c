@@ -1,5 +1,5 @@
 /* Before cmocka, which has a macro named fail. */
-#include "queue/budget.h"
+#include "base/budget.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -16,7 +16,7 @@ fi
 PATH=$PWD/tests/web/node_modules/.bin:$PATH
 export REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true
 status=0
-eslint --config tests/web/eslint.config.mjs --max-warnings 0 server/http/playground || status=1
+eslint --config tests/web/eslint.config.mjs --max-warnings 0 server/playground || status=1
 tsc --project tests/web || status=1
 redocly lint --config tests/web/redocly.yaml --format stylish server/http/openapi.json || status=1
 exit "$status"

@@ -1,4 +1,4 @@
-#include "utf8.h"
+#include "base/text.h"
 
 struct character character_at(const char *at, const char *end)
 {

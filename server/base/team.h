@@ -1,7 +1,7 @@
 /* Threads that help whichever jobs are running. A job's own thread works too, so it never waits for
  * a helper to come free. */
-#ifndef SERVER_CPU_TEAM_H
-#define SERVER_CPU_TEAM_H
+#ifndef SERVER_BASE_TEAM_H
+#define SERVER_BASE_TEAM_H
 
 #include "radial/portable.h"
 

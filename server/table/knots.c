@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "radial/maths.h"
-#include "request/table_points.h"
+#include "table/points.h"
 
 static int by_radius_then_line(const void *left, const void *right)
 {

@@ -9,16 +9,17 @@ set(media_type.svg "image/svg+xml")
 
 function(embed_assets output)
     set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
-    file(GLOB names RELATIVE ${folder} CONFIGURE_DEPENDS ${folder}/openapi.json
-        ${folder}/playground/*.html ${folder}/playground/*.css ${folder}/playground/*.js
-        ${folder}/playground/*.json ${folder}/playground/*.svg)
-    foreach(name IN LISTS names)
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/../http/openapi.json
+        ${folder}/*.html ${folder}/*.css ${folder}/*.js ${folder}/*.json ${folder}/*.svg)
+    foreach(file IN LISTS files)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+        cmake_path(GET file FILENAME name)
         cmake_path(GET name EXTENSION LAST_ONLY extension)
         string(MAKE_C_IDENTIFIER ${name} array)
-        string(REPLACE playground/index.html "" path /${name})
-        file(SHA1 ${folder}/${name} digest)
-        file(READ ${folder}/${name} bytes HEX)
+        string(REPLACE playground/index.html "" path /playground/${name})
+        string(REPLACE playground/openapi openapi path ${path})
+        file(SHA1 ${file} digest)
+        file(READ ${file} bytes HEX)
         string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
         string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
         string(APPEND rows "    {\"${path}\", \"${media_type${extension}}\", \"\\\"${digest}\\\"\", "

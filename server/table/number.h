@@ -1,6 +1,6 @@
 /* What one cell of a table holds, and numbers as each locale writes them. */
-#ifndef SERVER_REQUEST_TABLE_NUMBER_H
-#define SERVER_REQUEST_TABLE_NUMBER_H
+#ifndef SERVER_TABLE_NUMBER_H
+#define SERVER_TABLE_NUMBER_H
 
 #include "radial/portable.h"
 

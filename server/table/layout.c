@@ -1,5 +1,5 @@
 /* Tells a sheet's data from the titles above it and the footers below. */
-#include "request/table_layout.h"
+#include "table/layout.h"
 
 #include <stdlib.h>
 #include <string.h>

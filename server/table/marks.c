@@ -1,7 +1,7 @@
 /* Reads the chosen cells as numbers, settling from the others whether 1,234 is 1.234 or 1234. */
 #include <math.h>
 
-#include "request/table_points.h"
+#include "table/points.h"
 
 /* What the numbers that leave no doubt show of one mark, the point or the comma. */
 struct usage {

@@ -1,4 +1,4 @@
-#include "request/table_number.h"
+#include "table/number.h"
 
 #include <ctype.h>
 #include <stdio.h>

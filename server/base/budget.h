@@ -1,6 +1,6 @@
 /* Counts the memory of bodies, jobs and unsent replies against one limit. Safe from any thread. */
-#ifndef SERVER_QUEUE_BUDGET_H
-#define SERVER_QUEUE_BUDGET_H
+#ifndef SERVER_BASE_BUDGET_H
+#define SERVER_BASE_BUDGET_H
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
-#include "queue/budget.h"
+#include "base/budget.h"
 
-#include "queue/clock.h"
+#include "base/clock.h"
 
 #define SHORTAGE_LASTS (5 * SECOND)
 

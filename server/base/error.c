@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "utf8.h"
+#include "base/text.h"
 
 static bool is_printable(uint32_t code)
 {

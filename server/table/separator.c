@@ -1,7 +1,7 @@
 /* Finds what separates a table's cells, by trying each separator and counting the numbers. */
 #include <string.h>
 
-#include "request/table_sheet.h"
+#include "table/sheet.h"
 
 /* In order of preference: a comma may be a decimal mark, and spaces cannot show an empty cell. */
 static const char separators[] = {'\t', ';', ',', ' '};

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "request/table_layout.h"
+#include "table/layout.h"
 
 enum { MAX_ROWS_ABOVE = 16 };
 

@@ -1,6 +1,6 @@
 /* How the hot loops get the processor's widest instructions without -march=native. */
-#ifndef SERVER_CPU_VECTOR_H
-#define SERVER_CPU_VECTOR_H
+#ifndef SERVER_BASE_SIMD_H
+#define SERVER_BASE_SIMD_H
 
 /* Compiles a function once for each generation of x86-64; the loader picks one. Its resolver would
  * run before ThreadSanitizer has started. */

@@ -1,12 +1,12 @@
 /* The steps from a file's bytes to a table: text, sheet, layout, columns, points, knots. */
-#include "request/table_file.h"
+#include "table/file.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "request/table_points.h"
+#include "table/points.h"
 
 static bool starts_with(const char *text, size_t bytes, const char *mark)
 {

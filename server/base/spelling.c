@@ -1,4 +1,4 @@
-#include "formula/spelling.h"
+#include "base/spelling.h"
 
 #include <ctype.h>
 #include <string.h>

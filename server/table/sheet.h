@@ -1,9 +1,9 @@
 /* A table's text cut into rows and cells, before anything is known of their meaning. */
-#ifndef SERVER_REQUEST_TABLE_SHEET_H
-#define SERVER_REQUEST_TABLE_SHEET_H
+#ifndef SERVER_TABLE_SHEET_H
+#define SERVER_TABLE_SHEET_H
 
-#include "request/table_file.h"
-#include "request/table_number.h"
+#include "table/file.h"
+#include "table/number.h"
 
 enum {
     SHEET_MAX_BYTES = 1 << 28,

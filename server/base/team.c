@@ -1,4 +1,4 @@
-#include "cpu/team.h"
+#include "base/team.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formula/spelling.h"
-#include "request/table_points.h"
+#include "base/spelling.h"
+#include "table/points.h"
 
 struct reader {
     const struct layout *layout;

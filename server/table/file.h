@@ -1,6 +1,6 @@
 /* Reads a measured profile as spreadsheets and instruments save it. Safe from any thread. */
-#ifndef SERVER_REQUEST_TABLE_FILE_H
-#define SERVER_REQUEST_TABLE_FILE_H
+#ifndef SERVER_TABLE_FILE_H
+#define SERVER_TABLE_FILE_H
 
 #include "radial/error.h"
 #include "radial/table.h"

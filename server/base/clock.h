@@ -1,6 +1,6 @@
 /* Moments and spans of time, in nanoseconds of a clock that never steps back. */
-#ifndef SERVER_QUEUE_CLOCK_H
-#define SERVER_QUEUE_CLOCK_H
+#ifndef SERVER_BASE_CLOCK_H
+#define SERVER_BASE_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>

@@ -1,9 +1,9 @@
 /* From the chosen columns to points, and from points to a table. */
-#ifndef SERVER_REQUEST_TABLE_POINTS_H
-#define SERVER_REQUEST_TABLE_POINTS_H
+#ifndef SERVER_TABLE_POINTS_H
+#define SERVER_TABLE_POINTS_H
 
-#include "request/table_file.h"
-#include "request/table_layout.h"
+#include "table/file.h"
+#include "table/layout.h"
 
 struct table_point {
     const struct row *row;

@@ -1,6 +1,6 @@
 /* One character of UTF-8, whatever the locale. */
-#ifndef SERVER_UTF8_H
-#define SERVER_UTF8_H
+#ifndef SERVER_BASE_TEXT_H
+#define SERVER_BASE_TEXT_H
 
 #include "radial/portable.h"
 

@@ -1,4 +1,4 @@
-#include "request/table_sheet.h"
+#include "table/sheet.h"
 
 #include <csv.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* Where a sheet's data lies, what its columns are called, and which of them to read. */
-#ifndef SERVER_REQUEST_TABLE_LAYOUT_H
-#define SERVER_REQUEST_TABLE_LAYOUT_H
+#ifndef SERVER_TABLE_LAYOUT_H
+#define SERVER_TABLE_LAYOUT_H
 
-#include "request/table_sheet.h"
+#include "table/sheet.h"
 
 #define NO_COLUMN UINT32_MAX
 

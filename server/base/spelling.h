@@ -1,6 +1,6 @@
 /* Compares what a caller typed with the words that we know. */
-#ifndef SERVER_FORMULA_SPELLING_H
-#define SERVER_FORMULA_SPELLING_H
+#ifndef SERVER_BASE_SPELLING_H
+#define SERVER_BASE_SPELLING_H
 
 #include "radial/portable.h"
 

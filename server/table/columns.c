@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "request/table_layout.h"
+#include "table/layout.h"
 
 enum { LIST_BYTES = 400, MAX_NAME_BYTES = 32 };
 
