@@ -1,4 +1,4 @@
-/* The C interface of the CUDA back end: opening the GPU, its stations and its pinned blocks. */
+/* The C interface of the CUDA back end: opening the GPU, its contexts and its pinned blocks. */
 #include <cstdio>
 #include <new>
 
@@ -53,56 +53,56 @@ size_t no_host_scratch(const job * /*job*/)
     return 0;
 }
 
-void close_station(station *station)
+void close_context(context *context)
 {
-    gpu *const owner = station->owner;
+    gpu *const owner = context->owner;
     note(owner, cudaSetDevice(owner->device));
-    for (const buffer &buffer : {station->program, station->pixels, station->scratch})
+    for (const buffer &buffer : {context->program, context->pixels, context->scratch})
         note(owner, cudaFree(buffer.data_dev));
-    note(owner, cudaFree(station->sizes_dev));
-    note(owner, cudaFreeHost(station->reports));
-    note(owner, cudaFreeHost(station->tally_result));
-    if (station->sleeper != nullptr)
-        note(owner, cudaEventDestroy(station->sleeper));
-    if (station->stream != nullptr)
-        note(owner, cudaStreamDestroy(station->stream));
-    delete station;
+    note(owner, cudaFree(context->sizes_dev));
+    note(owner, cudaFreeHost(context->reports));
+    note(owner, cudaFreeHost(context->stats_result));
+    if (context->blocking_event != nullptr)
+        note(owner, cudaEventDestroy(context->blocking_event));
+    if (context->stream != nullptr)
+        note(owner, cudaStreamDestroy(context->stream));
+    delete context;
 }
 
-bool equip(station *station, error *error)
+bool init_context(context *context, error *error)
 {
     const auto ok = [&](cudaError_t status) {
-        return check(station->owner, status, "setting up a worker", error);
+        return check(context->owner, status, "setting up a worker", error);
     };
     constexpr size_t SIZES_BYTES = 2 * MAX_SLICES * sizeof(uint32_t);
-    return ok(cudaSetDevice(station->owner->device)) &&
-           ok(cudaStreamCreateWithFlags(&station->stream, cudaStreamNonBlocking)) &&
-           ok(cudaEventCreateWithFlags(&station->sleeper,
+    return ok(cudaSetDevice(context->owner->device)) &&
+           ok(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking)) &&
+           ok(cudaEventCreateWithFlags(&context->blocking_event,
                                        cudaEventBlockingSync | cudaEventDisableTiming)) &&
-           ok(allocate_pinned(&station->tally_result, sizeof(tally))) &&
-           ok(allocate_pinned(&station->reports, MAX_SLICES * sizeof(slice_report))) &&
-           ok(cudaMalloc(&station->sizes_dev, SIZES_BYTES)) &&
-           ok(cudaMemsetAsync(station->sizes_dev, 0, SIZES_BYTES, station->stream)) &&
-           finish(station, error);
+           ok(allocate_pinned(&context->stats_result, sizeof(stats))) &&
+           ok(allocate_pinned(&context->reports, MAX_SLICES * sizeof(slice_report))) &&
+           ok(cudaMalloc(&context->sizes_dev, SIZES_BYTES)) &&
+           ok(cudaMemsetAsync(context->sizes_dev, 0, SIZES_BYTES, context->stream)) &&
+           finish(context, error);
 }
 
-station *open_station(backend *base, error *error)
+context *open_context(backend *base, error *error)
 {
-    auto *const opened = new (std::nothrow) station{};
+    auto *const opened = new (std::nothrow) context{};
     if (opened == nullptr) {
         fail_out_of_memory(error);
         return nullptr;
     }
     opened->owner = reinterpret_cast<gpu *>(base);
-    if (equip(opened, error))
+    if (init_context(opened, error))
         return opened;
-    close_station(opened);
+    close_context(opened);
     return nullptr;
 }
 
 const backend_calls calls = {close_backend, is_lost,       no_host_scratch,
-                             open_station,  close_station, load_job,
-                             cuda_tally,    cuda_draw,     cuda_encode};
+                             open_context,  close_context, load_job,
+                             cuda_stats,    cuda_draw,     cuda_encode};
 
 bool find_device(int device, cudaDeviceProp *properties, error *error)
 {

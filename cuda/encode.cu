@@ -80,22 +80,22 @@ bool take_room(store *store, uint32_t raw_bytes, band_arguments *band, size_t *r
     return true;
 }
 
-bool queue_coder(station *station, band_arguments *band, uint32_t slices, error *error)
+bool queue_coder(context *context, band_arguments *band, uint32_t slices, error *error)
 {
-    if (!reserve(station, &station->scratch, size_t{slices} * slice_scratch_bytes(*band), error))
+    if (!reserve(context, &context->scratch, size_t{slices} * slice_scratch_bytes(*band), error))
         return false;
-    band->pixels_dev = station->pixels.data_dev;
-    band->scratch_dev = station->scratch.data_dev;
-    band->sizes_dev = station->sizes_dev + MAX_SLICES * station->turn;
-    band->next_sizes_dev = station->sizes_dev + MAX_SLICES * (station->turn ^ 1);
-    band->reports = station->reports;
-    if (!launch(station, encode_kernel, slices, SLICE_THREADS, *band, error))
+    band->pixels_dev = context->pixels.data_dev;
+    band->scratch_dev = context->scratch.data_dev;
+    band->sizes_dev = context->sizes_dev + MAX_SLICES * context->turn;
+    band->next_sizes_dev = context->sizes_dev + MAX_SLICES * (context->turn ^ 1);
+    band->reports = context->reports;
+    if (!launch(context, encode_kernel, slices, SLICE_THREADS, *band, error))
         return false;
-    station->turn ^= 1;
+    context->turn ^= 1;
     return true;
 }
 
-bool encode_band(station *station, const pass *pass, uint32_t top, uint32_t rows, chunk_run *run,
+bool encode_band(context *context, const pass *pass, uint32_t top, uint32_t rows, chunk_run *run,
                  file *file, error *error)
 {
     band_arguments band = {};
@@ -109,16 +109,16 @@ bool encode_band(station *station, const pass *pass, uint32_t top, uint32_t rows
     const uint32_t slices = DIVIDE_UP(raw_bytes, capacity);
 
     size_t room = 0;
-    const bool queued = draw_band(station, pass, top, rows, error) &&
+    const bool queued = draw_band(context, pass, top, rows, error) &&
                         take_room(&file->store, raw_bytes, &band, &room, error) &&
-                        queue_coder(station, &band, slices, error);
-    if (!finish_after(queued, station, error))
+                        queue_coder(context, &band, slices, error);
+    if (!finish_after(queued, context, error))
         return false;
 
     size_t used = 0;
     for (uint32_t i = 0; i < slices; i++) {
-        const slice_report report = station->reports[i];
-        chunk_run_advance(run, report.adler, LESSER(capacity, raw_bytes - i * capacity));
+        const slice_report report = context->reports[i];
+        chunk_run_advance(run, report.adler, MIN(capacity, raw_bytes - i * capacity));
         used += report.bytes;
     }
     store_shrink(&file->store, room + used);
@@ -127,13 +127,13 @@ bool encode_band(station *station, const pass *pass, uint32_t top, uint32_t rows
 
 } // namespace
 
-bool cuda_encode(station *station, const pass *pass, chunk_run *run, file *file, error *error)
+bool cuda_encode(context *context, const pass *pass, chunk_run *run, file *file, error *error)
 {
     const uint32_t height = pass->scene.y.count;
     const auto band_rows =
         static_cast<uint32_t>(MAX_BAND_BYTES / (scene_row_bytes(&pass->scene) + 1));
     for (uint32_t top = 0; top < height; top += band_rows)
-        if (!encode_band(station, pass, top, LESSER(band_rows, height - top), run, file, error))
+        if (!encode_band(context, pass, top, MIN(band_rows, height - top), run, file, error))
             return false;
     return true;
 }

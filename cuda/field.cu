@@ -236,44 +236,45 @@ bool is_plain(const shading &shading)
            shading.high == 1 && !shading.dither;
 }
 
-scene band_on_device(const station *station, const scene &frame, uint32_t top, uint32_t rows)
+scene band_on_device(const context *context, const scene &frame, uint32_t top, uint32_t rows)
 {
     scene band = frame;
     band.y.first += top;
     band.y.count = rows;
-    band.steps = station->loaded.steps;
-    band.constants = station->loaded.constants;
-    band.stops = station->loaded.stops;
-    band.table = station->loaded.table;
+    band.steps = context->loaded.steps;
+    band.constants = context->loaded.constants;
+    band.stops = context->loaded.stops;
+    band.table = context->loaded.table;
     return band;
 }
 
-bool rest_between_pieces(station *station, const pass *pass, error *error)
+bool rest_between_pieces(context *context, const pass *pass, error *error)
 {
-    return check(station->owner, cudaEventRecord(station->sleeper, station->stream), "rendering",
+    return check(context->owner, cudaEventRecord(context->blocking_event, context->stream),
+                 "rendering", error) &&
+           check(context->owner, cudaEventSynchronize(context->blocking_event), "rendering",
                  error) &&
-           check(station->owner, cudaEventSynchronize(station->sleeper), "rendering", error) &&
-           watch_check(pass->watch, error);
+           cancel_check(pass->cancel, error);
 }
 
 } // namespace
 
-bool draw_band(station *station, const pass *pass, uint32_t top, uint32_t rows, error *error)
+bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, error *error)
 {
-    const scene band = band_on_device(station, pass->scene, top, rows);
-    if (!watch_check(pass->watch, error) ||
-        !reserve(station, &station->pixels, rows * scene_row_bytes(&band), error))
+    const scene band = band_on_device(context, pass->scene, top, rows);
+    if (!cancel_check(pass->cancel, error) ||
+        !reserve(context, &context->pixels, rows * scene_row_bytes(&band), error))
         return false;
     field_arguments field = {
         band, fold_axis(&band.x, band.radial), fold_axis(&band.y, band.radial), 0,
-        0,    station->pixels.data_dev,        is_plain(band.shading)};
+        0,    context->pixels.data_dev,        is_plain(band.shading)};
 
     /* A piece is 2^32 steps, or about 10 ms on an H100, unless that would leave most of it idle. */
     const double pixel_steps = static_cast<double>(band.samples) * band.samples * band.step_count;
-    const double piece_pixels = GREATER(0x1p32 / pixel_steps, 0x1p16);
+    const double piece_pixels = MAX(0x1p32 / pixel_steps, 0x1p16);
     const double all_pixels = static_cast<double>(field.columns.count) * field.rows.count;
     const bool wide =
-        station->slot_count <= WIDE_SLOTS && LESSER(piece_pixels, all_pixels) >= WIDE_FROM_PIXELS;
+        context->slot_count <= WIDE_SLOTS && MIN(piece_pixels, all_pixels) >= WIDE_FROM_PIXELS;
     const auto kernel =
         wide ? field_kernel<WIDE_PIXELS, WIDE_SLOTS> : field_kernel<1, TAPE_MAX_SLOTS>;
 
@@ -281,21 +282,21 @@ bool draw_band(station *station, const pass *pass, uint32_t top, uint32_t rows, 
     const int32_t piece_blocks = static_cast<int32_t>(piece_pixels / (block_columns * SIDE));
     const int32_t across = DIVIDE_UP(field.columns.count, block_columns);
     const int32_t down = DIVIDE_UP(field.rows.count, SIDE);
-    const int32_t piece_across = LESSER(across, piece_blocks);
-    const int32_t piece_down = LESSER(down, piece_blocks / piece_across);
+    const int32_t piece_across = MIN(across, piece_blocks);
+    const int32_t piece_down = MIN(down, piece_blocks / piece_across);
     const bool one_piece = piece_across == across && piece_down == down;
 
     for (int32_t y = 0; y < down; y += piece_down) {
-        const int32_t end = LESSER(y + piece_down, down);
+        const int32_t end = MIN(y + piece_down, down);
         for (int32_t x = 0; x < across; x += piece_across) {
             field.first_column = x * block_columns;
             field.first_row = y * SIDE;
-            const dim3 grid(LESSER(piece_across, across - x), end - y);
-            if (!launch(station, kernel, grid, dim3(SIDE, SIDE), field, error) ||
-                (!one_piece && !rest_between_pieces(station, pass, error)))
+            const dim3 grid(MIN(piece_across, across - x), end - y);
+            if (!launch(context, kernel, grid, dim3(SIDE, SIDE), field, error) ||
+                (!one_piece && !rest_between_pieces(context, pass, error)))
                 return false;
         }
-        watch_advance(pass->watch, uint64_t{rows} * end / down - uint64_t{rows} * y / down);
+        progress_advance(pass->cancel, uint64_t{rows} * end / down - uint64_t{rows} * y / down);
     }
     return true;
 }

@@ -2,11 +2,11 @@
 #ifndef CUDA_FIELD_CUH
 #define CUDA_FIELD_CUH
 
-#include "station.cuh"
+#include "context.cuh"
 
-/* Queues the drawing of `rows` rows from `top`, with no gaps between them, into `station->pixels`.
- * A heavy band is drawn piece by piece, with a wait and a look at the watch after each. */
-bool draw_band(station *station, const pass *pass, uint32_t top, uint32_t rows, error *error);
+/* Queues the drawing of `rows` rows from `top`, with no gaps between them, into `context->pixels`.
+ * A heavy band is drawn piece by piece, with a wait and a look at the cancel token after each. */
+bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, error *error);
 
 /* Fails if the program holds no code that this GPU can run. */
 cudaError_t probe_field_kernel();

@@ -2,17 +2,17 @@
 #ifndef CUDA_PASSES_CUH
 #define CUDA_PASSES_CUH
 
-#include "station.cuh"
+#include "context.cuh"
 
-bool cuda_tally(station *station, const pass *pass, tally *tally, error *error);
-bool cuda_draw(station *station, const pass *pass, const sheet *sheet, error *error);
-bool cuda_encode(station *station, const pass *pass, chunk_run *run, file *file, error *error);
+bool cuda_stats(context *context, const pass *pass, stats *stats, error *error);
+bool cuda_draw(context *context, const pass *pass, const image_view *view, error *error);
+bool cuda_encode(context *context, const pass *pass, chunk_run *run, file *file, error *error);
 
 /* Waits for what was queued, whether or not all of it could be. The first error is the one told. */
-inline bool finish_after(bool queued, station *station, error *error)
+inline bool finish_after(bool queued, context *context, error *error)
 {
     struct error later;
-    return finish(station, queued ? error : &later) && queued;
+    return finish(context, queued ? error : &later) && queued;
 }
 
 #endif

@@ -41,12 +41,12 @@ struct band_arguments {
 };
 
 /* A row and its filter byte. */
-SHARED uint32_t band_stride(const band_arguments &band)
+HOST_DEVICE uint32_t band_stride(const band_arguments &band)
 {
     return band.row_bytes + 1;
 }
 
-SHARED uint32_t slice_capacity(const band_arguments &band)
+HOST_DEVICE uint32_t slice_capacity(const band_arguments &band)
 {
     return SLICE_WARPS * band.segment_bytes;
 }
@@ -54,7 +54,7 @@ SHARED uint32_t slice_capacity(const band_arguments &band)
 /* Beyond its bytes, a slice's data and its chunk each need less than this. */
 constexpr uint32_t SLICE_MARGIN = 128;
 
-SHARED uint32_t slice_scratch_bytes(const band_arguments &band)
+HOST_DEVICE uint32_t slice_scratch_bytes(const band_arguments &band)
 {
     return MAX_DISTANCE + 4 * slice_capacity(band) + 2 * SLICE_MARGIN;
 }
@@ -78,7 +78,7 @@ __device__ inline slice slice_of_block(const band_arguments &band)
         band.scratch_dev + blockIdx.x * slice_scratch_bytes(band) + MAX_DISTANCE;
     uint8_t *const tokens_dev = data_dev + capacity + SLICE_MARGIN;
     return {start,
-            LESSER(capacity, band.rows * band_stride(band) - start),
+            MIN(capacity, band.rows * band_stride(band) - start),
             0,
             data_dev,
             reinterpret_cast<uint16_t *>(tokens_dev),

@@ -2,25 +2,25 @@
 #ifndef RADIAL_BACKEND_H
 #define RADIAL_BACKEND_H
 
+#include "radial/cancel.h"
 #include "radial/file.h"
 #include "radial/png.h"
 #include "radial/scene.h"
-#include "radial/tally.h"
-#include "radial/watch.h"
+#include "radial/stats.h"
 
 C_INTERFACE_BEGIN
 
 struct backend;
 
 /* A back end's own state for one thread that runs jobs. */
-struct station;
+struct context;
 
-/* One pass over a frame. It adds the frame's rows to the watch's progress, and looks at the watch
- * every few milliseconds, however heavy the formula. */
+/* One pass over a frame. It adds the frame's rows to the cancel token's progress, and looks at the
+ * cancel token every few milliseconds, however heavy the formula. */
 struct pass {
     struct scene scene;
-    struct pool *pool; /* for scratch that grows with the job */
-    struct watch *watch;
+    struct block_pool *pool; /* for scratch that grows with the job */
+    struct cancel_token *cancel;
 };
 
 /* When a call returns, with success or not, nothing more is written to the memory it was given. */
@@ -30,19 +30,19 @@ struct backend_calls {
     /* The most that a pass takes from the pool, beyond the file itself. */
     size_t (*scratch_bound)(const struct job *job);
 
-    struct station *(*open_station)(struct backend *backend, struct error *error);
-    void (*close_station)(struct station *station);
+    struct context *(*open_context)(struct backend *backend, struct error *error);
+    void (*close_context)(struct context *context);
 
     /* Comes before the passes of each job. */
-    bool (*load)(struct station *station, const struct job *job, struct error *error);
-    bool (*tally)(struct station *station, const struct pass *pass, struct tally *tally,
+    bool (*load)(struct context *context, const struct job *job, struct error *error);
+    bool (*stats)(struct context *context, const struct pass *pass, struct stats *stats,
                   struct error *error);
-    /* Fills the rows of `sheet` with pixels. */
-    bool (*draw)(struct station *station, const struct pass *pass, const struct sheet *sheet,
+    /* Fills the rows of `view` with pixels. */
+    bool (*draw)(struct context *context, const struct pass *pass, const struct image_view *view,
                  struct error *error);
     /* Adds chunks to `file` that hold the filtered rows as deflate blocks, none of them the last
      * of its stream, and advances `run` past them. */
-    bool (*encode)(struct station *station, const struct pass *pass, struct chunk_run *run,
+    bool (*encode)(struct context *context, const struct pass *pass, struct chunk_run *run,
                    struct file *file, struct error *error);
 };
 
@@ -60,7 +60,7 @@ struct backend *cuda_backend_open(int device, struct error *error);
 
 /* The most store that encode() takes for `raw_bytes` filtered bytes. A chunk adds under 160 bytes,
  * and only the last of a band codes less than 16 KiB. */
-SHARED size_t encode_bound(size_t raw_bytes)
+HOST_DEVICE size_t encode_bound(size_t raw_bytes)
 {
     return raw_bytes + raw_bytes / 64 + 512;
 }

@@ -31,7 +31,7 @@ struct token {
     uint32_t symbol, extra, extra_bits;
 };
 
-SHARED uint32_t floor_log2(uint32_t v)
+HOST_DEVICE uint32_t floor_log2(uint32_t v)
 {
 #ifdef __CUDA_ARCH__
     return 31 - __clz((int)v);
@@ -40,7 +40,7 @@ SHARED uint32_t floor_log2(uint32_t v)
 #endif
 }
 
-SHARED struct token length_token(uint32_t length)
+HOST_DEVICE struct token length_token(uint32_t length)
 {
     const uint32_t rest = length - MIN_MATCH;
     const uint32_t bits = floor_log2(rest | 4) - 2;
@@ -49,7 +49,7 @@ SHARED struct token length_token(uint32_t length)
     return length == MAX_MATCH ? longest : token;
 }
 
-SHARED struct token distance_token(uint32_t distance)
+HOST_DEVICE struct token distance_token(uint32_t distance)
 {
     const uint32_t rest = distance - 1;
     const uint32_t bits = floor_log2(rest | 2) - 1;
@@ -59,24 +59,24 @@ SHARED struct token distance_token(uint32_t distance)
 }
 
 /* The `extra_bits` of the tokens that have `symbol`. */
-SHARED uint32_t symbol_extra_bits(uint32_t symbol)
+HOST_DEVICE uint32_t symbol_extra_bits(uint32_t symbol)
 {
     if (symbol >= FIRST_DISTANCE)
-        return GREATER((symbol - FIRST_DISTANCE) / 2, 1) - 1;
+        return MAX((symbol - FIRST_DISTANCE) / 2, 1) - 1;
     return symbol >= 261 && symbol < 285 ? (symbol - 261) / 4 : 0;
 }
 
-SHARED uint32_t header_extra_bits(uint32_t symbol)
+HOST_DEVICE uint32_t header_extra_bits(uint32_t symbol)
 {
     return symbol < 16 ? 0 : symbol == 18 ? 7 : symbol - 14;
 }
 
 /* The header lists code lengths run by run. This is the next token for a run that has `*left`
  * lengths to go, and has `begun` if one was listed already. */
-SHARED struct token header_token(uint32_t code_bits, bool begun, uint32_t *left)
+HOST_DEVICE struct token header_token(uint32_t code_bits, bool begun, uint32_t *left)
 {
     const bool repeats = *left >= 3 && (code_bits == 0 || begun);
-    const uint32_t taken = !repeats ? 1 : LESSER(*left, code_bits == 0 ? 138U : 6U);
+    const uint32_t taken = !repeats ? 1 : MIN(*left, code_bits == 0 ? 138U : 6U);
     *left -= taken;
 
     const struct token plain = {code_bits, 0, 0};
@@ -94,7 +94,7 @@ enum {
 };
 
 /* The symbol whose 3-bit code length comes `i`th after that head. */
-SHARED uint32_t header_symbol_at(uint32_t i)
+HOST_DEVICE uint32_t header_symbol_at(uint32_t i)
 {
     /* 16 17 18 0, then outwards from 8: 8 7 9 6 10 ... 1 15. */
     return i < 3 ? 16 + i : i == 3 ? 0 : i % 2 == 0 ? 6 + i / 2 : 9 - i / 2;
@@ -105,7 +105,7 @@ SHARED uint32_t header_symbol_at(uint32_t i)
 #define EMPTY_STORED_LENGTHS 0xffff0000U
 
 /* A stored block that starts on a byte and is not the last. */
-SHARED void stored_put_head(uint8_t *out, uint32_t bytes)
+HOST_DEVICE void stored_put_head(uint8_t *out, uint32_t bytes)
 {
     out[0] = 0;
     out[1] = (uint8_t)bytes;
@@ -115,7 +115,7 @@ SHARED void stored_put_head(uint8_t *out, uint32_t bytes)
 }
 
 /* The size of `bytes` in stored blocks, which no coder's output exceeds. */
-SHARED size_t stored_bytes(size_t bytes)
+HOST_DEVICE size_t stored_bytes(size_t bytes)
 {
     return bytes + DIVIDE_UP(bytes, STORED_MAX_BYTES) * STORED_HEAD_BYTES;
 }

@@ -41,7 +41,7 @@ bool fail(struct error *error, enum error_code code, const char *format, ...)
 bool fail_out_of_memory(struct error *error);
 
 /* Names the parameter of an error that is already filled, as printable UTF-8. Returns false. */
-bool blame(struct error *error, const char *parameter);
+bool error_set_parameter(struct error *error, const char *parameter);
 
 C_INTERFACE_END
 

@@ -16,7 +16,7 @@
  * count adds exactly one unit. */
 enum { LOG_SHIFT = 7, LOG_UNIT = 1 << LOG_SHIFT };
 
-SHARED int32_t fixed_log2(uint32_t count)
+HOST_DEVICE int32_t fixed_log2(uint32_t count)
 {
     const float single = (float)count;
     int32_t bits = 0;
@@ -26,100 +26,101 @@ SHARED int32_t fixed_log2(uint32_t count)
 
 /* One lane's symbols: the lane's index, and every LANESth after it. A warp holds them in registers.
  */
-struct share {
+struct lane_symbols {
     uint32_t count, max_bits;
     int32_t weights[DIVIDE_UP(LITLEN_SYMBOLS, LANES)]; /* negative for a symbol that is not used */
     int32_t bits[DIVIDE_UP(LITLEN_SYMBOLS, LANES)];
 };
 
 #ifdef __CUDA_ARCH__
-#define FOR_SHARE(i, share) _Pragma("unroll") for (uint32_t i = 0; i < COUNT_OF((share)->bits); i++)
+#define FOR_LANE_SYMBOLS(i, lane)                                                                  \
+    _Pragma("unroll") for (uint32_t i = 0; i < COUNT_OF((lane)->bits); i++)
 #else
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define FOR_SHARE(i, share) for (uint32_t i = 0; i < (share)->count; i++)
+#define FOR_LANE_SYMBOLS(i, lane) for (uint32_t i = 0; i < (lane)->count; i++)
 #endif
 
 /* A weight is the count's logarithm with the symbol below it, so no two are equal, and a step of
  * the scale changes one length at most. */
 enum { SYMBOL_BITS = 9, WEIGHT_SHIFT = LOG_SHIFT + SYMBOL_BITS };
 
-SHARED int32_t code_space(const struct share *share, uint32_t i)
+HOST_DEVICE int32_t code_space(const struct lane_symbols *lane, uint32_t i)
 {
-    const int32_t space = (1 << share->max_bits) >> share->bits[i];
-    return share->weights[i] < 0 ? 0 : space;
+    const int32_t space = (1 << lane->max_bits) >> lane->bits[i];
+    return lane->weights[i] < 0 ? 0 : space;
 }
 
 /* Gives every symbol its length at `scale`. Returns the code space left, which may be negative. */
-SHARED int32_t apply_scale(struct share *share, int32_t scale)
+HOST_DEVICE int32_t apply_scale(struct lane_symbols *lane, int32_t scale)
 {
     int32_t taken = 0;
-    FOR_SHARE (i, share) {
-        const int32_t bits = GREATER(scale - share->weights[i], 1 << WEIGHT_SHIFT) >> WEIGHT_SHIFT;
-        share->bits[i] = LESSER(bits, (int32_t)share->max_bits);
-        taken += code_space(share, i);
+    FOR_LANE_SYMBOLS (i, lane) {
+        const int32_t bits = MAX(scale - lane->weights[i], 1 << WEIGHT_SHIFT) >> WEIGHT_SHIFT;
+        lane->bits[i] = MIN(bits, (int32_t)lane->max_bits);
+        taken += code_space(lane, i);
     }
-    return (1 << share->max_bits) - (int32_t)lanes_sum((uint32_t)taken);
+    return (1 << lane->max_bits) - (int32_t)lanes_sum((uint32_t)taken);
 }
 
 /* Decoders want the code space filled. What is free is a multiple of the longest code's part, so
  * some code can always lose a bit. */
-SHARED void fill_code_space(struct share *share, int32_t free_space)
+HOST_DEVICE void fill_code_space(struct lane_symbols *lane, int32_t free_space)
 {
     while (free_space > 0) {
         int32_t best = 0;
-        FOR_SHARE (i, share) {
-            const int32_t gain = share->weights[i] + (share->bits[i] << WEIGHT_SHIFT);
-            const bool fits = (share->weights[i] >= 0) & (share->bits[i] > 1) &
-                              (code_space(share, i) <= free_space);
+        FOR_LANE_SYMBOLS (i, lane) {
+            const int32_t gain = lane->weights[i] + (lane->bits[i] << WEIGHT_SHIFT);
+            const bool fits =
+                (lane->weights[i] >= 0) & (lane->bits[i] > 1) & (code_space(lane, i) <= free_space);
             const int32_t bid = fits ? gain : 0;
-            best = GREATER(best, bid);
+            best = MAX(best, bid);
         }
         const uint32_t winner = lanes_max((uint32_t)best) % (1U << SYMBOL_BITS);
         int32_t taken = 0;
-        FOR_SHARE (i, share) {
+        FOR_LANE_SYMBOLS (i, lane) {
             const bool wins = lane_index() + i * LANES == winner;
-            const int32_t space = code_space(share, i);
+            const int32_t space = code_space(lane, i);
             taken += wins ? space : 0;
-            share->bits[i] -= wins;
+            lane->bits[i] -= wins;
         }
         free_space -= (int32_t)lanes_sum((uint32_t)taken);
     }
 }
 
 /* All lanes call this together. A code needs two symbols, so the first two get one if need be. */
-SHARED void huffman_lengths(const uint32_t *counts, uint32_t symbols, uint32_t max_bits,
-                            uint8_t *bits)
+HOST_DEVICE void huffman_lengths(const uint32_t *counts, uint32_t symbols, uint32_t max_bits,
+                                 uint8_t *bits)
 {
     uint32_t used = 0;
     for (uint32_t s = lane_index(); s < symbols; s += LANES)
         used += counts[s] != 0;
     const uint32_t forced = lanes_sum(used) < 2 ? 2 : 0;
 
-    struct share share;
-    share.count = DIVIDE_UP(symbols, LANES);
-    share.max_bits = max_bits;
-    FOR_SHARE (i, &share) {
+    struct lane_symbols lane;
+    lane.count = DIVIDE_UP(symbols, LANES);
+    lane.max_bits = max_bits;
+    FOR_LANE_SYMBOLS (i, &lane) {
         const uint32_t s = lane_index() + i * LANES;
         const uint32_t count = s < symbols ? counts[s] + (s < forced) : 0;
-        share.weights[i] = count == 0 ? -1 : fixed_log2(count) << SYMBOL_BITS | (int32_t)s;
+        lane.weights[i] = count == 0 ? -1 : fixed_log2(count) << SYMBOL_BITS | (int32_t)s;
     }
 
     int32_t too_low = 0;
     for (int32_t step = 16 << WEIGHT_SHIFT; step > 0; step /= 2)
-        if (apply_scale(&share, too_low + step) < 0)
+        if (apply_scale(&lane, too_low + step) < 0)
             too_low += step;
-    fill_code_space(&share, apply_scale(&share, too_low + 1));
+    fill_code_space(&lane, apply_scale(&lane, too_low + 1));
 
-    FOR_SHARE (i, &share) {
+    FOR_LANE_SYMBOLS (i, &lane) {
         const uint32_t s = lane_index() + i * LANES;
         if (s < symbols)
-            bits[s] = share.weights[i] < 0 ? 0 : (uint8_t)share.bits[i];
+            bits[s] = lane.weights[i] < 0 ? 0 : (uint8_t)lane.bits[i];
     }
     lanes_sync();
 }
 
 /* Deflate packs a code from its top bit, and all else from the bottom. */
-SHARED uint32_t reverse_code(uint32_t code, uint32_t bits)
+HOST_DEVICE uint32_t reverse_code(uint32_t code, uint32_t bits)
 {
     code = (code & 0x5555) << 1 | (code >> 1 & 0x5555);
     code = (code & 0x3333) << 2 | (code >> 2 & 0x3333);

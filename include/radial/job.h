@@ -72,7 +72,7 @@ struct job {
     struct tape tape;
 };
 
-SHARED uint32_t pixel_bytes(const struct shading *shading)
+HOST_DEVICE uint32_t pixel_bytes(const struct shading *shading)
 {
     return shading->channels * shading->depth / 8;
 }

@@ -12,7 +12,7 @@
 #define LANES 1U
 #endif
 
-SHARED uint32_t lane_index(void)
+HOST_DEVICE uint32_t lane_index(void)
 {
 #ifdef __CUDA_ARCH__
     return threadIdx.x % LANES;
@@ -21,7 +21,7 @@ SHARED uint32_t lane_index(void)
 #endif
 }
 
-SHARED uint32_t lanes_sum(uint32_t value)
+HOST_DEVICE uint32_t lanes_sum(uint32_t value)
 {
 #if __CUDA_ARCH__ >= 800
     value = __reduce_add_sync(WHOLE_WARP, value);
@@ -32,7 +32,7 @@ SHARED uint32_t lanes_sum(uint32_t value)
     return value;
 }
 
-SHARED uint32_t lanes_max(uint32_t value)
+HOST_DEVICE uint32_t lanes_max(uint32_t value)
 {
 #if __CUDA_ARCH__ >= 800
     value = __reduce_max_sync(WHOLE_WARP, value);
@@ -44,7 +44,7 @@ SHARED uint32_t lanes_max(uint32_t value)
 }
 
 /* Lets each lane see what the others wrote. */
-SHARED void lanes_sync(void)
+HOST_DEVICE void lanes_sync(void)
 {
 #ifdef __CUDA_ARCH__
     __syncwarp();

@@ -8,53 +8,53 @@
 #include "radial/portable.h"
 #include "radial/table.h"
 
-SHARED double truth(bool condition)
+HOST_DEVICE double truth(bool condition)
 {
     return condition ? 1.0 : 0.0;
 }
 
-SHARED bool is_finite(double v)
+HOST_DEVICE bool is_finite(double v)
 {
     return fabs(v) < INFINITY;
 }
 
-SHARED double sign_of(double v)
+HOST_DEVICE double sign_of(double v)
 {
     return v > 0 ? 1.0 : v < 0 ? -1.0 : fabs(v);
 }
 
 /* Unlike fmin and fmax, these pass NaN on. */
-SHARED double least(double a, double b)
+HOST_DEVICE double least(double a, double b)
 {
     const double lesser = a < b ? a : b;
     return a != a ? a : lesser;
 }
 
-SHARED double greatest(double a, double b)
+HOST_DEVICE double greatest(double a, double b)
 {
     const double greater = a > b ? a : b;
     return a != a ? a : greater;
 }
 
-SHARED double clamp(double v, double low, double high)
+HOST_DEVICE double clamp(double v, double low, double high)
 {
     return least(greatest(v, low), high);
 }
 
-SHARED double smoothstep(double from, double to, double v)
+HOST_DEVICE double smoothstep(double from, double to, double v)
 {
     const double p = clamp((v - from) / (to - from), 0, 1);
     return p * p * (3 - 2 * p);
 }
 
-SHARED double round_away(double v)
+HOST_DEVICE double round_away(double v)
 {
     const double whole = trunc(v);
     return copysign(fabs(whole) + truth(fabs(v - whole) >= 0.5), v);
 }
 
 /* Gives a remainder of either sign the sign of `divisor`. */
-SHARED double with_sign_of_divisor(double remainder, double divisor)
+HOST_DEVICE double with_sign_of_divisor(double remainder, double divisor)
 {
     const double turned = remainder * copysign(1.0, divisor) < 0 ? remainder + divisor : remainder;
     return remainder == 0 ? copysign(0.0, divisor) : turned;
@@ -62,25 +62,25 @@ SHARED double with_sign_of_divisor(double remainder, double divisor)
 
 /* fmod() works bit by bit. While the quotient is a whole number that a double holds, a fused
  * multiply-add gives the same exact remainder at once. */
-SHARED bool modulo_is_quick(double a, double b)
+HOST_DEVICE bool modulo_is_quick(double a, double b)
 {
     return (fabs(a) < 0x1p51 * fabs(b)) & is_finite(b);
 }
 
 /* Where the division rounds up to a whole number, the remainder is one `b` away, and still exact.
  */
-SHARED double quick_modulo(double a, double b)
+HOST_DEVICE double quick_modulo(double a, double b)
 {
     return with_sign_of_divisor(fma(-trunc(a / b), b, a), b);
 }
 
-SHARED double modulo(double a, double b)
+HOST_DEVICE double modulo(double a, double b)
 {
     return modulo_is_quick(a, b) ? quick_modulo(a, b) : with_sign_of_divisor(fmod(a, b), b);
 }
 
 /* By repeated squaring, so that every back end rounds alike. */
-SHARED double power_whole(double base, int exponent)
+HOST_DEVICE double power_whole(double base, int exponent)
 {
     double product = 1;
     for (int rest = exponent < 0 ? -exponent : exponent; rest != 0; rest >>= 1) {
@@ -93,7 +93,7 @@ SHARED double power_whole(double base, int exponent)
 
 /* The hypot of libmvec and of CUDA may miss by a bit, which would put 3,4 outside a circle of
  * radius 5. Scaling by a power of two changes no digit. */
-SHARED double hypotenuse(double a, double b)
+HOST_DEVICE double hypotenuse(double a, double b)
 {
     if (fabs(a) == INFINITY || fabs(b) == INFINITY)
         return INFINITY;
@@ -102,26 +102,26 @@ SHARED double hypotenuse(double a, double b)
     return sqrt((a * scale) * (a * scale) + (b * scale) * (b * scale)) / scale;
 }
 
-SHARED double sinc(double v)
+HOST_DEVICE double sinc(double v)
 {
     const double ratio = sin(M_PI * v) / (M_PI * v);
     return v == 0 ? 1 : ratio;
 }
 
 /* Below 1e-8 the quotient is 1 to the last bit, and j1 would underflow before v does. */
-SHARED double jinc_from_j1(double j1_of_v, double v)
+HOST_DEVICE double jinc_from_j1(double j1_of_v, double v)
 {
     const double ratio = 2 * j1_of_v / v;
     return fabs(v) < 1e-8 ? 1 : ratio;
 }
 
-SHARED double jinc(double v)
+HOST_DEVICE double jinc(double v)
 {
     return jinc_from_j1(j1(v), v);
 }
 
 /* CUDA's jn() is NaN at and very near 0, where the series' first term is all that counts. */
-SHARED double bessel_n(int order, double v)
+HOST_DEVICE double bessel_n(int order, double v)
 {
     if (!(fabs(v) < 1e-8))
         return fabs(v) == INFINITY ? 0 : jn(order, v);
@@ -131,7 +131,7 @@ SHARED double bessel_n(int order, double v)
     return term;
 }
 
-SHARED double srgb(double v)
+HOST_DEVICE double srgb(double v)
 {
     const double knee = 0.0031308;
     const double curve = 1.055 * pow(greatest(v, knee), 1 / 2.4) - 0.055;

@@ -93,7 +93,7 @@ enum op { INPUT_OPS(OP_INPUT) OPERATOR_OPS(OP_ENUMERATOR) FUNCTION_OPS(OP_ENUMER
 #define OP_MEANING(meaning, ...) (meaning)
 
 /* How many operands `op` takes: none for an input. */
-SHARED int op_arity(enum op op)
+HOST_DEVICE int op_arity(enum op op)
 {
     switch (op) {
 #define OP_CASE(name, arity, ...)                                                                  \
@@ -107,7 +107,7 @@ SHARED int op_arity(enum op op)
 }
 
 /* One operation on scalars, ignoring the operands past its arity. Only OP_TABLE reads `table`. */
-SHARED double op_apply(enum op op, double a, double b, double c, const struct table *table)
+HOST_DEVICE double op_apply(enum op op, double a, double b, double c, const struct table *table)
 {
     switch (op) {
 #define OP_CASE(name, arity, ...)                                                                  \

@@ -11,20 +11,20 @@
 
 /* A radial tape is evaluated in one quadrant only, so that a pixel's samples are added in the same
  * order as its mirror image's. */
-SHARED double pixel_offset(const struct scene *scene, const struct axis *axis, uint32_t index)
+HOST_DEVICE double pixel_offset(const struct scene *scene, const struct axis *axis, uint32_t index)
 {
     const double offset = axis_offset(axis, index);
     return scene->radial ? fabs(offset) : offset;
 }
 
 /* From a pixel's centre to its sample `i`, in pixels. */
-SHARED double sample_offset(uint32_t i, uint32_t samples)
+HOST_DEVICE double sample_offset(uint32_t i, uint32_t samples)
 {
     return (2.0 * i + 1 - samples) / (2.0 * samples);
 }
 
 /* The input `op` at the point dx, dy, in pixels from the centre. */
-SHARED double input_at(const struct scene *scene, enum op op, double dx, double dy)
+HOST_DEVICE double input_at(const struct scene *scene, enum op op, double dx, double dy)
 {
     const double x = dx * scene->x.pitch;
     const double y = dy * scene->y.pitch;
@@ -42,12 +42,12 @@ SHARED double input_at(const struct scene *scene, enum op op, double dx, double 
     }
 }
 
-SHARED bool needs_nudge(const struct scene *scene, double value, double dx, double dy)
+HOST_DEVICE bool needs_nudge(const struct scene *scene, double value, double dx, double dy)
 {
     return value != value && input_at(scene, OP_R2, dx, dy) == 0;
 }
 
-SHARED double tape_value(const struct scene *scene, double dx, double dy)
+HOST_DEVICE double tape_value(const struct scene *scene, double dx, double dy)
 {
     double slots[TAPE_MAX_SLOTS + 1] = {0}; /* the one past the slots is OPERAND_LAST */
     for (uint32_t i = 0; i < scene->step_count; i++) {
@@ -67,7 +67,7 @@ SHARED double tape_value(const struct scene *scene, double dx, double dy)
 }
 
 /* The mean over the samples of a pixel whose centre is at dx, dy, normalised. */
-SHARED double pixel_value(const struct scene *scene, double dx, double dy)
+HOST_DEVICE double pixel_value(const struct scene *scene, double dx, double dy)
 {
     const uint32_t samples = scene->samples;
     double sum = -0.0; /* adding to this changes no value, not even a zero's sign */

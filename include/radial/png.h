@@ -10,24 +10,24 @@ enum filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 }
 enum { FILTER_CHOICES = 4 };
 
 /* The filters in the order in which a tie goes to them. */
-SHARED enum filter filter_choice(int i)
+HOST_DEVICE enum filter filter_choice(int i)
 {
     return i == 3 ? FILTER_PAETH : (enum filter)i;
 }
 
 /* The specification's choice, in a form that needs only 8 bits, so that a vector holds the most.
  * The corner can be nearest to the estimate only if it lies between the other two. */
-SHARED uint8_t paeth(uint8_t left, uint8_t up, uint8_t up_left)
+HOST_DEVICE uint8_t paeth(uint8_t left, uint8_t up, uint8_t up_left)
 {
-    const uint8_t low = LESSER(left, up);
-    const uint8_t high = GREATER(left, up);
-    const uint8_t above_low = (uint8_t)(GREATER(up_left, low) - low);
-    const uint8_t below_high = (uint8_t)(high - LESSER(up_left, high));
+    const uint8_t low = MIN(left, up);
+    const uint8_t high = MAX(left, up);
+    const uint8_t above_low = (uint8_t)(MAX(up_left, low) - low);
+    const uint8_t below_high = (uint8_t)(high - MIN(up_left, high));
     const uint8_t nearer = below_high <= (uint8_t)(above_low >> 1) ? low : up_left;
     return above_low <= (uint8_t)(below_high >> 1) ? high : nearer;
 }
 
-SHARED uint8_t filter_prediction(enum filter filter, uint8_t left, uint8_t up, uint8_t up_left)
+HOST_DEVICE uint8_t filter_prediction(enum filter filter, uint8_t left, uint8_t up, uint8_t up_left)
 {
     return filter == FILTER_NONE  ? 0
            : filter == FILTER_SUB ? left
@@ -47,20 +47,20 @@ struct chunk_run {
  * the length. */
 enum { CHUNK_LENGTH_BYTES = 4, CHUNK_CRC_BYTES = 4, CHUNK_MAX_FRAME_BYTES = 16 };
 
-SHARED uint32_t chunk_head_bytes(const struct chunk_run *run)
+HOST_DEVICE uint32_t chunk_head_bytes(const struct chunk_run *run)
 {
     return run->numbered ? 12 : 8;
 }
 
-SHARED void put_big_endian(uint8_t *out, uint32_t value)
+HOST_DEVICE void put_big_endian(uint8_t *out, uint32_t value)
 {
     for (int i = 0; i < 4; i++)
         out[i] = (uint8_t)(value >> (24 - 8 * i));
 }
 
 /* The head of the chunk that comes `ahead` chunks after the next one. */
-SHARED void chunk_put_head(const struct chunk_run *run, uint32_t ahead, uint32_t data_bytes,
-                           uint8_t *out)
+HOST_DEVICE void chunk_put_head(const struct chunk_run *run, uint32_t ahead, uint32_t data_bytes,
+                                uint8_t *out)
 {
     put_big_endian(out, data_bytes + (run->numbered ? 4 : 0));
     put_big_endian(out + 4, run->numbered ? 0x66644154 /* fdAT */ : 0x49444154 /* IDAT */);
@@ -71,7 +71,7 @@ SHARED void chunk_put_head(const struct chunk_run *run, uint32_t ahead, uint32_t
 enum { ADLER_MODULUS = 65521, ADLER_START = 1 };
 
 /* Moves past a chunk that codes `raw_bytes` filtered bytes, whose own checksum is `adler`. */
-SHARED void chunk_run_advance(struct chunk_run *run, uint32_t adler, size_t raw_bytes)
+HOST_DEVICE void chunk_run_advance(struct chunk_run *run, uint32_t adler, size_t raw_bytes)
 {
     const uint64_t carried = (run->adler & 0xffff) + ADLER_MODULUS - ADLER_START;
     const uint64_t low = (carried + (adler & 0xffff)) % ADLER_MODULUS;

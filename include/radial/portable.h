@@ -8,9 +8,9 @@
 
 /* Marks a function that the host and the kernels share. */
 #ifdef __CUDACC__
-#define SHARED static __host__ __device__ __forceinline__
+#define HOST_DEVICE static __host__ __device__ __forceinline__
 #else
-#define SHARED static inline __attribute__((always_inline, unused))
+#define HOST_DEVICE static inline __attribute__((always_inline, unused))
 #endif
 
 #ifdef __cplusplus
@@ -22,8 +22,8 @@
 #endif
 
 #define COUNT_OF(array)  (sizeof(array) / sizeof((array)[0]))
-#define LESSER(a, b)     ((a) < (b) ? (a) : (b))
-#define GREATER(a, b)    ((a) > (b) ? (a) : (b))
+#define MIN(a, b)        ((a) < (b) ? (a) : (b))
+#define MAX(a, b)        ((a) > (b) ? (a) : (b))
 #define DIVIDE_UP(a, by) (((a) + (by)-1) / (by))
 #define ROUND_UP(a, to)  (DIVIDE_UP(a, to) * (to))
 

@@ -23,13 +23,13 @@ struct scene {
     const struct stop *stops;
 };
 
-SHARED size_t scene_row_bytes(const struct scene *scene)
+HOST_DEVICE size_t scene_row_bytes(const struct scene *scene)
 {
     return (size_t)scene->x.count * pixel_bytes(&scene->shading);
 }
 
 /* How many pixels the output's column or row `index` lies from the centre. */
-SHARED double axis_offset(const struct axis *axis, uint32_t index)
+HOST_DEVICE double axis_offset(const struct axis *axis, uint32_t index)
 {
     const int32_t place = (int32_t)(axis->first + index);
     const int32_t far_half = axis->wraps ? (int32_t)(axis->canvas + 1) / 2 : INT32_MAX;
@@ -45,14 +45,14 @@ struct fold {
 
 enum { FOLD_NO_MIRROR = -1 };
 
-SHARED struct fold fold_none(uint32_t count)
+HOST_DEVICE struct fold fold_none(uint32_t count)
 {
     const struct fold none = {0, 1, (int32_t)count, FOLD_NO_MIRROR};
     return none;
 }
 
 /* A fold that has a mirror starts at the pixel nearest the centre and moves away from it. */
-SHARED struct fold fold_axis(const struct axis *axis, bool radial)
+HOST_DEVICE struct fold fold_axis(const struct axis *axis, bool radial)
 {
     const double sum = (axis->wraps ? axis->canvas : 2 * axis->centre) - 2.0 * axis->first;
     const int32_t last = (int32_t)axis->count - 1;
@@ -69,13 +69,13 @@ SHARED struct fold fold_axis(const struct axis *axis, bool radial)
 }
 
 /* The column or row of the fold's entry `k`. */
-SHARED int32_t fold_index(const struct fold *fold, int32_t k)
+HOST_DEVICE int32_t fold_index(const struct fold *fold, int32_t k)
 {
     return fold->start + fold->direction * k;
 }
 
 /* The fold's entry that has the values of column or row `index`. */
-SHARED int32_t fold_entry(const struct fold *fold, int32_t index)
+HOST_DEVICE int32_t fold_entry(const struct fold *fold, int32_t index)
 {
     const int32_t k = (index - fold->start) * fold->direction;
     if (k >= 0 && k < fold->count)

@@ -8,25 +8,25 @@
 #include "radial/scene.h"
 
 /* NaN gives 0. */
-SHARED double unit_interval(double p)
+HOST_DEVICE double unit_interval(double p)
 {
     const double above = p > 0 ? p : 0;
     return above < 1 ? above : 1;
 }
 
-SHARED double place_in_range(const struct shading *shading, double value)
+HOST_DEVICE double place_in_range(const struct shading *shading, double value)
 {
     return unit_interval((value - shading->low) / (shading->high - shading->low));
 }
 
-SHARED double place_in_period(const struct shading *shading, double value)
+HOST_DEVICE double place_in_period(const struct shading *shading, double value)
 {
     const double turns = value / shading->period;
     return unit_interval(turns - floor(turns));
 }
 
 /* From 0 to 1. */
-SHARED double place_of(const struct shading *shading, double value)
+HOST_DEVICE double place_of(const struct shading *shading, double value)
 {
     return shading->tone == TONE_WRAP ? place_in_period(shading, value)
                                       : place_in_range(shading, value);
@@ -34,24 +34,24 @@ SHARED double place_of(const struct shading *shading, double value)
 
 /* Strictly between 0 and 1, so that whole levels stay as they are. The multipliers are the first
  * two powers of the plastic number's inverse, which spread thresholds evenly over any patch. */
-SHARED double dither_threshold(uint32_t canvas_column, uint32_t canvas_row)
+HOST_DEVICE double dither_threshold(uint32_t canvas_column, uint32_t canvas_row)
 {
     const uint32_t phase = canvas_column * 0xc13fa9a9U + canvas_row * 0x91e10da5U;
     return ((int32_t)(phase >> 8) + 0.5) * 0x1p-24;
 }
 
-SHARED double rounding_threshold(const struct scene *scene, uint32_t column, uint32_t row)
+HOST_DEVICE double rounding_threshold(const struct scene *scene, uint32_t column, uint32_t row)
 {
     const double threshold = dither_threshold(scene->x.first + column, scene->y.first + row);
     return scene->shading.dither ? threshold : 0.5;
 }
 
-SHARED int32_t level_in_range(const struct shading *shading, double p, double threshold)
+HOST_DEVICE int32_t level_in_range(const struct shading *shading, double p, double threshold)
 {
     return (int32_t)(p * (int32_t)((1U << shading->depth) - 1) + threshold);
 }
 
-SHARED int32_t level_in_period(const struct shading *shading, double p, double threshold)
+HOST_DEVICE int32_t level_in_period(const struct shading *shading, double p, double threshold)
 {
     const int32_t levels = (int32_t)shading->levels;
     const int32_t level = (int32_t)(p * levels + threshold);
@@ -59,7 +59,7 @@ SHARED int32_t level_in_period(const struct shading *shading, double p, double t
 }
 
 /* The visible stop nearest to `p`, which lies just below the stop `above`. NULL if none is. */
-SHARED const struct stop *nearest_visible(const struct scene *scene, uint32_t above, double p)
+HOST_DEVICE const struct stop *nearest_visible(const struct scene *scene, uint32_t above, double p)
 {
     const struct stop *const stops = scene->stops;
     uint32_t before = above;
@@ -76,7 +76,7 @@ SHARED const struct stop *nearest_visible(const struct scene *scene, uint32_t ab
 }
 
 /* How many stops lie at or below `p`. */
-SHARED uint32_t stops_reached(const struct scene *scene, double p)
+HOST_DEVICE uint32_t stops_reached(const struct scene *scene, double p)
 {
     const struct stop *const stops = scene->stops;
     const uint32_t count = scene->shading.stop_count;
@@ -90,22 +90,22 @@ SHARED uint32_t stops_reached(const struct scene *scene, double p)
 }
 
 /* How far `p` is on the way from one stop to the next. */
-SHARED double stop_share(const struct stop *from, const struct stop *to, double p)
+HOST_DEVICE double stop_share(const struct stop *from, const struct stop *to, double p)
 {
     return from == to ? 0 : (p - from->position) / (to->position - from->position);
 }
 
-SHARED double blend(double from, double to, double share)
+HOST_DEVICE double blend(double from, double to, double share)
 {
     return from + (to - from) * share;
 }
 
 /* Blends premultiplied, as CSS does, and gives straight alpha. */
-SHARED void colour_at(const struct scene *scene, double p, double rgba[4])
+HOST_DEVICE void colour_at(const struct scene *scene, double p, double rgba[4])
 {
     const uint32_t reached = stops_reached(scene, p);
     const struct stop *const from = &scene->stops[reached > 0 ? reached - 1 : 0];
-    const struct stop *const to = &scene->stops[LESSER(reached, scene->shading.stop_count - 1)];
+    const struct stop *const to = &scene->stops[MIN(reached, scene->shading.stop_count - 1)];
     double share = stop_share(from, to, p);
 
     rgba[3] = blend(from->rgba[3], to->rgba[3], share);
@@ -124,7 +124,7 @@ SHARED void colour_at(const struct scene *scene, double p, double rgba[4])
 }
 
 /* A pixel is at most 8 bytes, and travels as a word whose lowest byte comes first in memory. */
-SHARED uint64_t reverse_bytes(uint64_t word, uint32_t bytes)
+HOST_DEVICE uint64_t reverse_bytes(uint64_t word, uint32_t bytes)
 {
     uint64_t reversed = 0;
     for (uint32_t i = 0; i < bytes; i++)
@@ -133,12 +133,12 @@ SHARED uint64_t reverse_bytes(uint64_t word, uint32_t bytes)
 }
 
 /* PNG samples are big-endian. */
-SHARED uint64_t level_word(const struct shading *shading, int32_t level)
+HOST_DEVICE uint64_t level_word(const struct shading *shading, int32_t level)
 {
     return shading->depth == 16 ? reverse_bytes((uint64_t)level, 2) : (uint64_t)level;
 }
 
-SHARED uint64_t float_word(const struct scene *scene, double value)
+HOST_DEVICE uint64_t float_word(const struct scene *scene, double value)
 {
     if (scene->shading.tone == TONE_WRAP)
         value = modulo(value, scene->shading.period);
@@ -156,7 +156,7 @@ SHARED uint64_t float_word(const struct scene *scene, double value)
     return scene->big_endian_floats ? reverse_bytes(word, 8) : word;
 }
 
-SHARED uint64_t colour_word(const struct scene *scene, double p, double threshold)
+HOST_DEVICE uint64_t colour_word(const struct scene *scene, double p, double threshold)
 {
     const struct shading *const shading = &scene->shading;
     double rgba[4];
@@ -169,7 +169,7 @@ SHARED uint64_t colour_word(const struct scene *scene, double p, double threshol
 }
 
 /* The pixel at `column` and `row` of the output. Only the lowest pixel_bytes() bytes count. */
-SHARED uint64_t shade(const struct scene *scene, double value, uint32_t column, uint32_t row)
+HOST_DEVICE uint64_t shade(const struct scene *scene, double value, uint32_t column, uint32_t row)
 {
     const struct shading *const shading = &scene->shading;
     if (shading->depth >= 32)

@@ -17,21 +17,22 @@ struct block_allocator {
 };
 
 /* Safe from any thread. Keeps up to `idle_bytes` of returned blocks for reuse. */
-struct pool;
+struct block_pool;
 
-struct pool *pool_new(struct block_allocator allocator, size_t idle_bytes);
-void pool_free(struct pool *pool);
+struct block_pool *block_pool_new(struct block_allocator allocator, size_t idle_bytes);
+void block_pool_free(struct block_pool *pool);
 
 /* For one thread at a time, except that store_copy() may run beside anything but store_shrink(). */
 struct store {
-    struct pool *pool;
+    struct block_pool *pool;
     uint8_t **blocks; /* never moves */
     size_t block_count, block_limit;
     size_t bytes;
 };
 
 /* `limit_bytes` is the most that the store will hold. */
-bool store_open(struct store *store, struct pool *pool, size_t limit_bytes, struct error *error);
+bool store_open(struct store *store, struct block_pool *pool, size_t limit_bytes,
+                struct error *error);
 void store_close(struct store *store);
 
 /* Adds `bytes` bytes at the end, and tells where they start. */
@@ -41,23 +42,23 @@ void store_shrink(struct store *store, size_t bytes);
 void store_copy(const struct store *store, size_t place, const void *data, size_t bytes);
 
 /* Rows of pixels, each whole in one piece of memory. */
-struct sheet {
+struct image_view {
     uint8_t *const *pieces;
     size_t offset; /* of the first row in each piece */
     size_t stride;
     uint32_t rows_per_piece;
 };
 
-SHARED uint8_t *sheet_row(const struct sheet *sheet, uint32_t row)
+HOST_DEVICE uint8_t *view_row(const struct image_view *view, uint32_t row)
 {
-    return sheet->pieces[row / sheet->rows_per_piece] + sheet->offset +
-           row % sheet->rows_per_piece * sheet->stride;
+    return view->pieces[row / view->rows_per_piece] + view->offset +
+           row % view->rows_per_piece * view->stride;
 }
 
-/* Adds a sheet at the end of the store, which grows by sheet_bound() at most. */
-bool store_grow_sheet(struct store *store, uint32_t rows, size_t stride, struct sheet *sheet,
-                      struct error *error);
-size_t sheet_bound(uint32_t rows, size_t stride);
+/* Adds a view at the end of the store, which grows by view_bound() at most. */
+bool store_grow_view(struct store *store, uint32_t rows, size_t stride, struct image_view *view,
+                     struct error *error);
+size_t view_bound(uint32_t rows, size_t stride);
 
 C_INTERFACE_END
 

@@ -20,14 +20,14 @@ struct table {
 };
 
 /* The bucket of a radius that is not below the first knot's. */
-SHARED uint32_t table_bucket(const struct table *table, double radius)
+HOST_DEVICE uint32_t table_bucket(const struct table *table, double radius)
 {
     const double place = (radius - table->knots[0].radius) * table->buckets_per_unit;
     return place < table->count - 1 ? (uint32_t)place : table->count - 1;
 }
 
 /* The end values hold beyond the ends, and NaN stays NaN. */
-SHARED double table_at(const struct table *table, double radius)
+HOST_DEVICE double table_at(const struct table *table, double radius)
 {
     const struct knot *const knots = table->knots;
     if (!(radius > knots[0].radius))

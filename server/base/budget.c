@@ -6,8 +6,8 @@
 
 size_t budget_ceiling(const struct budget *budget)
 {
-    const size_t for_one_small_job = LESSER(2 << 20, budget->limit / 4);
-    return budget->limit - GREATER(budget->limit / 16, for_one_small_job);
+    const size_t for_one_small_job = MIN(2 << 20, budget->limit / 4);
+    return budget->limit - MAX(budget->limit / 16, for_one_small_job);
 }
 
 bool budget_is_short(const struct budget *budget)
@@ -20,25 +20,27 @@ void budget_add(struct budget *budget, ptrdiff_t bytes)
     budget->used += (size_t)bytes;
 }
 
-bool share_reserve(struct share *share, size_t bytes, bool small, struct error *error)
+bool reservation_resize(struct reservation *reservation, size_t bytes, bool small,
+                        struct error *error)
 {
-    struct budget *const budget = share->budget;
+    struct budget *const budget = reservation->budget;
     const size_t ceiling = small ? budget->limit : budget_ceiling(budget);
     size_t used = budget->used;
     do {
-        if (bytes > share->bytes && used - share->bytes + bytes > ceiling) {
+        if (bytes > reservation->bytes && used - reservation->bytes + bytes > ceiling) {
             budget->short_until = clock_now() + SHORTAGE_LASTS;
             return fail(error, ERROR_OVERLOADED,
                         "Other requests are using the server's memory. Try again shortly.");
         }
-    } while (!atomic_compare_exchange_weak(&budget->used, &used, used - share->bytes + bytes));
-    share->bytes = bytes;
+    } while (
+        !atomic_compare_exchange_weak(&budget->used, &used, used - reservation->bytes + bytes));
+    reservation->bytes = bytes;
     return true;
 }
 
-void share_set(struct share *share, size_t bytes)
+void reservation_set(struct reservation *reservation, size_t bytes)
 {
-    if (bytes != share->bytes)
-        budget_add(share->budget, (ptrdiff_t)bytes - (ptrdiff_t)share->bytes);
-    share->bytes = bytes;
+    if (bytes != reservation->bytes)
+        budget_add(reservation->budget, (ptrdiff_t)bytes - (ptrdiff_t)reservation->bytes);
+    reservation->bytes = bytes;
 }

@@ -13,7 +13,7 @@ struct budget {
 };
 
 /* One owner's part of a budget, for one thread at a time. */
-struct share {
+struct reservation {
     struct budget *budget;
     size_t bytes;
 };
@@ -21,16 +21,18 @@ struct share {
 /* The most that a big owner may bring the budget to. The rest is kept for small ones. */
 size_t budget_ceiling(const struct budget *budget);
 
-/* Whether a share was refused just now, so that memory is worth taking back from slow clients. */
+/* Whether a reservation was refused just now, so that memory is worth taking back from slow
+ * clients. */
 bool budget_is_short(const struct budget *budget);
 
 /* Counts memory that has no one owner, or with a negative number gives it back. */
 void budget_add(struct budget *budget, ptrdiff_t bytes);
 
-/* Makes the share `bytes` in all, or leaves it as it is and fails with ERROR_OVERLOADED. */
-bool share_reserve(struct share *share, size_t bytes, bool small, struct error *error);
+/* Makes the reservation `bytes` in all, or leaves it as it is and fails with ERROR_OVERLOADED. */
+bool reservation_resize(struct reservation *reservation, size_t bytes, bool small,
+                        struct error *error);
 
 /* The same for memory that is in use already, and so cannot be refused. 0 gives all back. */
-void share_set(struct share *share, size_t bytes);
+void reservation_set(struct reservation *reservation, size_t bytes);
 
 #endif

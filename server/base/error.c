@@ -43,7 +43,7 @@ bool fail_out_of_memory(struct error *error)
     return fail(error, ERROR_OVERLOADED, "Out of memory. Try again, or ask for a smaller image.");
 }
 
-bool blame(struct error *error, const char *parameter)
+bool error_set_parameter(struct error *error, const char *parameter)
 {
     snprintf(error->parameter, sizeof error->parameter, "%s", parameter);
     make_printable(error->parameter);

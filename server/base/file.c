@@ -30,7 +30,7 @@ bool file_add_span(struct file *file, const uint8_t *data, size_t bytes, struct 
         }
     }
     if (file->span_count == file->span_capacity) {
-        const size_t capacity = GREATER(16, 2 * file->span_capacity);
+        const size_t capacity = MAX(16, 2 * file->span_capacity);
         struct span *const spans = realloc(file->spans, capacity * sizeof *spans);
         if (spans == NULL)
             return fail_out_of_memory(error);
@@ -46,7 +46,7 @@ bool file_add_stored(struct file *file, size_t place, size_t bytes, struct error
 {
     for (const size_t end = place + bytes; place < end;) {
         const size_t offset = place % BLOCK_BYTES;
-        const size_t part = LESSER(end - place, BLOCK_BYTES - offset);
+        const size_t part = MIN(end - place, BLOCK_BYTES - offset);
         if (!file_add_span(file, file->store.blocks[place / BLOCK_BYTES] + offset, part, error))
             return false;
         place += part;
@@ -72,7 +72,7 @@ void file_rewind(struct file *file, struct file_mark mark)
 {
     while (file->bytes > mark.bytes) {
         struct span *const last = &file->spans[file->span_count - 1];
-        const size_t cut = LESSER(last->bytes, file->bytes - mark.bytes);
+        const size_t cut = MIN(last->bytes, file->bytes - mark.bytes);
         last->bytes -= cut;
         file->bytes -= cut;
         file->span_count -= last->bytes == 0;

@@ -5,10 +5,10 @@
 #include "radial/portable.h"
 
 /* The arguments for a "%.*s" that quotes a caller's text, cut so that the advice after it fits. */
-#define QUOTED(text, bytes) (int)LESSER((size_t)(bytes), (size_t)48), (text)
+#define QUOTED(text, bytes) (int)MIN((size_t)(bytes), (size_t)48), (text)
 
 /* Whether `text` is `word`, whatever the case of its ASCII letters. A NULL word matches nothing. */
-bool spelt_as(const char *text, size_t bytes, const char *word);
+bool equals_ignoring_case(const char *text, size_t bytes, const char *word);
 
 /* Finds the nearest of many words: fill `text` and `bytes`, then offer each word. */
 struct guess {
@@ -20,7 +20,7 @@ struct guess {
 };
 
 /* One wrong, missing, extra or swapped letter is at this distance. */
-enum { DISTANCE_OF_A_SLIP = 2 };
+enum { ONE_EDIT = 2 };
 
 void guess_offer(struct guess *guess, const char *word, size_t word_bytes);
 

@@ -9,7 +9,7 @@ struct idle_block {
     struct idle_block *next;
 };
 
-struct pool {
+struct block_pool {
     struct block_allocator allocator;
     size_t idle_limit;
     pthread_mutex_t lock;
@@ -17,15 +17,15 @@ struct pool {
     size_t idle_count;
 };
 
-struct pool *pool_new(struct block_allocator allocator, size_t idle_bytes)
+struct block_pool *block_pool_new(struct block_allocator allocator, size_t idle_bytes)
 {
-    struct pool *const pool = malloc(sizeof *pool);
+    struct block_pool *const pool = malloc(sizeof *pool);
     if (pool != NULL)
-        *pool = (struct pool){allocator, idle_bytes / BLOCK_BYTES, PTHREAD_MUTEX_INITIALIZER};
+        *pool = (struct block_pool){allocator, idle_bytes / BLOCK_BYTES, PTHREAD_MUTEX_INITIALIZER};
     return pool;
 }
 
-static void *take_idle(struct pool *pool)
+static void *take_idle(struct block_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     struct idle_block *const block = pool->idle;
@@ -37,7 +37,7 @@ static void *take_idle(struct pool *pool)
     return block;
 }
 
-void pool_free(struct pool *pool)
+void block_pool_free(struct block_pool *pool)
 {
     if (pool == NULL)
         return;
@@ -46,13 +46,13 @@ void pool_free(struct pool *pool)
     free(pool);
 }
 
-static void *pool_take(struct pool *pool)
+static void *pool_take(struct block_pool *pool)
 {
     void *const block = take_idle(pool);
     return block != NULL ? block : pool->allocator.allocate(pool->allocator.context);
 }
 
-static void pool_return(struct pool *pool, void *memory)
+static void pool_return(struct block_pool *pool, void *memory)
 {
     struct idle_block *const block = memory;
     pthread_mutex_lock(&pool->lock);
@@ -67,7 +67,8 @@ static void pool_return(struct pool *pool, void *memory)
         pool->allocator.release(pool->allocator.context, block);
 }
 
-bool store_open(struct store *store, struct pool *pool, size_t limit_bytes, struct error *error)
+bool store_open(struct store *store, struct block_pool *pool, size_t limit_bytes,
+                struct error *error)
 {
     const size_t block_limit = limit_bytes / BLOCK_BYTES + 1;
     *store = (struct store){.pool = pool, .block_limit = block_limit};
@@ -108,24 +109,24 @@ void store_copy(const struct store *store, size_t place, const void *data, size_
 {
     for (size_t done = 0; done < bytes;) {
         const size_t offset = (place + done) % BLOCK_BYTES;
-        const size_t part = LESSER(bytes - done, BLOCK_BYTES - offset);
+        const size_t part = MIN(bytes - done, BLOCK_BYTES - offset);
         memcpy(store->blocks[(place + done) / BLOCK_BYTES] + offset, (const char *)data + done,
                part);
         done += part;
     }
 }
 
-size_t sheet_bound(uint32_t rows, size_t stride)
+size_t view_bound(uint32_t rows, size_t stride)
 {
     if (rows * stride <= BLOCK_BYTES)
         return 2 * (rows * stride);
     return (DIVIDE_UP(rows, BLOCK_BYTES / stride) + 1) * BLOCK_BYTES;
 }
 
-bool store_grow_sheet(struct store *store, uint32_t rows, size_t stride, struct sheet *sheet,
-                      struct error *error)
+bool store_grow_view(struct store *store, uint32_t rows, size_t stride, struct image_view *view,
+                     struct error *error)
 {
-    /* A sheet that does not fit in the rest of the last block starts in a new one. */
+    /* A view that does not fit in the rest of the last block starts in a new one. */
     const size_t rest = ROUND_UP(store->bytes, BLOCK_BYTES) - store->bytes;
     const size_t skipped = rows * stride <= rest ? 0 : rest;
     const uint32_t per_block = (uint32_t)(BLOCK_BYTES / stride);
@@ -135,7 +136,7 @@ bool store_grow_sheet(struct store *store, uint32_t rows, size_t stride, struct 
     if (!store_grow(store, skipped + bytes, &place, error))
         return false;
     place += skipped;
-    *sheet =
-        (struct sheet){&store->blocks[place / BLOCK_BYTES], place % BLOCK_BYTES, stride, per_block};
+    *view = (struct image_view){&store->blocks[place / BLOCK_BYTES], place % BLOCK_BYTES, stride,
+                                per_block};
     return true;
 }

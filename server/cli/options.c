@@ -109,7 +109,7 @@ bool options_read(int argc, char **argv, struct options *options, struct error *
 
     struct settings *const settings = &options->settings;
     settings->engine.threads = machine_cores("");
-    settings->memory_bytes = LESSER((size_t)4 << 30, machine_memory_limit("") / 2);
+    settings->memory_bytes = MIN((size_t)4 << 30, machine_memory_limit("") / 2);
     settings->log = isatty(STDERR_FILENO) ? LOG_TEXT : LOG_JSON;
     for (int i = 0; i < FLAG_COUNT; i++)
         if (flag_applies(&flags[i], options->command) &&

@@ -19,15 +19,15 @@ static void *show(void *argument)
     int columns = 0;
     do
         columns =
-            fprintf(stderr, "\rRendering %3d%%", (int)(100 * watch_progress(progress->watch)));
+            fprintf(stderr, "\rRendering %3d%%", (int)(100 * progress_fraction(progress->cancel)));
     while (!finishes_within(progress, 100 * MILLISECOND));
     fprintf(stderr, "\r%*s\r", columns, "");
     return NULL;
 }
 
-void progress_start(struct progress *progress, const struct watch *watch)
+void progress_start(struct progress *progress, const struct cancel_token *cancel)
 {
-    progress->watch = watch;
+    progress->cancel = cancel;
     sem_init(&progress->finished, 0, 0);
     progress->running =
         isatty(STDERR_FILENO) && pthread_create(&progress->thread, NULL, show, progress) == 0;

@@ -5,17 +5,17 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-#include "radial/watch.h"
+#include "radial/cancel.h"
 
 struct progress {
-    const struct watch *watch;
+    const struct cancel_token *cancel;
     bool running;
     pthread_t thread;
     sem_t finished;
 };
 
 /* Does nothing unless standard error is a terminal. */
-void progress_start(struct progress *progress, const struct watch *watch);
+void progress_start(struct progress *progress, const struct cancel_token *cancel);
 
 /* Erases what was shown. */
 void progress_stop(struct progress *progress);

@@ -100,11 +100,11 @@ static struct request *read_request(const struct options *options, struct argume
 static bool render_to_output(struct renderer *renderer, const struct job *job, const char *output,
                              struct error *error)
 {
-    struct watch watch = {0};
+    struct cancel_token cancel = {0};
     struct progress progress;
     struct file file;
-    progress_start(&progress, &watch);
-    const bool rendered = render_image(renderer, job, &watch, &file, error);
+    progress_start(&progress, &cancel);
+    const bool rendered = render_image(renderer, job, &cancel, &file, error);
     progress_stop(&progress);
     if (!rendered)
         return false;

@@ -5,7 +5,7 @@
 
 struct cpu_backend {
     struct backend base;
-    struct team *team;
+    struct thread_pool *threads;
     struct bessel bessel[2];
 };
 
@@ -23,7 +23,7 @@ static void release_block(void *context, void *block)
 
 static void close_backend(struct backend *backend)
 {
-    team_free(((struct cpu_backend *)backend)->team);
+    thread_pool_free(((struct cpu_backend *)backend)->threads);
     free(backend);
 }
 
@@ -33,28 +33,28 @@ static bool never_lost(const struct backend *backend)
     return false;
 }
 
-static struct station *open_station(struct backend *backend, struct error *error)
+static struct context *open_context(struct backend *backend, struct error *error)
 {
     struct cpu_backend *const cpu = (struct cpu_backend *)backend;
-    struct station *const station = pages_new(sizeof *station);
-    if (station == NULL) {
+    struct context *const context = pages_new(sizeof *context);
+    if (context == NULL) {
         fail_out_of_memory(error);
         return NULL;
     }
-    station->team = cpu->team;
-    station->bessel = cpu->bessel;
-    return station;
+    context->threads = cpu->threads;
+    context->bessel = cpu->bessel;
+    return context;
 }
 
-static void close_station(struct station *station)
+static void close_context(struct context *context)
 {
-    pages_free(station, sizeof *station);
+    pages_free(context, sizeof *context);
 }
 
 /* The passes read the job where it is. */
-static bool load_nothing(struct station *station, const struct job *job, struct error *error)
+static bool load_nothing(struct context *context, const struct job *job, struct error *error)
 {
-    (void)station, (void)job, (void)error;
+    (void)context, (void)job, (void)error;
     return true;
 }
 
@@ -62,10 +62,10 @@ static const struct backend_calls calls = {
     .close = close_backend,
     .lost = never_lost,
     .scratch_bound = cpu_scratch_bound,
-    .open_station = open_station,
-    .close_station = close_station,
+    .open_context = open_context,
+    .close_context = close_context,
     .load = load_nothing,
-    .tally = cpu_tally,
+    .stats = cpu_stats,
     .draw = cpu_draw,
     .encode = cpu_encode,
 };
@@ -83,17 +83,18 @@ static void read_processor_name(char name[256])
     fclose(info);
 }
 
-struct backend *cpu_backend_open(uint32_t threads, struct error *error)
+struct backend *cpu_backend_open(uint32_t thread_count, struct error *error)
 {
     struct cpu_backend *const cpu = malloc(sizeof *cpu);
-    struct team *const team = team_new(threads - 1, sizeof(struct cpu_scratch));
-    if (cpu == NULL || team == NULL) {
-        team_free(team);
+    struct thread_pool *const threads =
+        thread_pool_new(thread_count - 1, sizeof(struct cpu_scratch));
+    if (cpu == NULL || threads == NULL) {
+        thread_pool_free(threads);
         free(cpu);
         fail_out_of_memory(error);
         return NULL;
     }
-    *cpu = (struct cpu_backend){{&calls, "cpu", "CPU", {allocate_block, release_block}}, team};
+    *cpu = (struct cpu_backend){{&calls, "cpu", "CPU", {allocate_block, release_block}}, threads};
     read_processor_name(cpu->base.device);
     bessel_fit(&cpu->bessel[0], 0);
     bessel_fit(&cpu->bessel[1], 1);

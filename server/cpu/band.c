@@ -10,7 +10,7 @@ enum { BAND_BYTES = 256 << 10 };
 
 uint32_t band_rows(size_t row_bytes)
 {
-    return (uint32_t)GREATER(BAND_BYTES / row_bytes, 1);
+    return (uint32_t)MAX(BAND_BYTES / row_bytes, 1);
 }
 
 /* Estimates the size of pieces from all over the band, in bits times LOG_UNIT. A byte that carries
@@ -20,8 +20,8 @@ static uint64_t sample_cost(const struct band *band, struct band_scratch *scratc
                             enum filter filter)
 {
     enum { PIECE = 128, MAX_PIECES = 16, BREAK_BITS = 2 };
-    const size_t piece = LESSER(PIECE, band->row_bytes);
-    const size_t pieces = LESSER(band->rows * band->row_bytes / (64 * piece) + 1, MAX_PIECES);
+    const size_t piece = MIN(PIECE, band->row_bytes);
+    const size_t pieces = MIN(band->rows * band->row_bytes / (64 * piece) + 1, MAX_PIECES);
     uint32_t counts[256] = {0};
     for (size_t i = 0; i < pieces; i++) {
         const size_t y = band->rows - 1 - (i * 7 % pieces) * (band->rows - 1) / pieces;

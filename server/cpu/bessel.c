@@ -51,7 +51,7 @@ void bessel_fit(struct bessel *bessel, int order)
 }
 
 /* Clenshaw's recurrence. */
-SHARED double sum_series(const double *series, int terms, double s)
+HOST_DEVICE double sum_series(const double *series, int terms, double s)
 {
     const double twice = 4 * s * s - 2;
     double next = 0;

@@ -18,20 +18,20 @@ struct bit_writer {
     uint8_t *next;
 };
 
-SHARED void bits_add(struct bit_writer *writer, uint64_t bits, uint32_t count)
+HOST_DEVICE void bits_add(struct bit_writer *writer, uint64_t bits, uint32_t count)
 {
     writer->word |= bits << writer->count;
     writer->count += count;
 }
 
-SHARED void bits_add_token(struct bit_writer *writer, const struct code_table *table,
-                           struct token token)
+HOST_DEVICE void bits_add_token(struct bit_writer *writer, const struct code_table *table,
+                                struct token token)
 {
     bits_add(writer, table->codes[token.symbol], table->bits[token.symbol]);
     bits_add(writer, token.extra, token.extra_bits);
 }
 
-SHARED void bits_flush(struct bit_writer *writer)
+HOST_DEVICE void bits_flush(struct bit_writer *writer)
 {
     memcpy(writer->next, &writer->word, sizeof writer->word);
     writer->next += writer->count / 8;

@@ -9,7 +9,7 @@
 #include "cpu/code_table.h"
 
 /* Bit i says whether a[i] equals b[i]. */
-SHARED uint64_t equal_bits(const uint8_t *a, const uint8_t *b, size_t count)
+HOST_DEVICE uint64_t equal_bits(const uint8_t *a, const uint8_t *b, size_t count)
 {
     uint64_t bits = 0;
 #ifdef __SSE2__
@@ -28,9 +28,10 @@ SHARED uint64_t equal_bits(const uint8_t *a, const uint8_t *b, size_t count)
 }
 
 /* Bit i says whether byte `distance + i` repeats byte i. A word of zeros follows. */
-SHARED size_t mark_repeats(const uint8_t *data, size_t bytes, uint32_t distance, uint64_t *repeats)
+HOST_DEVICE size_t mark_repeats(const uint8_t *data, size_t bytes, uint32_t distance,
+                                uint64_t *repeats)
 {
-    const size_t count = bytes - LESSER(bytes, distance);
+    const size_t count = bytes - MIN(bytes, distance);
     for (size_t word = 0; word < count / 64; word++)
         repeats[word] = equal_bits(data + 64 * word, data + 64 * word + distance, 64);
     const size_t done = count / 64 * 64;
@@ -64,20 +65,20 @@ static size_t find_runs(const uint8_t *data, size_t bytes, uint32_t distance,
     return count;
 }
 
-SHARED uint32_t run_start(const uint32_t *edges, size_t run)
+HOST_DEVICE uint32_t run_start(const uint32_t *edges, size_t run)
 {
     return edges[2 * run];
 }
 
-SHARED uint32_t run_end(const uint32_t *edges, size_t run)
+HOST_DEVICE uint32_t run_end(const uint32_t *edges, size_t run)
 {
     return edges[2 * run + 1] + CODER_MIN_RUN - 1;
 }
 
 /* The next match for a run that has `left` bytes to go. It leaves no rest too short to match. */
-SHARED uint32_t next_match(uint32_t left)
+HOST_DEVICE uint32_t next_match(uint32_t left)
 {
-    return left <= MAX_MATCH ? left : LESSER(left - MIN_MATCH, MAX_MATCH);
+    return left <= MAX_MATCH ? left : MIN(left - MIN_MATCH, MAX_MATCH);
 }
 
 /* Counts the symbols of every `stride`th stretch of the data. Returns how many bytes that covers.
@@ -91,11 +92,11 @@ static size_t count_symbols(const uint8_t *data, const uint32_t *edges, size_t r
     const size_t bytes = run_start(edges, runs);
     for (size_t at = 0; at < bytes; at += (stride - 1) * STRETCH) {
         const size_t first = at;
-        const size_t end = LESSER(at + STRETCH, bytes);
+        const size_t end = MIN(at + STRETCH, bytes);
         while (run < runs && run_end(edges, run) <= at)
             run++;
         while (at < end) {
-            for (const size_t stop = LESSER(run_start(edges, run), end); at < stop; at++)
+            for (const size_t stop = MIN(run_start(edges, run), end); at < stop; at++)
                 counts[data[at]]++;
             if (at == end)
                 break;
@@ -110,8 +111,8 @@ static size_t count_symbols(const uint8_t *data, const uint32_t *edges, size_t r
     return covered;
 }
 
-SHARED void put_literals(struct bit_writer *writer, const struct code_table *table,
-                         const uint8_t *data, size_t count)
+HOST_DEVICE void put_literals(struct bit_writer *writer, const struct code_table *table,
+                              const uint8_t *data, size_t count)
 {
     const uint16_t *const codes = table->codes;
     const uint8_t *const bits = table->bits;
@@ -165,7 +166,7 @@ static uint8_t *put_block(const uint8_t *data, const uint32_t *edges, size_t run
 static size_t put_stored(const uint8_t *data, size_t bytes, uint8_t *out)
 {
     for (size_t done = 0; done < bytes; done += STORED_MAX_BYTES) {
-        const size_t part = LESSER(bytes - done, STORED_MAX_BYTES);
+        const size_t part = MIN(bytes - done, STORED_MAX_BYTES);
         stored_put_head(out, (uint32_t)part);
         out = mempcpy(out + STORED_HEAD_BYTES, data + done, part);
     }

@@ -190,7 +190,7 @@ static bool evaluate_samples(struct evaluator *evaluator, const struct scene *sc
     alignas(64) double values[BATCH];
     spread(-0.0, centres.count, out);
     for (uint32_t sample = 0; sample < samples * samples; sample++) {
-        if (watch_stopped(evaluator->watch))
+        if (is_cancelled(evaluator->cancel))
             return false;
         const double across = sample_offset(sample % samples, samples);
         const double down = sample_offset(sample / samples, samples);
@@ -212,13 +212,13 @@ bool evaluate_row(struct evaluator *evaluator, const struct scene *scene, const 
 {
     for (size_t done = 0; done < count; done += BATCH) {
         const struct points centres = {dx + done, dy,
-                                       ROUND_UP(LESSER(count - done, BATCH), BATCH_STEP)};
+                                       ROUND_UP(MIN(count - done, BATCH), BATCH_STEP)};
         double *const out = values + done;
         if (scene->samples == 1)
             evaluate_points(evaluator, scene, centres, out);
         else if (!evaluate_samples(evaluator, scene, centres, out))
             return false;
-        if (watch_stopped(evaluator->watch))
+        if (is_cancelled(evaluator->cancel))
             return false;
         if (scene->divisor != 1) {
             const double *const divisor = spread(scene->divisor, centres.count, evaluator->spare);

@@ -6,13 +6,13 @@
 
 #include "base/simd.h"
 #include "cpu/bessel.h"
+#include "radial/cancel.h"
 #include "radial/scene.h"
-#include "radial/watch.h"
 
 /* One thread's scratch. Only the first two members need a value. */
 struct evaluator {
     const struct bessel *bessel; /* of orders 0 and 1 */
-    const struct watch *watch;
+    const struct cancel_token *cancel;
     alignas(64) double constants[3][BATCH];
     alignas(64) double spare[BATCH];
     alignas(64) double slots[TAPE_MAX_SLOTS + 1][BATCH];

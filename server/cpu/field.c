@@ -15,7 +15,7 @@ struct field field_of(const struct pass *pass, const struct bessel *bessel,
     const struct scene *const scene = &pass->scene;
     const struct fold columns = fold_axis(&scene->x, scene->radial);
     for (int32_t k = 0; k < columns.count + BATCH_STEP; k++) {
-        const int32_t column = fold_index(&columns, LESSER(k, columns.count - 1));
+        const int32_t column = fold_index(&columns, MIN(k, columns.count - 1));
         offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)column);
     }
     return (struct field){pass, bessel, columns, fold_axis(&scene->y, scene->radial), offsets};
@@ -25,7 +25,7 @@ struct field field_of(const struct pass *pass, const struct bessel *bessel,
 static size_t quadrant_stride(const struct fold *columns, const struct shading *shading)
 {
     const size_t bytes = (size_t)columns->count * pixel_bytes(shading);
-    return bytes < 1024 ? bytes : LESSER(ROUND_UP(bytes, 64) | 64, BLOCK_BYTES);
+    return bytes < 1024 ? bytes : MIN(ROUND_UP(bytes, 64) | 64, BLOCK_BYTES);
 }
 
 /* 0 for a frame that is not drawn ahead. Dither comes after symmetry, so its pixels never repeat.
@@ -33,7 +33,7 @@ static size_t quadrant_stride(const struct fold *columns, const struct shading *
 static size_t quadrant_bound(const struct fold *columns, const struct fold *rows,
                              const struct shading *shading)
 {
-    const size_t bytes = sheet_bound((uint32_t)rows->count, quadrant_stride(columns, shading));
+    const size_t bytes = view_bound((uint32_t)rows->count, quadrant_stride(columns, shading));
     const size_t limit =
         rows->mirror_sum != FOLD_NO_MIRROR ? MAX_QUADRANT_BYTES : SMALL_FRAME_BYTES;
     return !shading->dither && bytes <= limit ? ROUND_UP(bytes, BLOCK_BYTES) : 0;
@@ -62,7 +62,7 @@ static bool evaluate_folded(const struct field *field, uint32_t row, int32_t fir
 {
     const struct scene *const scene = &field->pass->scene;
     scratch->evaluator.bessel = field->bessel;
-    scratch->evaluator.watch = field->pass->watch;
+    scratch->evaluator.cancel = field->pass->cancel;
     return evaluate_row(&scratch->evaluator, scene, field->offsets + first,
                         (size_t)(field->columns.count - first), pixel_offset(scene, &scene->y, row),
                         scratch->folded_values);
@@ -84,7 +84,7 @@ void field_report(const struct field *field, uint32_t first, uint32_t end)
 {
     const uint64_t rows = field->pass->scene.y.count;
     const uint64_t entries = (uint64_t)field->rows.count;
-    watch_advance(field->pass->watch, rows * end / entries - rows * first / entries);
+    progress_advance(field->pass->cancel, rows * end / entries - rows * first / entries);
 }
 
 /* Strips are thinner where there would be too few of them to share out. */
@@ -92,7 +92,7 @@ static uint32_t strip_rows(const struct field *field)
 {
     const uint32_t rows = (uint32_t)field->rows.count;
     return field->diagonal ? (rows < 1024 ? STRIP_ROWS / 2 : STRIP_ROWS)
-                           : LESSER(DIVIDE_UP(rows, 64), STRIP_ROWS);
+                           : MIN(DIVIDE_UP(rows, 64), STRIP_ROWS);
 }
 
 /* Each strip within the square that the diagonal crosses is drawn from the diagonal rightwards, and
@@ -102,14 +102,14 @@ static bool draw_strip(void *context, uint32_t strip, void *scratch)
     const struct field *const field = context;
     const struct scene *const scene = &field->pass->scene;
     const uint32_t all_rows = (uint32_t)field->rows.count;
-    const uint32_t side = field->diagonal ? LESSER(all_rows, (uint32_t)field->columns.count) : 0;
+    const uint32_t side = field->diagonal ? MIN(all_rows, (uint32_t)field->columns.count) : 0;
     const uint32_t top = strip * strip_rows(field);
-    const uint32_t end = LESSER(top + strip_rows(field), all_rows);
+    const uint32_t end = MIN(top + strip_rows(field), all_rows);
 
     for (uint32_t k = top; k < end; k++) {
         const uint32_t row = (uint32_t)fold_index(&field->rows, (int32_t)k);
         if (!paint_folded(field, row, k < side ? (int32_t)top : 0, scratch,
-                          sheet_row(&field->quadrant, k)))
+                          view_row(&field->quadrant, k)))
             return false;
     }
     paint_transposed(&field->quadrant, pixel_bytes(&scene->shading), top, end - top, side);
@@ -117,8 +117,8 @@ static bool draw_strip(void *context, uint32_t strip, void *scratch)
     return true;
 }
 
-bool field_draw_ahead(struct field *field, struct team *team, struct field_scratch *scratch,
-                      struct error *error)
+bool field_draw_ahead(struct field *field, struct thread_pool *threads,
+                      struct field_scratch *scratch, struct error *error)
 {
     const struct pass *const pass = field->pass;
     const struct shading *const shading = &pass->scene.shading;
@@ -128,12 +128,12 @@ bool field_draw_ahead(struct field *field, struct team *team, struct field_scrat
 
     const uint32_t rows = (uint32_t)field->rows.count;
     if (!store_open(&field->store, pass->pool, bound, error) ||
-        !store_grow_sheet(&field->store, rows, quadrant_stride(&field->columns, shading),
-                          &field->quadrant, error))
+        !store_grow_view(&field->store, rows, quadrant_stride(&field->columns, shading),
+                         &field->quadrant, error))
         return false;
     field->diagonal = has_diagonal(field);
-    team_run(team, draw_strip, field, DIVIDE_UP(rows, strip_rows(field)), scratch);
-    return watch_check(pass->watch, error);
+    thread_pool_run(threads, draw_strip, field, DIVIDE_UP(rows, strip_rows(field)), scratch);
+    return cancel_check(pass->cancel, error);
 }
 
 void field_close(struct field *field)
@@ -159,12 +159,12 @@ bool field_pixels(const struct field *field, uint32_t row, struct field_scratch 
     const uint32_t size = pixel_bytes(&scene->shading);
     if (field->quadrant.pieces != NULL) {
         const uint32_t k = (uint32_t)fold_entry(&field->rows, (int32_t)row);
-        paint_unfolded(&field->columns, sheet_row(&field->quadrant, k), size, scene->x.count,
+        paint_unfolded(&field->columns, view_row(&field->quadrant, k), size, scene->x.count,
                        pixels);
-        return !watch_stopped(field->pass->watch);
+        return !is_cancelled(field->pass->cancel);
     }
 
-    watch_advance(field->pass->watch, 1);
+    progress_advance(field->pass->cancel, 1);
     if (scene->shading.dither || field->columns.mirror_sum == FOLD_NO_MIRROR) {
         const double *const values = field_values(field, row, scratch);
         if (values != NULL)

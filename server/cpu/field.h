@@ -2,7 +2,7 @@
 #ifndef SERVER_CPU_FIELD_H
 #define SERVER_CPU_FIELD_H
 
-#include "base/team.h"
+#include "base/thread_pool.h"
 #include "cpu/evaluate.h"
 #include "radial/backend.h"
 
@@ -22,8 +22,8 @@ struct field {
 
     /* A frame that repeats itself is drawn ahead: a row for each entry of `rows`, and in it a pixel
      * for each entry of `columns`. Other frames are drawn row by row, as they are asked for. */
-    struct sheet quadrant; /* has no pieces unless the frame is drawn ahead */
-    bool diagonal;         /* the quadrant is its own mirror image, too */
+    struct image_view quadrant; /* has no pieces unless the frame is drawn ahead */
+    bool diagonal;              /* the quadrant is its own mirror image, too */
     struct store store;
 };
 
@@ -31,10 +31,10 @@ struct field {
 struct field field_of(const struct pass *pass, const struct bessel *bessel,
                       double offsets[JOB_MAX_SIDE + BATCH_STEP]);
 
-/* Draws the quadrant, where that pays. The team's scratch must start with a field_scratch. Call
- * field_close() afterwards, whatever the result. */
-bool field_draw_ahead(struct field *field, struct team *team, struct field_scratch *scratch,
-                      struct error *error);
+/* Draws the quadrant, where that pays. The thread pool's scratch must start with a field_scratch.
+ * Call field_close() afterwards, whatever the result. */
+bool field_draw_ahead(struct field *field, struct thread_pool *threads,
+                      struct field_scratch *scratch, struct error *error);
 void field_close(struct field *field);
 size_t field_memory_bound(const struct job *job);
 

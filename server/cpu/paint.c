@@ -24,8 +24,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is cop
         WITH_SIZE_CASE(8, statement)                                                               \
     }
 
-SHARED void find_places(const struct shading shading, const double *values, size_t count,
-                        double *places)
+HOST_DEVICE void find_places(const struct shading shading, const double *values, size_t count,
+                             double *places)
 {
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
@@ -38,8 +38,8 @@ SHARED void find_places(const struct shading shading, const double *values, size
             places[i] = place_in_range(&shading, values[i]);
 }
 
-SHARED void find_thresholds(const struct scene *scene, uint32_t column, uint32_t row, size_t count,
-                            double *thresholds)
+HOST_DEVICE void find_thresholds(const struct scene *scene, uint32_t column, uint32_t row,
+                                 size_t count, double *thresholds)
 {
     const uint32_t left = scene->x.first + column;
     const uint32_t down = scene->y.first + row;
@@ -47,8 +47,8 @@ SHARED void find_thresholds(const struct scene *scene, uint32_t column, uint32_t
         thresholds[i] = dither_threshold(left + (uint32_t)i, down);
 }
 
-SHARED void paint_grey(const struct shading shading, const double *places, const double *thresholds,
-                       size_t count, uint8_t *pixels)
+HOST_DEVICE void paint_grey(const struct shading shading, const double *places,
+                            const double *thresholds, size_t count, uint8_t *pixels)
 {
     alignas(64) int32_t levels[BATCH];
     if (shading.tone == TONE_WRAP)
@@ -68,7 +68,7 @@ SHARED void paint_grey(const struct shading shading, const double *places, const
         }
 }
 
-SHARED void store_words(const uint64_t *words, size_t count, size_t bytes, uint8_t *pixels)
+HOST_DEVICE void store_words(const uint64_t *words, size_t count, size_t bytes, uint8_t *pixels)
 {
     for (size_t i = 0; i < count; i++)
         memcpy(pixels + i * bytes, &words[i], bytes);
@@ -83,11 +83,11 @@ void paint_values(const struct scene *scene, const double *values, size_t count,
     alignas(64) double places[BATCH];
     alignas(64) double thresholds[BATCH];
     alignas(64) uint64_t words[BATCH];
-    FOR_EACH (i, LESSER(count, BATCH))
+    FOR_EACH (i, MIN(count, BATCH))
         thresholds[i] = 0.5;
 
     for (size_t done = 0; done < count; done += BATCH) {
-        const size_t batch = LESSER(count - done, BATCH);
+        const size_t batch = MIN(count - done, BATCH);
         if (copy.shading.depth >= 32) {
             for (size_t i = 0; i < batch; i++)
                 words[i] = float_word(&copy, values[done + i]);
@@ -107,8 +107,8 @@ void paint_values(const struct scene *scene, const double *values, size_t count,
 }
 
 /* `last` is where the first of the entries goes. */
-SHARED void copy_reversed(uint8_t *restrict last, const uint8_t *restrict entries, size_t count,
-                          size_t bytes)
+HOST_DEVICE void copy_reversed(uint8_t *restrict last, const uint8_t *restrict entries,
+                               size_t count, size_t bytes)
 {
     for (size_t i = 0; i < count; i++)
         memcpy(last - i * bytes, entries + i * bytes, bytes);
@@ -116,11 +116,11 @@ SHARED void copy_reversed(uint8_t *restrict last, const uint8_t *restrict entrie
 
 /* Copies the fold's entries to the columns `start`, `start + direction` and so on, as far as those
  * are in the row. */
-SHARED void copy_run(const uint8_t *entries, int32_t entry_count, int32_t start, int32_t direction,
-                     uint32_t size, int32_t count, uint8_t *row)
+HOST_DEVICE void copy_run(const uint8_t *entries, int32_t entry_count, int32_t start,
+                          int32_t direction, uint32_t size, int32_t count, uint8_t *row)
 {
-    const int32_t skipped = GREATER(0, direction > 0 ? -start : start - (count - 1));
-    const int32_t end = LESSER(entry_count, direction > 0 ? count - start : start + 1);
+    const int32_t skipped = MAX(0, direction > 0 ? -start : start - (count - 1));
+    const int32_t end = MIN(entry_count, direction > 0 ? count - start : start + 1);
     if (skipped >= end)
         return;
     const uint8_t *const from = entries + (size_t)skipped * size;
@@ -155,7 +155,8 @@ typedef uint8_t tile_line __attribute__((vector_size(TILE)));
     }
 
 /* Four rounds of interleaving the upper rows with the lower ones turn a tile of bytes over. */
-SHARED void transpose_byte_tile(uint8_t *const *from, size_t column, uint8_t *const *to, size_t top)
+HOST_DEVICE void transpose_byte_tile(uint8_t *const *from, size_t column, uint8_t *const *to,
+                                     size_t top)
 {
     tile_line lines[TILE];
     for (int i = 0; i < TILE; i++)
@@ -172,8 +173,8 @@ SHARED void transpose_byte_tile(uint8_t *const *from, size_t column, uint8_t *co
         memcpy(to[i] + top, &lines[i], TILE);
 }
 
-SHARED void transpose_tile(uint8_t *const *from, size_t column, size_t columns, uint8_t *const *to,
-                           size_t top, size_t rows, size_t bytes)
+HOST_DEVICE void transpose_tile(uint8_t *const *from, size_t column, size_t columns,
+                                uint8_t *const *to, size_t top, size_t rows, size_t bytes)
 {
     if (bytes == 1 && columns == TILE && rows == TILE) {
         transpose_byte_tile(from, column, to, top);
@@ -185,20 +186,20 @@ SHARED void transpose_tile(uint8_t *const *from, size_t column, size_t columns, 
 }
 
 VECTORISED
-void paint_transposed(const struct sheet *sheet, uint32_t size, uint32_t top, uint32_t rows,
+void paint_transposed(const struct image_view *view, uint32_t size, uint32_t top, uint32_t rows,
                       uint32_t end)
 {
     uint8_t *from[STRIP_ROWS];
     for (uint32_t k = 0; k < rows; k++)
-        from[k] = sheet_row(sheet, top + k);
+        from[k] = view_row(view, top + k);
 
     for (uint32_t column = top + rows; column < end; column += TILE) {
-        const uint32_t columns = LESSER(end - column, TILE);
+        const uint32_t columns = MIN(end - column, TILE);
         uint8_t *to[TILE];
         for (uint32_t i = 0; i < columns; i++)
-            to[i] = sheet_row(sheet, column + i);
+            to[i] = view_row(view, column + i);
         for (uint32_t k = 0; k < rows; k += TILE)
             WITH_CONSTANT_SIZE(size, transpose_tile(from + k, column, columns, to, top + k,
-                                                    LESSER(rows - k, TILE), bytes))
+                                                    MIN(rows - k, TILE), bytes))
     }
 }

@@ -17,7 +17,7 @@ enum { STRIP_ROWS = 32 };
 
 /* For the `rows` rows from `top`, at most STRIP_ROWS, copies each pixel from column `top + rows` up
  * to column `end` to its mirror image in the diagonal. */
-void paint_transposed(const struct sheet *sheet, uint32_t size, uint32_t top, uint32_t rows,
+void paint_transposed(const struct image_view *view, uint32_t size, uint32_t top, uint32_t rows,
                       uint32_t end);
 
 #endif

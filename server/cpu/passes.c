@@ -4,91 +4,91 @@
 #include <stdlib.h>
 
 /* Waking the helpers takes longer than a small frame does. */
-static struct team *team_for(const struct station *station, const struct scene *scene)
+static struct thread_pool *threads_for(const struct context *context, const struct scene *scene)
 {
     const double steps = (double)scene->x.count * scene->y.count * scene->samples * scene->samples *
                          (scene->step_count + pixel_bytes(&scene->shading));
-    return steps > 1e6 ? station->team : NULL;
+    return steps > 1e6 ? context->threads : NULL;
 }
 
 size_t cpu_scratch_bound(const struct job *job)
 {
-    return field_memory_bound(job) + job->y.count * sizeof(struct tally);
+    return field_memory_bound(job) + job->y.count * sizeof(struct stats);
 }
 
-struct tallying {
+struct stats_pass {
     struct field field;
-    struct tally *rows;
+    struct stats *rows;
 };
 
-static struct tally merge_lanes(struct tally lanes[TALLY_LANES])
+static struct stats merge_lanes(struct stats lanes[STATS_LANES])
 {
-    for (int half = TALLY_LANES / 2; half > 0; half /= 2)
+    for (int half = STATS_LANES / 2; half > 0; half /= 2)
         for (int i = 0; i < half; i++)
-            lanes[i] = tally_merge(lanes[i], lanes[i + half]);
+            lanes[i] = stats_merge(lanes[i], lanes[i + half]);
     return lanes[0];
 }
 
 /* Each member of the lanes' tallies has an array of its own, which the compiler can vectorise. */
 VECTORISED
-static struct tally tally_row(const struct shading shading, const double *values, size_t count)
+static struct stats row_stats(const struct shading shading, const double *values, size_t count)
 {
-    double min[TALLY_LANES], max[TALLY_LANES], sum[TALLY_LANES] = {0};
-    uint64_t nan[TALLY_LANES] = {0}, clipped[TALLY_LANES] = {0};
-    for (int i = 0; i < TALLY_LANES; i++) {
-        min[i] = tally_empty().min;
-        max[i] = tally_empty().max;
+    double min[STATS_LANES], max[STATS_LANES], sum[STATS_LANES] = {0};
+    uint64_t nan[STATS_LANES] = {0}, clipped[STATS_LANES] = {0};
+    for (int i = 0; i < STATS_LANES; i++) {
+        min[i] = stats_empty().min;
+        max[i] = stats_empty().max;
     }
-    for (size_t done = 0; done < count; done += TALLY_LANES) {
-        for (size_t i = 0; i < LESSER(count - done, TALLY_LANES); i++) {
-            const struct tally lane =
-                tally_merge((struct tally){min[i], max[i], sum[i], nan[i], clipped[i]},
-                            tally_of(&shading, values[done + i]));
+    for (size_t done = 0; done < count; done += STATS_LANES) {
+        for (size_t i = 0; i < MIN(count - done, STATS_LANES); i++) {
+            const struct stats lane =
+                stats_merge((struct stats){min[i], max[i], sum[i], nan[i], clipped[i]},
+                            stats_of(&shading, values[done + i]));
             min[i] = lane.min, max[i] = lane.max, sum[i] = lane.sum;
             nan[i] = lane.nan, clipped[i] = lane.clipped;
         }
     }
-    struct tally lanes[TALLY_LANES];
-    for (int i = 0; i < TALLY_LANES; i++)
-        lanes[i] = (struct tally){min[i], max[i], sum[i], nan[i], clipped[i]};
+    struct stats lanes[STATS_LANES];
+    for (int i = 0; i < STATS_LANES; i++)
+        lanes[i] = (struct stats){min[i], max[i], sum[i], nan[i], clipped[i]};
     return merge_lanes(lanes);
 }
 
-static bool tally_entry(void *context, uint32_t k, void *scratch)
+static bool measure_row(void *context, uint32_t k, void *scratch)
 {
-    const struct tallying *const tallying = context;
-    const struct field *const field = &tallying->field;
+    const struct stats_pass *const stats_pass = context;
+    const struct field *const field = &stats_pass->field;
     const struct scene *const scene = &field->pass->scene;
     const double *const values =
         field_values(field, (uint32_t)fold_index(&field->rows, (int32_t)k), scratch);
     if (values == NULL)
         return false;
-    tallying->rows[k] = tally_row(scene->shading, values, scene->x.count);
+    stats_pass->rows[k] = row_stats(scene->shading, values, scene->x.count);
     field_report(field, k, k + 1);
     return true;
 }
 
-bool cpu_tally(struct station *station, const struct pass *pass, struct tally *tally,
+bool cpu_stats(struct context *context, const struct pass *pass, struct stats *stats,
                struct error *error)
 {
-    struct tallying tallying = {field_of(pass, station->bessel, station->offsets)};
-    const struct fold *const rows = &tallying.field.rows;
-    tallying.rows = malloc((size_t)rows->count * sizeof *tallying.rows);
-    if (tallying.rows == NULL)
+    struct stats_pass stats_pass = {field_of(pass, context->bessel, context->offsets)};
+    const struct fold *const rows = &stats_pass.field.rows;
+    stats_pass.rows = malloc((size_t)rows->count * sizeof *stats_pass.rows);
+    if (stats_pass.rows == NULL)
         return fail_out_of_memory(error);
 
-    if (team_run(team_for(station, &pass->scene), tally_entry, &tallying, (uint32_t)rows->count,
-                 &station->scratch)) {
-        struct tally lanes[TALLY_LANES];
-        for (int i = 0; i < TALLY_LANES; i++)
-            lanes[i] = tally_empty();
+    if (thread_pool_run(threads_for(context, &pass->scene), measure_row, &stats_pass,
+                        (uint32_t)rows->count, &context->scratch)) {
+        struct stats lanes[STATS_LANES];
+        for (int i = 0; i < STATS_LANES; i++)
+            lanes[i] = stats_empty();
         for (int32_t row = 0; row < (int32_t)pass->scene.y.count; row++)
-            lanes[row % TALLY_LANES] =
-                tally_merge(lanes[row % TALLY_LANES], tallying.rows[fold_entry(rows, row)]);
-        *tally = merge_lanes(lanes);
+            lanes[row % STATS_LANES] =
+                stats_merge(lanes[row % STATS_LANES], stats_pass.rows[fold_entry(rows, row)]);
+        *stats = merge_lanes(lanes);
     }
-    free(tallying.rows);
-    return watch_check(pass->watch, error);
+    free(stats_pass.rows);
+    return cancel_check(pass->cancel, error);
 }
 
 /* A frame cut into bands, for drawing or for coding. */
@@ -97,26 +97,26 @@ struct banding {
     uint32_t rows_per_band, band_count;
 };
 
-static bool open_bands(struct banding *banding, struct station *station, const struct pass *pass,
+static bool open_bands(struct banding *banding, struct context *context, const struct pass *pass,
                        struct error *error)
 {
     const struct scene *const scene = &pass->scene;
     const uint32_t rows = band_rows(scene_row_bytes(scene));
-    *banding = (struct banding){field_of(pass, station->bessel, station->offsets), rows,
+    *banding = (struct banding){field_of(pass, context->bessel, context->offsets), rows,
                                 DIVIDE_UP(scene->y.count, rows)};
-    return field_draw_ahead(&banding->field, team_for(station, scene), &station->scratch.field,
+    return field_draw_ahead(&banding->field, threads_for(context, scene), &context->scratch.field,
                             error);
 }
 
 static uint32_t rows_in_band(const struct banding *banding, uint32_t band)
 {
     const uint32_t height = banding->field.pass->scene.y.count;
-    return LESSER(banding->rows_per_band, height - band * banding->rows_per_band);
+    return MIN(banding->rows_per_band, height - band * banding->rows_per_band);
 }
 
 struct drawing {
     struct banding bands;
-    const struct sheet *sheet;
+    const struct image_view *view;
 };
 
 static bool draw_band(void *context, uint32_t band, void *scratch)
@@ -124,21 +124,21 @@ static bool draw_band(void *context, uint32_t band, void *scratch)
     const struct drawing *const drawing = context;
     const uint32_t top = band * drawing->bands.rows_per_band;
     for (uint32_t row = top; row < top + rows_in_band(&drawing->bands, band); row++)
-        if (!field_pixels(&drawing->bands.field, row, scratch, sheet_row(drawing->sheet, row)))
+        if (!field_pixels(&drawing->bands.field, row, scratch, view_row(drawing->view, row)))
             return false;
     return true;
 }
 
-bool cpu_draw(struct station *station, const struct pass *pass, const struct sheet *sheet,
+bool cpu_draw(struct context *context, const struct pass *pass, const struct image_view *view,
               struct error *error)
 {
-    struct drawing drawing = {.sheet = sheet};
-    const bool opened = open_bands(&drawing.bands, station, pass, error);
+    struct drawing drawing = {.view = view};
+    const bool opened = open_bands(&drawing.bands, context, pass, error);
     if (opened)
-        team_run(team_for(station, &pass->scene), draw_band, &drawing, drawing.bands.band_count,
-                 &station->scratch);
+        thread_pool_run(threads_for(context, &pass->scene), draw_band, &drawing,
+                        drawing.bands.band_count, &context->scratch);
     field_close(&drawing.bands.field);
-    return opened && watch_check(pass->watch, error);
+    return opened && cancel_check(pass->cancel, error);
 }
 
 struct coded_band {
@@ -178,7 +178,7 @@ static bool encode_band(void *context, uint32_t index, void *memory)
     return grown;
 }
 
-static bool encode_bands(struct station *station, struct encoding *encoding, struct chunk_run *run,
+static bool encode_bands(struct context *context, struct encoding *encoding, struct chunk_run *run,
                          struct file *file)
 {
     const struct pass *const pass = encoding->bands.field.pass;
@@ -187,9 +187,9 @@ static bool encode_bands(struct station *station, struct encoding *encoding, str
     if (encoding->coded == NULL)
         return fail_out_of_memory(encoding->error);
 
-    const bool coded =
-        team_run(team_for(station, &pass->scene), encode_band, encoding, count, &station->scratch);
-    if (!watch_check(pass->watch, encoding->error) || !coded)
+    const bool coded = thread_pool_run(threads_for(context, &pass->scene), encode_band, encoding,
+                                       count, &context->scratch);
+    if (!cancel_check(pass->cancel, encoding->error) || !coded)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         const struct coded_band *const band = &encoding->coded[i];
@@ -201,13 +201,13 @@ static bool encode_bands(struct station *station, struct encoding *encoding, str
     return true;
 }
 
-bool cpu_encode(struct station *station, const struct pass *pass, struct chunk_run *run,
+bool cpu_encode(struct context *context, const struct pass *pass, struct chunk_run *run,
                 struct file *file, struct error *error)
 {
     struct encoding encoding = {
         .run = run, .lock = PTHREAD_MUTEX_INITIALIZER, .store = &file->store, .error = error};
-    const bool encoded = open_bands(&encoding.bands, station, pass, error) &&
-                         encode_bands(station, &encoding, run, file);
+    const bool encoded = open_bands(&encoding.bands, context, pass, error) &&
+                         encode_bands(context, &encoding, run, file);
     free(encoding.coded);
     field_close(&encoding.bands.field);
     return encoded;

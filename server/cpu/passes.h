@@ -1,4 +1,4 @@
-/* The CPU back end's three passes over a frame, each shared out among the team. */
+/* The CPU back end's three passes over a frame, each shared out among the thread pool. */
 #ifndef SERVER_CPU_PASSES_H
 #define SERVER_CPU_PASSES_H
 
@@ -11,18 +11,18 @@ struct cpu_scratch {
     struct band_scratch band;
 };
 
-struct station {
-    struct team *team;
+struct context {
+    struct thread_pool *threads;
     const struct bessel *bessel;
     alignas(64) double offsets[JOB_MAX_SIDE + BATCH_STEP];
     struct cpu_scratch scratch;
 };
 
-bool cpu_tally(struct station *station, const struct pass *pass, struct tally *tally,
+bool cpu_stats(struct context *context, const struct pass *pass, struct stats *stats,
                struct error *error);
-bool cpu_draw(struct station *station, const struct pass *pass, const struct sheet *sheet,
+bool cpu_draw(struct context *context, const struct pass *pass, const struct image_view *view,
               struct error *error);
-bool cpu_encode(struct station *station, const struct pass *pass, struct chunk_run *run,
+bool cpu_encode(struct context *context, const struct pass *pass, struct chunk_run *run,
                 struct file *file, struct error *error);
 size_t cpu_scratch_bound(const struct job *job);
 

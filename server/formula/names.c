@@ -78,7 +78,7 @@ static node_id angle(struct graph *graph)
 
 static node_id half_side(struct graph *graph, const struct formula_scope *scope)
 {
-    return graph_constant(graph, LESSER(scope->width, scope->height) / 2);
+    return graph_constant(graph, MIN(scope->width, scope->height) / 2);
 }
 
 static node_id relative_distance(struct graph *graph, const struct formula_scope *scope)
@@ -103,7 +103,7 @@ static node_id built_in_node(enum built_in built_in, const struct formula_scope 
 
 static enum built_in built_in_named(const struct token *name)
 {
-    if (spelt_as(name->text, name->bytes, "pi") || token_is(name, "π"))
+    if (equals_ignoring_case(name->text, name->bytes, "pi") || token_is(name, "π"))
         return BUILT_IN_pi;
     enum built_in found = 0;
     while (found < BUILT_IN_NONE && !token_is(name, built_ins[found].name))
@@ -145,7 +145,7 @@ static bool is_value(const struct names *names, const struct token *name)
 static const char *translate(const struct token *name)
 {
     for (size_t i = 0; i < COUNT_OF(translations); i++) {
-        if (spelt_as(name->text, name->bytes, translations[i].word))
+        if (equals_ignoring_case(name->text, name->bytes, translations[i].word))
             return translations[i].ours;
     }
     return NULL;
@@ -192,7 +192,7 @@ static void suggest_value(const struct names *names, const struct token *name, c
     else if (cut > 0)
         snprintf(suggestion, capacity, "Write %.*s*%.*s for a product, or define",
                  QUOTED(name->text, cut), QUOTED(name->text + cut, name->bytes - cut));
-    else if (guess.distance <= DISTANCE_OF_A_SLIP)
+    else if (guess.distance <= ONE_EDIT)
         snprintf(suggestion, capacity, "Write %.*s if you meant that, or define",
                  QUOTED(guess.word, guess.word_bytes));
     else

@@ -135,7 +135,8 @@ static bool refuse_stray(const struct parser *parser)
     if (stray->kind == TOKEN_NAME && stray[1].kind == TOKEN_DEFINE)
         return refuse(parser->error, stray, "A ; is missing before the definition of \"%.*s\".",
                       QUOTED_TOKEN(stray));
-    if (spelt_as(stray->text, stray->bytes, "and") || spelt_as(stray->text, stray->bytes, "or"))
+    if (equals_ignoring_case(stray->text, stray->bytes, "and") ||
+        equals_ignoring_case(stray->text, stray->bytes, "or"))
         return refuse(parser->error, stray, "Write \"%.*s\" in lower case.", QUOTED_TOKEN(stray));
     return refuse(parser->error, stray,
                   "An operator is missing between \"%.*s\" and \"%.*s\". Nothing is multiplied "
@@ -161,7 +162,7 @@ static bool parse_call(struct parser *parser, const struct function *function, s
     for (bool more = parser->next->kind != TOKEN_CLOSE; more; count++) {
         if (takes_many && count == 2)
             arguments[0] = apply(parser, function->op, arguments[0], arguments[--count], no_value);
-        if (!parse_nested(parser, &arguments[LESSER(count, 2)]))
+        if (!parse_nested(parser, &arguments[MIN(count, 2)]))
             return false;
         more = parser_accept(parser, TOKEN_COMMA);
     }

@@ -30,7 +30,7 @@ static void find_needs(struct schedule *schedule)
                 waiting += operands[j] != operands[i] && !graph_is_constant(graph, operands[j]) &&
                            plans[operands[j]].need >= plans[operands[i]].need;
             if (!graph_is_constant(graph, operands[i]))
-                plans[id].need = GREATER(plans[id].need, plans[operands[i]].need + waiting);
+                plans[id].need = MAX(plans[id].need, plans[operands[i]].need + waiting);
         }
     }
 }
@@ -132,7 +132,7 @@ static bool write_steps(struct schedule *schedule, struct tape *tape)
             return false;
         busy_until[slot] = plan->last_read;
         plan->operand = step->keep = slot;
-        tape->slot_count = GREATER(tape->slot_count, slot + 1U);
+        tape->slot_count = MAX(tape->slot_count, slot + 1U);
     }
     return true;
 }

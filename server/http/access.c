@@ -10,7 +10,7 @@ static bool is_token(const char *offered, const struct settings *settings)
     const size_t offered_bytes = strlen(offered);
     volatile unsigned difference = offered_bytes >= sizeof settings->token;
     for (size_t i = 0; i < sizeof settings->token; i++)
-        difference |= (unsigned char)(settings->token[i] ^ offered[LESSER(i, offered_bytes)]);
+        difference |= (unsigned char)(settings->token[i] ^ offered[MIN(i, offered_bytes)]);
     return difference == 0;
 }
 

@@ -27,7 +27,7 @@ static bool resolve(const char *host, const char *port, struct address *address,
     for (const struct addrinfo *each = found; each != NULL; each = each->ai_next)
         if (each->ai_family == AF_INET && chosen->ai_family != AF_INET)
             chosen = each;
-    address->bytes = LESSER(chosen->ai_addrlen, (socklen_t)sizeof address->v6);
+    address->bytes = MIN(chosen->ai_addrlen, (socklen_t)sizeof address->v6);
     memcpy(&address->v6, chosen->ai_addr, address->bytes);
     freeaddrinfo(found);
     return true;

@@ -51,11 +51,11 @@ static bool find_kind(struct body *body, const char *content_type, struct error 
     const size_t bytes = strcspn(content_type, "; \t");
     for (size_t kind = 0; kind < COUNT_OF(media_types); kind++) {
         body->kind = kind;
-        if (spelt_as(content_type, bytes, media_types[kind]))
+        if (equals_ignoring_case(content_type, bytes, media_types[kind]))
             return true;
     }
     return fail(error, ERROR_BAD_MEDIA_TYPE,
-                "The body's Content-Type is \"%.*s\". Use %s, %s or %s.", (int)LESSER(bytes, 100),
+                "The body's Content-Type is \"%.*s\". Use %s, %s or %s.", (int)MIN(bytes, 100),
                 content_type, media_types[BODY_FORM], media_types[BODY_MULTIPART],
                 media_types[BODY_JSON]);
 }
@@ -83,9 +83,9 @@ static bool make_room(struct body *body, size_t bytes, struct error *error)
 {
     if (bytes <= body->capacity)
         return true;
-    const size_t capacity = LESSER(bytes + bytes / 2, BODY_MAX_BYTES);
+    const size_t capacity = MIN(bytes + bytes / 2, BODY_MAX_BYTES);
     if (!check_size(body, bytes, error) ||
-        !share_reserve(&body->memory, capacity, bytes <= SMALL_BODY_BYTES, error))
+        !reservation_resize(&body->memory, capacity, bytes <= SMALL_BODY_BYTES, error))
         return false;
     char *const data = realloc(body->data, capacity);
     if (data == NULL)
@@ -126,16 +126,16 @@ static size_t reading_bound(const struct body *body)
 {
     enum { JSON_GROWTH = 30 };
     const size_t as_table = 2 * body->bytes + table_read_bound(body->bytes);
-    return GREATER(as_table, body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0);
+    return MAX(as_table, body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0);
 }
 
 bool body_read(struct body *body, struct arguments *arguments, struct error *error)
 {
     if (body->bytes == 0)
         return true;
-    const size_t peak_bytes = LESSER(reading_bound(body), budget_ceiling(body->memory.budget) / 2);
-    if (!share_reserve(&body->memory, GREATER(peak_bytes, body->capacity), !body_is_big(body),
-                       error))
+    const size_t peak_bytes = MIN(reading_bound(body), budget_ceiling(body->memory.budget) / 2);
+    if (!reservation_resize(&body->memory, MAX(peak_bytes, body->capacity), !body_is_big(body),
+                            error))
         return false;
 
     if (body->kind == BODY_JSON)
@@ -153,6 +153,6 @@ void body_free(struct body *body)
 {
     multipart_free(body->multipart);
     free(body->data);
-    share_set(&body->memory, 0);
+    reservation_set(&body->memory, 0);
     *body = (struct body){.bytes_seen = body->bytes_seen, .memory = body->memory};
 }

@@ -16,7 +16,7 @@ struct body {
     char *data;
     size_t bytes, capacity;
     size_t bytes_seen; /* with those that were thrown away */
-    struct share memory;
+    struct reservation memory;
 };
 
 bool body_is_announced(struct MHD_Connection *http);

@@ -35,12 +35,12 @@ int connections_limit(size_t memory_bytes)
 {
     struct rlimit files = {0};
     getrlimit(RLIMIT_NOFILE, &files);
-    const rlim_t wanted = LESSER(files.rlim_max, MAX_CONNECTIONS + SPARE_DESCRIPTORS);
+    const rlim_t wanted = MIN(files.rlim_max, MAX_CONNECTIONS + SPARE_DESCRIPTORS);
     if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){wanted, files.rlim_max}) == 0)
         files.rlim_cur = wanted;
-    const rlim_t by_files = files.rlim_cur - LESSER(files.rlim_cur / 2, SPARE_DESCRIPTORS);
+    const rlim_t by_files = files.rlim_cur - MIN(files.rlim_cur / 2, SPARE_DESCRIPTORS);
     const rlim_t by_memory = UNCHARGED_CONNECTIONS + memory_bytes / 2 / CONNECTION_BYTES;
-    return (int)LESSER(by_files, by_memory);
+    return (int)MIN(by_files, by_memory);
 }
 
 static void restart_clock(struct connection *connection)
@@ -65,7 +65,7 @@ void connection_enter(struct connection *connection, enum phase phase)
 static void count(struct service *service, int change)
 {
     const int before = atomic_fetch_add(&service->connections, change);
-    if (GREATER(before, before + change) > UNCHARGED_CONNECTIONS)
+    if (MAX(before, before + change) > UNCHARGED_CONNECTIONS)
         budget_add(&service->workshop.budget, change * CONNECTION_BYTES);
 }
 
@@ -204,12 +204,12 @@ static int64_t patience_for(const struct connection *connection)
     const struct service *const service = connection->group->service;
     const int64_t usual = connection->phase == PHASE_IDLE
                               ? IDLE_PATIENCE
-                              : GREATER(service->settings->timeout_ns, LEAST_PATIENCE);
+                              : MAX(service->settings->timeout_ns, LEAST_PATIENCE);
     if (!budget_is_short(&service->workshop.budget) && service_state(service) != STATE_BROKEN)
         return usual;
     if (connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0)
-        return LESSER(usual, HOARDER_PATIENCE);
-    return service->connections > UNCHARGED_CONNECTIONS ? LESSER(usual, CROWD_PATIENCE) : usual;
+        return MIN(usual, HOARDER_PATIENCE);
+    return service->connections > UNCHARGED_CONNECTIONS ? MIN(usual, CROWD_PATIENCE) : usual;
 }
 
 /* Where the end of the input comes together with its last bytes, epoll gives one edge for both, and

@@ -55,7 +55,7 @@ static bool start_work(struct service *service, const char *address, struct erro
 
     uint32_t workers = settings->workers != 0 ? settings->workers : settings->engine.threads;
     if (settings->workers == 0 && strcmp(engine_backend(engine), "cuda") == 0)
-        workers = LESSER(workers, MAX_DEFAULT_GPU_WORKERS);
+        workers = MIN(workers, MAX_DEFAULT_GPU_WORKERS);
     if (!queue_start(service->workshop.queue, workers, engine, error))
         return false;
 

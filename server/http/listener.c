@@ -54,7 +54,7 @@ static bool open_port(struct listener *listener, struct address address, struct 
 
 static bool start_threads(struct listener *listener, struct service *service)
 {
-    const size_t wanted = LESSER(1 + service->settings->engine.threads / 2, MAX_LOOPS);
+    const size_t wanted = MIN(1 + service->settings->engine.threads / 2, MAX_LOOPS);
     for (; listener->loop_count < wanted; listener->loop_count++) {
         listener->loops[listener->loop_count] = loop_start(service);
         if (listener->loops[listener->loop_count] == NULL)

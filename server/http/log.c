@@ -36,8 +36,8 @@ static void write_all(const char *text, size_t bytes)
             return;
         if (written < 0)
             clock_sleep(BATCH_INTERVAL);
-        text += GREATER(written, 0);
-        bytes -= (size_t)GREATER(written, 0);
+        text += MAX(written, 0);
+        bytes -= (size_t)MAX(written, 0);
     }
 }
 
@@ -111,7 +111,7 @@ __attribute__((format(printf, 2, 3))) static void add(struct line *line, const c
     va_start(arguments, format);
     const int bytes = vsnprintf(line->text + line->bytes, room, format, arguments);
     va_end(arguments);
-    line->bytes += LESSER((size_t)bytes, room - 1);
+    line->bytes += MIN((size_t)bytes, room - 1);
 }
 
 static void begin(struct line *line, const struct log *log, const char *level)

@@ -148,7 +148,7 @@ static ssize_t copy_spans(void *context, uint64_t position, char *buffer, size_t
     while (copied < capacity && position + copied < reader->file->bytes) {
         const struct span *const span = &reader->file->spans[reader->span];
         const size_t offset = position + copied - reader->span_start;
-        const size_t bytes = LESSER(span->bytes - offset, capacity - copied);
+        const size_t bytes = MIN(span->bytes - offset, capacity - copied);
         memcpy(buffer + copied, span->data + offset, bytes);
         copied += bytes;
         if (offset + bytes == span->bytes) {

@@ -9,7 +9,7 @@ void filter_span(enum filter filter, const uint8_t *row, const uint8_t *above, s
                  size_t end, uint32_t pixel_bytes, uint8_t *out)
 {
     /* Left of the first pixel there are zeros. */
-    for (; first < LESSER(pixel_bytes, end); first++) {
+    for (; first < MIN(pixel_bytes, end); first++) {
         const uint8_t up = filter >= FILTER_UP ? above[first] : 0;
         *out++ = (uint8_t)(row[first] - filter_prediction(filter, 0, up, 0));
     }

@@ -63,5 +63,5 @@ bool format_check_size(const struct job *job, struct error *error)
          png                           ? "encoder=fast"
          : formats[job->format].floats ? "format=npy"
                                        : "format=png");
-    return blame(error, png ? "encoder" : "format");
+    return error_set_parameter(error, png ? "encoder" : "format");
 }

@@ -103,7 +103,7 @@ struct footprint png_footprint(const struct job *job)
 {
     const size_t framing = 128;
     const size_t store = framing + job->frames * (framing + encode_bound(png_raw_bytes(job)));
-    const size_t spans = job->frames * (4 + LESSER(png_raw_bytes(job) / 4096, 256)) + store / 32768;
+    const size_t spans = job->frames * (4 + MIN(png_raw_bytes(job) / 4096, 256)) + store / 32768;
     return (struct footprint){store, span_list_bytes(spans)};
 }
 

@@ -32,16 +32,16 @@ static size_t row_stride(const struct job *job)
 static struct footprint raw_footprint(const struct job *job)
 {
     const size_t store =
-        MAX_FRAMING_BYTES + job->frames * sheet_bound(job->y.count, row_stride(job));
+        MAX_FRAMING_BYTES + job->frames * view_bound(job->y.count, row_stride(job));
     return (struct footprint){store, span_list_bytes(store / BLOCK_BYTES)};
 }
 
 /* In place: a span for each row would take longer to send than this does. */
-static void turn_upside_down(const struct sheet *sheet, uint32_t rows, size_t bytes)
+static void turn_upside_down(const struct image_view *view, uint32_t rows, size_t bytes)
 {
     for (uint32_t top = 0; top < rows / 2; top++) {
-        uint8_t *restrict const upper = sheet_row(sheet, top);
-        uint8_t *restrict const lower = sheet_row(sheet, rows - 1 - top);
+        uint8_t *restrict const upper = view_row(view, top);
+        uint8_t *restrict const lower = view_row(view, rows - 1 - top);
         for (size_t i = 0; i < bytes; i++) {
             const uint8_t kept = upper[i];
             upper[i] = lower[i];
@@ -60,15 +60,15 @@ static bool write_rows(struct frames *frames, const struct header *header, struc
         return false;
 
     for (uint32_t frame = 0; frame < job->frames; frame++) {
-        struct sheet sheet;
+        struct image_view view;
         if (!frames_seek(frames, frame, error) ||
-            !store_grow_sheet(&file->store, rows, stride, &sheet, error) ||
-            !frames_draw(frames, &sheet, error))
+            !store_grow_view(&file->store, rows, stride, &view, error) ||
+            !frames_draw(frames, &view, error))
             return false;
         if (job->format == FORMAT_BMP)
-            turn_upside_down(&sheet, rows, row_bytes(job));
+            turn_upside_down(&view, rows, row_bytes(job));
         for (uint32_t i = 0; i < rows; i++) {
-            uint8_t *const row = sheet_row(&sheet, i);
+            uint8_t *const row = view_row(&view, i);
             memset(row + row_bytes(job), 0, stride - row_bytes(job));
             if (!file_add_span(file, row, stride, error))
                 return false;

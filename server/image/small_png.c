@@ -26,9 +26,8 @@ static void filter_picture_row(const struct picture *picture, enum filter filter
 static size_t filter_samples(const struct picture *picture, enum filter filter, uint8_t *out)
 {
     enum { STRIPS = 5 };
-    const uint32_t strip_rows =
-        LESSER(GREATER(picture->height / (32 * STRIPS), 6), picture->height);
-    const uint32_t strips = LESSER(STRIPS, picture->height / strip_rows);
+    const uint32_t strip_rows = MIN(MAX(picture->height / (32 * STRIPS), 6), picture->height);
+    const uint32_t strips = MIN(STRIPS, picture->height / strip_rows);
     size_t bytes = 0;
     for (uint32_t strip = 0; strip < strips; strip++) {
         const uint32_t top = (picture->height - strip_rows) * (4 * strip + 1) / (4 * strips - 1);
@@ -85,7 +84,7 @@ static bool write_the_smaller(struct frames *frames, const uint8_t *stream, size
     file_rewind(file, start);
     *run = run_at_start;
     for (size_t done = 0; done < bytes; done += CHUNK_BYTES)
-        if (!png_write_data(run, stream + done, LESSER(bytes - done, CHUNK_BYTES), file, error))
+        if (!png_write_data(run, stream + done, MIN(bytes - done, CHUNK_BYTES), file, error))
             return false;
     return true;
 }

@@ -147,7 +147,7 @@ static struct footprint stb_footprint(const struct job *job)
         /* Beside the pixels: the filtered rows or the finished PNG, the compressed stream in a
          * buffer that doubles, and the hash chains. */
         store = (pixels + job->y.count) / 8 * 9 + 1024;
-        heap += 3 * store + LESSER((size_t)4 << 20, 64 * pixels) + ((size_t)256 << 10);
+        heap += 3 * store + MIN((size_t)4 << 20, 64 * pixels) + ((size_t)256 << 10);
     }
     return (struct footprint){store, heap + span_list_bytes(store / BLOCK_BYTES)};
 }

@@ -21,19 +21,19 @@ static size_t memory_at_rest(const struct order *order)
 
 static bool reserve(struct order *order, size_t bytes, struct error *error)
 {
-    return share_reserve(&order->memory, bytes, order->task.lane == LANE_SMALL, error);
+    return reservation_resize(&order->memory, bytes, order->task.lane == LANE_SMALL, error);
 }
 
 static bool make(struct order *order, struct renderer *renderer, struct error *error)
 {
     const struct job *const job = &order->request->job;
     if (order->inspection != NULL)
-        return render_inspect(renderer, job, &order->watch, order->inspection, error);
+        return render_inspect(renderer, job, &order->cancel, order->inspection, error);
 
     /* Reserved only now, so that big jobs that wait keep no memory from small ones. */
     struct file file;
     if (!reserve(order, order->peak_bytes, error) ||
-        !render_image(renderer, job, &order->watch, &file, error))
+        !render_image(renderer, job, &order->cancel, &file, error))
         return false;
     order->file = file;
     return true;
@@ -46,7 +46,7 @@ static void run(void *context, struct renderer *renderer)
     struct error error;
     if (!make(order, renderer, &error))
         order->error = error;
-    share_set(&order->memory, memory_at_rest(order));
+    reservation_set(&order->memory, memory_at_rest(order));
     order->queue_ns = start - order->placed;
     order->render_ns = clock_now() - start;
 }
@@ -118,7 +118,7 @@ void order_place(struct order *order, struct inbox *inbox, void (*done)(void *cu
 void order_abandon(struct order *order, enum error_code reason)
 {
     order->customer = NULL;
-    watch_stop(&order->watch, reason);
+    cancel_job(&order->cancel, reason);
     queue_withdraw(order->workshop->queue, &order->task);
 }
 
@@ -127,6 +127,6 @@ void order_free(struct order *order)
     file_free(&order->file);
     free(order->inspection);
     request_free(order->request);
-    share_set(&order->memory, 0);
+    reservation_set(&order->memory, 0);
     free(order);
 }

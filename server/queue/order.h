@@ -24,8 +24,8 @@ struct order {
     /* The rest is private. */
     struct workshop *workshop;
     struct task task;
-    struct watch watch;
-    struct share memory;
+    struct cancel_token cancel;
+    struct reservation memory;
     size_t peak_bytes;
     int64_t placed;
     void (*done)(void *customer);

@@ -21,7 +21,7 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     }
     engine->backend = open_backend(options, &engine->fallback, error);
     if (engine->backend != NULL) {
-        engine->pool = pool_new(engine->backend->blocks, options->idle_bytes);
+        engine->pool = block_pool_new(engine->backend->blocks, options->idle_bytes);
         if (engine->pool != NULL)
             return engine;
         fail_out_of_memory(error);
@@ -34,7 +34,7 @@ void engine_close(struct engine *engine)
 {
     if (engine == NULL)
         return;
-    pool_free(engine->pool);
+    block_pool_free(engine->pool);
     if (engine->backend != NULL)
         engine->backend->calls->close(engine->backend);
     free(engine);
@@ -68,8 +68,8 @@ struct renderer *renderer_open(struct engine *engine, struct error *error)
         return NULL;
     }
     struct backend *const backend = engine->backend;
-    *renderer = (struct renderer){engine, backend->calls->open_station(backend, error)};
-    if (renderer->station != NULL)
+    *renderer = (struct renderer){engine, backend->calls->open_context(backend, error)};
+    if (renderer->context != NULL)
         return renderer;
     free(renderer);
     return NULL;
@@ -79,6 +79,6 @@ void renderer_close(struct renderer *renderer)
 {
     if (renderer == NULL)
         return;
-    renderer->engine->backend->calls->close_station(renderer->station);
+    renderer->engine->backend->calls->close_context(renderer->context);
     free(renderer);
 }

@@ -7,13 +7,13 @@
 
 struct engine {
     struct backend *backend;
-    struct pool *pool;
+    struct block_pool *pool;
     struct error fallback; /* why the GPU was not taken */
 };
 
 struct renderer {
     struct engine *engine;
-    struct station *station;
+    struct context *context;
 };
 
 #endif

@@ -37,23 +37,23 @@ static bool fail_to_normalize(const struct job *job, uint32_t frame, double divi
     else
         fail(error, ERROR_NO_RESULT, "normalize=%s: the %s of the finite pixels %s.", what, what,
              cause);
-    return blame(error, "normalize");
+    return error_set_parameter(error, "normalize");
 }
 
 /* Seeks `frame`, and tallies its values as they are before `normalize`. */
-static bool measure(struct frames *frames, uint32_t frame, struct tally *tally, struct error *error)
+static bool measure(struct frames *frames, uint32_t frame, struct stats *stats, struct error *error)
 {
     const struct job *const job = frames->job;
     struct scene *const scene = &frames->pass.scene;
     scene->t = (double)frame / job->frames;
     scene->divisor = 1;
-    if (!frames_tally(frames, tally, error))
+    if (!frames_stats(frames, stats, error))
         return false;
     if (job->normalize == NORMALIZE_NONE)
         return true;
 
-    const double peak = tally->min <= tally->max ? fmax(fabs(tally->min), fabs(tally->max)) : 0;
-    scene->divisor = job->normalize == NORMALIZE_SUM ? tally->sum : peak;
+    const double peak = stats->min <= stats->max ? fmax(fabs(stats->min), fabs(stats->max)) : 0;
+    scene->divisor = job->normalize == NORMALIZE_SUM ? stats->sum : peak;
     if (scene->divisor == 0 || !is_finite(scene->divisor))
         return fail_to_normalize(job, frame, scene->divisor, error);
     return true;
@@ -66,13 +66,13 @@ static bool find_range(struct frames *frames, struct error *error)
     double low = INFINITY;
     double high = -INFINITY;
     for (uint32_t frame = 0; frame < frames->job->frames; frame++) {
-        struct tally tally;
-        if (!measure(frames, frame, &tally, error))
+        struct stats stats;
+        if (!measure(frames, frame, &stats, error))
             return false;
-        if (tally.min > tally.max)
+        if (stats.min > stats.max)
             continue;
-        const double one_end = tally.min / scene->divisor;
-        const double other_end = tally.max / scene->divisor;
+        const double one_end = stats.min / scene->divisor;
+        const double other_end = stats.max / scene->divisor;
         low = fmin(low, fmin(one_end, other_end));
         high = fmax(high, fmax(one_end, other_end));
     }
@@ -88,38 +88,38 @@ static bool seek_measures(const struct job *job)
 }
 
 bool frames_open(struct frames *frames, struct renderer *renderer, const struct job *job,
-                 uint32_t passes, struct watch *watch, struct error *error)
+                 uint32_t passes, struct cancel_token *cancel, struct error *error)
 {
     const struct engine *const engine = renderer->engine;
-    *frames = (struct frames){job, engine->backend->calls, renderer->station,
-                              .pass = {scene_of(job), engine->pool, watch}};
+    *frames = (struct frames){job, engine->backend->calls, renderer->context,
+                              .pass = {scene_of(job), engine->pool, cancel}};
     passes += (uint32_t)job->auto_range + (uint32_t)seek_measures(job);
-    watch_plan(watch, (uint64_t)passes * job->frames * job->y.count);
-    return watch_check(watch, error) && frames->calls->load(frames->station, job, error) &&
+    progress_plan(cancel, (uint64_t)passes * job->frames * job->y.count);
+    return cancel_check(cancel, error) && frames->calls->load(frames->context, job, error) &&
            (!job->auto_range || find_range(frames, error));
 }
 
 bool frames_seek(struct frames *frames, uint32_t frame, struct error *error)
 {
-    struct tally tally;
+    struct stats stats;
     frames->pass.scene.t = (double)frame / frames->job->frames;
-    return !seek_measures(frames->job) || measure(frames, frame, &tally, error);
+    return !seek_measures(frames->job) || measure(frames, frame, &stats, error);
 }
 
-bool frames_tally(struct frames *frames, struct tally *tally, struct error *error)
+bool frames_stats(struct frames *frames, struct stats *stats, struct error *error)
 {
-    return frames->calls->tally(frames->station, &frames->pass, tally, error);
+    return frames->calls->stats(frames->context, &frames->pass, stats, error);
 }
 
-bool frames_draw(struct frames *frames, const struct sheet *sheet, struct error *error)
+bool frames_draw(struct frames *frames, const struct image_view *view, struct error *error)
 {
-    return frames->calls->draw(frames->station, &frames->pass, sheet, error);
+    return frames->calls->draw(frames->context, &frames->pass, view, error);
 }
 
 bool frames_encode(struct frames *frames, struct chunk_run *run, struct file *file,
                    struct error *error)
 {
-    return frames->calls->encode(frames->station, &frames->pass, run, file, error);
+    return frames->calls->encode(frames->context, &frames->pass, run, file, error);
 }
 
 uint8_t *frames_draw_whole(struct frames *frames, size_t margin, struct error *error)
@@ -131,7 +131,7 @@ uint8_t *frames_draw_whole(struct frames *frames, size_t margin, struct error *e
         fail_out_of_memory(error);
         return NULL;
     }
-    if (frames_draw(frames, &(struct sheet){&pixels, margin, stride, scene->y.count}, error))
+    if (frames_draw(frames, &(struct image_view){&pixels, margin, stride, scene->y.count}, error))
         return pixels;
     free(pixels);
     return NULL;

@@ -7,7 +7,7 @@
 struct frames {
     const struct job *job;
     const struct backend_calls *calls;
-    struct station *station;
+    struct context *context;
     struct pass pass; /* for the frame that was sought last */
 };
 
@@ -17,13 +17,13 @@ struct scene scene_of(const struct job *job);
 /* Loads the job and settles `range=auto`. The caller will go over each frame `passes` times. */
 struct renderer;
 bool frames_open(struct frames *frames, struct renderer *renderer, const struct job *job,
-                 uint32_t passes, struct watch *watch, struct error *error);
+                 uint32_t passes, struct cancel_token *cancel, struct error *error);
 
 /* Makes `frame` the one that the calls below go over, and settles its `normalize`. */
 bool frames_seek(struct frames *frames, uint32_t frame, struct error *error);
 
-bool frames_tally(struct frames *frames, struct tally *tally, struct error *error);
-bool frames_draw(struct frames *frames, const struct sheet *sheet, struct error *error);
+bool frames_stats(struct frames *frames, struct stats *stats, struct error *error);
+bool frames_draw(struct frames *frames, const struct image_view *view, struct error *error);
 bool frames_encode(struct frames *frames, struct chunk_run *run, struct file *file,
                    struct error *error);
 

@@ -44,13 +44,13 @@ double render_cost(const struct job *job)
     return job->frames * (frame_overhead + pixel_cost * job->x.count * job->y.count);
 }
 
-bool render_image(struct renderer *renderer, const struct job *job, struct watch *watch,
+bool render_image(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
                   struct file *file, struct error *error)
 {
     const struct writer *const writer = writer_for(job);
     struct frames frames;
     *file = (struct file){0};
-    if (frames_open(&frames, renderer, job, writer->passes, watch, error) &&
+    if (frames_open(&frames, renderer, job, writer->passes, cancel, error) &&
         store_open(&file->store, renderer->engine->pool, writer->footprint(job).store_bytes,
                    error) &&
         writer->write(&frames, file, error) && file_finish(file, error))
@@ -63,8 +63,8 @@ bool render_image(struct renderer *renderer, const struct job *job, struct watch
 static uint32_t profile_points(const struct job *job)
 {
     const uint64_t pixels = (uint64_t)job->x.count * job->y.count;
-    const uint64_t cheap = GREATER(PROFILE_MAX_POINTS / (job->samples * job->samples), 2);
-    return job->corner > 0 ? (uint32_t)LESSER(GREATER(pixels, cheap), PROFILE_MAX_POINTS) : 1;
+    const uint64_t cheap = MAX(PROFILE_MAX_POINTS / (job->samples * job->samples), 2);
+    return job->corner > 0 ? (uint32_t)MIN(MAX(pixels, cheap), PROFILE_MAX_POINTS) : 1;
 }
 
 /* Each point is what a pixel centred there would be. They are too few to be worth a kernel. */
@@ -75,7 +75,7 @@ static bool take_profile(const struct frames *frames, struct inspection *inspect
     const double corner = frames->job->corner;
     inspection->points = profile_points(frames->job);
     for (uint32_t i = 0; i < inspection->points; i++) {
-        if (!watch_check(frames->pass.watch, error))
+        if (!cancel_check(frames->pass.cancel, error))
             return false;
         const double dx = i == 0 ? 0 : corner * (i / (inspection->points - 1.0));
         inspection->radius[i] = dx * scene->x.pitch;
@@ -84,20 +84,20 @@ static bool take_profile(const struct frames *frames, struct inspection *inspect
     return true;
 }
 
-bool render_inspect(struct renderer *renderer, const struct job *job, struct watch *watch,
+bool render_inspect(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
                     struct inspection *inspection, struct error *error)
 {
     struct frames frames;
-    if (!frames_open(&frames, renderer, job, 1, watch, error))
+    if (!frames_open(&frames, renderer, job, 1, cancel, error))
         return false;
 
-    struct tally all = tally_empty();
+    struct stats all = stats_empty();
     for (uint32_t frame = 0; frame < job->frames; frame++) {
-        struct tally tally;
-        if (!frames_seek(&frames, frame, error) || !frames_tally(&frames, &tally, error) ||
+        struct stats stats;
+        if (!frames_seek(&frames, frame, error) || !frames_stats(&frames, &stats, error) ||
             (frame == 0 && !take_profile(&frames, inspection, error)))
             return false;
-        all = tally_merge(all, tally);
+        all = stats_merge(all, stats);
     }
     inspection->min = all.min <= all.max ? all.min : NAN;
     inspection->max = all.min <= all.max ? all.max : NAN;

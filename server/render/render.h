@@ -2,10 +2,10 @@
 #ifndef SERVER_RENDER_RENDER_H
 #define SERVER_RENDER_RENDER_H
 
+#include "radial/cancel.h"
 #include "radial/error.h"
 #include "radial/file.h"
 #include "radial/job.h"
-#include "radial/watch.h"
 
 enum backend_choice { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU };
 
@@ -46,7 +46,7 @@ bool render_is_interruptible(const struct job *job);
 double render_cost(const struct job *job);
 
 /* Makes the whole file. On success the caller owns `file`; on failure there is nothing to free. */
-bool render_image(struct renderer *renderer, const struct job *job, struct watch *watch,
+bool render_image(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
                   struct file *file, struct error *error);
 
 enum { PROFILE_MAX_POINTS = 1024 };
@@ -59,7 +59,7 @@ struct inspection {
 };
 
 /* Measures the image without making a file. Takes 40 bytes of host memory a row at most. */
-bool render_inspect(struct renderer *renderer, const struct job *job, struct watch *watch,
+bool render_inspect(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
                     struct inspection *inspection, struct error *error);
 
 #endif

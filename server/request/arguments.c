@@ -36,15 +36,16 @@ enum parameter parameter_named(struct text name)
 {
     name = text_trimmed(name);
     enum parameter found = 0;
-    while (found < PARAMETER_COUNT && !spelt_as(name.bytes, name.length, parameters[found].name) &&
-           !spelt_as(name.bytes, name.length, parameters[found].alias))
+    while (found < PARAMETER_COUNT &&
+           !equals_ignoring_case(name.bytes, name.length, parameters[found].name) &&
+           !equals_ignoring_case(name.bytes, name.length, parameters[found].alias))
         found++;
     return found;
 }
 
 void show_text(struct text text, char shown[SHOWN_CAPACITY])
 {
-    const size_t length = LESSER(text.length, SHOWN_CAPACITY - sizeof "...");
+    const size_t length = MIN(text.length, SHOWN_CAPACITY - sizeof "...");
     /* A NUL would hide what follows it, and `width%00` would be refused as "width". */
     for (size_t i = 0; i < length; i++)
         shown[i] = (char)(text.bytes[i] != '\0' ? text.bytes[i] : '?');
@@ -73,7 +74,7 @@ static bool refuse_unknown(struct text name, struct error *error)
     show_text(name, shown);
     fail(error, ERROR_BAD_PARAMETER, "There is no parameter \"%s\". The nearest is %s.", shown,
          guess.word);
-    return blame(error, shown);
+    return error_set_parameter(error, shown);
 }
 
 static bool keep(struct argument *argument, struct text value, const char *untrimmed)
@@ -92,7 +93,7 @@ bool arguments_add(struct arguments *arguments, const char *name, size_t name_by
                    const char *value, size_t value_bytes, struct error *error)
 {
     const struct text bare_name = text_trimmed((struct text){name, name_bytes});
-    if (spelt_as(bare_name.bytes, bare_name.length, "_"))
+    if (equals_ignoring_case(bare_name.bytes, bare_name.length, "_"))
         return true;
     const enum parameter parameter = parameter_named(bare_name);
     if (parameter == PARAMETER_COUNT)
@@ -110,7 +111,7 @@ bool arguments_add(struct arguments *arguments, const char *name, size_t name_by
         return keep(&arguments->given[parameter], info->kind == KIND_TABLE ? whole : trimmed,
                     value) ||
                fail_out_of_memory(error);
-    return blame(error, info->name);
+    return error_set_parameter(error, info->name);
 }
 
 bool arguments_have(const struct arguments *arguments, const char *name)

@@ -11,7 +11,7 @@ static bool read_size(const struct reader *reader, struct job *job)
     if (!is_given(reader, PARAMETER_WIDTH)) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "width is missing. Give the image's width in pixels, as in width=512.");
-        return blame(reader->error, "width");
+        return error_set_parameter(reader->error, "width");
     }
     const bool whole = value_is(reader, PARAMETER_WINDOW, "all");
     const uint32_t limit = whole ? JOB_MAX_SIDE : MAX_CANVAS_SIDE;

@@ -39,7 +39,7 @@ static struct span trimmed(const char *start, const char *end)
 static const struct colour_map *find_map(struct span name)
 {
     for (size_t i = 0; i < COUNT_OF(maps); i++)
-        if (spelt_as(name.start, name.bytes, maps[i].name))
+        if (equals_ignoring_case(name.start, name.bytes, maps[i].name))
             return &maps[i];
     return NULL;
 }
@@ -47,7 +47,7 @@ static const struct colour_map *find_map(struct span name)
 static struct span as_hex(struct span colour)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (spelt_as(colour.start, colour.bytes, names[i].name))
+        if (equals_ignoring_case(colour.start, colour.bytes, names[i].name))
             return (struct span){names[i].hex, strlen(names[i].hex)};
     const size_t hash = colour.bytes > 0 && colour.start[0] == '#';
     return (struct span){colour.start + hash, colour.bytes - hash};
@@ -103,7 +103,7 @@ static bool refuse_colour(struct span colour, struct error *error)
         guess_offer(&guess, maps[i].name, strlen(maps[i].name));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         guess_offer(&guess, names[i].name, strlen(names[i].name));
-    const bool near = guess.word && guess.distance <= DISTANCE_OF_A_SLIP;
+    const bool near = guess.word && guess.distance <= ONE_EDIT;
     return fail(error, ERROR_BAD_PARAMETER,
                 "colors: \"%.*s\" is not a colour%s%s. Give a map (viridis, magma, inferno, "
                 "plasma, turbo or twilight), or CSS names or hex stops such as "
@@ -121,7 +121,7 @@ static bool read_stop(const char *start, const char *end, struct stop *stop, uin
     const uint32_t written = read_colour(colour, stop->rgba);
     if (written == 0)
         return refuse_colour(colour, error);
-    *channels = GREATER(*channels, written);
+    *channels = MAX(*channels, written);
 
     stop->position = NAN;
     return !at || read_position(trimmed(at + 1, end), &stop->position) ||

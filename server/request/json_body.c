@@ -108,7 +108,7 @@ static bool refuse_shape(enum parameter parameter, struct error *error)
          kind == KIND_TABLE ? "a string, or an array of rows: [[0,1],[50,0.8]]"
          : is_list(kind)    ? "a string, or an array of numbers or strings"
                             : "one string or number");
-    return blame(error, parameters[parameter].name);
+    return error_set_parameter(error, parameters[parameter].name);
 }
 
 static bool add_member(struct arguments *arguments, const char *name, const json_t *value,
@@ -145,7 +145,7 @@ static bool refuse_repeated_key(const json_error_t *problem, struct error *error
         show_text((struct text){quote + 1, strcspn(quote + 1, "\"")}, key);
     fail(error, ERROR_BAD_PARAMETER, "%s is repeated on line %d. Give it only once.",
          key[0] != '\0' ? key : "A key", problem->line);
-    return blame(error, key);
+    return error_set_parameter(error, key);
 }
 
 static bool refuse_body(const json_error_t *problem, struct error *error)

@@ -102,7 +102,7 @@ static bool add_pair(struct arguments *arguments, struct text pair, bool after_t
              "%s If this is the rest of a formula, & has cut it: in a URL, write and in place of "
              "&&, as in f=r>10+and+r<20",
              plain.detail);
-        blame(error, plain.parameter);
+        error_set_parameter(error, plain.parameter);
     }
     return false;
 }

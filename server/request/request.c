@@ -22,15 +22,15 @@ static bool read_formula(const struct reader *reader, struct tape *tape,
     if (!is_given(reader, PARAMETER_F) && !reader->scope.has_table) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "f is missing. Give a function of the radius, as in f=exp(-(r/100)^2), or a table.");
-        return blame(reader->error, "f");
+        return error_set_parameter(reader->error, "f");
     }
     const struct text text = formula_of(reader);
     if (!formula_compile(text.bytes, text.length, &reader->scope, tape, facts, reader->error))
-        return blame_formula(reader, PARAMETER_F);
+        return refuse_formula(reader, PARAMETER_F);
     if (reader->scope.has_table && !facts->uses_table) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "table has no effect, since f never reads it. Use table(r) in f, or leave f out.");
-        return blame(reader->error, "table");
+        return error_set_parameter(reader->error, "table");
     }
     return true;
 }
@@ -47,7 +47,7 @@ static bool check_limits(const struct job *job, uint32_t operations, const struc
                     job->x.count, job->y.count, job->frames, pixels, limits->max_pixels);
 
     /* Divided, since the product can pass 64 bits. */
-    operations = GREATER(operations, 1);
+    operations = MAX(operations, 1);
     const uint64_t per_pixel = (uint64_t)job->samples * job->samples * operations;
     if (pixels > limits->max_work / per_pixel)
         return fail(error, ERROR_TOO_LARGE,
@@ -94,7 +94,7 @@ static bool check_table_is_visible(const struct reader *reader, const struct job
          "The table's values run from %.15g to %.15g, and only 0 to 1 is drawn. Add range=auto to "
          "stretch them, normalize=peak to divide by the peak, or range=LO,HI.",
          low, high);
-    return blame(reader->error, "table");
+    return error_set_parameter(reader->error, "table");
 }
 
 static bool read_request(struct reader *reader, enum purpose purpose, const struct limits *limits,

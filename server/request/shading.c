@@ -72,7 +72,7 @@ static bool read_colours(const struct reader *reader, struct job *job)
 
     const struct text text = value_of(reader, PARAMETER_COLORS);
     if (!colours_read(text.bytes, text.length, job->stops, &job->shading, reader->error))
-        return blame(reader->error, "colors");
+        return error_set_parameter(reader->error, "colors");
     return job->shading.channels < 4 || format->alpha ||
            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_COLORS,
                         "has alpha, which format=%s cannot hold. Use opaque stops, or format=png.",
@@ -83,7 +83,7 @@ static bool read_levels(const struct reader *reader, struct job *job)
 {
     struct shading *const shading = &job->shading;
     const bool floats = formats[job->format].floats;
-    shading->levels = 1U << LESSER(shading->depth, 16);
+    shading->levels = 1U << MIN(shading->depth, 16);
     double given;
     if (!is_given(reader, PARAMETER_LEVELS) ||
         (parse_whole(value_of(reader, PARAMETER_LEVELS), &given) && given == exp2(shading->depth)))

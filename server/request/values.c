@@ -26,7 +26,7 @@ struct text value_of(const struct reader *reader, enum parameter parameter)
 bool value_is(const struct reader *reader, enum parameter parameter, const char *keyword)
 {
     const struct text value = value_of(reader, parameter);
-    return spelt_as(value.bytes, value.length, keyword);
+    return equals_ignoring_case(value.bytes, value.length, keyword);
 }
 
 bool refuse_value(const struct reader *reader, enum error_code code, enum parameter parameter,
@@ -41,7 +41,7 @@ bool refuse_value(const struct reader *reader, enum error_code code, enum parame
     char shown[SHOWN_CAPACITY];
     show_text(value_of(reader, parameter), shown);
     fail(reader->error, code, "%s=%s %s", parameters[parameter].name, shown, cause);
-    return blame(reader->error, parameters[parameter].name);
+    return error_set_parameter(reader->error, parameters[parameter].name);
 }
 
 bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why)
@@ -61,13 +61,13 @@ bool refuse_idle(const struct reader *reader, enum parameter parameter, const ch
                         why);
 }
 
-bool blame_formula(const struct reader *reader, enum parameter parameter)
+bool refuse_formula(const struct reader *reader, enum parameter parameter)
 {
     struct error *const error = reader->error;
     const struct parameter_info *const info = &parameters[parameter];
     if (error->column == 0) {
         fail(error, error->code, "%s: %s", info->name, error->detail);
-        return blame(error, info->name);
+        return error_set_parameter(error, info->name);
     }
 
     const uint32_t column = error->column + reader->arguments->given[parameter].indent;
@@ -76,7 +76,7 @@ bool blame_formula(const struct reader *reader, enum parameter parameter)
         snprintf(forms, sizeof forms, " (The form is %s=%s.)", info->name, info->forms);
     fail(error, error->code, "%s, column %u: %s%s", info->name, column, error->detail, forms);
     error->column = column;
-    return blame(error, info->name);
+    return error_set_parameter(error, info->name);
 }
 
 bool parse_whole(struct text text, double *number)
@@ -140,7 +140,7 @@ bool read_constants(const struct reader *reader, enum parameter parameter, uint3
     const struct text text = value_of(reader, parameter);
     struct formula_numbers numbers;
     if (!formula_constants(text.bytes, text.length, &reader->scope, &numbers, reader->error))
-        return blame_formula(reader, parameter);
+        return refuse_formula(reader, parameter);
     if (numbers.count < fewest || numbers.count > most)
         return refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
                             "has %u number%s. Write %s=%s%s.", numbers.count,

@@ -30,7 +30,7 @@ bool refuse_idle(const struct reader *reader, enum parameter parameter, const ch
 bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why);
 
 /* Puts the parameter and the column before the formula's error. Returns false. */
-bool blame_formula(const struct reader *reader, enum parameter parameter);
+bool refuse_formula(const struct reader *reader, enum parameter parameter);
 
 /* Whether all of `text`, which a NUL or a separator follows, is a whole number, of any size. */
 bool parse_whole(struct text text, double *number);

@@ -56,7 +56,7 @@ static bool fail_to_choose(const struct layout *layout, const char *name, const 
     fail(error, ERROR_BAD_TABLE,
          "columns: \"%.40s\" %s. Choose by number or name from the columns of numbers: %s.", name,
          cause, list_columns(layout, list));
-    return blame(error, "columns");
+    return error_set_parameter(error, "columns");
 }
 
 enum likeness { LIKE_EXACTLY, LIKE_IN_ANY_CASE, LIKE_WITH_UNIT, LIKENESS_COUNT };
@@ -116,7 +116,7 @@ static bool choose_as_asked(const struct layout *layout, const struct sheet *ask
         fail(error, ERROR_BAD_PARAMETER,
              "columns must be R,V or V, each a number from 1 or a name in the header. Put a name "
              "that holds a comma or starts with # or %% in double quotes.");
-        return blame(error, "columns");
+        return error_set_parameter(error, "columns");
     }
     choice->radius = NO_COLUMN;
     return (row->cells == 1 ||

@@ -86,7 +86,7 @@ bool table_read(const char *text, size_t bytes, const char *columns,
     if (read)
         return true;
     table_free(table);
-    return error->parameter[0] == '\0' ? blame(error, "table") : false;
+    return error->parameter[0] == '\0' ? error_set_parameter(error, "table") : false;
 }
 
 size_t table_read_bound(size_t bytes)
@@ -96,7 +96,7 @@ size_t table_read_bound(size_t bytes)
     /* qsort() copies the points. */
     const size_t per_point = 2 * sizeof(struct table_point) + sizeof(struct knot);
     const size_t rows = sheet_row_bound(bytes);
-    return bytes * per_byte + rows * sizeof(struct row) + LESSER(rows, TABLE_MAX_ROWS) * per_point;
+    return bytes * per_byte + rows * sizeof(struct row) + MIN(rows, TABLE_MAX_ROWS) * per_point;
 }
 
 void table_free(struct table *table)

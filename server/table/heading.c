@@ -79,7 +79,7 @@ static bool cut_to_fit(const struct layout *layout, struct heading *heading, str
 static bool spans_columns(const struct layout *layout, const struct heading *heading)
 {
     const uint32_t count = name_count(&heading->names);
-    if (count == 0 || count < LESSER(layout->numeric_count, 2))
+    if (count == 0 || count < MIN(layout->numeric_count, 2))
         return false;
     const struct row *const names = heading->names.rows;
     if (heading->row->comment && names->texts == 0)
@@ -110,7 +110,7 @@ static bool read_heading(const struct layout *layout, const struct row *row,
 /* A blank line or a comment above a header parts it from the titles. */
 bool headings_find(struct layout *layout, struct error *error)
 {
-    const ptrdiff_t above = LESSER(layout->top - layout->sheet->rows, MAX_ROWS_ABOVE);
+    const ptrdiff_t above = MIN(layout->top - layout->sheet->rows, MAX_ROWS_ABOVE);
     bool has_header = false;
     for (ptrdiff_t i = 1; i <= above && layout->heading_count < COUNT_OF(layout->headings); i++) {
         const struct row *const row = layout->top - i;

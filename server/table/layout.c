@@ -48,7 +48,7 @@ static bool survey(struct layout *layout, struct error *error)
     const uint32_t after_label = numbers_after_label(sheet);
     uint32_t widest = 0;
     for (const struct row *row = sheet->rows; row < end; row++)
-        widest = GREATER(widest, row->cells);
+        widest = MAX(widest, row->cells);
     layout->numeric = calloc((size_t)widest + 1, sizeof(bool));
     if (!layout->numeric)
         return fail_out_of_memory(error);
@@ -66,8 +66,8 @@ static bool survey(struct layout *layout, struct error *error)
                 continue;
             layout->numeric[column] = true;
             layout->numeric_count++;
-            layout->first_numeric = LESSER(layout->first_numeric, column);
-            layout->width = GREATER(layout->width, column + 1);
+            layout->first_numeric = MIN(layout->first_numeric, column);
+            layout->width = MAX(layout->width, column + 1);
         }
     }
     return layout->top || fail_without_numbers(sheet, error);
@@ -79,7 +79,7 @@ static bool continues_data(const struct layout *layout, const struct row *row)
     if (cell_kind(layout->sheet, row, layout->first_numeric) == CELL_NUMBER)
         return true;
     bool has_number = false;
-    for (uint32_t column = 0; column < LESSER(row->cells, layout->width); column++) {
+    for (uint32_t column = 0; column < MIN(row->cells, layout->width); column++) {
         const enum cell_kind kind = cell_kind(layout->sheet, row, column);
         if (layout->numeric[column] && kind >= CELL_TEXT)
             return false;
@@ -134,10 +134,10 @@ static bool check_for_cut_numbers(const struct layout *layout, struct error *err
     uint32_t named = 0, narrowest = UINT32_MAX;
     for (const struct heading *h = layout->headings; h < layout->headings + layout->heading_count;
          h++)
-        named = GREATER(named, h->names.rows->cells + h->shift);
+        named = MAX(named, h->names.rows->cells + h->shift);
     for (const struct row *row = layout->top; row < layout->end; row++)
         if (row->numbers >= 2)
-            narrowest = LESSER(narrowest, row->cells);
+            narrowest = MIN(narrowest, row->cells);
 
     const uint32_t expected = named ? named : narrowest;
     for (const struct row *row = layout->top; row < layout->end; row++) {

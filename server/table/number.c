@@ -76,7 +76,7 @@ static const char *scan_exponent(const char *text, struct numeral *numeral)
         return text;
     char *end;
     const long size = strtol(digits, &end, 10);
-    numeral->exponent = LESSER(size, 100000) * (negative ? -1 : 1);
+    numeral->exponent = MIN(size, 100000) * (negative ? -1 : 1);
     numeral->doubtful = false;
     return end;
 }

@@ -37,11 +37,11 @@ static uint32_t summary_label(const struct reader *reader, const struct row *row
     static const char *const labels[] = {"total", "totals", "sum", "mean", "average"};
     if (row->texts == 0 || !reader->has_summaries)
         return NO_COLUMN;
-    const uint32_t leftmost = LESSER(reader->choice.radius, reader->choice.value);
+    const uint32_t leftmost = MIN(reader->choice.radius, reader->choice.value);
     for (uint32_t column = 0; column < row->cells && column <= leftmost; column++) {
         const char *const text = cell_text(reader->sheet, row, column);
         for (size_t i = 0; i < COUNT_OF(labels); i++)
-            if (spelt_as(text, strcspn(text, ":"), labels[i]))
+            if (equals_ignoring_case(text, strcspn(text, ":"), labels[i]))
                 return column;
     }
     return NO_COLUMN;
@@ -224,7 +224,7 @@ bool points_gather(const struct layout *layout, struct choice choice, struct tab
 {
     struct reader reader = {layout, layout->sheet, choice, choice.radius != NO_COLUMN, true};
     reader.has_summaries = summary_label(&reader, layout->top) == NO_COLUMN;
-    const size_t most = LESSER((size_t)(layout->end - layout->top), TABLE_MAX_ROWS);
+    const size_t most = MIN((size_t)(layout->end - layout->top), TABLE_MAX_ROWS);
     *points = (struct table_points){.items = calloc(most, sizeof *points->items)};
     if (!points->items)
         return fail_out_of_memory(error);

@@ -18,7 +18,7 @@ static struct merit merit_of(const struct sheet *sheet)
         if (row_is_prose(sheet, row))
             continue;
         merit.unsplit |= row->unsplit;
-        merit.numbers += row->unsplit ? 0 : LESSER(row->numbers, 2);
+        merit.numbers += row->unsplit ? 0 : MIN(row->numbers, 2);
     }
     return merit;
 }
@@ -122,7 +122,7 @@ static bool is_padded_with_tabs(const struct sheet *sheet)
     uint32_t most_filled = 0;
     bool ragged = false;
     for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++) {
-        most_filled = GREATER(most_filled, row->numbers + row->texts);
+        most_filled = MAX(most_filled, row->numbers + row->texts);
         if (!row->leads_with_number)
             continue;
         first = first ? first : row;

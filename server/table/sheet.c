@@ -64,7 +64,7 @@ static char *trim(char *text)
         const bool inside_character = at > text && (at[-1] & *at & 0x80) && blank == 1;
         if (*at == '\n')
             *at = ' ';
-        at += GREATER(blank, 1);
+        at += MAX(blank, 1);
         if (blank == 0 || inside_character)
             end = at;
     }

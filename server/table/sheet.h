@@ -12,7 +12,7 @@ enum {
 
 static inline size_t sheet_row_bound(size_t bytes)
 {
-    return LESSER(bytes / 2 + 1, SHEET_MAX_ROWS);
+    return MIN(bytes / 2 + 1, SHEET_MAX_ROWS);
 }
 
 /* Four bytes, since a file can hold as many cells as bytes. */

@@ -31,8 +31,9 @@ static bool render_query(struct renderer *renderer, const char *query, struct fi
     struct request *const request = arguments_add_query(arguments, query, strlen(query), error)
                                         ? request_new(arguments, PURPOSE_RENDER, &limits, error)
                                         : NULL;
-    struct watch watch = {0};
-    const bool made = request != NULL && render_image(renderer, &request->job, &watch, file, error);
+    struct cancel_token cancel = {0};
+    const bool made =
+        request != NULL && render_image(renderer, &request->job, &cancel, file, error);
     request_free(request);
     arguments_free(arguments);
     return made;
@@ -70,7 +71,7 @@ int main(int argc, char **argv)
     }
     const struct engine_options options = {
         .backend = strcmp(argv[1], "cuda") == 0 ? BACKEND_CUDA : BACKEND_CPU,
-        .threads = (uint32_t)GREATER(strtol(argv[2], NULL, 10), 1),
+        .threads = (uint32_t)MAX(strtol(argv[2], NULL, 10), 1),
         .idle_bytes = 512 << 20, /* as in a daemon with the default --memory */
     };
     struct error error = {0};

@@ -13,7 +13,7 @@ static size_t stretch(const uint8_t *data, size_t size, uint8_t how, uint8_t *ou
     for (int copy = 0; copy <= how >> 4; copy++) {
         for (size_t i = 0; i < size; i++) {
             const size_t wanted = data[i] % 8 == 7 ? 1 + (size_t)data[i] * (how & 7) : 1;
-            const size_t count = LESSER(wanted, CODER_MAX_BYTES - bytes);
+            const size_t count = MIN(wanted, CODER_MAX_BYTES - bytes);
             memset(out + bytes, data[i] + (how & 8 ? copy : 0), count);
             bytes += count;
         }

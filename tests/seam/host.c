@@ -65,14 +65,14 @@ DIVERTED(bool, engine_lost, const struct engine *engine)
     return fault_is_armed("lost") || __real_engine_lost(engine);
 }
 
-DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job, struct watch *watch,
-         struct file *file, struct error *error)
+DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job,
+         struct cancel_token *cancel, struct file *file, struct error *error)
 {
     char hold[32];
     snprintf(hold, sizeof hold, "hold-%u", job->x.count);
-    while (fault_is_armed(hold) && !(render_is_interruptible(job) && watch_stopped(watch)))
+    while (fault_is_armed(hold) && !(render_is_interruptible(job) && is_cancelled(cancel)))
         clock_sleep(2 * MILLISECOND);
     if (fault_is_armed("lost"))
         return fail(error, ERROR_UNAVAILABLE, "A test has taken the GPU away.");
-    return __real_render_image(renderer, job, watch, file, error);
+    return __real_render_image(renderer, job, cancel, file, error);
 }

@@ -55,12 +55,12 @@ struct request *request_of(const char *query)
 
 struct bytes render_bytes(struct renderer *renderer, const struct job *job)
 {
-    struct watch watch = {0};
+    struct cancel_token cancel = {0};
     struct error error = {0};
     struct file file;
-    render_image(renderer, job, &watch, &file, &error);
+    render_image(renderer, job, &cancel, &file, &error);
     assert_string_equal(error.detail, "");
-    assert_true(watch_progress(&watch) == 1);
+    assert_true(progress_fraction(&cancel) == 1);
 
     const struct bytes bytes = {calloc(file.bytes, 1), file.bytes};
     uint8_t *next = bytes.data;

@@ -164,14 +164,14 @@ static void the_centre_is_taken_again_where_it_is_nan(void **state)
     check(renderer, "width=9&samples=3&f=x/r");
 }
 
-static void a_tally_counts_every_pixel_once(void **state)
+static void the_stats_count_every_pixel_once(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
     struct request *const request = request_of("width=2501&height=1801&center=0,0&f=y<2?0/0:x");
-    struct watch watch = {0};
+    struct cancel_token cancel = {0};
     struct error error;
     struct inspection found;
-    assert_true(render_inspect(renderer, &request->job, &watch, &found, &error));
+    assert_true(render_inspect(renderer, &request->job, &cancel, &found, &error));
     assert_true(found.min == 0 && found.max == 2500 && found.sum == 1799.0 * 2500 * 2501 / 2);
     assert_int_equal(found.nan, 2 * 2501);
     assert_int_equal(found.clipped, 1799 * 2499);
@@ -199,10 +199,10 @@ static void the_least_compressible_files_stay_within_their_memory_bound(void **s
         snprintf(query, sizeof query, "%s&%s&f=clamp(3*" NOISE "-1,0,1)*(t<1)",
                  sizes[i / COUNT_OF(kinds)], kinds[i % COUNT_OF(kinds)]);
         struct request *const request = request_of(query);
-        struct watch watch = {0};
+        struct cancel_token cancel = {0};
         struct error error;
         struct file file;
-        assert_true(render_image(renderer, &request->job, &watch, &file, &error));
+        assert_true(render_image(renderer, &request->job, &cancel, &file, &error));
         assert_in_range(file_memory(&file), file.bytes,
                         render_memory_bound(((struct bench *)*state)->engine, &request->job));
         file_free(&file);
@@ -217,10 +217,10 @@ static void a_png_from_the_gpu_has_one_span_for_each_block(void **state)
     if (strcmp(engine_backend(((struct bench *)*state)->engine), "cuda") != 0)
         skip();
     struct request *const request = request_of("width=1500&frames=2&f=x+y<9*t?0:" NOISE);
-    struct watch watch = {0};
+    struct cancel_token cancel = {0};
     struct error error;
     struct file file;
-    assert_true(render_image(renderer, &request->job, &watch, &file, &error));
+    assert_true(render_image(renderer, &request->job, &cancel, &file, &error));
     assert_in_range(file.span_count, 2, DIVIDE_UP(file.bytes, BLOCK_BYTES));
     file_free(&file);
     request_free(request);
@@ -230,11 +230,11 @@ static void a_stopped_job_fails_and_the_next_one_is_right(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
     struct request *const request = request_of("width=500&f=" RINGS);
-    struct watch watch = {0};
+    struct cancel_token cancel = {0};
     struct error error;
     struct file file;
-    watch_stop(&watch, ERROR_TIMEOUT);
-    assert_false(render_image(renderer, &request->job, &watch, &file, &error));
+    cancel_job(&cancel, ERROR_TIMEOUT);
+    assert_false(render_image(renderer, &request->job, &cancel, &file, &error));
     assert_int_equal(error.code, ERROR_TIMEOUT);
     request_free(request);
     check(renderer, "width=500&f=" RINGS);
@@ -271,7 +271,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(random_jobs_match_the_reference_with_and_without_symmetry),
         cmocka_unit_test(a_tape_with_many_values_alive_matches_the_reference),
         cmocka_unit_test(the_centre_is_taken_again_where_it_is_nan),
-        cmocka_unit_test(a_tally_counts_every_pixel_once),
+        cmocka_unit_test(the_stats_count_every_pixel_once),
         cmocka_unit_test(the_least_compressible_files_stay_within_their_memory_bound),
         cmocka_unit_test(a_png_from_the_gpu_has_one_span_for_each_block),
         cmocka_unit_test(a_stopped_job_fails_and_the_next_one_is_right),

@@ -14,16 +14,16 @@ static void big_owners_leave_a_sixteenth_to_small_ones(void **state)
 {
     (void)state;
     struct budget budget = {.limit = 160 * MIB};
-    struct share big = {&budget};
-    struct share small = {&budget};
+    struct reservation big = {&budget};
+    struct reservation small = {&budget};
     struct error error;
-    assert_true(share_reserve(&big, 150 * MIB, false, &error));
-    assert_true(share_reserve(&small, 10 * MIB, true, &error));
+    assert_true(reservation_resize(&big, 150 * MIB, false, &error));
+    assert_true(reservation_resize(&small, 10 * MIB, true, &error));
     assert_false(budget_is_short(&budget));
 
-    assert_false(share_reserve(&small, 10 * MIB + 1, true, &error));
-    share_set(&small, 0);
-    assert_false(share_reserve(&big, 150 * MIB + 1, false, &error));
+    assert_false(reservation_resize(&small, 10 * MIB + 1, true, &error));
+    reservation_set(&small, 0);
+    assert_false(reservation_resize(&big, 150 * MIB + 1, false, &error));
     assert_int_equal(error.code, ERROR_OVERLOADED);
     assert_true(budget_is_short(&budget));
     assert_int_equal(budget.used, 150 * MIB);
@@ -33,14 +33,14 @@ static void an_overdrawn_budget_refuses_growth_and_allows_shrinking(void **state
 {
     (void)state;
     struct budget budget = {.limit = 1600};
-    struct share forced = {&budget};
-    struct share other = {&budget};
+    struct reservation forced = {&budget};
+    struct reservation other = {&budget};
     struct error error;
-    share_set(&forced, 3000);
-    assert_false(share_reserve(&other, 1, true, &error));
-    assert_true(share_reserve(&forced, 2000, false, &error));
+    reservation_set(&forced, 3000);
+    assert_false(reservation_resize(&other, 1, true, &error));
+    assert_true(reservation_resize(&forced, 2000, false, &error));
     assert_int_equal(budget.used, 2000);
-    share_set(&forced, 0);
+    reservation_set(&forced, 0);
     assert_int_equal(budget.used, 0);
 }
 

@@ -72,7 +72,7 @@ static void a_quota_is_rounded_up_to_whole_cores(void **root)
     put(*root, "sys/fs/cgroup/cpu.max", "25000 100000\n");
     assert_int_equal(machine_cores(*root), 1);
     put(*root, "sys/fs/cgroup/cpu.max", "55000 50000\n");
-    assert_int_equal(machine_cores(*root), LESSER(2, allowed_cores()));
+    assert_int_equal(machine_cores(*root), MIN(2, allowed_cores()));
 }
 
 static void the_tightest_group_on_the_path_binds(void **root)

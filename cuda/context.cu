@@ -1,4 +1,4 @@
-#include "station.cuh"
+#include "context.cuh"
 
 #include <cstring>
 
@@ -27,25 +27,25 @@ bool check(gpu *owner, cudaError_t status, const char *doing, error *error)
                 cudaGetErrorString(status), static_cast<int>(status));
 }
 
-bool reserve(station *station, buffer *buffer, size_t bytes, error *error)
+bool reserve(context *context, buffer *buffer, size_t bytes, error *error)
 {
     if (bytes <= buffer->bytes)
         return true;
     /* Freeing stalls the whole device, so a buffer grows seldom and by much. */
-    const size_t grown = GREATER(bytes, GREATER(2 * buffer->bytes, size_t{1} << 20));
+    const size_t grown = MAX(bytes, MAX(2 * buffer->bytes, size_t{1} << 20));
     void *const old_dev = buffer->data_dev;
     *buffer = {};
     void *data_dev = nullptr;
-    if (!check(station->owner, cudaFree(old_dev), "freeing memory", error) ||
-        !check(station->owner, cudaMalloc(&data_dev, grown), "allocating memory", error))
+    if (!check(context->owner, cudaFree(old_dev), "freeing memory", error) ||
+        !check(context->owner, cudaMalloc(&data_dev, grown), "allocating memory", error))
         return false;
     *buffer = {static_cast<uint8_t *>(data_dev), grown};
     return true;
 }
 
-bool finish(station *station, error *error)
+bool finish(context *context, error *error)
 {
-    return check(station->owner, cudaStreamSynchronize(station->stream), "rendering", error);
+    return check(context->owner, cudaStreamSynchronize(context->stream), "rendering", error);
 }
 
 namespace
@@ -56,14 +56,14 @@ namespace
 class uploader
 {
   public:
-    uploader(station *station, error *error) : station_(station), error_(error)
+    uploader(context *context, error *error) : context_(context), error_(error)
     {
     }
 
     template <typename T> T *add(const T *array, size_t count)
     {
         const size_t bytes = count * sizeof(T);
-        uint8_t *const array_dev = station_->program.data_dev + placed_;
+        uint8_t *const array_dev = context_->program.data_dev + placed_;
         if (placed_ == gathered_ && gathered_ + bytes <= sizeof gather_) {
             if (bytes > 0)
                 memcpy(gather_ + gathered_, array, bytes);
@@ -77,7 +77,7 @@ class uploader
 
     bool flush()
     {
-        copy(station_->program.data_dev, gather_, gathered_);
+        copy(context_->program.data_dev, gather_, gathered_);
         return ok_;
     }
 
@@ -85,13 +85,13 @@ class uploader
     /* From pageable memory, so the source is free again when the call returns. */
     void copy(void *to_dev, const void *from, size_t bytes)
     {
-        ok_ = ok_ && (bytes == 0 || check(station_->owner,
+        ok_ = ok_ && (bytes == 0 || check(context_->owner,
                                           cudaMemcpyAsync(to_dev, from, bytes,
-                                                          cudaMemcpyHostToDevice, station_->stream),
+                                                          cudaMemcpyHostToDevice, context_->stream),
                                           "loading the job", error_));
     }
 
-    station *station_;
+    context *context_;
     error *error_;
     size_t placed_ = 0, gathered_ = 0;
     bool ok_ = true;
@@ -100,25 +100,25 @@ class uploader
 
 } // namespace
 
-bool load_job(station *station, const job *job, error *error)
+bool load_job(context *context, const job *job, error *error)
 {
     const table &table = job->table;
     const size_t index_count = table.count > 0 ? table.count + 1 : 0;
     const size_t bound = sizeof job->tape + sizeof job->stops + table.count * sizeof(knot) +
                          index_count * sizeof(uint32_t);
-    if (!check(station->owner, cudaSetDevice(station->owner->device), "being selected", error) ||
-        !reserve(station, &station->program, bound, error))
+    if (!check(context->owner, cudaSetDevice(context->owner->device), "being selected", error) ||
+        !reserve(context, &context->program, bound, error))
         return false;
 
     /* All but the last are arrays of multiples of 8 bytes, so each is aligned. */
-    uploader upload(station, error);
-    scene &loaded = station->loaded;
+    uploader upload(context, error);
+    scene &loaded = context->loaded;
     loaded.steps = upload.add(job->tape.steps, job->tape.step_count);
     loaded.constants = upload.add(job->tape.constants, job->tape.constant_count);
     loaded.stops = upload.add(job->stops, job->shading.stop_count);
     loaded.table = table;
     loaded.table.knots = upload.add(table.knots, table.count);
     loaded.table.knots_before = upload.add(table.knots_before, index_count);
-    station->slot_count = job->tape.slot_count;
+    context->slot_count = job->tape.slot_count;
     return upload.flush();
 }

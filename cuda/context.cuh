@@ -1,6 +1,6 @@
 /* One worker's share of the GPU, and the checking of every call that it makes. */
-#ifndef CUDA_STATION_CUH
-#define CUDA_STATION_CUH
+#ifndef CUDA_CONTEXT_CUH
+#define CUDA_CONTEXT_CUH
 
 #include <atomic>
 #include <cuda_runtime.h>
@@ -21,17 +21,17 @@ struct buffer {
 
 struct slice_report;
 
-struct station {
+struct context {
     gpu *owner;
     cudaStream_t stream;
-    cudaEvent_t sleeper; /* waits without spinning */
+    cudaEvent_t blocking_event; /* waits without spinning */
 
     buffer program, pixels, scratch;
     scene loaded; /* only its pointers count: they lead into `program` */
     uint32_t slot_count;
 
     /* Pinned; kernels write their small results straight into these. */
-    tally *tally_result;
+    stats *stats_result;
     slice_report *reports;
 
     /* Two lists of the sizes of a band's chunks. A launch of the coder clears the one it leaves. */
@@ -43,23 +43,23 @@ struct station {
 bool check(gpu *owner, cudaError_t status, const char *doing, error *error);
 
 /* The buffer's contents are lost when it grows. */
-bool reserve(station *station, buffer *buffer, size_t bytes, error *error);
+bool reserve(context *context, buffer *buffer, size_t bytes, error *error);
 
 /* Waits for the stream. Every pass ends with this, even one that failed. */
-bool finish(station *station, error *error);
+bool finish(context *context, error *error);
 
 template <typename Arguments>
-bool launch(station *station, void (*kernel)(Arguments), dim3 grid, dim3 block, Arguments arguments,
+bool launch(context *context, void (*kernel)(Arguments), dim3 grid, dim3 block, Arguments arguments,
             error *error)
 {
     void *pointers[] = {&arguments};
-    return check(station->owner,
+    return check(context->owner,
                  cudaLaunchKernel(reinterpret_cast<const void *>(kernel), grid, block, pointers, 0,
-                                  station->stream),
+                                  context->stream),
                  "launching a kernel", error);
 }
 
 /* Copies the job's tape, stops and table to the device. */
-bool load_job(station *station, const job *job, error *error);
+bool load_job(context *context, const job *job, error *error);
 
 #endif

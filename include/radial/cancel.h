@@ -1,0 +1,30 @@
+/* The line between a running job and other threads: they can stop it, and see how far it is. */
+#ifndef RADIAL_CANCEL_H
+#define RADIAL_CANCEL_H
+
+#include "radial/error.h"
+
+C_INTERFACE_BEGIN
+
+/* Starts as all zeros. Every function here is safe from any thread, and costs about one load. */
+struct cancel_token {
+    int stop_code;
+    uint64_t rows_done, rows_planned;
+};
+
+/* Makes the job fail soon with `code`: ERROR_TIMEOUT, or ERROR_UNAVAILABLE where nobody waits for
+ * it any more. The first call wins. */
+void cancel_job(struct cancel_token *cancel, enum error_code code);
+
+/* From 0 to 1. */
+double progress_fraction(const struct cancel_token *cancel);
+
+/* For the job itself. cancel_check() returns false, and fills `error`, once the job is stopped. */
+bool is_cancelled(const struct cancel_token *cancel);
+bool cancel_check(const struct cancel_token *cancel, struct error *error);
+void progress_plan(struct cancel_token *cancel, uint64_t rows);
+void progress_advance(struct cancel_token *cancel, uint64_t rows);
+
+C_INTERFACE_END
+
+#endif

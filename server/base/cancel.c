@@ -1,0 +1,42 @@
+#include "radial/cancel.h"
+
+/* The struct is shared with C++, which has no _Atomic, hence the compiler's built-ins. */
+
+void cancel_job(struct cancel_token *cancel, enum error_code code)
+{
+    int running = ERROR_NONE;
+    __atomic_compare_exchange_n(&cancel->stop_code, &running, (int)code, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+}
+
+double progress_fraction(const struct cancel_token *cancel)
+{
+    const uint64_t planned = __atomic_load_n(&cancel->rows_planned, __ATOMIC_RELAXED);
+    const uint64_t done = __atomic_load_n(&cancel->rows_done, __ATOMIC_RELAXED);
+    return planned == 0 ? 0 : (double)MIN(done, planned) / (double)planned;
+}
+
+bool is_cancelled(const struct cancel_token *cancel)
+{
+    return __atomic_load_n(&cancel->stop_code, __ATOMIC_RELAXED) != ERROR_NONE;
+}
+
+bool cancel_check(const struct cancel_token *cancel, struct error *error)
+{
+    const enum error_code code = __atomic_load_n(&cancel->stop_code, __ATOMIC_RELAXED);
+    if (code == ERROR_NONE)
+        return true;
+    if (code == ERROR_TIMEOUT)
+        return fail(error, code, "The job ran out of time. Ask for fewer pixels or samples.");
+    return fail(error, code, "The job was stopped before it finished.");
+}
+
+void progress_plan(struct cancel_token *cancel, uint64_t rows)
+{
+    __atomic_store_n(&cancel->rows_planned, rows, __ATOMIC_RELAXED);
+}
+
+void progress_advance(struct cancel_token *cancel, uint64_t rows)
+{
+    __atomic_fetch_add(&cancel->rows_done, rows, __ATOMIC_RELAXED);
+}
