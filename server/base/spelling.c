@@ -7,11 +7,6 @@
 /* Letters past this many are not compared, so that a huge name costs no more than a long one. */
 enum { LONGEST = 24 };
 
-bool equals_ignoring_case(const char *text, size_t bytes, const char *word)
-{
-    return word != NULL && strlen(word) == bytes && strncasecmp(text, word, bytes) == 0;
-}
-
 static bool same_letter(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);

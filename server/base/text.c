@@ -1,5 +1,44 @@
 #include "base/text.h"
 
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const char no_break_space[2] = "\xc2\xa0";
+
+struct text text_trimmed(struct text text)
+{
+    const char *start = text.bytes, *end = text.bytes + text.length;
+    while (start < end) {
+        if (isspace((unsigned char)start[0]))
+            start++;
+        else if (isspace((unsigned char)end[-1]))
+            end--;
+        else if (end - start >= 2 && memcmp(start, no_break_space, 2) == 0)
+            start += 2;
+        else if (end - start >= 2 && memcmp(end - 2, no_break_space, 2) == 0)
+            end -= 2;
+        else
+            break;
+    }
+    return (struct text){start, (size_t)(end - start)};
+}
+
+void show_text(struct text text, char shown[SHOWN_CAPACITY])
+{
+    const size_t length = MIN(text.length, SHOWN_CAPACITY - sizeof "...");
+    /* A NUL would hide what follows it, and `width%00` would be refused as "width". */
+    for (size_t i = 0; i < length; i++)
+        shown[i] = (char)(text.bytes[i] != '\0' ? text.bytes[i] : '?');
+    snprintf(shown + length, SHOWN_CAPACITY - length, "%s", length < text.length ? "..." : "");
+}
+
+bool equals_ignoring_case(const char *text, size_t bytes, const char *word)
+{
+    return word != NULL && strlen(word) == bytes && strncasecmp(text, word, bytes) == 0;
+}
+
 struct character character_at(const char *at, const char *end)
 {
     const struct character none = {0, 0};

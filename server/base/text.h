@@ -1,8 +1,26 @@
-/* One character of UTF-8, whatever the locale. */
+/* A caller's text: bytes with a length, read as UTF-8 whatever the locale. */
 #ifndef SERVER_BASE_TEXT_H
 #define SERVER_BASE_TEXT_H
 
 #include "radial/portable.h"
+
+struct text {
+    const char *bytes;
+    size_t length;
+};
+
+/* Without the white space and no-break spaces at its ends. */
+struct text text_trimmed(struct text text);
+
+/* Makes `text` into a string that is short enough to quote. */
+enum { SHOWN_CAPACITY = 52 };
+void show_text(struct text text, char shown[SHOWN_CAPACITY]);
+
+/* The arguments for a "%.*s" that quotes a caller's text, cut so that the advice after it fits. */
+#define QUOTED(text, bytes) (int)MIN((size_t)(bytes), (size_t)48), (text)
+
+/* Whether `text` is `word`, whatever the case of its ASCII letters. A NULL word matches nothing. */
+bool equals_ignoring_case(const char *text, size_t bytes, const char *word);
 
 struct character {
     uint32_t code, bytes;

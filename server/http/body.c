@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/spelling.h"
+#include "base/text.h"
 #include "http/multipart.h"
 #include "table/file.h"
 

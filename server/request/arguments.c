@@ -14,24 +14,6 @@ const struct parameter_info parameters[PARAMETER_COUNT] = {PARAMETERS(ROW)};
 
 static const char no_break_space[2] = "\xc2\xa0";
 
-struct text text_trimmed(struct text text)
-{
-    const char *start = text.bytes, *end = text.bytes + text.length;
-    while (start < end) {
-        if (isspace((unsigned char)start[0]))
-            start++;
-        else if (isspace((unsigned char)end[-1]))
-            end--;
-        else if (end - start >= 2 && memcmp(start, no_break_space, 2) == 0)
-            start += 2;
-        else if (end - start >= 2 && memcmp(end - 2, no_break_space, 2) == 0)
-            end -= 2;
-        else
-            break;
-    }
-    return (struct text){start, (size_t)(end - start)};
-}
-
 enum parameter parameter_named(struct text name)
 {
     name = text_trimmed(name);
@@ -41,15 +23,6 @@ enum parameter parameter_named(struct text name)
            !equals_ignoring_case(name.bytes, name.length, parameters[found].alias))
         found++;
     return found;
-}
-
-void show_text(struct text text, char shown[SHOWN_CAPACITY])
-{
-    const size_t length = MIN(text.length, SHOWN_CAPACITY - sizeof "...");
-    /* A NUL would hide what follows it, and `width%00` would be refused as "width". */
-    for (size_t i = 0; i < length; i++)
-        shown[i] = (char)(text.bytes[i] != '\0' ? text.bytes[i] : '?');
-    snprintf(shown + length, SHOWN_CAPACITY - length, "%s", length < text.length ? "..." : "");
 }
 
 struct arguments *arguments_new(void)
