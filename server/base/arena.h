@@ -1,0 +1,36 @@
+/* Memory that belongs to one job. It counts against the budget, and is all freed at the job's end,
+ * so code that fails halfway has nothing to clean up. For one thread at a time. */
+#ifndef SERVER_BASE_ARENA_H
+#define SERVER_BASE_ARENA_H
+
+#include <sys/queue.h>
+
+#include "base/budget.h"
+
+/* Starts as all zeros but for `reservation.budget`, which is NULL for no limit. Must not move. */
+struct arena {
+    struct reservation reservation;
+    LIST_HEAD(, allocation) allocations;
+};
+
+/* As reallocarray(). Fails with ERROR_TOO_LARGE for what the budget could never hold, and with
+ * ERROR_OVERLOADED for what it cannot hold now; `memory` is then as it was. */
+void *arena_realloc(struct arena *arena, void *memory, size_t count, size_t size,
+                    struct error *error);
+
+/* The memory is not cleared. */
+static inline void *arena_alloc(struct arena *arena, size_t count, size_t size, struct error *error)
+{
+    return arena_realloc(arena, NULL, count, size, error);
+}
+
+/* Gives one allocation back early. Safe on NULL. */
+void arena_free(struct arena *arena, void *memory);
+
+/* Counts memory that a library allocates for itself, or with a negative number gives it back. */
+bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error);
+
+/* Frees everything. The arena can be used again. */
+void arena_clear(struct arena *arena);
+
+#endif

@@ -1,0 +1,13 @@
+/* What the reader of an upload works with. */
+#ifndef SERVER_BASE_RESOURCES_H
+#define SERVER_BASE_RESOURCES_H
+
+#include "base/arena.h"
+#include "radial/cancel.h"
+
+struct resources {
+    struct arena *arena;               /* for scratch and for the result */
+    const struct cancel_token *cancel; /* to be checked every few milliseconds */
+};
+
+#endif
