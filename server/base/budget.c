@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 
-#define SHORTAGE_LASTS (5 * SECOND)
+#define SHORTAGE_DURATION (5 * SECOND)
 
 size_t budget_ceiling(const struct budget *budget)
 {
@@ -28,7 +28,7 @@ bool reservation_resize(struct reservation *reservation, size_t bytes, bool smal
     size_t used = budget->used;
     do {
         if (bytes > reservation->bytes && used - reservation->bytes + bytes > ceiling) {
-            budget->short_until = clock_now() + SHORTAGE_LASTS;
+            budget->short_until = clock_now() + SHORTAGE_DURATION;
             return fail(error, ERROR_OVERLOADED,
                         "Other requests are using the server's memory. Try again shortly.");
         }

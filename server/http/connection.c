@@ -66,7 +66,7 @@ static void count(struct service *service, int change)
 {
     const int before = atomic_fetch_add(&service->connections, change);
     if (MAX(before, before + change) > UNCHARGED_CONNECTIONS)
-        budget_add(&service->workshop.budget, change * CONNECTION_BYTES);
+        budget_add(&service->scheduler.budget, change * CONNECTION_BYTES);
 }
 
 static void forget(struct connection *connection)
@@ -205,7 +205,7 @@ static int64_t patience_for(const struct connection *connection)
     const int64_t usual = connection->phase == PHASE_IDLE
                               ? IDLE_PATIENCE
                               : MAX(service->settings->timeout_ns, LEAST_PATIENCE);
-    if (!budget_is_short(&service->workshop.budget) && service_state(service) != STATE_BROKEN)
+    if (!budget_is_short(&service->scheduler.budget) && service_state(service) != STATE_BROKEN)
         return usual;
     if (connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0)
         return MIN(usual, HOARDER_PATIENCE);

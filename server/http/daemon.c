@@ -51,12 +51,12 @@ static bool start_work(struct service *service, const char *address, struct erro
     struct engine *const engine = engine_open(&settings->engine, error);
     if (engine == NULL)
         return false;
-    service->workshop.engine = engine;
+    service->scheduler.engine = engine;
 
     uint32_t workers = settings->workers != 0 ? settings->workers : settings->engine.threads;
     if (settings->workers == 0 && strcmp(engine_backend(engine), "cuda") == 0)
         workers = MIN(workers, MAX_DEFAULT_GPU_WORKERS);
-    if (!queue_start(service->workshop.queue, workers, engine, error))
+    if (!queue_start(service->scheduler.queue, workers, engine, error))
         return false;
 
     service->state = STATE_READY;
@@ -110,14 +110,14 @@ static bool run(struct service *service)
 
     if (listener != NULL)
         listener_stop(listener);
-    if (!queue_close(service->workshop.queue, 2 * SECOND)) {
+    if (!queue_close(service->scheduler.queue, 2 * SECOND)) {
         /* A job that nobody waits for cannot be interrupted, and is still using the engine. */
         log_close(service->log);
         _exit(good ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     if (listener != NULL)
         listener_free(listener);
-    engine_close(service->workshop.engine);
+    engine_close(service->scheduler.engine);
     return good;
 }
 
@@ -126,7 +126,7 @@ bool daemon_run(const struct settings *settings)
     prepare_process();
     struct service service = {
         .settings = settings,
-        .workshop.budget.limit = settings->memory_bytes,
+        .scheduler.budget.limit = settings->memory_bytes,
         .max_connections = connections_limit(settings->memory_bytes),
         .log = log_open(settings->log),
     };
@@ -137,10 +137,10 @@ bool daemon_run(const struct settings *settings)
     if (getentropy(&service.id_prefix, sizeof service.id_prefix) != 0)
         service.id_prefix = (uint64_t)clock_now();
 
-    service.workshop.queue = queue_new(settings->queue);
-    if (service.workshop.queue == NULL)
+    service.scheduler.queue = queue_new(settings->queue);
+    if (service.scheduler.queue == NULL)
         log_notice(service.log, "error", "Too little memory to start.");
-    const bool good = service.workshop.queue != NULL && run(&service);
+    const bool good = service.scheduler.queue != NULL && run(&service);
     log_close(service.log);
     return good;
 }

@@ -37,7 +37,7 @@ void exchange_begin(struct exchange *exchange, const char *target)
     struct service *const service = exchange->service;
     exchange->began = clock_now();
     exchange->path = exchange->query = "";
-    exchange->body.memory.budget = &service->workshop.budget;
+    exchange->body.memory.budget = &service->scheduler.budget;
     exchange->target_bytes = strlen(target);
     exchange->target = strdup(target);
     if (exchange->target != NULL)
@@ -129,13 +129,13 @@ void exchange_answer(struct exchange *exchange)
         exchange->route->answer(exchange);
 }
 
-static void record_job(struct record *record, const struct order *order)
+static void record_job(struct record *record, const struct render_task *task)
 {
-    const struct job *const job = &order->request->job;
-    record->rendered = order->error.code == ERROR_NONE;
+    const struct job *const job = &task->request->job;
+    record->rendered = task->error.code == ERROR_NONE;
     record->pixels = (uint64_t)job->x.count * job->y.count * job->frames;
-    record->queue_ns = order->queue_ns;
-    record->render_ns = order->render_ns;
+    record->queue_ns = task->queue_ns;
+    record->render_ns = task->render_ns;
 }
 
 void exchange_end(struct exchange *exchange, const char *client, bool sent, bool too_slow)
@@ -158,9 +158,9 @@ void exchange_end(struct exchange *exchange, const char *client, bool sent, bool
         .sent = replied && sent,
         .total_ns = clock_now() - exchange->began,
     };
-    if (exchange->order != NULL) {
-        record_job(&record, exchange->order);
-        order_free(exchange->order);
+    if (exchange->task != NULL) {
+        record_job(&record, exchange->task);
+        render_task_free(exchange->task);
     }
     request_free(exchange->request);
     body_free(&exchange->body);

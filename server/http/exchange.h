@@ -34,7 +34,7 @@ struct exchange {
     struct task reading;
     char digest[DIGEST_CHARACTERS + 1];
     struct request *request;
-    struct order *order;
+    struct render_task *task;
     bool waiting; /* for a worker, with its connection suspended */
     enum error_code given_up;
     bool client_left;

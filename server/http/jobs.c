@@ -23,13 +23,13 @@ static void stop_waiting(void *context)
 void jobs_give_up(struct exchange *exchange, enum error_code reason)
 {
     exchange->given_up = reason;
-    if (exchange->order == NULL) {
+    if (exchange->task == NULL) {
         /* A reading that has begun uses the exchange, and is brief, so it is waited for. */
-        queue_withdraw(exchange->service->workshop.queue, &exchange->reading);
+        queue_withdraw(exchange->service->scheduler.queue, &exchange->reading);
         return;
     }
-    order_abandon(exchange->order, reason);
-    exchange->order = NULL;
+    render_task_abandon(exchange->task, reason);
+    exchange->task = NULL;
     stop_waiting(exchange);
 }
 
@@ -73,71 +73,71 @@ static void queue_reading(struct exchange *exchange)
         .finish = finish_reading,
         .context = exchange,
     };
-    queue_submit(exchange->service->workshop.queue, &exchange->reading);
+    queue_submit(exchange->service->scheduler.queue, &exchange->reading);
     wait_for_worker(exchange);
 }
 
-/* 200 with the order's file or, where there is no order, 304. */
+/* 200 with the task's file or, where there is no task, 304. */
 static void reply_image(struct exchange *exchange)
 {
     const struct service *const service = exchange->service;
-    const struct order *const order = exchange->order;
+    const struct render_task *const task = exchange->task;
     char tag[DIGEST_CHARACTERS + sizeof "W/\"\""];
     snprintf(tag, sizeof tag, "W/\"%s\"", exchange->digest);
     const struct header etag = {"ETag", tag};
     const struct header caching = {"Cache-Control", service->settings->token[0] != '\0'
                                                         ? "private, max-age=86400"
                                                         : "public, max-age=86400"};
-    if (order == NULL) {
+    if (task == NULL) {
         reply_not_modified(exchange, (const struct header[]){etag, caching, {NULL}});
         return;
     }
 
-    const struct job *const job = &order->request->job;
+    const struct job *const job = &task->request->job;
     char disposition[80];
     char timing[80];
     snprintf(disposition, sizeof disposition, "inline; filename=\"radial-%ux%u.%s\"", job->x.count,
              job->y.count, formats[job->format].name);
     snprintf(timing, sizeof timing, "queue;dur=%.3f, render;dur=%.3f",
-             in_milliseconds(order->queue_ns), in_milliseconds(order->render_ns));
+             in_milliseconds(task->queue_ns), in_milliseconds(task->render_ns));
     const struct header headers[] = {
         {"Content-Type", formats[job->format].media_type},
         {"Content-Disposition", disposition},
         etag,
         caching,
-        {"Radial-Backend", engine_backend(service->workshop.engine)},
+        {"Radial-Backend", engine_backend(service->scheduler.engine)},
         {"Server-Timing", timing},
         {NULL},
     };
-    reply_file(exchange, &order->file, headers);
+    reply_file(exchange, &task->file, headers);
 }
 
-static void place_order(struct exchange *exchange)
+static void submit_job(struct exchange *exchange)
 {
-    exchange->order = order_new(&exchange->service->workshop, exchange->request, exchange->purpose,
-                                &exchange->error);
+    exchange->task = render_task_new(&exchange->service->scheduler, exchange->request,
+                                     exchange->purpose, &exchange->error);
     exchange->request = NULL;
-    if (exchange->order == NULL) {
+    if (exchange->task == NULL) {
         reply_problem(exchange);
         return;
     }
-    order_place(exchange->order, exchange->inbox, stop_waiting, exchange);
+    render_task_submit(exchange->task, exchange->inbox, stop_waiting, exchange);
     wait_for_worker(exchange);
 }
 
 static void reply_result(struct exchange *exchange)
 {
-    const struct order *const order = exchange->order;
-    if (order->error.code == ERROR_NONE && exchange->purpose == PURPOSE_RENDER) {
+    const struct render_task *const task = exchange->task;
+    if (task->error.code == ERROR_NONE && exchange->purpose == PURPOSE_RENDER) {
         reply_image(exchange);
-    } else if (order->error.code == ERROR_NONE) {
-        reply_json(exchange, inspection_as_json(order->request, order->inspection));
+    } else if (task->error.code == ERROR_NONE) {
+        reply_json(exchange, inspection_as_json(task->request, task->inspection));
     } else if (service_state(exchange->service) == STATE_BROKEN) {
         log_notice(exchange->service->log, "error", "Request %s failed: %s", exchange->id,
-                   order->error.detail);
+                   task->error.detail);
         reply_unavailable(exchange);
     } else {
-        exchange->error = order->error;
+        exchange->error = task->error;
         reply_problem(exchange);
     }
 }
@@ -157,7 +157,7 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
     const enum state state = service_state(exchange->service);
     if (exchange->client_left)
         return;
-    if (exchange->order != NULL) {
+    if (exchange->task != NULL) {
         reply_result(exchange);
     } else if (exchange->given_up == ERROR_TIMEOUT) {
         reply_timeout(exchange);
@@ -175,7 +175,7 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
         else if (purpose == PURPOSE_RENDER && exchange_has_cached(exchange, exchange->digest))
             reply_image(exchange);
         else
-            place_order(exchange);
+            submit_job(exchange);
     }
 }
 

@@ -137,7 +137,7 @@ static void *serve(void *argument)
 {
     struct loop *const loop = argument;
     struct pollfd sources[] = {
-        {loop->inbox.bell, POLLIN},
+        {loop->inbox.event_fd, POLLIN},
         {loop->arrivals[0], POLLIN},
         {MHD_get_daemon_info(loop->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
     };

@@ -77,21 +77,21 @@ static void write_requests(FILE *out, const struct metrics *metrics)
 
 static void write_state(FILE *out, const struct service *service)
 {
-    const struct workshop *const workshop = &service->workshop;
+    const struct scheduler *const scheduler = &service->scheduler;
     const enum state state = service_state(service);
     if (state != STATE_STARTING) {
         describe(out, "info", "gauge", "The back end and the version.");
         fprintf(out, "radiald_info{backend=\"%s\",version=\"" RADIALD_VERSION "\"} 1\n",
-                engine_backend(workshop->engine));
+                engine_backend(scheduler->engine));
     }
-    const struct queue_load load = queue_load(workshop->queue);
+    const struct queue_load load = queue_load(scheduler->queue);
     write_single(out, "ready", "gauge", "1 while new jobs are taken.", state == STATE_READY);
     write_single(out, "queue_depth", "gauge", "Jobs that wait for a worker.", load.waiting);
     write_single(out, "queue_capacity", "gauge", "Jobs that may wait.", service->settings->queue);
     write_single(out, "jobs_running", "gauge", "Jobs that a worker has taken.", load.running);
     write_single(out, "memory_used_bytes", "gauge", "Memory of bodies, jobs and unsent replies.",
-                 workshop->budget.used);
-    write_single(out, "memory_limit_bytes", "gauge", "The memory budget.", workshop->budget.limit);
+                 scheduler->budget.used);
+    write_single(out, "memory_limit_bytes", "gauge", "The memory budget.", scheduler->budget.limit);
     write_single(out, "connections", "gauge", "Open connections.", service->connections);
 }
 

@@ -22,7 +22,7 @@ static void answer_readiness(struct exchange *exchange)
         reply_unavailable(exchange);
         return;
     }
-    const struct engine *const engine = exchange->service->workshop.engine;
+    const struct engine *const engine = exchange->service->scheduler.engine;
     reply_json(exchange, json_pack("{s:s, s:s, s:s}", "backend", engine_backend(engine), "device",
                                    engine_device(engine), "version", RADIALD_VERSION));
 }

@@ -5,7 +5,7 @@
 #include "http/address.h"
 #include "http/log.h"
 #include "http/metrics.h"
-#include "queue/order.h"
+#include "queue/render_task.h"
 
 /* The operator's choices. */
 struct settings {
@@ -31,7 +31,7 @@ enum state {
 
 struct service {
     const struct settings *settings;
-    struct workshop workshop; /* has its engine once the state is past STATE_STARTING */
+    struct scheduler scheduler; /* has its engine once the state is past STATE_STARTING */
     struct log *log;
     struct metrics metrics;
 
@@ -46,7 +46,7 @@ struct service {
 static inline enum state service_state(const struct service *service)
 {
     const enum state state = service->state;
-    return state != STATE_STARTING && engine_lost(service->workshop.engine) ? STATE_BROKEN : state;
+    return state != STATE_STARTING && engine_lost(service->scheduler.engine) ? STATE_BROKEN : state;
 }
 
 #endif

@@ -25,7 +25,7 @@ struct queue_load {
 struct queue_load queue_load(struct queue *queue);
 
 /* For a queue in which nothing waits. Returns false, and frees nothing, if a worker is still busy
- * after `patience_ns`. */
-bool queue_close(struct queue *queue, int64_t patience_ns);
+ * after `timeout_ns`. */
+bool queue_close(struct queue *queue, int64_t timeout_ns);
 
 #endif

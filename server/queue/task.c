@@ -6,8 +6,8 @@
 bool inbox_open(struct inbox *inbox)
 {
     inbox->newest = NULL;
-    inbox->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    return inbox->bell >= 0;
+    inbox->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return inbox->event_fd >= 0;
 }
 
 void inbox_post(struct task *task)
@@ -18,14 +18,14 @@ void inbox_post(struct task *task)
         task->next_posted = newest;
     while (!atomic_compare_exchange_weak(&inbox->newest, &newest, task));
     if (newest == NULL)
-        eventfd_write(inbox->bell, 1);
+        eventfd_write(inbox->event_fd, 1);
 }
 
 void inbox_finish_all(struct inbox *inbox)
 {
-    /* The bell first: a task that is posted in between then rings it again. */
-    eventfd_t rings = 0;
-    eventfd_read(inbox->bell, &rings);
+    /* The event is cleared first, so that a task posted in between signals it again. */
+    eventfd_t count = 0;
+    eventfd_read(inbox->event_fd, &count);
     struct task *task = atomic_exchange(&inbox->newest, NULL);
     while (task != NULL) {
         struct task *const next = task->next_posted;
@@ -37,5 +37,5 @@ void inbox_finish_all(struct inbox *inbox)
 void inbox_close(struct inbox *inbox)
 {
     inbox_finish_all(inbox);
-    close(inbox->bell);
+    close(inbox->event_fd);
 }

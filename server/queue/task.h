@@ -23,14 +23,14 @@ struct task {
     void *context;
 
     /* The rest belongs to the queue and the inbox. */
-    TAILQ_ENTRY(task) in_lane;
+    TAILQ_ENTRY(task) lane_link;
     struct task *next_posted;
-    uint64_t ticket;
+    uint64_t sequence;
     bool waiting, ran;
 };
 
 struct inbox {
-    int bell; /* a descriptor that is readable while tasks lie in the inbox */
+    int event_fd; /* readable while tasks are in the inbox */
     struct task *_Atomic newest;
 };
 
