@@ -44,7 +44,7 @@ static const char *list_columns(const struct layout *layout, char list[LIST_BYTE
         length += (size_t)snprintf(list + length, LIST_BYTES - length,
                                    *name ? "%s%u \"%.*s\"" : "%s%u (starts %.*s)",
                                    listed++ ? ", " : "", column + 1, MAX_NAME_BYTES,
-                                   *name ? name : cell_text(layout->sheet, layout->top, column));
+                                   *name ? name : cell_text(layout->grid, layout->top, column));
     }
     return list;
 }
@@ -59,26 +59,26 @@ static bool fail_to_choose(const struct layout *layout, const char *name, const 
     return error_set_parameter(error, "columns");
 }
 
-enum likeness { LIKE_EXACTLY, LIKE_IN_ANY_CASE, LIKE_WITH_UNIT, LIKENESS_COUNT };
+enum match { MATCH_EXACT, MATCH_ANY_CASE, MATCH_WITH_UNIT, MATCH_COUNT };
 
-static bool is_like(const char *own, const char *name, enum likeness likeness)
+static bool name_matches(const char *own, const char *name, enum match match)
 {
-    if (likeness == LIKE_WITH_UNIT)
+    if (match == MATCH_WITH_UNIT)
         return name_starts_with(own, name);
-    return (likeness == LIKE_EXACTLY ? strcmp(own, name) : strcasecmp(own, name)) == 0;
+    return (match == MATCH_EXACT ? strcmp(own, name) : strcasecmp(own, name)) == 0;
 }
 
-/* Returns how many columns have the name, at the closest likeness and in the nearest heading at
+/* Returns how many columns have the name, at the closest match and in the nearest heading at
  * which any has. */
 static uint32_t find_name(const struct layout *layout, const char *name, uint32_t *found)
 {
     uint32_t matches = 0;
-    for (enum likeness likeness = 0; likeness < LIKENESS_COUNT && matches == 0; likeness++) {
+    for (enum match match = 0; match < MATCH_COUNT && matches == 0; match++) {
         for (uint32_t i = 0; i < layout->heading_count && matches == 0; i++) {
             const struct heading *const heading = &layout->headings[i];
             const uint32_t count = heading->names.rows->cells + heading->shift;
             for (uint32_t column = 0; column < count && heading->aligned; column++) {
-                if (is_like(heading_name(heading, column), name, likeness)) {
+                if (name_matches(heading_name(heading, column), name, match)) {
                     *found = column;
                     matches++;
                 }
@@ -107,7 +107,7 @@ static bool find_column(const struct layout *layout, const char *name, uint32_t 
            fail_to_choose(layout, name, "holds no numbers", error);
 }
 
-static bool choose_as_asked(const struct layout *layout, const struct sheet *asked,
+static bool choose_as_asked(const struct layout *layout, const struct grid *asked,
                             struct choice *choice, struct error *error)
 {
     const struct row *const row = asked->rows;
@@ -130,11 +130,10 @@ static bool is_like_radii_beside_text(const struct layout *layout, uint32_t colu
 {
     double last = -INFINITY;
     for (const struct row *row = layout->top; row < layout->end; row++) {
-        if (cell_kind(layout->sheet, row, column) != CELL_NUMBER)
+        if (cell_kind(layout->grid, row, column) != CELL_NUMBER)
             continue;
-        const struct numeral numeral = cell_numeral(layout->sheet, row, column);
-        if (cell_kind(layout->sheet, row, column + 1) < CELL_TEXT ||
-            numeral_value(&numeral) <= last)
+        const struct numeral numeral = cell_numeral(layout->grid, row, column);
+        if (cell_kind(layout->grid, row, column + 1) < CELL_TEXT || numeral_value(&numeral) <= last)
             return false;
         last = numeral_value(&numeral);
     }
@@ -144,17 +143,17 @@ static bool is_like_radii_beside_text(const struct layout *layout, uint32_t colu
 /* One column of numbers may be what is left of two, when the other is empty or unreadable. */
 static bool check_lone_column(const struct layout *layout, struct error *error)
 {
-    const struct sheet *const sheet = layout->sheet;
+    const struct grid *const grid = layout->grid;
     const uint32_t lone = layout->first_numeric;
     const struct row *const top = layout->top;
     for (uint32_t column = 0; column < top->cells; column++)
-        if (column != lone && (cell_kind(sheet, top, column) > CELL_TEXT ||
+        if (column != lone && (cell_kind(grid, top, column) > CELL_TEXT ||
                                (column == lone + 1 && is_like_radii_beside_text(layout, lone))))
             return fail_at_line(
                 error, top->line,
                 "\"%.40s\" is not a number. Write plain numbers, or give columns=%u "
                 "if that column alone holds the values at radius 0, 1, 2...",
-                cell_text(sheet, top, column), lone + 1);
+                cell_text(grid, top, column), lone + 1);
 
     const struct heading *const heading = fullest_heading(layout);
     const uint32_t names = heading && !heading->row->comment ? heading->names.rows->cells : 0;
@@ -185,10 +184,10 @@ bool columns_choose(const struct layout *layout, const char *columns, struct cho
                     struct error *error)
 {
     if (columns) {
-        struct sheet asked;
-        const bool chosen = sheet_split(columns, strlen(columns), ',', &asked, error) &&
+        struct grid asked;
+        const bool chosen = grid_split(columns, strlen(columns), ',', &asked, error) &&
                             choose_as_asked(layout, &asked, choice, error);
-        sheet_free(&asked);
+        grid_free(&asked);
         return chosen;
     }
     if (layout->numeric_count == 1) {

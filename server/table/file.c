@@ -1,4 +1,4 @@
-/* The steps from a file's bytes to a table: text, sheet, layout, columns, points, knots. */
+/* The steps from a file's bytes to a table: text, grid, layout, columns, points, knots. */
 #include "table/file.h"
 
 #include <errno.h>
@@ -30,19 +30,19 @@ static bool read_text(const char *text, size_t bytes, const char *columns,
                             "it holds a NUL byte, so this is a workbook or another binary file, or "
                             "UTF-16 without a byte-order mark. Save it as CSV.");
 
-    struct sheet sheet;
+    struct grid grid;
     struct layout layout = {0};
     struct choice choice;
     struct table_points points = {0};
     const bool read =
-        sheet_read(text, bytes, &sheet, error) && (!sheet.cut_short || fail_too_many_rows(error)) &&
-        layout_find(&sheet, &layout, error) && columns_choose(&layout, columns, &choice, error) &&
+        grid_read(text, bytes, &grid, error) && (!grid.cut_short || fail_too_many_rows(error)) &&
+        layout_find(&grid, &layout, error) && columns_choose(&layout, columns, &choice, error) &&
         points_gather(&layout, choice, &points, error) &&
-        points_read_numbers(&sheet, choice, &points, error) &&
+        points_read_numbers(&grid, choice, &points, error) &&
         points_to_table(&points, interpolation, table, error);
     free(points.items);
     layout_free(&layout);
-    sheet_free(&sheet);
+    grid_free(&grid);
     return read;
 }
 
@@ -54,13 +54,13 @@ static bool read_utf16(const char *text, size_t bytes, const char *columns,
         return errno == ENOMEM ? fail_out_of_memory(error)
                                : fail(error, ERROR_INTERNAL,
                                       "This system's iconv lacks UTF-16. Save the table as UTF-8.");
-    size_t room = bytes / 2 * 3;
-    char *const utf8 = malloc(room);
+    size_t capacity = bytes / 2 * 3;
+    char *const utf8 = malloc(capacity);
     char *in = (char *)text, *out = utf8;
     bool read;
     if (!utf8)
         read = fail_out_of_memory(error);
-    else if (iconv(converter, &in, &bytes, &out, &room) == (size_t)-1)
+    else if (iconv(converter, &in, &bytes, &out, &capacity) == (size_t)-1)
         read = fail_at_line(error, line_of(utf8, out),
                             "its UTF-16 is broken or cut short. Save the file again.");
     else
@@ -75,8 +75,8 @@ bool table_read(const char *text, size_t bytes, const char *columns,
 {
     *table = (struct table){0};
     bool read;
-    if (bytes > SHEET_MAX_BYTES) {
-        read = fail(error, ERROR_TOO_LARGE, "table is over %d bytes.", SHEET_MAX_BYTES);
+    if (bytes > GRID_MAX_BYTES) {
+        read = fail(error, ERROR_TOO_LARGE, "table is over %d bytes.", GRID_MAX_BYTES);
     } else if (starts_with(text, bytes, "\xff\xfe") || starts_with(text, bytes, "\xfe\xff")) {
         read = read_utf16(text, bytes, columns, interpolation, table, error);
     } else {
@@ -91,11 +91,11 @@ bool table_read(const char *text, size_t bytes, const char *columns,
 
 size_t table_read_bound(size_t bytes)
 {
-    /* Any byte can be a cell, of the sheet and again of a heading. libcsv copies it once more. */
+    /* Any byte can be a cell, of the grid and again of a heading. libcsv copies it once more. */
     const size_t per_byte = 2 * (sizeof(struct cell) + 1) + 1;
     /* qsort() copies the points. */
     const size_t per_point = 2 * sizeof(struct table_point) + sizeof(struct knot);
-    const size_t rows = sheet_row_bound(bytes);
+    const size_t rows = grid_row_bound(bytes);
     return bytes * per_byte + rows * sizeof(struct row) + MIN(rows, TABLE_MAX_ROWS) * per_point;
 }
 

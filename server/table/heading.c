@@ -36,20 +36,20 @@ static size_t mark_gaps(const struct row *row, enum cut cut, char *marked)
     return length;
 }
 
-static bool cut_names(const struct row *row, enum cut cut, struct sheet *names, struct error *error)
+static bool cut_names(const struct row *row, enum cut cut, struct grid *names, struct error *error)
 {
     if (cut == CUT_AT_COMMAS || cut == CUT_AT_SEMICOLONS)
-        return sheet_split(row->source, row->source_bytes, cut == CUT_AT_COMMAS ? ',' : ';', names,
-                           error);
+        return grid_split(row->source, row->source_bytes, cut == CUT_AT_COMMAS ? ',' : ';', names,
+                          error);
     char *const marked = malloc((size_t)row->source_bytes + 1);
     if (!marked)
         return fail_out_of_memory(error);
-    const bool split = sheet_split(marked, mark_gaps(row, cut, marked), '\t', names, error);
+    const bool split = grid_split(marked, mark_gaps(row, cut, marked), '\t', names, error);
     free(marked);
     return split;
 }
 
-static uint32_t name_count(const struct sheet *names)
+static uint32_t name_count(const struct grid *names)
 {
     return names->row_count == 1 ? names->rows->cells : 0;
 }
@@ -57,7 +57,7 @@ static uint32_t name_count(const struct sheet *names)
 /* R leaves out the name of its first column, which holds labels or quoted row numbers. */
 static bool has_row_names(const struct layout *layout)
 {
-    return layout->first_numeric > 0 ? cell_kind(layout->sheet, layout->top, 0) != CELL_EMPTY
+    return layout->first_numeric > 0 ? cell_kind(layout->grid, layout->top, 0) != CELL_EMPTY
                                      : layout->top->source[0] == '"';
 }
 
@@ -71,7 +71,7 @@ static bool cut_to_fit(const struct layout *layout, struct heading *heading, str
         if (count == layout->width || count == layout->top->cells ||
             (count > 1 && count + 1 == layout->width && has_row_names(layout)))
             return true;
-        sheet_free(&heading->names);
+        grid_free(&heading->names);
     }
     return true;
 }
@@ -92,14 +92,14 @@ static bool spans_columns(const struct layout *layout, const struct heading *hea
 static bool read_heading(const struct layout *layout, const struct row *row,
                          struct heading *heading, struct error *error)
 {
-    const char separator = layout->sheet->separator;
+    const char separator = layout->grid->separator;
     *heading = (struct heading){.row = row};
     if (!(row->comment || separator == ' '
               ? cut_to_fit(layout, heading, error)
-              : sheet_split(row->source, row->source_bytes, separator, &heading->names, error)))
+              : grid_split(row->source, row->source_bytes, separator, &heading->names, error)))
         return false;
     if (!spans_columns(layout, heading))
-        sheet_free(&heading->names);
+        grid_free(&heading->names);
 
     const uint32_t count = name_count(&heading->names);
     heading->shift = count + 1 == layout->width && has_row_names(layout);
@@ -110,7 +110,7 @@ static bool read_heading(const struct layout *layout, const struct row *row,
 /* A blank line or a comment above a header parts it from the titles. */
 bool headings_find(struct layout *layout, struct error *error)
 {
-    const ptrdiff_t above = MIN(layout->top - layout->sheet->rows, MAX_ROWS_ABOVE);
+    const ptrdiff_t above = MIN(layout->top - layout->grid->rows, MAX_ROWS_ABOVE);
     bool has_header = false;
     for (ptrdiff_t i = 1; i <= above && layout->heading_count < COUNT_OF(layout->headings); i++) {
         const struct row *const row = layout->top - i;

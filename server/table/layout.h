@@ -1,21 +1,21 @@
-/* Where a sheet's data lies, what its columns are called, and which of them to read. */
+/* Where a grid's data lies, what its columns are called, and which of them to read. */
 #ifndef SERVER_TABLE_LAYOUT_H
 #define SERVER_TABLE_LAYOUT_H
 
-#include "table/sheet.h"
+#include "table/grid.h"
 
 #define NO_COLUMN UINT32_MAX
 
 /* A line of names above the data. There can be several: groups, names, units. */
 struct heading {
     const struct row *row;
-    struct sheet names; /* one row */
-    uint32_t shift;     /* 1 where the first column has no name, as R writes it */
-    bool aligned;       /* false if there is no telling which column each name is over */
+    struct grid names; /* one row */
+    uint32_t shift;    /* 1 where the first column has no name, as R writes it */
+    bool aligned;      /* false if there is no telling which column each name is over */
 };
 
 struct layout {
-    const struct sheet *sheet;
+    const struct grid *grid;
     const struct row *top, *end; /* the data; titles and headings lie above, and footers below */
     uint32_t width;              /* up to the last column of numbers */
     bool *numeric;               /* `width` entries: whether the column holds numbers */
@@ -30,7 +30,7 @@ struct choice {
 };
 
 /* The caller frees the layout whether or not this succeeds. */
-bool layout_find(const struct sheet *sheet, struct layout *layout, struct error *error);
+bool layout_find(const struct grid *grid, struct layout *layout, struct error *error);
 void layout_free(struct layout *layout);
 
 /* The step of layout_find() that fills `headings`. */

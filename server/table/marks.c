@@ -43,14 +43,14 @@ static bool settle(struct numeral *numeral, const struct evidence *evidence, siz
     return comma == (separator == ';') || !evidence->hundreds[side];
 }
 
-static bool read_number(const struct sheet *sheet, const struct row *row, uint32_t column,
+static bool read_number(const struct grid *grid, const struct row *row, uint32_t column,
                         const struct evidence *evidence, size_t side, double *number,
                         struct error *error)
 {
-    const char *const text = cell_text(sheet, row, column);
-    struct numeral numeral = cell_numeral(sheet, row, column);
+    const char *const text = cell_text(grid, row, column);
+    struct numeral numeral = cell_numeral(grid, row, column);
     const char *const mark = numeral.point && *numeral.point == ',' ? "comma" : "point";
-    if (numeral.point && numeral.doubtful && !settle(&numeral, evidence, side, sheet->separator))
+    if (numeral.point && numeral.doubtful && !settle(&numeral, evidence, side, grid->separator))
         return fail_at_line(error, row->line,
                             "the %s in \"%.40s\" could be a thousands mark or a decimal mark. Save "
                             "the numbers without thousands marks, or with a fourth decimal.",
@@ -61,22 +61,22 @@ static bool read_number(const struct sheet *sheet, const struct row *row, uint32
                         text);
 }
 
-bool points_read_numbers(const struct sheet *sheet, struct choice choice,
-                         struct table_points *points, struct error *error)
+bool points_read_numbers(const struct grid *grid, struct choice choice, struct table_points *points,
+                         struct error *error)
 {
     const bool has_radius = choice.radius != NO_COLUMN;
     struct evidence evidence = {0};
     for (uint32_t i = 0; i < points->count; i++) {
         if (has_radius)
-            note(&evidence, 0, cell_numeral(sheet, points->items[i].row, choice.radius));
-        note(&evidence, 1, cell_numeral(sheet, points->items[i].row, choice.value));
+            note(&evidence, 0, cell_numeral(grid, points->items[i].row, choice.radius));
+        note(&evidence, 1, cell_numeral(grid, points->items[i].row, choice.value));
     }
     for (uint32_t i = 0; i < points->count; i++) {
         struct table_point *const point = &points->items[i];
         point->radius = i;
         if ((has_radius &&
-             !read_number(sheet, point->row, choice.radius, &evidence, 0, &point->radius, error)) ||
-            !read_number(sheet, point->row, choice.value, &evidence, 1, &point->value, error))
+             !read_number(grid, point->row, choice.radius, &evidence, 0, &point->radius, error)) ||
+            !read_number(grid, point->row, choice.value, &evidence, 1, &point->value, error))
             return false;
     }
     return true;

@@ -171,7 +171,7 @@ enum cell_kind cell_kind_of(const char *text)
         strpbrk(text, ",; \t"))
         return CELL_UNSPLIT;
     if (!rest)
-        return is_missing_value(text) || is_disguised_number(text) ? CELL_SPOILT : CELL_TEXT;
-    /* One word after a number is a unit or a slip. More make a title: "50 mm lens". */
-    return strchr(rest + blank_length(rest), ' ') ? CELL_TEXT : CELL_SPOILT;
+        return is_missing_value(text) || is_disguised_number(text) ? CELL_MALFORMED : CELL_TEXT;
+    /* One word after a number is a unit or a typo. More make a title: "50 mm lens". */
+    return strchr(rest + blank_length(rest), ' ') ? CELL_TEXT : CELL_MALFORMED;
 }

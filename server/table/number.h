@@ -29,8 +29,8 @@ enum cell_kind {
     CELL_EMPTY,
     CELL_NUMBER,
     CELL_TEXT,
-    CELL_SPOILT,  /* stands where a number was meant: 0.5x, NaN, #DIV/0! */
-    CELL_UNSPLIT, /* several numbers, with a separator other than the table's between them */
+    CELL_MALFORMED, /* stands where a number was meant: 0.5x, NaN, #DIV/0! */
+    CELL_UNSPLIT,   /* several numbers, with a separator other than the table's between them */
 };
 
 /* `text` has no blanks around it. */

@@ -21,8 +21,8 @@ bool points_gather(const struct layout *layout, struct choice choice, struct tab
                    struct error *error);
 
 /* Fills each point's finite radius and value. */
-bool points_read_numbers(const struct sheet *sheet, struct choice choice,
-                         struct table_points *points, struct error *error);
+bool points_read_numbers(const struct grid *grid, struct choice choice, struct table_points *points,
+                         struct error *error);
 
 /* Sorts the points as it goes. The caller frees `table` either way. */
 bool points_to_table(struct table_points *points, enum interpolation interpolation,

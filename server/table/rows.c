@@ -7,7 +7,7 @@
 
 struct reader {
     const struct layout *layout;
-    const struct sheet *sheet;
+    const struct grid *grid;
     struct choice choice;
     bool has_radius;
     bool has_summaries; /* false where "mean" labels the data itself */
@@ -23,12 +23,12 @@ bool fail_too_many_rows(struct error *error)
 
 static enum cell_kind radius_kind(const struct reader *reader, const struct row *row)
 {
-    return cell_kind(reader->sheet, row, reader->choice.radius);
+    return cell_kind(reader->grid, row, reader->choice.radius);
 }
 
 static enum cell_kind value_kind(const struct reader *reader, const struct row *row)
 {
-    return cell_kind(reader->sheet, row, reader->choice.value);
+    return cell_kind(reader->grid, row, reader->choice.value);
 }
 
 /* The column of a label such as "Total" that makes the row a footer, or NO_COLUMN. */
@@ -39,7 +39,7 @@ static uint32_t summary_label(const struct reader *reader, const struct row *row
         return NO_COLUMN;
     const uint32_t leftmost = MIN(reader->choice.radius, reader->choice.value);
     for (uint32_t column = 0; column < row->cells && column <= leftmost; column++) {
-        const char *const text = cell_text(reader->sheet, row, column);
+        const char *const text = cell_text(reader->grid, row, column);
         for (size_t i = 0; i < COUNT_OF(labels); i++)
             if (equals_ignoring_case(text, strcspn(text, ":"), labels[i]))
                 return column;
@@ -50,9 +50,9 @@ static uint32_t summary_label(const struct reader *reader, const struct row *row
 /* Among cells that semicolons separate, a bare "2,3" may be a radius and its value. */
 static bool is_unsplit(const struct reader *reader, const struct row *row)
 {
-    return cell_kind(reader->sheet, row, 0) == CELL_UNSPLIT ||
+    return cell_kind(reader->grid, row, 0) == CELL_UNSPLIT ||
            (reader->has_radius && row->cells == 1 && row->numbers == 1 &&
-            strpbrk(cell_text(reader->sheet, row, 0), ", "));
+            strpbrk(cell_text(reader->grid, row, 0), ", "));
 }
 
 static bool fail_on_text(const struct reader *reader, const struct row *row, struct error *error)
@@ -63,7 +63,7 @@ static bool fail_on_text(const struct reader *reader, const struct row *row, str
     if (column == NO_COLUMN)
         column = value_kind(reader, row) >= CELL_TEXT ? reader->choice.value : 0;
     return fail_at_line(error, row->line, "\"%.40s\" in column %u %s",
-                        cell_text(reader->sheet, row, column), column + 1,
+                        cell_text(reader->grid, row, column), column + 1,
                         column == 0 && is_unsplit(reader, row)
                             ? "looks like several cells. Use the same separator on every line."
                             : "is not a number. Correct it, remove the row, or start the line "
@@ -82,7 +82,7 @@ static bool fail_on_gap(uint32_t line, struct error *error)
 static bool is_damaged(const struct reader *reader, const struct row *row)
 {
     const enum cell_kind radius = radius_kind(reader, row), value = value_kind(reader, row);
-    if (cell_kind(reader->sheet, row, 0) == CELL_UNSPLIT)
+    if (cell_kind(reader->grid, row, 0) == CELL_UNSPLIT)
         return true;
     if (!reader->has_radius)
         return value > CELL_TEXT && reader->layout->numeric_count == 1;
@@ -93,8 +93,8 @@ static bool is_damaged(const struct reader *reader, const struct row *row)
 static bool has_number_beside_text(const struct reader *reader, const struct row *row)
 {
     const struct layout *const layout = reader->layout;
-    const char *const label = cell_text(reader->sheet, row, layout->first_numeric);
-    if (is_radius_name(label) || strpbrk(label, ":=") || row_is_prose(reader->sheet, row))
+    const char *const label = cell_text(reader->grid, row, layout->first_numeric);
+    if (is_radius_name(label) || strpbrk(label, ":=") || row_is_prose(reader->grid, row))
         return false;
     if (layout->numeric_count > 1)
         return row->cells >= layout->width &&
@@ -123,7 +123,7 @@ static bool check_above(const struct reader *reader, struct error *error)
 {
     const struct row *row = reader->layout->top;
     do {
-        if (row == reader->sheet->rows)
+        if (row == reader->grid->rows)
             return true;
     } while ((--row)->comment);
 
@@ -135,29 +135,29 @@ static bool check_above(const struct reader *reader, struct error *error)
     return true;
 }
 
-/* A radius beside a spoilt value is damage wherever it stands. */
-static bool check_for_spoilt_values(const struct reader *reader, struct error *error)
+/* A radius beside a malformed value is damage wherever it stands. */
+static bool check_for_malformed_values(const struct reader *reader, struct error *error)
 {
-    const struct sheet *const sheet = reader->sheet;
-    for (const struct row *row = sheet->rows; row < sheet->rows + sheet->row_count; row++)
+    const struct grid *const grid = reader->grid;
+    for (const struct row *row = grid->rows; row < grid->rows + grid->row_count; row++)
         if (radius_kind(reader, row) == CELL_NUMBER && value_kind(reader, row) > CELL_TEXT &&
-            !row_is_prose(sheet, row))
+            !row_is_prose(grid, row))
             return fail_on_text(reader, row, error);
     return true;
 }
 
 static bool check_below(const struct reader *reader, struct error *error)
 {
-    const struct row *const end = reader->sheet->rows + reader->sheet->row_count;
+    const struct row *const end = reader->grid->rows + reader->grid->row_count;
     for (const struct row *row = reader->layout->end; row < end; row++)
         if (!row->comment)
             return !is_damaged(reader, row) || fail_on_text(reader, row, error);
     return true;
 }
 
-enum verdict { ROW_READ, ROW_SKIPPED, ROW_GAP, ROW_TEXT, ROW_DAMAGED };
+enum row_status { ROW_READ, ROW_SKIPPED, ROW_GAP, ROW_TEXT, ROW_DAMAGED };
 
-static enum verdict judge(const struct reader *reader, const struct row *row)
+static enum row_status classify_row(const struct reader *reader, const struct row *row)
 {
     const enum cell_kind radius = radius_kind(reader, row), value = value_kind(reader, row);
     if (row->comment)
@@ -178,7 +178,7 @@ static enum verdict judge(const struct reader *reader, const struct row *row)
 /* Spaces leave no trace of an empty cell, so those after it would move to the wrong columns. */
 static bool check_complete(const struct reader *reader, const struct row *row, struct error *error)
 {
-    return reader->sheet->separator != ' ' || row->cells >= reader->layout->width ||
+    return reader->grid->separator != ' ' || row->cells >= reader->layout->width ||
            fail_at_line(error, row->line,
                         "it has %u cells where others have %u, and spaces do not show which is "
                         "missing. Fill the row, or separate the cells with commas or tabs.",
@@ -191,16 +191,16 @@ static bool gather(const struct reader *reader, struct table_points *points, str
     const struct row *text = NULL;
     uint32_t gap_line = 0;
     for (const struct row *row = reader->layout->top; row < reader->layout->end; row++) {
-        const enum verdict verdict = judge(reader, row);
+        const enum row_status status = classify_row(reader, row);
         if (!gap_line && !reader->has_radius && row->after_blank && points->count > 0)
             gap_line = row->line - 1;
-        if (!gap_line && verdict == ROW_GAP)
+        if (!gap_line && status == ROW_GAP)
             gap_line = row->line;
-        if (!text && verdict == ROW_TEXT && (points->count > 0 || !reader->has_radius))
+        if (!text && status == ROW_TEXT && (points->count > 0 || !reader->has_radius))
             text = row;
-        if (verdict == ROW_DAMAGED)
+        if (status == ROW_DAMAGED)
             return fail_on_text(reader, row, error);
-        if (verdict != ROW_READ)
+        if (status != ROW_READ)
             continue;
 
         if (text)
@@ -222,12 +222,12 @@ static bool gather(const struct reader *reader, struct table_points *points, str
 bool points_gather(const struct layout *layout, struct choice choice, struct table_points *points,
                    struct error *error)
 {
-    struct reader reader = {layout, layout->sheet, choice, choice.radius != NO_COLUMN, true};
+    struct reader reader = {layout, layout->grid, choice, choice.radius != NO_COLUMN, true};
     reader.has_summaries = summary_label(&reader, layout->top) == NO_COLUMN;
     const size_t most = MIN((size_t)(layout->end - layout->top), TABLE_MAX_ROWS);
     *points = (struct table_points){.items = calloc(most, sizeof *points->items)};
     if (!points->items)
         return fail_out_of_memory(error);
     return check_above(&reader, error) && gather(&reader, points, error) &&
-           check_below(&reader, error) && check_for_spoilt_values(&reader, error);
+           check_below(&reader, error) && check_for_malformed_values(&reader, error);
 }

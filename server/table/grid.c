@@ -1,4 +1,4 @@
-#include "table/sheet.h"
+#include "table/grid.h"
 
 #include <csv.h>
 #include <stdarg.h>
@@ -12,16 +12,16 @@ struct line {
     uint32_t number;
 };
 
-/* The row being read. Its cells join the sheet's only when the row is kept. */
+/* The row being read. Its cells join the grid's only when the row is kept. */
 struct record {
     struct row row;
-    uint32_t text_bytes; /* of the sheet's text, this row's included */
+    uint32_t text_bytes; /* of the grid's text, this row's included */
     bool in_remark, ended;
 };
 
 struct splitter {
     struct csv_parser parser;
-    struct sheet *sheet;
+    struct grid *grid;
     const char *end;
     struct record record;
 };
@@ -89,11 +89,11 @@ static bool cut_remark(char *text, bool follows_number)
 /* Where spaces separate, "95 %" arrives as two cells, the second stored just after the first. */
 static bool join_percent_sign(struct splitter *splitter, const char *text)
 {
-    struct sheet *const sheet = splitter->sheet;
+    struct grid *const grid = splitter->grid;
     const struct row *const row = &splitter->record.row;
-    if (strcmp(text, "%") != 0 || cell_kind(sheet, row, row->cells - 1) != CELL_NUMBER)
+    if (strcmp(text, "%") != 0 || cell_kind(grid, row, row->cells - 1) != CELL_NUMBER)
         return false;
-    char *const end = sheet->text + splitter->record.text_bytes - 1;
+    char *const end = grid->text + splitter->record.text_bytes - 1;
     if (end[-1] == '%')
         return false;
     memcpy(end, "%", 2);
@@ -104,14 +104,14 @@ static bool join_percent_sign(struct splitter *splitter, const char *text)
 static void take_cell(void *bytes, size_t length, void *context)
 {
     struct splitter *const splitter = context;
-    struct sheet *const sheet = splitter->sheet;
+    struct grid *const grid = splitter->grid;
     struct record *const record = &splitter->record;
     struct row *const row = &record->row;
-    const bool by_spaces = sheet->separator == ' ';
+    const bool by_spaces = grid->separator == ' ';
     if (record->in_remark)
         return;
 
-    char *const stored = sheet->text + record->text_bytes;
+    char *const stored = grid->text + record->text_bytes;
     memcpy(stored, bytes, length);
     stored[length] = '\0';
     char *const text = trim(stored);
@@ -121,9 +121,9 @@ static void take_cell(void *bytes, size_t length, void *context)
         return;
 
     const enum cell_kind kind = cell_kind_of(text);
-    sheet->cells[row->first_cell + row->cells++] =
-        (struct cell){(unsigned)(text - sheet->text), kind};
-    record->text_bytes = (uint32_t)(text + strlen(text) + 1 - sheet->text);
+    grid->cells[row->first_cell + row->cells++] =
+        (struct cell){(unsigned)(text - grid->text), kind};
+    record->text_bytes = (uint32_t)(text + strlen(text) + 1 - grid->text);
     row->leads_with_number |= kind == CELL_NUMBER && row->texts == 0;
     row->numbers += kind == CELL_NUMBER;
     row->texts += kind >= CELL_TEXT;
@@ -146,8 +146,7 @@ static bool feed_line(struct splitter *splitter, struct line line)
 {
     const char *at = line.start;
     const char *tab;
-    while (splitter->sheet->separator == ' ' &&
-           (tab = memchr(at, '\t', (size_t)(line.stop - at)))) {
+    while (splitter->grid->separator == ' ' && (tab = memchr(at, '\t', (size_t)(line.stop - at)))) {
         if (!feed(splitter, at, (size_t)(tab - at)) || !feed(splitter, " ", 1))
             return false;
         at = tab + 1;
@@ -175,12 +174,12 @@ static bool read_record(struct splitter *splitter, struct line *line, unsigned c
 
 static bool split_rows(struct splitter *splitter, const char *text)
 {
-    struct sheet *const sheet = splitter->sheet;
+    struct grid *const grid = splitter->grid;
     struct record kept = {0};
     bool after_blank = false;
-    for (struct line line = {.next = text}; line.next < splitter->end && !sheet->cut_short;) {
+    for (struct line line = {.next = text}; line.next < splitter->end && !grid->cut_short;) {
         line = line_after(line, splitter->end);
-        const char *const comment = comment_in(line, sheet->separator);
+        const char *const comment = comment_in(line, grid->separator);
         splitter->record = (struct record){.text_bytes = kept.text_bytes};
         struct row *const row = &splitter->record.row;
         *row = (struct row){.source = comment ? comment : line.start,
@@ -198,25 +197,25 @@ static bool split_rows(struct splitter *splitter, const char *text)
         after_blank = !comment && !missing && row->numbers + row->texts == 0;
         if (!after_blank) {
             kept = splitter->record;
-            sheet->rows[sheet->row_count++] = *row;
-            sheet->has_bare_pair |= row->numbers >= 2 && row->texts == 0;
-            sheet->cut_short = sheet->row_count == SHEET_MAX_ROWS;
+            grid->rows[grid->row_count++] = *row;
+            grid->has_bare_pair |= row->numbers >= 2 && row->texts == 0;
+            grid->cut_short = grid->row_count == GRID_MAX_ROWS;
         }
     }
     return true;
 }
 
-bool sheet_split(const char *text, size_t bytes, char separator, struct sheet *sheet,
-                 struct error *error)
+bool grid_split(const char *text, size_t bytes, char separator, struct grid *grid,
+                struct error *error)
 {
-    *sheet = (struct sheet){
+    *grid = (struct grid){
         .separator = separator,
-        .rows = malloc(sheet_row_bound(bytes) * sizeof(struct row)),
+        .rows = malloc(grid_row_bound(bytes) * sizeof(struct row)),
         .cells = malloc((bytes + 1) * sizeof(struct cell)),
         .text = malloc(bytes + 1),
     };
-    struct splitter splitter = {.sheet = sheet, .end = text + bytes};
-    if (!sheet->rows || !sheet->cells || !sheet->text ||
+    struct splitter splitter = {.grid = grid, .end = text + bytes};
+    if (!grid->rows || !grid->cells || !grid->text ||
         csv_init(&splitter.parser, CSV_STRICT | CSV_REPALL_NL) != 0)
         return fail_out_of_memory(error);
     csv_set_delim(&splitter.parser, (unsigned char)separator);
@@ -227,39 +226,39 @@ bool sheet_split(const char *text, size_t bytes, char separator, struct sheet *s
     return split || fail_out_of_memory(error);
 }
 
-void sheet_free(struct sheet *sheet)
+void grid_free(struct grid *grid)
 {
-    free(sheet->rows);
-    free(sheet->cells);
-    free(sheet->text);
-    *sheet = (struct sheet){0};
+    free(grid->rows);
+    free(grid->cells);
+    free(grid->text);
+    *grid = (struct grid){0};
 }
 
-enum cell_kind cell_kind(const struct sheet *sheet, const struct row *row, uint32_t column)
+enum cell_kind cell_kind(const struct grid *grid, const struct row *row, uint32_t column)
 {
-    return column < row->cells ? sheet->cells[row->first_cell + column].kind : CELL_EMPTY;
+    return column < row->cells ? grid->cells[row->first_cell + column].kind : CELL_EMPTY;
 }
 
-const char *cell_text(const struct sheet *sheet, const struct row *row, uint32_t column)
+const char *cell_text(const struct grid *grid, const struct row *row, uint32_t column)
 {
-    return column < row->cells ? sheet->text + sheet->cells[row->first_cell + column].offset : "";
+    return column < row->cells ? grid->text + grid->cells[row->first_cell + column].offset : "";
 }
 
-struct numeral cell_numeral(const struct sheet *sheet, const struct row *row, uint32_t column)
+struct numeral cell_numeral(const struct grid *grid, const struct row *row, uint32_t column)
 {
     struct numeral numeral;
-    numeral_scan(cell_text(sheet, row, column), &numeral);
+    numeral_scan(cell_text(grid, row, column), &numeral);
     return numeral;
 }
 
-bool row_is_prose(const struct sheet *sheet, const struct row *row)
+bool row_is_prose(const struct grid *grid, const struct row *row)
 {
-    const enum cell_kind first = cell_kind(sheet, row, 0), second = cell_kind(sheet, row, 1);
-    if (sheet->separator != ' ' || (first == CELL_NUMBER && second == CELL_NUMBER))
+    const enum cell_kind first = cell_kind(grid, row, 0), second = cell_kind(grid, row, 1);
+    if (grid->separator != ' ' || (first == CELL_NUMBER && second == CELL_NUMBER))
         return false;
     /* "12 March 2024" is a title, unless all the data is like "0 mm 1". */
     return row->texts > row->numbers ||
-           (sheet->has_bare_pair && second == CELL_TEXT && row->cells > 2);
+           (grid->has_bare_pair && second == CELL_TEXT && row->cells > 2);
 }
 
 bool fail_at_line(struct error *error, uint32_t line, const char *format, ...)
