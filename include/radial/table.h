@@ -4,6 +4,10 @@
 
 #include "radial/portable.h"
 
+enum { TABLE_MAX_ROWS = 100000 };
+
+enum interpolation { INTERPOLATION_LINEAR, INTERPOLATION_PCHIP };
+
 /* From `radius` to the next knot, the profile is value + s * (c1 + s * (c2 + s * c3)), where s is
  * the distance past `radius`. Linear interpolation leaves c2 and c3 at 0. */
 struct knot {

@@ -5,10 +5,6 @@
 #include "radial/error.h"
 #include "radial/table.h"
 
-enum { TABLE_MAX_ROWS = 100000 };
-
-enum interpolation { INTERPOLATION_LINEAR, INTERPOLATION_PCHIP };
-
 /* `columns` is that parameter's text, or NULL. On success the caller frees `table` with
  * table_free(); on failure there is nothing to free, and `error` names the parameter and line. */
 bool table_read(const char *text, size_t bytes, const char *columns,

@@ -2,7 +2,8 @@
 #ifndef SERVER_TABLE_GRID_H
 #define SERVER_TABLE_GRID_H
 
-#include "table/file.h"
+#include "radial/error.h"
+#include "radial/table.h"
 #include "table/number.h"
 
 enum {

@@ -2,7 +2,6 @@
 #ifndef SERVER_TABLE_POINTS_H
 #define SERVER_TABLE_POINTS_H
 
-#include "table/file.h"
 #include "table/layout.h"
 
 struct table_point {
