@@ -12,7 +12,7 @@ _Static_assert(FORMULA_MAX_BYTES + SPARE_NODES <= TAPE_MAX_STEPS, "a formula's s
 _Static_assert(FORMULA_MAX_BYTES / 2 + SPARE_NODES <= TAPE_MAX_CONSTANTS, "its constants fit");
 
 /* The echo writes each operator one way, however it was typed. */
-static const char *const echoes[TOKEN_KINDS] = {
+static const char *const spellings[TOKEN_KINDS] = {
     [TOKEN_COMMA] = ", ",        [TOKEN_SEMICOLON] = "; ", [TOKEN_DEFINE] = " = ",
     [TOKEN_QUESTION] = " ? ",    [TOKEN_COLON] = " : ",    [TOKEN_OR] = " or ",
     [TOKEN_AND] = " and ",       [TOKEN_LESS] = " < ",     [TOKEN_GREATER_EQUAL] = " >= ",
@@ -22,8 +22,8 @@ static const char *const echoes[TOKEN_KINDS] = {
     [TOKEN_POWER] = " ^ ",       [TOKEN_SQUARED] = " ^ 2", [TOKEN_CUBED] = " ^ 3",
 };
 
-/* Reads as far as the end of the definitions. Close the parser even if this fails. */
-static bool parser_open(struct parser *parser, const char *text, size_t bytes)
+/* Tokenises the text and parses its definitions. Free the parser even if this fails. */
+static bool parser_start(struct parser *parser, const char *text, size_t bytes)
 {
     if (bytes > FORMULA_MAX_BYTES)
         return fail(parser->error, ERROR_TOO_LARGE,
@@ -34,7 +34,7 @@ static bool parser_open(struct parser *parser, const char *text, size_t bytes)
     parser->tokens = parser->next = malloc((bytes + 1) * sizeof *parser->tokens);
     parser->names.definitions = malloc((bytes / 4 + 1) * sizeof *parser->names.definitions);
     if (parser->tokens == NULL || parser->names.definitions == NULL ||
-        !graph_open(&parser->graph, 2 * bytes + SPARE_NODES))
+        !graph_init(&parser->graph, 2 * bytes + SPARE_NODES))
         return fail_out_of_memory(parser->error);
 
     struct lexer lexer = {text, text + bytes, .column = 1};
@@ -45,17 +45,17 @@ static bool parser_open(struct parser *parser, const char *text, size_t bytes)
     return false;
 }
 
-static void parser_close(struct parser *parser)
+static void parser_free(struct parser *parser)
 {
     free(parser->tokens);
     free(parser->names.definitions);
-    graph_close(&parser->graph);
+    graph_free(&parser->graph);
 }
 
 static bool parse_formula(struct parser *parser, const char *text, size_t bytes,
                           struct value *result)
 {
-    return parser_open(parser, text, bytes) && parse_expression(parser, result) &&
+    return parser_start(parser, text, bytes) && parse_expression(parser, result) &&
            parse_end(parser);
 }
 
@@ -67,7 +67,7 @@ bool formula_compile(const char *text, size_t bytes, const struct formula_scope 
     const bool compiled = parse_formula(&parser, text, bytes, &result) &&
                           graph_schedule(&parser.graph, result.node, tape, error);
     *facts = parser.facts;
-    parser_close(&parser);
+    parser_free(&parser);
     return compiled;
 }
 
@@ -76,10 +76,10 @@ static void echo_token(const struct token *token, FILE *stream)
     for (int i = 0; i < token->opens; i++)
         fputc('(', stream);
     if (token->is_sign)
-        fputc(echoes[token->kind][1], stream);
-    else if (echoes[token->kind] != NULL)
-        fputs(echoes[token->kind], stream);
-    else if (!token->only_groups)
+        fputc(spellings[token->kind][1], stream);
+    else if (spellings[token->kind] != NULL)
+        fputs(spellings[token->kind], stream);
+    else if (!token->is_grouping)
         fwrite(token->text, 1, token->bytes, stream);
     for (int i = 0; i < token->closes; i++)
         fputc(')', stream);
@@ -111,7 +111,7 @@ char *formula_echo(const char *text, size_t bytes, const struct formula_scope *s
     struct value result;
     char *const echo =
         parse_formula(&parser, text, bytes, &result) ? echo_tokens(parser.tokens, error) : NULL;
-    parser_close(&parser);
+    parser_free(&parser);
     return echo;
 }
 
@@ -133,7 +133,7 @@ bool formula_constants(const char *text, size_t bytes, const struct formula_scop
                        struct formula_numbers *numbers, struct error *error)
 {
     struct parser parser = {.names = {scope, .constants_only = true}, .error = error};
-    const bool read = parser_open(&parser, text, bytes) && parse_numbers(&parser, numbers);
-    parser_close(&parser);
+    const bool read = parser_start(&parser, text, bytes) && parse_numbers(&parser, numbers);
+    parser_free(&parser);
     return read;
 }

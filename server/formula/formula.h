@@ -1,7 +1,7 @@
 /* The formula language: from text to a tape, or to numbers. Safe from any thread.
  *
  * A text need not end in a NUL. On failure a function returns false or NULL and fills `error`,
- * whose column counts characters from 1; the caller knows which parameter to blame. */
+ * whose column counts characters from 1; the caller names the parameter. */
 #ifndef SERVER_FORMULA_FORMULA_H
 #define SERVER_FORMULA_FORMULA_H
 

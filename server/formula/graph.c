@@ -5,7 +5,7 @@
 
 enum { MAX_WHOLE_EXPONENT = 64 };
 
-bool graph_open(struct graph *graph, size_t capacity)
+bool graph_init(struct graph *graph, size_t capacity)
 {
     uint32_t bucket_count = 1;
     while (bucket_count < 2 * capacity)
@@ -21,7 +21,7 @@ bool graph_open(struct graph *graph, size_t capacity)
     return true;
 }
 
-void graph_close(struct graph *graph)
+void graph_free(struct graph *graph)
 {
     free(graph->nodes);
     free(graph->buckets);

@@ -1,5 +1,5 @@
-/* The values that a formula computes, each once: equal parts are one node, and what is constant is
- * already folded. No rewriting here changes a bit of any result. */
+/* A formula as a graph of expressions, in which common subexpressions are one node and constants
+ * are folded. No rewriting here changes a bit of any result. */
 #ifndef SERVER_FORMULA_GRAPH_H
 #define SERVER_FORMULA_GRAPH_H
 
@@ -26,9 +26,9 @@ struct graph {
     uint32_t bucket_mask;
 };
 
-/* The caller adds at most `capacity` nodes, and closes the graph even if this fails. */
-bool graph_open(struct graph *graph, size_t capacity);
-void graph_close(struct graph *graph);
+/* The caller adds at most `capacity` nodes, and frees the graph even if this fails. */
+bool graph_init(struct graph *graph, size_t capacity);
+void graph_free(struct graph *graph);
 
 node_id graph_constant(struct graph *graph, double value);
 node_id graph_input(struct graph *graph, enum op input);

@@ -29,7 +29,7 @@ static const struct symbol {
 /* What to write in place of a character that the language lacks. */
 static const struct {
     const char *characters, *advice;
-} strangers[] = {
+} unsupported[] = {
     {"%", "Write mod(a,b) for a remainder; as an operator, a URL would swallow r%20."},
     {"&", "Write and, or && outside a URL."},
     {"|", "Write abs(v) for a magnitude, and or between conditions."},
@@ -144,26 +144,26 @@ static bool take_word(struct lexer *lexer, struct token *token)
     return true;
 }
 
-static bool refuse_character(const struct token *token, struct character stranger,
+static bool refuse_character(const struct token *token, struct character character,
                              struct error *error)
 {
-    if (stranger.bytes == 0)
+    if (character.bytes == 0)
         return refuse(error, token, "The byte 0x%02X is not UTF-8. Send the formula as UTF-8.",
                       (unsigned char)token->text[0]);
-    if (stranger.code < ' ' || (stranger.code >= 0x7f && stranger.code < 0xa0))
+    if (character.code < ' ' || (character.code >= 0x7f && character.code < 0xa0))
         return refuse(error, token,
                       "U+%04X is a control character. Remove it; if it came of a %% in a URL, "
                       "write mod(a,b).",
-                      stranger.code);
+                      character.code);
 
     const char *advice = "Remove it, or write it with + - * / ^ and functions.";
-    for (size_t i = 0; i < COUNT_OF(strangers); i++) {
-        const char *const known = strangers[i].characters;
-        if (memmem(known, strlen(known), token->text, stranger.bytes) != NULL)
-            advice = strangers[i].advice;
+    for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
+        const char *const known = unsupported[i].characters;
+        if (memmem(known, strlen(known), token->text, character.bytes) != NULL)
+            advice = unsupported[i].advice;
     }
     return refuse(error, token, "\"%.*s\" (U+%04X) has no meaning in a formula. %s",
-                  (int)stranger.bytes, token->text, stranger.code, advice);
+                  (int)character.bytes, token->text, character.code, advice);
 }
 
 bool lexer_next(struct lexer *lexer, struct token *token, struct error *error)

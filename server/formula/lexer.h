@@ -1,4 +1,4 @@
-/* Cuts a formula into tokens. */
+/* Splits a formula into tokens. */
 #ifndef SERVER_FORMULA_LEXER_H
 #define SERVER_FORMULA_LEXER_H
 
@@ -40,10 +40,10 @@ struct token {
     const char *text; /* in the formula; but `π` and `θ` become "pi" and "theta" */
     uint32_t bytes, column;
 
-    /* What the parser notes for the echo. */
+    /* The parser records the grouping here, for formula_echo(). */
     uint16_t opens, closes; /* how many operations start, and end, with this token */
     bool is_sign;
-    bool only_groups; /* a bracket that belongs to no call */
+    bool is_grouping; /* a bracket that belongs to no call */
 };
 
 #define QUOTED_TOKEN(token) QUOTED((token)->text, (token)->bytes)
@@ -53,7 +53,7 @@ struct lexer {
     uint32_t column; /* of `at` */
 };
 
-/* Gives TOKEN_END once the text is used up. Fails at a character that the language lacks. */
+/* Gives TOKEN_END once the text is used up. Fails at an unsupported character. */
 bool lexer_next(struct lexer *lexer, struct token *token, struct error *error);
 
 /* The value of a TOKEN_NUMBER of at most FORMULA_MAX_BYTES. */

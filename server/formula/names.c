@@ -37,10 +37,10 @@ static const struct {
 } built_ins[] = {BUILT_INS(ROW)};
 #undef ROW
 
-/* Words of other languages, with what this one says. */
+/* Names from other languages, each with our equivalent. */
 static const struct {
     const char *word, *ours;
-} translations[] = {
+} synonyms[] = {
     {"and", "and, in lower case"},
     {"or", "or, in lower case"},
     {"not", "!"},
@@ -142,18 +142,18 @@ static bool is_value(const struct names *names, const struct token *name)
     return definition_named(names, name) != NULL || built_in_named(name) != BUILT_IN_NONE;
 }
 
-static const char *translate(const struct token *name)
+static const char *synonym_of(const struct token *name)
 {
-    for (size_t i = 0; i < COUNT_OF(translations); i++) {
-        if (equals_ignoring_case(name->text, name->bytes, translations[i].word))
-            return translations[i].ours;
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
+        if (equals_ignoring_case(name->text, name->bytes, synonyms[i].word))
+            return synonyms[i].ours;
     }
     return NULL;
 }
 
 static bool refuse_unknown_function(const struct token *name, struct error *error)
 {
-    const char *nearest = translate(name);
+    const char *nearest = synonym_of(name);
     if (nearest == NULL) {
         struct guess guess = {name->text, name->bytes};
         for (size_t i = 0; i < COUNT_OF(functions); i++)
@@ -187,8 +187,8 @@ static void suggest_value(const struct names *names, const struct token *name, c
         guess_offer(&guess, built_ins[i].name, strlen(built_ins[i].name));
 
     const uint32_t cut = find_product(names, name);
-    if (translate(name) != NULL)
-        snprintf(suggestion, capacity, "Write %s, or define", translate(name));
+    if (synonym_of(name) != NULL)
+        snprintf(suggestion, capacity, "Write %s, or define", synonym_of(name));
     else if (cut > 0)
         snprintf(suggestion, capacity, "Write %.*s*%.*s for a product, or define",
                  QUOTED(name->text, cut), QUOTED(name->text + cut, name->bytes - cut));

@@ -2,42 +2,42 @@
 
 enum { MAX_BESSEL_ORDER = 64 };
 
-enum priority {
-    PRIORITY_NONE,
-    PRIORITY_OR,
-    PRIORITY_AND,
-    PRIORITY_COMPARE,
-    PRIORITY_SUM,
-    PRIORITY_PRODUCT,
-    PRIORITY_SIGN,
-    PRIORITY_POWER,
+enum precedence {
+    PRECEDENCE_NONE,
+    PRECEDENCE_OR,
+    PRECEDENCE_AND,
+    PRECEDENCE_COMPARE,
+    PRECEDENCE_SUM,
+    PRECEDENCE_PRODUCT,
+    PRECEDENCE_SIGN,
+    PRECEDENCE_POWER,
 };
 
-/* An operator takes the operand on its left if `left` is above the priority in force, and reads
+/* An operator takes the operand on its left if `left` is above the precedence in force, and reads
  * the one on its right under `right`. */
 static const struct binary {
-    enum priority left, right;
+    enum precedence left, right;
     enum op op;
     bool swaps; /* a > b is b < a */
-} binaries[TOKEN_KINDS] = {
-    [TOKEN_OR] = {PRIORITY_OR, PRIORITY_OR, OP_OR},
-    [TOKEN_AND] = {PRIORITY_AND, PRIORITY_AND, OP_AND},
-    [TOKEN_LESS] = {PRIORITY_COMPARE, PRIORITY_COMPARE, OP_LESS},
-    [TOKEN_LESS_EQUAL] = {PRIORITY_COMPARE, PRIORITY_COMPARE, OP_LESS_EQUAL},
-    [TOKEN_GREATER] = {PRIORITY_COMPARE, PRIORITY_COMPARE, OP_LESS, .swaps = true},
-    [TOKEN_GREATER_EQUAL] = {PRIORITY_COMPARE, PRIORITY_COMPARE, OP_LESS_EQUAL, .swaps = true},
-    [TOKEN_EQUAL] = {PRIORITY_COMPARE, PRIORITY_COMPARE, OP_EQUAL},
-    [TOKEN_UNEQUAL] = {PRIORITY_COMPARE, PRIORITY_COMPARE, OP_UNEQUAL},
-    [TOKEN_PLUS] = {PRIORITY_SUM, PRIORITY_SUM, OP_ADD},
-    [TOKEN_MINUS] = {PRIORITY_SUM, PRIORITY_SUM, OP_SUBTRACT},
-    [TOKEN_TIMES] = {PRIORITY_PRODUCT, PRIORITY_PRODUCT, OP_MULTIPLY},
-    [TOKEN_DIVIDE] = {PRIORITY_PRODUCT, PRIORITY_PRODUCT, OP_DIVIDE},
-    [TOKEN_POWER] = {PRIORITY_POWER, PRIORITY_SIGN, OP_POW},
+} binary_operators[TOKEN_KINDS] = {
+    [TOKEN_OR] = {PRECEDENCE_OR, PRECEDENCE_OR, OP_OR},
+    [TOKEN_AND] = {PRECEDENCE_AND, PRECEDENCE_AND, OP_AND},
+    [TOKEN_LESS] = {PRECEDENCE_COMPARE, PRECEDENCE_COMPARE, OP_LESS},
+    [TOKEN_LESS_EQUAL] = {PRECEDENCE_COMPARE, PRECEDENCE_COMPARE, OP_LESS_EQUAL},
+    [TOKEN_GREATER] = {PRECEDENCE_COMPARE, PRECEDENCE_COMPARE, OP_LESS, .swaps = true},
+    [TOKEN_GREATER_EQUAL] = {PRECEDENCE_COMPARE, PRECEDENCE_COMPARE, OP_LESS_EQUAL, .swaps = true},
+    [TOKEN_EQUAL] = {PRECEDENCE_COMPARE, PRECEDENCE_COMPARE, OP_EQUAL},
+    [TOKEN_UNEQUAL] = {PRECEDENCE_COMPARE, PRECEDENCE_COMPARE, OP_UNEQUAL},
+    [TOKEN_PLUS] = {PRECEDENCE_SUM, PRECEDENCE_SUM, OP_ADD},
+    [TOKEN_MINUS] = {PRECEDENCE_SUM, PRECEDENCE_SUM, OP_SUBTRACT},
+    [TOKEN_TIMES] = {PRECEDENCE_PRODUCT, PRECEDENCE_PRODUCT, OP_MULTIPLY},
+    [TOKEN_DIVIDE] = {PRECEDENCE_PRODUCT, PRECEDENCE_PRODUCT, OP_DIVIDE},
+    [TOKEN_POWER] = {PRECEDENCE_POWER, PRECEDENCE_SIGN, OP_POW},
 };
 
 static const struct value no_value = {NO_NODE};
 
-static bool parse_above(struct parser *parser, enum priority limit, struct value *value);
+static bool parse_above(struct parser *parser, enum precedence limit, struct value *value);
 
 bool parser_accept(struct parser *parser, enum token_kind kind)
 {
@@ -54,8 +54,8 @@ static struct value apply(struct parser *parser, enum op op, struct value a, str
     return (struct value){graph_apply(&parser->graph, op, a.node, b.node, c.node)};
 }
 
-/* Notes an operation that reaches from `first` to the token just taken. */
-static void note_operation(struct parser *parser, struct token *first)
+/* Records an operation that spans from `first` to the token just taken. */
+static void record_operation(struct parser *parser, struct token *first)
 {
     first->opens++;
     parser->next[-1].closes++;
@@ -63,7 +63,7 @@ static void note_operation(struct parser *parser, struct token *first)
 }
 
 /* Enters the level that the token just taken opens. The cap also bounds our recursion. */
-static bool descend(struct parser *parser)
+static bool enter_level(struct parser *parser)
 {
     if (++parser->depth <= FORMULA_MAX_DEPTH)
         return true;
@@ -75,7 +75,7 @@ static bool descend(struct parser *parser)
     return false;
 }
 
-static bool ascend(struct parser *parser)
+static bool leave_level(struct parser *parser)
 {
     parser->depth--;
     return true;
@@ -83,13 +83,13 @@ static bool ascend(struct parser *parser)
 
 static bool parse_nested(struct parser *parser, struct value *value)
 {
-    return descend(parser) && parse_expression(parser, value) && ascend(parser);
+    return enter_level(parser) && parse_expression(parser, value) && leave_level(parser);
 }
 
 static bool refuse_missing_operand(const struct parser *parser)
 {
     const struct token *const found = parser->next;
-    if (binaries[found->kind].left == PRIORITY_COMPARE || found->kind == TOKEN_DEFINE)
+    if (binary_operators[found->kind].left == PRECEDENCE_COMPARE || found->kind == TOKEN_DEFINE)
         return refuse(
             parser->error, found,
             "An operand is missing before \"%.*s\". The comparisons are < <= > >= == and !=.",
@@ -105,7 +105,7 @@ static bool refuse_missing_operand(const struct parser *parser)
                   QUOTED_TOKEN(found - 1));
 }
 
-static const char *advice_on_stray(const struct parser *parser)
+static const char *advice_on_unexpected(const struct parser *parser)
 {
     switch (parser->next->kind) {
     case TOKEN_CLOSE:
@@ -126,22 +126,22 @@ static const char *advice_on_stray(const struct parser *parser)
 }
 
 /* For a token that cannot follow the whole operand before it. */
-static bool refuse_stray(const struct parser *parser)
+static bool refuse_unexpected(const struct parser *parser)
 {
-    const struct token *const stray = parser->next;
-    if (!token_starts_operand(stray))
-        return refuse(parser->error, stray, "\"%.*s\" cannot stand here. %s", QUOTED_TOKEN(stray),
-                      advice_on_stray(parser));
-    if (stray->kind == TOKEN_NAME && stray[1].kind == TOKEN_DEFINE)
-        return refuse(parser->error, stray, "A ; is missing before the definition of \"%.*s\".",
-                      QUOTED_TOKEN(stray));
-    if (equals_ignoring_case(stray->text, stray->bytes, "and") ||
-        equals_ignoring_case(stray->text, stray->bytes, "or"))
-        return refuse(parser->error, stray, "Write \"%.*s\" in lower case.", QUOTED_TOKEN(stray));
-    return refuse(parser->error, stray,
+    const struct token *const found = parser->next;
+    if (!token_starts_operand(found))
+        return refuse(parser->error, found, "\"%.*s\" cannot stand here. %s", QUOTED_TOKEN(found),
+                      advice_on_unexpected(parser));
+    if (found->kind == TOKEN_NAME && found[1].kind == TOKEN_DEFINE)
+        return refuse(parser->error, found, "A ; is missing before the definition of \"%.*s\".",
+                      QUOTED_TOKEN(found));
+    if (equals_ignoring_case(found->text, found->bytes, "and") ||
+        equals_ignoring_case(found->text, found->bytes, "or"))
+        return refuse(parser->error, found, "Write \"%.*s\" in lower case.", QUOTED_TOKEN(found));
+    return refuse(parser->error, found,
                   "An operator is missing between \"%.*s\" and \"%.*s\". Nothing is multiplied "
                   "silently: write 2*r, not 2r.",
-                  QUOTED_TOKEN(stray - 1), QUOTED_TOKEN(stray));
+                  QUOTED_TOKEN(found - 1), QUOTED_TOKEN(found));
 }
 
 static bool close_bracket(struct parser *parser, const struct token *open)
@@ -150,17 +150,17 @@ static bool close_bracket(struct parser *parser, const struct token *open)
         return true;
     if (parser->next->kind == TOKEN_END || parser->next->kind == TOKEN_SEMICOLON)
         return refuse(parser->error, open, "This ( is never closed. Add a ) where its part ends.");
-    return refuse_stray(parser);
+    return refuse_unexpected(parser);
 }
 
 static bool parse_call(struct parser *parser, const struct function *function, struct value *value)
 {
     const struct token *const open = parser->next++;
-    const bool takes_many = function->op == OP_MIN || function->op == OP_MAX;
+    const bool is_variadic = function->op == OP_MIN || function->op == OP_MAX;
     struct value arguments[3] = {no_value, no_value, no_value};
     int count = 0;
     for (bool more = parser->next->kind != TOKEN_CLOSE; more; count++) {
-        if (takes_many && count == 2)
+        if (is_variadic && count == 2)
             arguments[0] = apply(parser, function->op, arguments[0], arguments[--count], no_value);
         if (!parse_nested(parser, &arguments[MIN(count, 2)]))
             return false;
@@ -171,7 +171,7 @@ static bool parse_call(struct parser *parser, const struct function *function, s
 
     if (count != function->arity)
         return refuse(parser->error, open - 1, "\"%.*s\" takes %d%s argument%s, not %d. Write %s.",
-                      QUOTED_TOKEN(open - 1), function->arity, takes_many ? " or more" : "",
+                      QUOTED_TOKEN(open - 1), function->arity, is_variadic ? " or more" : "",
                       function->arity == 1 ? "" : "s", count, function->usage);
     if (function->op == OP_JN &&
         !graph_is_whole(&parser->graph, arguments[0].node, 0, MAX_BESSEL_ORDER))
@@ -197,7 +197,7 @@ static bool parse_atom(struct parser *parser, struct value *value)
     if (parser_accept(parser, TOKEN_OPEN)) {
         if (!parse_nested(parser, value) || !close_bracket(parser, token))
             return false;
-        token->only_groups = parser->next[-1].only_groups = true;
+        token->is_grouping = parser->next[-1].is_grouping = true;
         return true;
     }
     if (!parser_accept(parser, TOKEN_NAME))
@@ -212,19 +212,20 @@ static bool parse_atom(struct parser *parser, struct value *value)
                : names_find_value(&parser->names, token, &parser->graph, value, parser->error);
 }
 
-/* An atom with any signs before it, or a raised 2 or 3 after it. */
+/* An atom with any signs before it, or a superscript 2 or 3 after it. */
 static bool parse_operand(struct parser *parser, struct value *value)
 {
     struct token *const first = parser->next;
     if (parser_accept(parser, TOKEN_MINUS) || parser_accept(parser, TOKEN_PLUS) ||
         parser_accept(parser, TOKEN_NOT)) {
-        if (!(descend(parser) && parse_above(parser, PRIORITY_SIGN, value) && ascend(parser)))
+        if (!(enter_level(parser) && parse_above(parser, PRECEDENCE_SIGN, value) &&
+              leave_level(parser)))
             return false;
         if (first->kind != TOKEN_PLUS)
             *value = apply(parser, first->kind == TOKEN_NOT ? OP_NOT : OP_NEGATE, *value, no_value,
                            no_value);
         first->is_sign = true;
-        note_operation(parser, first);
+        record_operation(parser, first);
         return true;
     }
 
@@ -234,7 +235,7 @@ static bool parse_operand(struct parser *parser, struct value *value)
         const double exponent = parser->next[-1].kind == TOKEN_SQUARED ? 2 : 3;
         *value = apply(parser, OP_POW, *value,
                        (struct value){graph_constant(&parser->graph, exponent)}, no_value);
-        note_operation(parser, first);
+        record_operation(parser, first);
     }
     return true;
 }
@@ -243,12 +244,12 @@ static bool parse_operand(struct parser *parser, struct value *value)
 static bool parse_binary(struct parser *parser, struct value left, struct value *right,
                          struct value *result)
 {
-    const struct binary *const binary = &binaries[parser->next++->kind];
+    const struct binary *const binary = &binary_operators[parser->next++->kind];
     const bool nests = binary->op == OP_POW;
-    if ((nests && !descend(parser)) || !parse_above(parser, binary->right, right))
+    if ((nests && !enter_level(parser)) || !parse_above(parser, binary->right, right))
         return false;
     if (nests)
-        ascend(parser);
+        leave_level(parser);
     *result = binary->swaps ? apply(parser, binary->op, *right, left, no_value)
                             : apply(parser, binary->op, left, *right, no_value);
     return true;
@@ -263,7 +264,7 @@ static bool is_equality(const struct token *token)
 static bool parse_chain(struct parser *parser, const struct token *first, struct value middle,
                         struct value *value)
 {
-    while (binaries[parser->next->kind].left == PRIORITY_COMPARE) {
+    while (binary_operators[parser->next->kind].left == PRECEDENCE_COMPARE) {
         if (is_equality(first) || is_equality(parser->next))
             return refuse(parser->error, parser->next,
                           "A chain of comparisons cannot hold == or !=. Write a==b and b==c, or "
@@ -277,21 +278,21 @@ static bool parse_chain(struct parser *parser, const struct token *first, struct
     return true;
 }
 
-/* Reads as far as the operators bind more tightly than `limit`. */
-static bool parse_above(struct parser *parser, enum priority limit, struct value *value)
+/* Parses for as long as the operators bind more tightly than `limit`. */
+static bool parse_above(struct parser *parser, enum precedence limit, struct value *value)
 {
     struct token *const first = parser->next;
     if (!parse_operand(parser, value))
         return false;
-    while (binaries[parser->next->kind].left > limit) {
+    while (binary_operators[parser->next->kind].left > limit) {
         const struct token *const symbol = parser->next;
         struct value right;
         if (!parse_binary(parser, *value, &right, value))
             return false;
-        if (binaries[symbol->kind].left == PRIORITY_COMPARE &&
+        if (binary_operators[symbol->kind].left == PRECEDENCE_COMPARE &&
             !parse_chain(parser, symbol, right, value))
             return false;
-        note_operation(parser, first);
+        record_operation(parser, first);
     }
     return true;
 }
@@ -299,7 +300,7 @@ static bool parse_above(struct parser *parser, enum priority limit, struct value
 bool parse_expression(struct parser *parser, struct value *value)
 {
     struct token *const first = parser->next;
-    if (!parse_above(parser, PRIORITY_NONE, value))
+    if (!parse_above(parser, PRECEDENCE_NONE, value))
         return false;
     const struct token *const question = parser->next;
     if (!parser_accept(parser, TOKEN_QUESTION))
@@ -309,17 +310,17 @@ bool parse_expression(struct parser *parser, struct value *value)
     if (!parse_nested(parser, &yes))
         return false;
     if (token_starts_operand(parser->next))
-        return refuse_stray(parser);
+        return refuse_unexpected(parser);
     if (!parser_accept(parser, TOKEN_COLON))
         return refuse(parser->error, question, "This ? has no : after it. Write c ? a : b");
     if (!parse_nested(parser, &no))
         return false;
     *value = apply(parser, OP_IF, *value, yes, no);
-    note_operation(parser, first);
+    record_operation(parser, first);
     return true;
 }
 
-/* As a textbook starts: f(r) = */
+/* Whether the formula starts as textbooks write it: f(r) = */
 static bool defines_a_function(const struct token *token)
 {
     return token[0].kind == TOKEN_NAME && token[1].kind == TOKEN_OPEN &&
@@ -340,7 +341,7 @@ bool parse_definitions(struct parser *parser)
                           "write == to compare.",
                           QUOTED_TOKEN(definition.name));
         if (!parser_accept(parser, TOKEN_SEMICOLON))
-            return refuse_stray(parser);
+            return refuse_unexpected(parser);
         parser->names.definitions[parser->names.definition_count++] = definition;
     }
     return !defines_a_function(parser->next) ||
@@ -357,6 +358,6 @@ bool parse_end(struct parser *parser)
                       "the parts with an operator.");
     parser_accept(parser, TOKEN_SEMICOLON);
     if (parser->next->kind != TOKEN_END)
-        return refuse_stray(parser);
+        return refuse_unexpected(parser);
     return names_check_unused(&parser->names, parser->error);
 }

@@ -1,4 +1,4 @@
-/* Reads a formula's tokens into a graph, and notes on them how they were grouped. */
+/* Parses a formula's tokens into a graph, by precedence climbing. */
 #ifndef SERVER_FORMULA_PARSER_H
 #define SERVER_FORMULA_PARSER_H
 

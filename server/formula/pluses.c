@@ -12,7 +12,8 @@ static enum op op_named(const struct token *token)
     return function != NULL ? function->op : OP_COUNT;
 }
 
-/* `lexer` stands just past `after`. */
+/* Whether a plus between the two tokens has an operand on each side. `lexer` is just past `after`.
+ */
 static bool are_operands(const struct token *before, const struct token *after,
                          const struct lexer *lexer, const bool *is_value)
 {

@@ -54,10 +54,10 @@ static void check_pluses(const char *text, size_t bytes, const struct tape *tape
     char typed[FORMULA_MAX_BYTES];
     memcpy(typed, text, bytes);
     formula_settle_pluses(typed, bytes);
-    struct tape settled;
-    if (!compile_rewritten(typed, bytes, &settled))
+    struct tape resolved;
+    if (!compile_rewritten(typed, bytes, &resolved))
         return;
-    const double before = tape_at(tape, 7, -2, 0.5), after = tape_at(&settled, 7, -2, 0.5);
+    const double before = tape_at(tape, 7, -2, 0.5), after = tape_at(&resolved, 7, -2, 0.5);
     REQUIRE(before == after || (isnan(before) && isnan(after)));
 }
 

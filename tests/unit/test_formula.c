@@ -218,13 +218,13 @@ static void a_text_ends_at_its_length(void **state)
     assert_int_equal(out->error.column, 3);
 }
 
-static int make_room(void **state)
+static int set_up(void **state)
 {
     *state = test_malloc(sizeof(struct compiled));
     return 0;
 }
 
-static int free_room(void **state)
+static int tear_down(void **state)
 {
     test_free(*state);
     return 0;
@@ -251,5 +251,5 @@ int main(void)
         cmocka_unit_test(operations_are_counted_as_written),
         cmocka_unit_test(a_text_ends_at_its_length),
     };
-    return cmocka_run_group_tests(tests, make_room, free_room);
+    return cmocka_run_group_tests(tests, set_up, tear_down);
 }
