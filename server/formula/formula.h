@@ -5,23 +5,9 @@
 #ifndef SERVER_FORMULA_FORMULA_H
 #define SERVER_FORMULA_FORMULA_H
 
+#include "formula/scope.h"
 #include "radial/error.h"
 #include "radial/tape.h"
-
-enum { FORMULA_MAX_BYTES = 4096, FORMULA_MAX_DEPTH = 64 };
-
-/* What a formula can know of its image. */
-struct formula_scope {
-    double width, height;
-    double corner; /* NaN while the centre is still to be found */
-    bool has_table;
-};
-
-/* About the formula as it is written, before anything is folded, shared or dropped. */
-struct formula_facts {
-    uint32_t operations; /* operators and calls */
-    bool uses_table;
-};
 
 /* Writes only the steps and constants that the tape counts, so `tape` need not be cleared. */
 bool formula_compile(const char *text, size_t bytes, const struct formula_scope *scope,

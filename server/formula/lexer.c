@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "formula/formula.h"
+#include "formula/scope.h"
 
 /* A symbol comes before the shorter ones that it starts with. */
 static const struct symbol {

@@ -2,7 +2,7 @@
 #ifndef SERVER_FORMULA_LEXER_H
 #define SERVER_FORMULA_LEXER_H
 
-#include "base/spelling.h"
+#include "base/text.h"
 #include "radial/error.h"
 
 enum token_kind {

@@ -4,38 +4,51 @@
 #include <string.h>
 #include <strings.h>
 
-#define FUNCTION(name, arity, meaning, usage, help) {OP_##name, arity, usage},
-static const struct function functions[] = {FUNCTION_OPS(FUNCTION){OP_LOG, 1, "ln(v)"}};
+#include "base/spelling.h"
+
+#define FUNCTION(name, arity, meaning, usage, help) {OP_##name, arity, {usage, help}},
+static const struct function functions[] = {
+    FUNCTION_OPS(FUNCTION){OP_LOG, 1, {"ln(v)", "the same as log(v)"}}};
 #undef FUNCTION
 
 /* clang-format off */
-/*       name      per pixel  its node */
+/*       name    per pixel, its node, help */
 #define BUILT_INS(NAME) \
-    NAME(r,        true,      root(graph, OP_R2)) \
-    NAME(x,        true,      graph_input(graph, OP_X)) \
-    NAME(y,        true,      graph_input(graph, OP_Y)) \
-    NAME(theta,    true,      angle(graph)) \
-    NAME(u,        true,      relative_distance(graph, scope)) \
-    NAME(t,        true,      graph_input(graph, OP_T)) \
-    NAME(w,        false,     graph_constant(graph, scope->width)) \
-    NAME(h,        false,     graph_constant(graph, scope->height)) \
-    NAME(half,     false,     half_side(graph, scope)) \
-    NAME(corner,   false,     graph_constant(graph, scope->corner)) \
-    NAME(pi,       false,     graph_constant(graph, M_PI)) \
-    NAME(tau,      false,     graph_constant(graph, 2 * M_PI)) \
-    NAME(e,        false,     graph_constant(graph, M_E))
+    NAME(r,      true,  root(graph, OP_R2),      "distance from the centre, in units of the pitch") \
+    NAME(x,      true,  graph_input(graph, OP_X),             "offset to the right, in the same units") \
+    NAME(y,      true,  graph_input(graph, OP_Y),             "offset downwards") \
+    NAME(theta,  true,  angle(graph),                         "angle, atan2(y,x)") \
+    NAME(u,      true,  relative_distance(graph, scope),      "distance in pixels over half") \
+    NAME(t,      true,  graph_input(graph, OP_T),             "time, frame/frames") \
+    NAME(w,      false, graph_constant(graph, scope->width),  "width in pixels") \
+    NAME(h,      false, graph_constant(graph, scope->height), "height in pixels") \
+    NAME(half,   false, half_side(graph, scope),              "min(w,h)/2") \
+    NAME(corner, false, graph_constant(graph, scope->corner), "distance to the farthest pixel, in pixels") \
+    NAME(pi,     false, graph_constant(graph, M_PI),          "3.14159…") \
+    NAME(tau,    false, graph_constant(graph, 2 * M_PI),      "2*pi") \
+    NAME(e,      false, graph_constant(graph, M_E),           "2.71828…")
 /* clang-format on */
 
 #define ENUMERATOR(name, ...) BUILT_IN_##name,
 enum built_in { BUILT_INS(ENUMERATOR) BUILT_IN_NONE };
 #undef ENUMERATOR
 
-#define ROW(name, per_pixel, node) {#name, per_pixel},
+#define ROW(name, per_pixel, node, help) {{#name, help}, per_pixel},
 static const struct {
-    const char *name;
+    struct formula_term term;
     bool per_pixel;
 } built_ins[] = {BUILT_INS(ROW)};
 #undef ROW
+
+const struct formula_term *built_in_term(size_t index)
+{
+    return index < COUNT_OF(built_ins) ? &built_ins[index].term : NULL;
+}
+
+const struct formula_term *function_term(size_t index)
+{
+    return index < COUNT_OF(functions) ? &functions[index].term : NULL;
+}
 
 /* Names from other languages, each with our equivalent. */
 static const struct {
@@ -91,7 +104,7 @@ static node_id built_in_node(enum built_in built_in, const struct formula_scope 
                              struct graph *graph)
 {
     switch (built_in) {
-#define CASE(name, per_pixel, node)                                                                \
+#define CASE(name, per_pixel, node, help)                                                          \
     case BUILT_IN_##name:                                                                          \
         return node;
         BUILT_INS(CASE)
@@ -106,20 +119,20 @@ static enum built_in built_in_named(const struct token *name)
     if (equals_ignoring_case(name->text, name->bytes, "pi") || token_is(name, "π"))
         return BUILT_IN_pi;
     enum built_in found = 0;
-    while (found < BUILT_IN_NONE && !token_is(name, built_ins[found].name))
+    while (found < BUILT_IN_NONE && !token_is(name, built_ins[found].term.usage))
         found++;
     return found;
 }
 
 static size_t name_bytes(const struct function *function)
 {
-    return strcspn(function->usage, "(");
+    return strcspn(function->term.usage, "(");
 }
 
 const struct function *function_named(const struct token *name)
 {
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        if (strncasecmp(functions[i].usage, name->text, name->bytes) == 0 &&
+        if (strncasecmp(functions[i].term.usage, name->text, name->bytes) == 0 &&
             name_bytes(&functions[i]) == name->bytes)
             return &functions[i];
     }
@@ -157,7 +170,7 @@ static bool refuse_unknown_function(const struct token *name, struct error *erro
     if (nearest == NULL) {
         struct guess guess = {name->text, name->bytes};
         for (size_t i = 0; i < COUNT_OF(functions); i++)
-            guess_offer(&guess, functions[i].usage, name_bytes(&functions[i]));
+            guess_offer(&guess, functions[i].term.usage, name_bytes(&functions[i]));
         nearest = guess.word;
     }
     return refuse(error, name, "There is no function \"%.*s\". The nearest is %s.",
@@ -184,7 +197,7 @@ static void suggest_value(const struct names *names, const struct token *name, c
     for (uint32_t i = 0; i < names->definition_count; i++)
         guess_offer(&guess, names->definitions[i].name->text, names->definitions[i].name->bytes);
     for (size_t i = 0; i < COUNT_OF(built_ins); i++)
-        guess_offer(&guess, built_ins[i].name, strlen(built_ins[i].name));
+        guess_offer(&guess, built_ins[i].term.usage, strlen(built_ins[i].term.usage));
 
     const uint32_t cut = find_product(names, name);
     if (synonym_of(name) != NULL)
@@ -205,7 +218,7 @@ static bool refuse_unknown_value(const struct names *names, const struct token *
     const struct function *const function = function_named(name);
     if (function != NULL)
         return refuse(error, name, "\"%.*s\" is a function. Write %s, or define it first: %.*s=2;",
-                      QUOTED_TOKEN(name), function->usage, QUOTED_TOKEN(name));
+                      QUOTED_TOKEN(name), function->term.usage, QUOTED_TOKEN(name));
     if (token_is(name, "R"))
         return refuse(error, name,
                       "\"R\" is not defined. Write r for the distance from the centre, half for "

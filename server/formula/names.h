@@ -2,9 +2,9 @@
 #ifndef SERVER_FORMULA_NAMES_H
 #define SERVER_FORMULA_NAMES_H
 
-#include "formula/formula.h"
 #include "formula/graph.h"
 #include "formula/lexer.h"
+#include "formula/scope.h"
 
 struct value {
     node_id node;
@@ -27,8 +27,12 @@ struct names {
 struct function {
     enum op op;
     int arity;
-    const char *usage; /* the name, then the arguments in brackets */
+    struct formula_term term;
 };
+
+/* The built-in name or function at `index`, for help. Past the last it is NULL. */
+const struct formula_term *built_in_term(size_t index);
+const struct formula_term *function_term(size_t index);
 
 /* The built-in function of that name, or NULL. */
 const struct function *function_named(const struct token *name);

@@ -172,7 +172,7 @@ static bool parse_call(struct parser *parser, const struct function *function, s
     if (count != function->arity)
         return refuse(parser->error, open - 1, "\"%.*s\" takes %d%s argument%s, not %d. Write %s.",
                       QUOTED_TOKEN(open - 1), function->arity, is_variadic ? " or more" : "",
-                      function->arity == 1 ? "" : "s", count, function->usage);
+                      function->arity == 1 ? "" : "s", count, function->term.usage);
     if (function->op == OP_JN &&
         !graph_is_whole(&parser->graph, arguments[0].node, 0, MAX_BESSEL_ORDER))
         return refuse(parser->error, open + 1,

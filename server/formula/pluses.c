@@ -2,6 +2,7 @@
  * sides tell which is meant. */
 #include <string.h>
 
+#include "formula/formula.h"
 #include "formula/names.h"
 
 /* The operation that a token names, or OP_COUNT. */

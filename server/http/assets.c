@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "formula/names.h"
 #include "http/reply.h"
-#include "radial/ops.h"
 #include "request/parameters.h"
 
 /* Pictures are blobs because they are fetched, which lets the page send a token and a table. With
@@ -52,22 +52,19 @@ static json_t *list_parameters(void)
     return list;
 }
 
-static json_t *list_functions(void)
+static json_t *list_terms(const struct formula_term *(*term_at)(size_t index))
 {
-#define ROW(opcode, arity, meaning, usage, help) {usage, help},
-    static const struct {
-        const char *usage, *help;
-    } functions[] = {FUNCTION_OPS(ROW)};
-#undef ROW
     json_t *const list = json_array();
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        json_array_append_new(
-            list, json_pack("{s:s, s:s}", "usage", functions[i].usage, "help", functions[i].help));
+    const struct formula_term *term;
+    for (size_t i = 0; (term = term_at(i)) != NULL; i++)
+        json_array_append_new(list,
+                              json_pack("{s:s, s:s}", "usage", term->usage, "help", term->help));
     return list;
 }
 
 void answer_reference(struct exchange *exchange)
 {
-    reply_json(exchange, json_pack("{s:o, s:o, s:i}", "parameters", list_parameters(), "functions",
-                                   list_functions(), "max_body_bytes", BODY_MAX_BYTES));
+    reply_json(exchange, json_pack("{s:o, s:o, s:o, s:i}", "parameters", list_parameters(), "names",
+                                   list_terms(built_in_term), "functions",
+                                   list_terms(function_term), "max_body_bytes", BODY_MAX_BYTES));
 }

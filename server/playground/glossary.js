@@ -16,14 +16,12 @@ function insert(usage) {
   formula.dispatchEvent(new Event("input"));
 }
 
-/** @param {{usage: string, help: string}[]} functions */
-export function setUpGlossary(functions) {
+/** @param {{usage: string, help: string}[]} terms */
+export function setUpGlossary(terms) {
   const glossary = byId("glossary");
-  for (const { usage, help } of functions)
-    glossary.append(make("div", {}, make("dt", {}, usage), make("dd", {}, help)));
-  for (const term of glossary.querySelectorAll("dt")) {
-    const usage = term.textContent ?? "";
-    term.replaceChildren(button(usage, () => insert(usage)));
+  for (const { usage, help } of terms) {
+    const inserter = button(usage, () => insert(usage));
+    glossary.append(make("div", {}, make("dt", {}, inserter), make("dd", {}, help)));
   }
 
   const search = byId("search", HTMLInputElement);

@@ -93,7 +93,7 @@ async function start() {
   setUpToken();
   setUpControls(reference.parameters, redraw);
   setUpTable(reference.max_body_bytes);
-  setUpGlossary(reference.functions);
+  setUpGlossary([...reference.names, ...reference.functions]);
   setUpRecipes(recipes, open);
   setUpPicture();
   setUpSharing(currentJob);

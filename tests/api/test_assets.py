@@ -1,6 +1,5 @@
 """How the playground's files and the OpenAPI description are served."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ MEDIA_TYPES = {
 }
 FILES = {f"/playground/{path.name}": path for path in SERVER.glob("playground/[!.]*")}
 FILES["/"] = FILES.pop("/playground/index.html")
+del FILES["/playground/assets.cmake"]
 FILES["/openapi.json"] = SERVER / "http/openapi.json"
 
 
@@ -54,6 +54,8 @@ def test_only_the_embedded_paths_exist(cpu_daemon, target):
     cpu_daemon.get(target).problem(404, "not_found")
 
 
-def test_the_glossary_has_every_built_in_name():
-    names = re.findall(r"^ +NAME\((\w+),", (SERVER / "formula/names.c").read_text(), re.MULTILINE)
-    assert re.findall(r"<dt>(\w+)</dt><dd>", FILES["/"].read_text(encoding="utf-8")) == names
+def test_the_glossary_explains_built_in_names_that_a_formula_can_use(cpu_daemon):
+    names = cpu_daemon.get("/playground/reference.json").json()["names"]
+    assert {"r", "theta", "pi"} < {name["usage"] for name in names if name["help"]}
+    for name in names:
+        cpu_daemon.render(f"width=1&f={name['usage']}").ok()

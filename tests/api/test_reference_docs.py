@@ -68,15 +68,17 @@ def test_every_member_of_an_inspection_is_listed(cpu_daemon):
     assert column(section("api.md", "Inspect"), "member") == members
 
 
-def test_every_function_is_listed_with_its_arguments():
-    source = read("include/radial/ops.h") + read("server/formula/names.c")
-    usages = re.findall(r'(?:OP\(|\{OP_)\w+, +\d,.*?"(\w+\([\w,.]+\))"', source)
-    assert column(section("formulas.md", "Functions"), "function") == sorted(usages)
+def usages(daemon, kind):
+    return sorted(term["usage"] for term in daemon.get("/playground/reference.json").json()[kind])
 
 
-def test_every_built_in_name_is_listed():
-    names = re.findall(r"^ +NAME\((\w+),", read("server/formula/names.c"), re.MULTILINE)
-    assert column(section("formulas.md", "Names"), "name") == sorted(names)
+def test_every_function_is_listed_with_its_arguments(cpu_daemon):
+    listed = column(section("formulas.md", "Functions"), "function")
+    assert listed == usages(cpu_daemon, "functions")
+
+
+def test_every_built_in_name_is_listed(cpu_daemon):
+    assert column(section("formulas.md", "Names"), "name") == usages(cpu_daemon, "names")
 
 
 def test_the_opening_formulas_draw_something(cpu_daemon):
