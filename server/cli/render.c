@@ -53,19 +53,6 @@ static const char *extension_of(const char *path)
     return dot != NULL && strchr(dot, '/') == NULL ? dot + 1 : NULL;
 }
 
-static const struct format_info *format_named(const char *extension)
-{
-    if (strcasecmp(extension, "apng") == 0)
-        return &formats[FORMAT_PNG];
-    if (strcasecmp(extension, "fit") == 0)
-        return &formats[FORMAT_FITS];
-    for (const struct format_info *format = formats; format < formats + FORMAT_COUNT; format++)
-        if (strcasecmp(extension, format->name) == 0 ||
-            (format->alias != NULL && strcasecmp(extension, format->alias) == 0))
-            return format;
-    return NULL;
-}
-
 static struct request *read_request(const struct options *options, struct arguments *arguments,
                                     struct error *error)
 {
@@ -74,7 +61,8 @@ static struct request *read_request(const struct options *options, struct argume
             return NULL;
 
     const char *const extension = extension_of(options->output);
-    const struct format_info *const named = extension != NULL ? format_named(extension) : NULL;
+    const struct format_info *const named =
+        extension != NULL ? format_find((struct text){extension, strlen(extension)}, true) : NULL;
     if (extension != NULL && !arguments_have(arguments, "format")) {
         if (named == NULL) {
             fail(error, ERROR_BAD_PARAMETER,

@@ -3,14 +3,25 @@
 #include "image/writer.h"
 
 const struct format_info formats[FORMAT_COUNT] = {
-    [FORMAT_PNG] = {"png", NULL, "image/png", .frames = true, .alpha = true},
+    [FORMAT_PNG] = {"png", NULL, "image/png", .frames = true, .alpha = true, .extension = "apng"},
     [FORMAT_JPEG] = {"jpeg", "jpg", "image/jpeg"},
     [FORMAT_TGA] = {"tga", NULL, "image/x-tga", .alpha = true},
     [FORMAT_BMP] = {"bmp", NULL, "image/bmp", .alpha = true},
     [FORMAT_NPY] = {"npy", NULL, "application/x-npy", .floats = true, .frames = true},
     [FORMAT_TIFF] = {"tiff", "tif", "image/tiff", .floats = true},
-    [FORMAT_FITS] = {"fits", NULL, "image/fits", .floats = true, .frames = true},
+    [FORMAT_FITS] = {"fits", NULL, "image/fits", .floats = true, .frames = true,
+                     .extension = "fit"},
 };
+
+const struct format_info *format_find(struct text name, bool is_extension)
+{
+    for (const struct format_info *format = formats; format < formats + FORMAT_COUNT; format++)
+        if (equals_ignoring_case(name.bytes, name.length, format->name) ||
+            equals_ignoring_case(name.bytes, name.length, format->alias) ||
+            (is_extension && equals_ignoring_case(name.bytes, name.length, format->extension)))
+            return format;
+    return NULL;
+}
 
 const struct writer *writer_for(const struct job *job)
 {

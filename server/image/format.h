@@ -2,6 +2,7 @@
 #ifndef SERVER_IMAGE_FORMAT_H
 #define SERVER_IMAGE_FORMAT_H
 
+#include "base/text.h"
 #include "radial/error.h"
 #include "radial/job.h"
 
@@ -12,12 +13,16 @@ struct format_info {
     bool floats; /* stores values, not levels */
     bool frames; /* can hold more than one frame */
     bool alpha;
+    const char *extension; /* one more that a file's name may have, or NULL */
 };
 
 enum { FORMAT_COUNT = FORMAT_FITS + 1 };
 
 /* Indexed by enum format. */
 extern const struct format_info formats[FORMAT_COUNT];
+
+/* By its name or alias in any letter case, or NULL. `is_extension` also allows `extension`. */
+const struct format_info *format_find(struct text name, bool is_extension);
 
 /* Returns false, with ERROR_TOO_LARGE, for a job whose format or encoder cannot hold its size. */
 bool format_check_size(const struct job *job, struct error *error);

@@ -6,13 +6,11 @@ enum { MAX_FRAMES = 10000, MAX_FPS = 100, MAX_QUALITY = 100 };
 
 static bool read_format(const struct reader *reader, struct job *job)
 {
-    for (int format = 0; format < FORMAT_COUNT; format++) {
-        job->format = (enum format)format;
-        if (value_is(reader, PARAMETER_FORMAT, formats[format].name) ||
-            value_is(reader, PARAMETER_FORMAT, formats[format].alias))
-            return true;
-    }
-    return refuse_form(reader, PARAMETER_FORMAT);
+    const struct format_info *const format = format_find(value_of(reader, PARAMETER_FORMAT), false);
+    if (format == NULL)
+        return refuse_form(reader, PARAMETER_FORMAT);
+    job->format = (enum format)(format - formats);
+    return true;
 }
 
 static bool read_depth(const struct reader *reader, struct job *job)
