@@ -59,24 +59,25 @@ __launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band
     const uint32_t bytes = end + CHUNK_CRC_BYTES;
     if (threadIdx.x == 0)
         band.reports[blockIdx.x].bytes = bytes;
-    send_chunk(band, slice, band.room_start + bytes_before(band, memory.bytes_before), bytes);
+    send_chunk(band, slice, band.output_start + bytes_before(band, memory.bytes_before), bytes);
 }
 
 /* Short segments spread a small band over more of the GPU, but each slice costs some 60 bytes. */
 uint32_t segment_bytes_for(uint32_t raw_bytes)
 {
-    const uint32_t even_share = DIVIDE_UP(raw_bytes, MAX_SLICES * SLICE_WARPS);
-    return even_share <= 512 ? 512 : ROUND_UP(even_share, SEGMENT_STEP);
+    const uint32_t per_warp = DIVIDE_UP(raw_bytes, MAX_SLICES * SLICE_WARPS);
+    return per_warp <= 512 ? 512 : ROUND_UP(per_warp, SEGMENT_STEP);
 }
 
-/* Takes room for the worst case at the end of the store, and tells where it starts. */
-bool take_room(store *store, uint32_t raw_bytes, band_arguments *band, size_t *room, error *error)
+/* Reserves space for the worst case at the end of the store, and tells where it starts. */
+bool reserve_output(store *store, uint32_t raw_bytes, band_arguments *band, size_t *start,
+                    error *error)
 {
-    if (!store_grow(store, encode_bound(raw_bytes), room, error))
+    if (!store_grow(store, encode_bound(raw_bytes), start, error))
         return false;
-    band->room_start = *room % BLOCK_BYTES;
-    for (size_t i = *room / BLOCK_BYTES; i < store->block_count; i++)
-        band->room[i - *room / BLOCK_BYTES] = store->blocks[i];
+    band->output_start = *start % BLOCK_BYTES;
+    for (size_t i = *start / BLOCK_BYTES; i < store->block_count; i++)
+        band->output_blocks[i - *start / BLOCK_BYTES] = store->blocks[i];
     return true;
 }
 
@@ -108,9 +109,9 @@ bool encode_band(context *context, const pass *pass, uint32_t top, uint32_t rows
     const uint32_t capacity = slice_capacity(band);
     const uint32_t slices = DIVIDE_UP(raw_bytes, capacity);
 
-    size_t room = 0;
+    size_t start = 0;
     const bool queued = draw_band(context, pass, top, rows, error) &&
-                        take_room(&file->store, raw_bytes, &band, &room, error) &&
+                        reserve_output(&file->store, raw_bytes, &band, &start, error) &&
                         queue_coder(context, &band, slices, error);
     if (!finish_after(queued, context, error))
         return false;
@@ -121,8 +122,8 @@ bool encode_band(context *context, const pass *pass, uint32_t top, uint32_t rows
         chunk_run_advance(run, report.adler, MIN(capacity, raw_bytes - i * capacity));
         used += report.bytes;
     }
-    store_shrink(&file->store, room + used);
-    return file_add_stored(file, room, used, error);
+    store_shrink(&file->store, start + used);
+    return file_add_stored(file, start, used, error);
 }
 
 } // namespace

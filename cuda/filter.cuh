@@ -21,8 +21,7 @@ __device__ inline filter choose_filter(const band_arguments &band)
     bool rough[ROUNDS], edge[ROUNDS], slope[ROUNDS];
 #pragma unroll
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        /* A warp reads neighbouring bytes, at a place from a sequence that covers the band evenly.
-         */
+        /* Each warp reads neighbouring bytes; a low-discrepancy sequence places the warps. */
         const uint32_t patch = round * SLICE_WARPS + threadIdx.x / WARP + 1;
         const uint32_t columns = band.row_bytes - 2 * step;
         const uint32_t row = __umulhi(patch * 0x91e10da5U, band.rows);
@@ -59,46 +58,46 @@ __device__ inline uint32_t filtered_byte(const band_arguments &band, filter filt
     return (__ldg(at_dev) - (predicted ? __ldg(at_dev - back) : 0)) & 0xff;
 }
 
-constexpr uint32_t STRETCH_WORDS = 4, STRETCH_BYTES = 4 * STRETCH_WORDS;
+constexpr uint32_t VECTOR_WORDS = 4, VECTOR_BYTES = 4 * VECTOR_WORDS;
 
 /* Sixteen bytes from any address. Reads up to four more. */
-__device__ inline void load_stretch(const uint8_t *at_dev, uint32_t words[STRETCH_WORDS])
+__device__ inline void load_vector(const uint8_t *at_dev, uint32_t words[VECTOR_WORDS])
 {
     const uint32_t offset = reinterpret_cast<uintptr_t>(at_dev) % 4;
     const auto *const words_dev = reinterpret_cast<const uint32_t *>(at_dev - offset);
 #pragma unroll
-    for (uint32_t i = 0; i < STRETCH_WORDS; i++)
+    for (uint32_t i = 0; i < VECTOR_WORDS; i++)
         words[i] = __funnelshift_r(__ldg(words_dev + i), __ldg(words_dev + i + 1), 8 * offset);
 }
 
-/* The filtered bytes from `column` of `row` on. Returns false, with nothing done, for a stretch
+/* The filtered bytes from `column` of `row` on. Returns false, with nothing done, for a vector
  * near the edge of a row or of the band. */
-__device__ inline bool filter_stretch(const band_arguments &band, filter filter, uint32_t row,
-                                      uint32_t column, uint32_t words[STRETCH_WORDS])
+__device__ inline bool filter_vector(const band_arguments &band, filter filter, uint32_t row,
+                                     uint32_t column, uint32_t words[VECTOR_WORDS])
 {
     const uint32_t back = filter == FILTER_UP ? band.row_bytes : band.pixel_bytes;
     const uint32_t index = row * band.row_bytes + column - 1;
-    if (column <= band.pixel_bytes || column + STRETCH_BYTES > band_stride(band) || index < back ||
-        index + STRETCH_BYTES + 4 > band.rows * band.row_bytes)
+    if (column <= band.pixel_bytes || column + VECTOR_BYTES > band_stride(band) || index < back ||
+        index + VECTOR_BYTES + 4 > band.rows * band.row_bytes)
         return false;
 
-    uint32_t predicted[STRETCH_WORDS] = {};
-    load_stretch(band.pixels_dev + index, words);
+    uint32_t predicted[VECTOR_WORDS] = {};
+    load_vector(band.pixels_dev + index, words);
     if (filter != FILTER_NONE)
-        load_stretch(band.pixels_dev + index - back, predicted);
+        load_vector(band.pixels_dev + index - back, predicted);
 #pragma unroll
-    for (uint32_t i = 0; i < STRETCH_WORDS; i++)
+    for (uint32_t i = 0; i < VECTOR_WORDS; i++)
         words[i] = __vsub4(words[i], predicted[i]);
     return true;
 }
 
-/* The same for any stretch, with zeros past the band's end. */
-__device__ inline void filter_stretch_bytewise(const band_arguments &band, filter filter,
-                                               uint32_t row, uint32_t column,
-                                               uint32_t words[STRETCH_WORDS])
+/* The same for any vector, with zeros past the band's end. */
+__device__ inline void filter_vector_bytewise(const band_arguments &band, filter filter,
+                                              uint32_t row, uint32_t column,
+                                              uint32_t words[VECTOR_WORDS])
 {
 #pragma unroll
-    for (uint32_t i = 0; i < STRETCH_BYTES; i++) {
+    for (uint32_t i = 0; i < VECTOR_BYTES; i++) {
         const uint32_t byte = row < band.rows ? filtered_byte(band, filter, row, column) : 0;
         words[i / 4] = (i % 4 == 0 ? 0 : words[i / 4]) | byte << 8 * (i % 4);
         column = column == band.row_bytes ? 0 : column + 1;
@@ -129,24 +128,24 @@ __device__ inline adler_sums filter_slice(const band_arguments &band, filter fil
 {
     const auto bytes = static_cast<int32_t>(slice.bytes);
     adler_sums sums = {0, 0};
-    for (auto at = static_cast<int32_t>(STRETCH_BYTES * threadIdx.x - slice.history);
-         at < bytes + 32; at += STRETCH_BYTES * SLICE_THREADS) {
+    for (auto at = static_cast<int32_t>(VECTOR_BYTES * threadIdx.x - slice.history);
+         at < bytes + 32; at += VECTOR_BYTES * SLICE_THREADS) {
         const uint32_t row = (slice.start + at) / band_stride(band);
         const uint32_t column = (slice.start + at) % band_stride(band);
-        uint32_t words[STRETCH_WORDS];
-        if (!filter_stretch(band, filter, row, column, words))
-            filter_stretch_bytewise(band, filter, row, column, words);
+        uint32_t words[VECTOR_WORDS];
+        if (!filter_vector(band, filter, row, column, words))
+            filter_vector_bytewise(band, filter, row, column, words);
         *reinterpret_cast<uint4 *>(slice.data_dev + at) = {words[0], words[1], words[2], words[3]};
         if (at < 0 || at >= bytes)
             continue;
 
-        uint32_t sum = 0, by_place = 0;
+        uint32_t sum = 0, by_offset = 0;
 #pragma unroll
-        for (uint32_t i = 0; i < STRETCH_WORDS; i++) {
+        for (uint32_t i = 0; i < VECTOR_WORDS; i++) {
             sum = __dp4a(words[i], 0x01010101U, sum);
-            by_place = __dp4a(words[i], 0x03020100U + i * 0x04040404U, by_place);
+            by_offset = __dp4a(words[i], 0x03020100U + i * 0x04040404U, by_offset);
         }
-        sums = sums + adler_sums{sum, sum * static_cast<uint32_t>(bytes - at) - by_place};
+        sums = sums + adler_sums{sum, sum * static_cast<uint32_t>(bytes - at) - by_offset};
     }
     return sums;
 }

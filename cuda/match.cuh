@@ -61,9 +61,9 @@ struct segment {
     {
     }
 
-    __device__ uint32_t limit_from(uint32_t place) const
+    __device__ uint32_t limit_from(uint32_t position) const
     {
-        return min(end - place, uint32_t{MAX_MATCH});
+        return min(end - position, uint32_t{MAX_MATCH});
     }
 
     /* Each lane from `first` to `last`, exclusive, gives one token. */
@@ -125,17 +125,18 @@ __device__ inline token_list parse_by_rows(const band_arguments &band, const sli
         uint32_t distance = band.pixel_bytes;
         uint32_t length = distance <= reach ? match_length(at_dev, distance, limit) : 0;
 
-        bool hopeful = my_distance != 0 && my_distance <= reach;
+        bool is_candidate = my_distance != 0 && my_distance <= reach;
         for (uint32_t to_beat; (to_beat = max(length, MIN_ROW_MATCH - 1)) < limit;) {
             const uint8_t *const tail_dev = at_dev + to_beat - 7;
-            hopeful = hopeful && load_eight(tail_dev) == load_eight(tail_dev - my_distance);
-            const uint32_t hopefuls = __ballot_sync(WHOLE_WARP, hopeful);
-            if (hopefuls == 0)
+            is_candidate =
+                is_candidate && load_eight(tail_dev) == load_eight(tail_dev - my_distance);
+            const uint32_t candidates = __ballot_sync(WHOLE_WARP, is_candidate);
+            if (candidates == 0)
                 break;
-            const int lane = __ffs(static_cast<int>(hopefuls)) - 1;
+            const int lane = __ffs(static_cast<int>(candidates)) - 1;
             const uint32_t tried = __shfl_sync(WHOLE_WARP, my_distance, lane);
             const uint32_t measured = match_length(at_dev, tried, limit);
-            hopeful = hopeful && my_distance != tried;
+            is_candidate = is_candidate && my_distance != tried;
             if (measured > to_beat) {
                 length = measured;
                 distance = tried;
@@ -151,18 +152,19 @@ __device__ inline token_list parse_by_rows(const band_arguments &band, const sli
     return segment.finish();
 }
 
-/* An entry is a place in the slice, from 1, and below it more bits of the hash, which spare most
+/* An entry is a position in the slice, from 1, and below it more bits of the hash, which spare most
  * false matches a look at the data. The greatest entry wins, so the threads' order does not count.
  */
 constexpr uint32_t HASH_BITS = 13, TAG_BITS = 14;
-static_assert(MAX_SLICE_BYTES < 1U << (32 - TAG_BITS), "a place must fit above the tag");
+static_assert(MAX_SLICE_BYTES < 1U << (32 - TAG_BITS), "a position must fit above the tag");
 
 struct hash_table {
     uint32_t entries[1U << HASH_BITS];
 };
 
 /* Writes, in place of each byte's token, the distance to a likely match or 0. The block sweeps the
- * slice: all threads look up what earlier sweeps left, and then all leave their own places. */
+ * slice: all threads look up what earlier sweeps inserted, and then all insert their own positions.
+ */
 __device__ inline void suggest_matches(const band_arguments &band, const slice &slice,
                                        hash_table &table)
 {

@@ -1,4 +1,4 @@
-/* Turns a slice's tokens into a deflate block. Each thread counts the bits of its share, a scan
+/* Turns a slice's tokens into a deflate block. Each thread counts the bits of its tokens, a scan
  * tells it where they go, and all write at once. */
 #ifndef CUDA_PACK_CUH
 #define CUDA_PACK_CUH
@@ -8,8 +8,7 @@
 #include "radial/huffman.h"
 #include "slice.cuh"
 
-/* A symbol's code in the low half, its length above that, and then the length with the extra bits.
- */
+/* Bits 0 to 15: a symbol's code. 16 to 23: its length. 24 up: that length plus the extra bits. */
 struct code {
     uint32_t word;
 
@@ -50,18 +49,17 @@ using bit_scan = cub::BlockScan<uint64_t, SLICE_THREADS, cub::BLOCK_SCAN_WARP_SC
 struct pack_memory {
     alphabet<SYMBOLS + 1> symbols; /* the last is TOKEN_PADDING */
     alphabet<HEADER_SYMBOLS> header;
-    uint32_t
-        run_starts[DIVIDE_UP(SYMBOLS + 1, WARP)]; /* a bit for each symbol, and one at the end */
+    uint32_t run_starts[DIVIDE_UP(SYMBOLS + 1, WARP)]; /* a bit a symbol, and one at the end */
     bit_scan::TempStorage scan;
 };
 
-/* Calls `visit(symbol, extra)` for this lane's share of its warp's tokens. */
+/* Calls `visit(symbol, extra)` for this lane's part of its warp's tokens. */
 template <typename Visit> __device__ void for_my_tokens(const token_list &list, Visit visit)
 {
     const uint32_t groups = list.count / TOKEN_GROUP;
-    const uint32_t share = DIVIDE_UP(groups, WARP);
-    const uint32_t end = min((lane_index() + 1) * share, groups);
-    for (uint32_t group = lane_index() * share; group < end; group++) {
+    const uint32_t per_lane = DIVIDE_UP(groups, WARP);
+    const uint32_t end = min((lane_index() + 1) * per_lane, groups);
+    for (uint32_t group = lane_index() * per_lane; group < end; group++) {
         const uint4 loaded = reinterpret_cast<const uint4 *>(list.tokens_dev)[group];
         const uint32_t pairs[] = {loaded.x, loaded.y, loaded.z, loaded.w};
 #pragma unroll
@@ -90,20 +88,20 @@ __device__ void for_my_header_tokens(const pack_memory &memory, uint32_t run, Vi
 __device__ inline uint32_t find_my_run(pack_memory &memory)
 {
     const uint8_t *const bits = memory.symbols.bits;
-    const uint32_t me = threadIdx.x;
-    const bool leads = me < SYMBOLS && (me == 0 || bits[me - 1] != bits[me]);
-    const uint32_t starts = __ballot_sync(WHOLE_WARP, leads || me == SYMBOLS);
-    if (me <= SYMBOLS && lane_index() == 0)
-        memory.run_starts[me / WARP] = starts;
+    const uint32_t thread = threadIdx.x;
+    const bool is_first = thread < SYMBOLS && (thread == 0 || bits[thread - 1] != bits[thread]);
+    const uint32_t starts = __ballot_sync(WHOLE_WARP, is_first || thread == SYMBOLS);
+    if (thread <= SYMBOLS && lane_index() == 0)
+        memory.run_starts[thread / WARP] = starts;
     __syncthreads();
-    if (!leads)
+    if (!is_first)
         return 0;
 
-    uint32_t word = me / WARP;
+    uint32_t word = thread / WARP;
     uint32_t later = starts & ~1U << lane_index();
     while (later == 0)
         later = memory.run_starts[++word];
-    return word * WARP + __ffs(static_cast<int>(later)) - 1 - me;
+    return word * WARP + __ffs(static_cast<int>(later)) - 1 - thread;
 }
 
 /* Makes all three codes. Returns the length of the header's run that is this thread's, or 0. */
@@ -111,19 +109,19 @@ __device__ inline uint32_t build_codes(pack_memory &memory, const token_list &li
 {
     auto &symbols = memory.symbols;
     auto &header = memory.header;
-    const uint32_t me = threadIdx.x;
-    if (me <= SYMBOLS)
-        symbols.counts[me] = me == END_OF_BLOCK;
-    if (me < HEADER_SYMBOLS)
-        header.counts[me] = 0;
+    const uint32_t thread = threadIdx.x;
+    if (thread <= SYMBOLS)
+        symbols.counts[thread] = thread == END_OF_BLOCK;
+    if (thread < HEADER_SYMBOLS)
+        header.counts[thread] = 0;
     __syncthreads();
 
     for_my_tokens(list, [&](uint32_t symbol, uint32_t) { atomicAdd(&symbols.counts[symbol], 1); });
     __syncthreads();
 
-    if (me < 2 * WARP) {
-        const uint32_t first = me < WARP ? 0 : FIRST_DISTANCE;
-        huffman_lengths(symbols.counts + first, me < WARP ? LITLEN_SYMBOLS : DISTANCE_SYMBOLS,
+    if (thread < 2 * WARP) {
+        const uint32_t first = thread < WARP ? 0 : FIRST_DISTANCE;
+        huffman_lengths(symbols.counts + first, thread < WARP ? LITLEN_SYMBOLS : DISTANCE_SYMBOLS,
                         MAX_CODE_BITS, symbols.bits + first);
     }
     __syncthreads();
@@ -132,7 +130,7 @@ __device__ inline uint32_t build_codes(pack_memory &memory, const token_list &li
     for_my_header_tokens(memory, run,
                          [&](uint32_t symbol, uint32_t) { atomicAdd(&header.counts[symbol], 1); });
     /* Other warps do this meanwhile. */
-    const uint32_t symbol = SLICE_THREADS - 1 - me;
+    const uint32_t symbol = SLICE_THREADS - 1 - thread;
     if (symbol < FIRST_DISTANCE)
         symbols.assign(symbol, 0, FIRST_DISTANCE, symbol_extra_bits(symbol));
     else if (symbol < SYMBOLS)
@@ -141,10 +139,10 @@ __device__ inline uint32_t build_codes(pack_memory &memory, const token_list &li
         symbols.codes[symbol].word = 0;
     __syncthreads();
 
-    if (me < WARP)
+    if (thread < WARP)
         huffman_lengths(header.counts, HEADER_SYMBOLS, MAX_HEADER_CODE_BITS, header.bits);
-    if (me < HEADER_SYMBOLS)
-        header.assign(me, 0, HEADER_SYMBOLS, header_extra_bits(me));
+    if (thread < HEADER_SYMBOLS)
+        header.assign(thread, 0, HEADER_SYMBOLS, header_extra_bits(thread));
     __syncthreads();
     return run;
 }
@@ -160,16 +158,16 @@ class bit_writer
 
     __device__ void add(uint32_t bits, uint32_t count)
     {
-        waiting_ |= uint64_t{bits} << count_;
+        buffer_ |= uint64_t{bits} << count_;
         count_ += count;
         if (count_ < 32)
             return;
         if (next_dev_ == first_dev_)
-            atomicOr(next_dev_, static_cast<uint32_t>(waiting_));
+            atomicOr(next_dev_, static_cast<uint32_t>(buffer_));
         else
-            *next_dev_ = static_cast<uint32_t>(waiting_);
+            *next_dev_ = static_cast<uint32_t>(buffer_);
         next_dev_++;
-        waiting_ >>= 32;
+        buffer_ >>= 32;
         count_ -= 32;
     }
 
@@ -180,13 +178,13 @@ class bit_writer
 
     __device__ void flush()
     {
-        if (waiting_ != 0)
-            atomicOr(next_dev_, static_cast<uint32_t>(waiting_));
+        if (buffer_ != 0)
+            atomicOr(next_dev_, static_cast<uint32_t>(buffer_));
     }
 
   private:
     uint32_t *first_dev_, *next_dev_;
-    uint64_t waiting_ = 0;
+    uint64_t buffer_ = 0;
     uint32_t count_;
 };
 

@@ -36,24 +36,24 @@ __device__ inline uint4 load_vector(const uint32_t *words_dev, uint32_t at)
             __funnelshift_r(from_dev[3], last, shift)};
 }
 
-__device__ inline uint8_t *in_room(const band_arguments &band, uint32_t place)
+__device__ inline uint8_t *output_at(const band_arguments &band, uint32_t offset)
 {
-    return band.room[place / BLOCK_BYTES] + place % BLOCK_BYTES;
+    return band.output_blocks[offset / BLOCK_BYTES] + offset % BLOCK_BYTES;
 }
 
-/* The vectors start on a line, so that the bus carries whole ones. The ends go byte by byte. */
-__device__ inline void send_chunk(const band_arguments &band, const slice &slice, uint32_t place,
+/* The 16-byte stores start at a multiple of 128, so that PCIe carries whole cache lines. */
+__device__ inline void send_chunk(const band_arguments &band, const slice &slice, uint32_t offset,
                                   uint32_t bytes)
 {
     constexpr uint32_t LINE_BYTES = 128;
-    const uint32_t head = min(ROUND_UP(place, LINE_BYTES) - place, bytes);
+    const uint32_t head = min(ROUND_UP(offset, LINE_BYTES) - offset, bytes);
     const uint32_t body = (bytes - head) / 16 * 16;
     for (uint32_t at = head + 16 * threadIdx.x; at < head + body; at += 16 * SLICE_THREADS)
-        *reinterpret_cast<uint4 *>(in_room(band, place + at)) = load_vector(slice.chunk_dev, at);
+        *reinterpret_cast<uint4 *>(output_at(band, offset + at)) = load_vector(slice.chunk_dev, at);
 
     const uint32_t at = threadIdx.x < head ? threadIdx.x : threadIdx.x + body;
     if (at < bytes)
-        *in_room(band, place + at) = reinterpret_cast<const uint8_t *>(slice.chunk_dev)[at];
+        *output_at(band, offset + at) = reinterpret_cast<const uint8_t *>(slice.chunk_dev)[at];
 }
 
 #endif

@@ -32,9 +32,9 @@ struct band_arguments {
     chunk_run run;
     uint8_t *scratch_dev; /* slice_scratch_bytes() for each slice */
 
-    /* The room for the chunks: pinned blocks, from `room_start` in the first. */
-    uint8_t *room[MAX_BAND_BYTES / BLOCK_BYTES + 4];
-    uint32_t room_start;
+    /* Where the chunks go: pinned blocks, from byte `output_start` of the first. */
+    uint8_t *output_blocks[MAX_BAND_BYTES / BLOCK_BYTES + 4];
+    uint32_t output_start;
     volatile uint32_t *sizes_dev; /* of each chunk; 0 until its slice knows it */
     uint32_t *next_sizes_dev;     /* to be cleared for the next launch */
     slice_report *reports;

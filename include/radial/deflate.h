@@ -72,7 +72,7 @@ HOST_DEVICE uint32_t header_extra_bits(uint32_t symbol)
 }
 
 /* The header lists code lengths run by run. This is the next token for a run that has `*left`
- * lengths to go, and has `begun` if one was listed already. */
+ * lengths to go, where `begun` says that its first length is listed. */
 HOST_DEVICE struct token header_token(uint32_t code_bits, bool begun, uint32_t *left)
 {
     const bool repeats = *left >= 3 && (code_bits == 0 || begun);

@@ -62,8 +62,8 @@ HOST_DEVICE int32_t apply_scale(struct lane_symbols *lane, int32_t scale)
     return (1 << lane->max_bits) - (int32_t)lanes_sum((uint32_t)taken);
 }
 
-/* Decoders want the code space filled. What is free is a multiple of the longest code's part, so
- * some code can always lose a bit. */
+/* Decoders require a complete code. The free space is a multiple of what the longest code takes,
+ * so some code can always be shortened. */
 HOST_DEVICE void fill_code_space(struct lane_symbols *lane, int32_t free_space)
 {
     while (free_space > 0) {
@@ -72,8 +72,8 @@ HOST_DEVICE void fill_code_space(struct lane_symbols *lane, int32_t free_space)
             const int32_t gain = lane->weights[i] + (lane->bits[i] << WEIGHT_SHIFT);
             const bool fits =
                 (lane->weights[i] >= 0) & (lane->bits[i] > 1) & (code_space(lane, i) <= free_space);
-            const int32_t bid = fits ? gain : 0;
-            best = MAX(best, bid);
+            const int32_t candidate = fits ? gain : 0;
+            best = MAX(best, candidate);
         }
         const uint32_t winner = lanes_max((uint32_t)best) % (1U << SYMBOL_BITS);
         int32_t taken = 0;

@@ -13,27 +13,27 @@ uint32_t band_rows(size_t row_bytes)
     return (uint32_t)MAX(BAND_BYTES / row_bytes, 1);
 }
 
-/* Estimates the size of pieces from all over the band, in bits times LOG_UNIT. A byte that carries
+/* Estimates the size of samples from all over the band, in bits times LOG_UNIT. A byte that carries
  * on a run is free; any other costs its entropy, and a little for the run that it ends. */
 VECTORISED
 static uint64_t sample_cost(const struct band *band, struct band_scratch *scratch,
                             enum filter filter)
 {
-    enum { PIECE = 128, MAX_PIECES = 16, BREAK_BITS = 2 };
-    const size_t piece = MIN(PIECE, band->row_bytes);
-    const size_t pieces = MIN(band->rows * band->row_bytes / (64 * piece) + 1, MAX_PIECES);
+    enum { SAMPLE_BYTES = 128, MAX_SAMPLES = 16, BREAK_BITS = 2 };
+    const size_t length = MIN(SAMPLE_BYTES, band->row_bytes);
+    const size_t samples = MIN(band->rows * band->row_bytes / (64 * length) + 1, MAX_SAMPLES);
     uint32_t counts[256] = {0};
-    for (size_t i = 0; i < pieces; i++) {
-        const size_t y = band->rows - 1 - (i * 7 % pieces) * (band->rows - 1) / pieces;
-        const size_t first = (band->row_bytes - piece) * (2 * i + 1) / (2 * pieces);
-        uint8_t filtered[PIECE];
+    for (size_t i = 0; i < samples; i++) {
+        const size_t y = band->rows - 1 - (i * 7 % samples) * (band->rows - 1) / samples;
+        const size_t first = (band->row_bytes - length) * (2 * i + 1) / (2 * samples);
+        uint8_t filtered[SAMPLE_BYTES];
         filter_span(filter, band_row(band, scratch, y),
-                    y > 0 ? band_row(band, scratch, y - 1) : NULL, first, first + piece,
+                    y > 0 ? band_row(band, scratch, y - 1) : NULL, first, first + length,
                     band->pixel_bytes, filtered);
-        if (piece <= band->pixel_bytes ||
-            memcmp(filtered, filtered + band->pixel_bytes, piece - band->pixel_bytes) == 0)
+        if (length <= band->pixel_bytes ||
+            memcmp(filtered, filtered + band->pixel_bytes, length - band->pixel_bytes) == 0)
             continue;
-        for (size_t k = band->pixel_bytes; k < piece; k++)
+        for (size_t k = band->pixel_bytes; k < length; k++)
             counts[filtered[k]] += filtered[k] != filtered[k - band->pixel_bytes];
     }
 

@@ -14,7 +14,7 @@ struct band_scratch {
     /* The pixels are drawn two rows down, and filtered into the place that is then free: one buffer
      * stays in the cache where two would not. */
     uint8_t rows[3 * CODER_MAX_BYTES];
-    uint8_t chunk[CHUNK_MAX_FRAME_BYTES + CODER_ROOM];
+    uint8_t chunk[CHUNK_MAX_FRAME_BYTES + CODER_OUT_BYTES];
     struct coder_scratch coder;
 };
 

@@ -49,14 +49,14 @@ static size_t find_runs(const uint8_t *data, size_t bytes, uint32_t distance,
     const uint64_t *const repeats = scratch->repeats;
     const size_t words = mark_repeats(data, bytes, distance, scratch->repeats);
     uint32_t *edge = scratch->edges;
-    uint64_t leads_before = 0;
+    uint64_t starts_before = 0;
     for (size_t word = 0; word < words; word++) {
         /* The bits from which CODER_MIN_RUN or more in a row are set. */
-        uint64_t leads = repeats[word];
+        uint64_t starts = repeats[word];
         for (int i = 1; i < CODER_MIN_RUN; i++)
-            leads &= repeats[word] >> i | repeats[word + 1] << (64 - i);
-        uint64_t changes = leads ^ (leads << 1 | leads_before >> 63);
-        leads_before = leads;
+            starts &= repeats[word] >> i | repeats[word + 1] << (64 - i);
+        uint64_t changes = starts ^ (starts << 1 | starts_before >> 63);
+        starts_before = starts;
         for (; changes != 0; changes &= changes - 1)
             *edge++ = (uint32_t)(64 * word + distance) + (uint32_t)__builtin_ctzll(changes);
     }
@@ -75,24 +75,23 @@ HOST_DEVICE uint32_t run_end(const uint32_t *edges, size_t run)
     return edges[2 * run + 1] + CODER_MIN_RUN - 1;
 }
 
-/* The next match for a run that has `left` bytes to go. It leaves no rest too short to match. */
+/* The next match for a run that has `left` bytes to go. The remainder is 0 or long enough. */
 HOST_DEVICE uint32_t next_match(uint32_t left)
 {
     return left <= MAX_MATCH ? left : MIN(left - MIN_MATCH, MAX_MATCH);
 }
 
-/* Counts the symbols of every `stride`th stretch of the data. Returns how many bytes that covers.
- */
+/* Counts the symbols of every `stride`th sample. Returns how many bytes that covers. */
 static size_t count_symbols(const uint8_t *data, const uint32_t *edges, size_t runs, size_t stride,
                             uint32_t *counts)
 {
-    enum { STRETCH = 509 };
+    enum { SAMPLE_BYTES = 509 };
     size_t covered = 0;
     size_t run = 0;
     const size_t bytes = run_start(edges, runs);
-    for (size_t at = 0; at < bytes; at += (stride - 1) * STRETCH) {
+    for (size_t at = 0; at < bytes; at += (stride - 1) * SAMPLE_BYTES) {
         const size_t first = at;
-        const size_t end = MIN(at + STRETCH, bytes);
+        const size_t end = MIN(at + SAMPLE_BYTES, bytes);
         while (run < runs && run_end(edges, run) <= at)
             run++;
         while (at < end) {

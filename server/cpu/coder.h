@@ -9,7 +9,7 @@ enum {
     CODER_MAX_BYTES = BLOCK_BYTES,
     CODER_MIN_RUN = 6, /* shorter ones save little, and interrupt the loop over literals */
     /* What the output buffer must hold, since codes come from samples and may not suit the rest. */
-    CODER_ROOM = CODER_MAX_BYTES / 8 * MAX_CODE_BITS + MAX_HEADER_BYTES + 64,
+    CODER_OUT_BYTES = CODER_MAX_BYTES / 8 * MAX_CODE_BITS + MAX_HEADER_BYTES + 64,
 };
 
 struct coder_scratch {

@@ -24,18 +24,18 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is cop
         WITH_SIZE_CASE(8, statement)                                                               \
     }
 
-HOST_DEVICE void find_places(const struct shading shading, const double *values, size_t count,
-                             double *places)
+HOST_DEVICE void find_positions(const struct shading shading, const double *values, size_t count,
+                                double *positions)
 {
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
-            places[i] = place_in_period(&shading, values[i]);
+            positions[i] = place_in_period(&shading, values[i]);
     else if (shading.low == 0 && shading.high == 1) /* the usual range needs no division */
         FOR_EACH (i, count)
-            places[i] = unit_interval(values[i]);
+            positions[i] = unit_interval(values[i]);
     else
         FOR_EACH (i, count)
-            places[i] = place_in_range(&shading, values[i]);
+            positions[i] = place_in_range(&shading, values[i]);
 }
 
 HOST_DEVICE void find_thresholds(const struct scene *scene, uint32_t column, uint32_t row,
@@ -47,16 +47,16 @@ HOST_DEVICE void find_thresholds(const struct scene *scene, uint32_t column, uin
         thresholds[i] = dither_threshold(left + (uint32_t)i, down);
 }
 
-HOST_DEVICE void paint_grey(const struct shading shading, const double *places,
+HOST_DEVICE void paint_grey(const struct shading shading, const double *positions,
                             const double *thresholds, size_t count, uint8_t *pixels)
 {
     alignas(64) int32_t levels[BATCH];
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
-            levels[i] = level_in_period(&shading, places[i], thresholds[i]);
+            levels[i] = level_in_period(&shading, positions[i], thresholds[i]);
     else
         FOR_EACH (i, count)
-            levels[i] = level_in_range(&shading, places[i], thresholds[i]);
+            levels[i] = level_in_range(&shading, positions[i], thresholds[i]);
 
     if (shading.depth == 8)
         FOR_EACH (i, count)
@@ -80,7 +80,7 @@ void paint_values(const struct scene *scene, const double *values, size_t count,
 {
     const struct scene copy = *scene; /* which `pixels` cannot overwrite */
     const uint32_t size = pixel_bytes(&copy.shading);
-    alignas(64) double places[BATCH];
+    alignas(64) double positions[BATCH];
     alignas(64) double thresholds[BATCH];
     alignas(64) uint64_t words[BATCH];
     FOR_EACH (i, MIN(count, BATCH))
@@ -92,15 +92,15 @@ void paint_values(const struct scene *scene, const double *values, size_t count,
             for (size_t i = 0; i < batch; i++)
                 words[i] = float_word(&copy, values[done + i]);
         } else {
-            find_places(copy.shading, values + done, batch, places);
+            find_positions(copy.shading, values + done, batch, positions);
             if (copy.shading.dither)
                 find_thresholds(&copy, (uint32_t)done, row, batch, thresholds);
             if (copy.shading.stop_count == 0) {
-                paint_grey(copy.shading, places, thresholds, batch, pixels + done * size);
+                paint_grey(copy.shading, positions, thresholds, batch, pixels + done * size);
                 continue;
             }
             for (size_t i = 0; i < batch; i++)
-                words[i] = colour_word(&copy, places[i], thresholds[i]);
+                words[i] = colour_word(&copy, positions[i], thresholds[i]);
         }
         WITH_CONSTANT_SIZE(size, store_words(words, batch, bytes, pixels + done * size))
     }
@@ -154,7 +154,7 @@ typedef uint8_t tile_line __attribute__((vector_size(TILE)));
             PAIR(a, b, (i) + 4), PAIR(a, b, (i) + 5), PAIR(a, b, (i) + 6), PAIR(a, b, (i) + 7)     \
     }
 
-/* Four rounds of interleaving the upper rows with the lower ones turn a tile of bytes over. */
+/* Four rounds of interleaving the upper rows with the lower ones transpose a tile of bytes. */
 HOST_DEVICE void transpose_byte_tile(uint8_t *const *from, size_t column, uint8_t *const *to,
                                      size_t top)
 {

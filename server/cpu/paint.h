@@ -1,4 +1,4 @@
-/* Moves runs of pixels about: from values to bytes, and to their mirror images. */
+/* Converts rows of values to pixels, and copies pixels to their mirror images. */
 #ifndef SERVER_CPU_PAINT_H
 #define SERVER_CPU_PAINT_H
 

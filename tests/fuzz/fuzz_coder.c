@@ -24,7 +24,7 @@ static size_t stretch(const uint8_t *data, size_t size, uint8_t how, uint8_t *ou
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct coder_scratch scratch;
-    static uint8_t stretched[CODER_MAX_BYTES], coded[CODER_ROOM], decoded[CODER_MAX_BYTES + 1];
+    static uint8_t stretched[CODER_MAX_BYTES], coded[CODER_OUT_BYTES], decoded[CODER_MAX_BYTES + 1];
     if (size < 3)
         return 0;
     const size_t bytes = stretch(data + 2, size - 2, data[1], stretched);

@@ -14,7 +14,7 @@
 static size_t round_trip(const uint8_t *data, size_t bytes, uint32_t distance)
 {
     struct coder_scratch *const scratch = malloc(sizeof *scratch);
-    uint8_t *const coded = malloc(CODER_ROOM);
+    uint8_t *const coded = malloc(CODER_OUT_BYTES);
     uint8_t *const decoded = malloc(bytes + 1);
     const size_t size = coder_compress(data, bytes, distance, scratch, coded);
     assert_in_range(size, 1, stored_bytes(bytes));
