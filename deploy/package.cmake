@@ -1,7 +1,7 @@
 # What `cmake --install` lays down, and the .deb that `cpack -G DEB` makes of it.
 include(GNUInstallDirs)
 
-set(manual ${CMAKE_CURRENT_LIST_DIR}/radiald.1)
+set(manual ${CMAKE_CURRENT_LIST_DIR}/radiald.1.in)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
 execute_process(COMMAND gzip -9 --no-name INPUT_FILE ${manual}
     OUTPUT_FILE ${PROJECT_BINARY_DIR}/radiald.1.gz COMMAND_ERROR_IS_FATAL ANY)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-MAN_PAGE = Path(__file__).resolve().parents[2] / "deploy/radiald.1"
+MAN_PAGE = Path(__file__).resolve().parents[2] / "deploy/radiald.1.in"
 
 
 def flags_in(text):
