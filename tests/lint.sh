@@ -37,6 +37,11 @@ at_version() {
     [[ ! $version =~ $1 ]] && echo "Only advice, as this $2 does not match '$1'."
 }
 
+# A circle runs through files that were not named, so all are read.
+check_layers() {
+    "$python" tests/lint/layers.py .
+}
+
 # tidy_each ARGUMENT...: one clang-tidy for each name on standard input, which stands for {}.
 tidy_each() {
     xargs -P "$(nproc)" -I {} clang-tidy --quiet {} "$@" 2>&1 | sed -E '/^[0-9]+ warnings? generated/d'
@@ -62,6 +67,7 @@ tidy_cuda() {
 }
 
 lint clang-format '\.(c|h|cu|cuh)$' at_version 'version 14' clang-format clang-format --dry-run --Werror
+lint layers '^(cuda|include|server)/.*\.(c|h|cu|cuh)$' check_layers
 lint shellcheck '\.sh$|^\.ci/run$|^deploy/debian/' shellcheck
 lint black '\.py$' at_version 'black, 23' black black --line-length 100 --check --diff --quiet
 lint flake8 '\.py$' "$python" -m flake8
