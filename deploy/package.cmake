@@ -1,10 +1,15 @@
 # What `cmake --install` lays down, and the .deb that `cpack -G DEB` makes of it.
 include(GNUInstallDirs)
 
-set(manual ${CMAKE_CURRENT_LIST_DIR}/radiald.1.in)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${manual})
-execute_process(COMMAND gzip -9 --no-name INPUT_FILE ${manual}
-    OUTPUT_FILE ${PROJECT_BINARY_DIR}/radiald.1.gz COMMAND_ERROR_IS_FATAL ANY)
+# The man page's lists of flags and parameters come from the program's tables.
+add_executable(man_page ${CMAKE_CURRENT_LIST_DIR}/man_page.c)
+target_link_libraries(man_page PRIVATE radial)
+add_custom_command(OUTPUT radiald.1.gz
+    COMMAND man_page < ${CMAKE_CURRENT_LIST_DIR}/radiald.1.in > radiald.1
+    COMMAND gzip -9 --no-name --force radiald.1
+    DEPENDS man_page ${CMAKE_CURRENT_LIST_DIR}/radiald.1.in)
+add_custom_target(manual DEPENDS radiald.1.gz)
+add_dependencies(radiald manual)
 
 install(TARGETS radiald)
 install(FILES ${PROJECT_BINARY_DIR}/radiald.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

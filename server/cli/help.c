@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "cli/flags.h"
 #include "request/parameters.h"
 
 static const char *const introductions[COMMAND_COUNT] = {
@@ -65,7 +65,7 @@ void command_help(enum command command)
             print_meaning(printf("  %s=%s", each->name, each->forms), each->help, each->fallback);
     }
     puts("\nFlags:");
-    for (const struct flag *flag = flags; flag < flags + FLAG_COUNT; flag++)
+    for (const struct flag *flag = flags; flag->name != NULL; flag++)
         if (flag_applies(flag, command))
             print_flag(flag);
     puts("\nA flag can also be set in the environment: --max-pixels as RADIALD_MAX_PIXELS.\n"

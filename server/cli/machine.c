@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Number `index` on the file's first line. "max", -1 and a missing file all mean no limit. */
+/* Field `index` of the file's first line. "max", -1 and a missing file all mean no limit. */
 static double read_limit(const char *directory, const char *name, int index)
 {
     char path[2 * PATH_MAX];
@@ -25,8 +25,8 @@ static double read_limit(const char *directory, const char *name, int index)
     return value > 0 ? value : INFINITY;
 }
 
-/* Each of these knows the files of both versions of cgroups. fmin() passes over NaN, which is what
- * no quota in no period gives. */
+/* Each of these knows the files of both versions of cgroups. With no quota the division is infinity
+ * over infinity, and fmin() ignores that NaN. */
 static double cores_of_group(const char *group)
 {
     return fmin(read_limit(group, "cpu.max", 0) / read_limit(group, "cpu.max", 1),
@@ -39,9 +39,9 @@ static double memory_of_group(const char *group)
     return fmin(read_limit(group, "memory.max", 0), read_limit(group, "memory.limit_in_bytes", 0));
 }
 
-/* Takes a line of /proc/self/cgroup, such as "0::/a/b" or "4:memory:/a/b". The limit of any group
- * above binds too, and a container may see only the top of the path. */
-static double least_on_path(const char *root, char *line, double (*limit_of)(const char *group))
+/* Takes a line of /proc/self/cgroup, such as "0::/a/b" or "4:memory:/a/b". The limits of parent
+ * groups apply too, and a container may see only the top of the path. */
+static double min_limit_on_path(const char *root, char *line, double (*limit_of)(const char *group))
 {
     strsep(&line, ":");
     const char *const controllers = strsep(&line, ":");
@@ -57,7 +57,7 @@ static double least_on_path(const char *root, char *line, double (*limit_of)(con
     return least;
 }
 
-static double least_limit(const char *root, double (*limit_of)(const char *group))
+static double min_limit(const char *root, double (*limit_of)(const char *group))
 {
     char line[PATH_MAX];
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
@@ -66,7 +66,7 @@ static double least_limit(const char *root, double (*limit_of)(const char *group
         return INFINITY;
     double least = INFINITY;
     while (fgets(line, sizeof line, groups) != NULL)
-        least = fmin(least, least_on_path(root, line, limit_of));
+        least = fmin(least, min_limit_on_path(root, line, limit_of));
     fclose(groups);
     return least;
 }
@@ -77,11 +77,11 @@ uint32_t machine_cores(const char *root)
     const long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                            ? CPU_COUNT(&allowed)
                            : sysconf(_SC_NPROCESSORS_ONLN);
-    return (uint32_t)fmax(1, fmin((double)cores, ceil(least_limit(root, cores_of_group))));
+    return (uint32_t)fmax(1, fmin((double)cores, ceil(min_limit(root, cores_of_group))));
 }
 
 size_t machine_memory_limit(const char *root)
 {
-    const double bytes = least_limit(root, memory_of_group);
+    const double bytes = min_limit(root, memory_of_group);
     return bytes < 0x1p62 ? (size_t)bytes : SIZE_MAX;
 }

@@ -1,5 +1,5 @@
 /* What the process may use of its machine. A container sees all of the host's cores and memory, and
- * only its cgroup tells its part. `root` is put before each path: "" for the real files. */
+ * only its cgroup says what it may use. `root` is put before each path: "" for the real files. */
 #ifndef SERVER_CLI_MACHINE_H
 #define SERVER_CLI_MACHINE_H
 

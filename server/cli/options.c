@@ -1,13 +1,64 @@
 #include "cli/options.h"
 
+#include <ctype.h>
+#include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/flags.h"
 #include "cli/machine.h"
 
 static const char *const command_names[COMMAND_COUNT] = {"serve", "render", "health"};
+
+enum { SERVE = 1 << COMMAND_SERVE, RENDER = 1 << COMMAND_RENDER, HEALTH = 1 << COMMAND_HEALTH };
+
+#define INTO(member) offsetof(struct options, member), sizeof(((struct options *)NULL)->member)
+
+/* clang-format off */
+const struct flag flags[] = {
+    {"listen", "HOST:PORT", "127.0.0.1:8080", SERVE | HEALTH, flag_address, INTO(settings.listen),
+     "the daemon's address, or [IPV6]:PORT; port 0 picks one",
+     .note = "The first line of the log shows the port."},
+    {"output", "FILE", NULL, RENDER, flag_path, INTO(output),
+     "its extension picks the format (default: standard output)", .letter = 'o',
+     .note = "An image is never written to a terminal."},
+    {"backend", "auto|cuda|cpu", "auto", SERVE | RENDER, flag_choice, INTO(settings.engine.backend),
+     "auto takes the GPU if there is one; cuda insists on it",
+     .note = "A daemon logs why it did not take the GPU."},
+    {"device", "N", "0", SERVE | RENDER, flag_whole, INTO(settings.engine.device),
+     "which GPU", 0, 255},
+    {"workers", "N", NULL, SERVE, flag_whole, INTO(settings.workers),
+     "jobs that run at once (default: the CPU quota; with a GPU, up to 8)", 1, 1024},
+    {"queue", "N", "256", SERVE, flag_whole, INTO(settings.queue),
+     "jobs that may wait", 0, 1000000, .note = "The next gets 503."},
+    {"memory", "SIZE", NULL, SERVE, flag_size, INTO(settings.memory_bytes),
+     "for bodies, jobs and unsent replies (default: 4G, or half the cgroup's limit)",
+     1 << 20, UINT64_C(1) << 50, .note = "A size is written like 512M or 2G."},
+    {"timeout", "SECONDS", "30", SERVE, flag_seconds, INTO(settings.timeout_ns),
+     "for a job, waiting included", .most = 86400},
+    {"max-pixels", "N", "268435456", SERVE | RENDER, flag_whole, INTO(settings.limits.max_pixels),
+     "the most pixels of one job, over all its frames", 1, INT64_MAX},
+    {"max-work", "N", "274877906944", SERVE | RENDER, flag_whole, INTO(settings.limits.max_work),
+     "the most points times operations of one job", 1, INT64_MAX},
+    {"token-file", "FILE", NULL, SERVE, flag_secret_file, INTO(settings.token),
+     "holds the bearer token that /v1/* then needs; or set RADIALD_TOKEN", 1,
+     .secret = "RADIALD_TOKEN", .noun = "token",
+     .note = "Callers send it as Authorization: Bearer TOKEN."},
+    {"cors", "ORIGIN|*", NULL, SERVE, flag_origin, INTO(settings.cors),
+     "lets pages from this origin call the daemon", .note = "* means any."},
+    {"log", "text|json|off", NULL, SERVE, flag_choice, INTO(settings.log),
+     "a line per request on standard error (default: text on a terminal, else json)"},
+    {NULL},
+};
+/* clang-format on */
+
+enum { FLAG_COUNT = sizeof flags / sizeof flags[0] - 1 };
+
+bool flag_applies(const struct flag *flag, enum command command)
+{
+    return (flag->commands >> command & 1) != 0;
+}
 
 /* Returns how many words of `argv` come before the command's own. */
 static int read_command(int argc, char **argv, struct options *options)
@@ -46,8 +97,8 @@ static bool refuse_word(enum command command, const char *word, struct error *er
 }
 
 /* Collects the flags' texts in `given`, and the other words at the start of `words`. */
-static bool sort_words(char **words, struct options *options, const char *given[FLAG_COUNT],
-                       struct error *error)
+static bool split_arguments(char **words, struct options *options, const char *given[FLAG_COUNT],
+                            struct error *error)
 {
     options->words = words;
     for (; *words != NULL; words++) {
@@ -73,36 +124,33 @@ static bool sort_words(char **words, struct options *options, const char *given[
 }
 
 /* The command line wins over the environment, and that over the default. */
-static bool apply_flag(const struct flag *flag, const char *given, struct options *options,
+static bool apply_flag(const struct flag *flag, const char *given, char *member,
                        struct error *error)
 {
-    char variable[FLAG_VARIABLE_BYTES];
-    flag_variable(flag, variable);
+    char variable[32];
+    snprintf(variable, sizeof variable, "RADIALD_%s", flag->name);
+    for (char *letter = variable; *letter != '\0'; letter++)
+        *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
     const char *text = given != NULL ? given : getenv(variable);
     if (given == NULL && (text == NULL || text[0] == '\0'))
         text = flag->fallback;
-    if (text == NULL || flag->read(text, options, error))
-        return true;
-    return fail(error, ERROR_BAD_PARAMETER, "%s%s is \"%.200s\", but %s.",
-                given != NULL ? "--" : "", given != NULL ? flag->name : variable, text,
-                error->detail);
-}
+    if (text != NULL)
+        return flag->read(flag, text, member, error) ||
+               fail(error, ERROR_BAD_PARAMETER, "%s%s is \"%.200s\", but %s.",
+                    given != NULL ? "--" : "", given != NULL ? flag->name : variable, text,
+                    error->detail);
 
-/* The token has no flag, since other users can read a process's command line. */
-static bool apply_token_variable(struct options *options, struct error *error)
-{
-    const char *const token = getenv("RADIALD_TOKEN");
-    if (options->command != COMMAND_SERVE || options->settings.token[0] != '\0' || token == NULL)
-        return true;
-    return read_token(token, strlen(token), &options->settings, error) ||
-           fail(error, ERROR_BAD_PARAMETER, "RADIALD_TOKEN is set, but %s.", error->detail);
+    /* A secret itself has no flag, since other users can read a process's command line. */
+    const char *const secret = flag->secret != NULL ? getenv(flag->secret) : NULL;
+    return secret == NULL || flag_secret(flag, secret, strlen(secret), member, error) ||
+           fail(error, ERROR_BAD_PARAMETER, "%s is set, but %s.", flag->secret, error->detail);
 }
 
 bool options_read(int argc, char **argv, struct options *options, struct error *error)
 {
     *options = (struct options){.command = COMMAND_SERVE};
     const char *given[FLAG_COUNT] = {NULL};
-    if (!sort_words(argv + read_command(argc, argv, options), options, given, error))
+    if (!split_arguments(argv + read_command(argc, argv, options), options, given, error))
         return false;
     if (options->help || options->version)
         return true;
@@ -113,8 +161,8 @@ bool options_read(int argc, char **argv, struct options *options, struct error *
     settings->log = isatty(STDERR_FILENO) ? LOG_TEXT : LOG_JSON;
     for (int i = 0; i < FLAG_COUNT; i++)
         if (flag_applies(&flags[i], options->command) &&
-            !apply_flag(&flags[i], given[i], options, error))
+            !apply_flag(&flags[i], given[i], (char *)options + flags[i].offset, error))
             return false;
     settings->engine.idle_bytes = settings->memory_bytes / 8;
-    return apply_token_variable(options, error);
+    return true;
 }

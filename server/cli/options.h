@@ -2,6 +2,7 @@
 #ifndef SERVER_CLI_OPTIONS_H
 #define SERVER_CLI_OPTIONS_H
 
+#include "cli/flags.h"
 #include "http/service.h"
 
 enum { EXIT_BAD_INPUT = 2 };
@@ -16,6 +17,12 @@ struct options {
     char **words;       /* the NAME=VALUE words of `render` */
     size_t word_count;
 };
+
+/* Every flag, for the command line, the environment, the help and the man page. The last has no
+ * name. */
+extern const struct flag flags[];
+
+bool flag_applies(const struct flag *flag, enum command command);
 
 /* Reorders `argv`, and points into it. */
 bool options_read(int argc, char **argv, struct options *options, struct error *error);
