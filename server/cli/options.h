@@ -3,7 +3,9 @@
 #define SERVER_CLI_OPTIONS_H
 
 #include "cli/flags.h"
-#include "http/service.h"
+#include <stdio.h>
+
+#include "queue/settings.h"
 
 enum { EXIT_BAD_INPUT = 2 };
 

@@ -21,7 +21,7 @@ bool access_check(const struct exchange *exchange, struct error *error)
         return true;
 
     static const char scheme[] = "Bearer ";
-    const char *offered = exchange_header(exchange, MHD_HTTP_HEADER_AUTHORIZATION);
+    const char *offered = request_header(exchange->http, MHD_HTTP_HEADER_AUTHORIZATION);
     if (offered == NULL || strncasecmp(offered, scheme, strlen(scheme)) != 0)
         return fail(error, ERROR_UNAUTHORIZED,
                     "This server needs a token. Send the header Authorization: Bearer TOKEN.");
@@ -37,6 +37,6 @@ const char *access_allowed_origin(const struct exchange *exchange)
         return NULL;
     if (strcmp(allowed, "*") == 0)
         return allowed;
-    const char *const origin = exchange_header(exchange, "Origin");
+    const char *const origin = request_header(exchange->http, "Origin");
     return origin != NULL && strcasecmp(origin, allowed) == 0 ? origin : NULL;
 }

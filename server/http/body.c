@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/text.h"
+#include "http/headers.h"
 #include "http/multipart.h"
 #include "table/file.h"
 
@@ -17,20 +18,16 @@ static const char *const media_types[] = {
     [BODY_MULTIPART] = "multipart/form-data",
 };
 
-static const char *header(struct MHD_Connection *http, const char *name)
-{
-    return MHD_lookup_connection_value(http, MHD_HEADER_KIND, name);
-}
-
 static unsigned long long announced_bytes(struct MHD_Connection *http)
 {
-    const char *const length = header(http, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    const char *const length = request_header(http, MHD_HTTP_HEADER_CONTENT_LENGTH);
     return length != NULL ? strtoull(length, NULL, 10) : 0;
 }
 
 bool body_is_announced(struct MHD_Connection *http)
 {
-    return announced_bytes(http) != 0 || header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING) != NULL;
+    return announced_bytes(http) != 0 ||
+           request_header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING) != NULL;
 }
 
 static bool check_size(const struct body *body, unsigned long long bytes, struct error *error)
@@ -62,9 +59,9 @@ static bool find_kind(struct body *body, const char *content_type, struct error 
 
 bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error)
 {
-    const char *const transfer = header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING);
-    const char *const encoding = header(http, MHD_HTTP_HEADER_CONTENT_ENCODING);
-    const char *const content_type = header(http, MHD_HTTP_HEADER_CONTENT_TYPE);
+    const char *const transfer = request_header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING);
+    const char *const encoding = request_header(http, MHD_HTTP_HEADER_CONTENT_ENCODING);
+    const char *const content_type = request_header(http, MHD_HTTP_HEADER_CONTENT_TYPE);
     if (transfer != NULL && strcasecmp(transfer, "chunked") != 0)
         return fail(error, ERROR_BAD_BODY, "The only Transfer-Encoding here is chunked.");
     if (encoding != NULL && strcasecmp(encoding, "identity") != 0)

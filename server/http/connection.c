@@ -89,7 +89,7 @@ static void drop(struct connection *connection)
     shutdown(connection->socket, SHUT_RDWR);
     connection->dropped = true;
     count(connection->group->service, -1);
-    connection->group->service->metrics.connections_dropped++;
+    connection->group->service->connections_dropped++;
 }
 
 static void make_room(struct connections *group)

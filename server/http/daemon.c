@@ -10,6 +10,7 @@
 #include "base/clock.h"
 #include "http/connection.h"
 #include "http/listener.h"
+#include "http/metrics.h"
 
 /* More streams than this only take turns on the GPU, and each has its buffers. */
 enum { MAX_DEFAULT_GPU_WORKERS = 8 };
@@ -124,7 +125,9 @@ static bool run(struct service *service)
 bool daemon_run(const struct settings *settings)
 {
     prepare_process();
+    struct metrics metrics = {0};
     struct service service = {
+        .metrics = &metrics,
         .settings = settings,
         .scheduler.budget.limit = settings->memory_bytes,
         .max_connections = connections_limit(settings->memory_bytes),

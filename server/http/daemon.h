@@ -2,7 +2,7 @@
 #ifndef SERVER_HTTP_DAEMON_H
 #define SERVER_HTTP_DAEMON_H
 
-#include "http/service.h"
+#include "queue/settings.h"
 
 /* Serves until SIGTERM or SIGINT, and returns true; or logs why it cannot start or go on, and
  * returns false. To be called before any other thread exists. */

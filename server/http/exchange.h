@@ -3,13 +3,22 @@
 #ifndef SERVER_HTTP_EXCHANGE_H
 #define SERVER_HTTP_EXCHANGE_H
 
-#include <microhttpd.h>
-
 #include "http/body.h"
-#include "http/routes.h"
+#include "http/headers.h"
 #include "http/service.h"
 
 enum { REQUEST_ID_MAX_BYTES = 128 };
+
+struct exchange;
+
+struct route {
+    const char *path; /* a * stands for anything */
+    bool takes_post;  /* as well as GET and HEAD */
+
+    /* Called on the connection's thread once the whole request is in. It replies, or leaves the
+     * exchange waiting, and is then called again. */
+    void (*answer)(struct exchange *exchange);
+};
 
 struct exchange {
     struct service *service;
@@ -25,6 +34,7 @@ struct exchange {
     bool is_http_1_0;
     char id[REQUEST_ID_MAX_BYTES + 1];
     const struct route *route;
+    bool is_api; /* whether its path is among those that run jobs, and that a token guards */
     struct body body;
     bool headed, received; /* whether its headers, and all of it, have come */
     struct error error;    /* why it is refused, or ERROR_NONE */
@@ -42,25 +52,5 @@ struct exchange {
     unsigned status; /* 0 until a reply is queued */
     size_t reply_bytes;
 };
-
-/* Begins an exchange of which only `service`, `http` and `inbox` are set. */
-void exchange_begin(struct exchange *exchange, const char *target);
-
-/* When the headers are in. Replies only where it must not wait for the body. */
-void exchange_take_head(struct exchange *exchange, const char *method, const char *version,
-                        bool target_is_whole);
-
-/* When the whole request is in, and again after each wait. Replies, or leaves the exchange waiting.
- * If it does neither, the connection is to be closed. */
-void exchange_answer(struct exchange *exchange);
-
-/* Logs and counts the exchange, and frees what it holds. */
-void exchange_end(struct exchange *exchange, const char *client, bool sent, bool too_slow);
-
-/* A header of the request, or NULL. */
-const char *exchange_header(const struct exchange *exchange, const char *name);
-
-/* Whether If-None-Match says that the client has the file with this tag. */
-bool exchange_has_cached(const struct exchange *exchange, const char *tag);
 
 #endif

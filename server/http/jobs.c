@@ -172,7 +172,7 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
             read_request(exchange, NULL);
         if (exchange->request == NULL)
             reply_problem(exchange);
-        else if (purpose == PURPOSE_RENDER && exchange_has_cached(exchange, exchange->digest))
+        else if (purpose == PURPOSE_RENDER && client_has_cached(exchange->http, exchange->digest))
             reply_image(exchange);
         else
             submit_job(exchange);

@@ -4,9 +4,7 @@
 #define SERVER_HTTP_LOG_H
 
 #include "http/record.h"
-
-/* LOG_OFF leaves out the requests. Notices still come, as text. */
-enum log_style { LOG_TEXT, LOG_JSON, LOG_OFF };
+#include "queue/settings.h"
 
 struct log;
 

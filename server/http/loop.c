@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "http/connection.h"
+#include "http/dispatch.h"
 
 struct loop {
     struct connections connections;
@@ -44,7 +45,7 @@ static void *on_request_line(void *context, const char *target, struct MHD_Conne
     connection_enter(connection, PHASE_RECEIVING);
     connection->exchange = (struct exchange){
         .service = loop->connections.service, .http = http, .inbox = &loop->inbox};
-    exchange_begin(&connection->exchange, target);
+    dispatch_begin(&connection->exchange, target);
 
     /* libmicrohttpd would now parse the query to no purpose, and hang if it has some hundreds of
      * arguments. The text lies in its receive buffer, where it can be cut off. */
@@ -60,7 +61,7 @@ static bool refuse_long_head(struct connection *connection)
 {
     enum { RECORD_BYTES = 64, REPLY_HEAD_BYTES = 2048 };
     struct exchange *const exchange = &connection->exchange;
-    const char *const cookies = exchange_header(exchange, MHD_HTTP_HEADER_COOKIE);
+    const char *const cookies = request_header(exchange->http, MHD_HTTP_HEADER_COOKIE);
     const int records =
         MHD_get_connection_values(exchange->http, MHD_HEADER_KIND | MHD_COOKIE_KIND, NULL, NULL);
     const size_t bytes =
@@ -97,9 +98,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
         if (refuse_long_head(connection))
             return MHD_NO;
         /* The version follows the target in the request line, so a gap shows a NUL byte. */
-        exchange_take_head(exchange, method, version, version <= url + exchange->target_bytes + 1);
+        dispatch_head(exchange, method, version, version <= url + exchange->target_bytes + 1);
     } else {
-        exchange_answer(exchange);
+        dispatch_request(exchange);
         if (exchange->status == 0 && !exchange->waiting)
             return MHD_NO;
     }
@@ -115,7 +116,7 @@ static void on_request_end(void *context, struct MHD_Connection *http, void **sl
     struct connection *const connection = *slot;
     if (connection == NULL)
         return;
-    exchange_end(&connection->exchange, connection->client,
+    dispatch_end(&connection->exchange, connection->client,
                  how == MHD_REQUEST_TERMINATED_COMPLETED_OK, connection->dropped);
     connection_enter(connection, PHASE_IDLE);
     *slot = NULL;

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "http/routes.h"
-#include "http/service.h"
 
 static const double bounds_s[HISTOGRAM_BOUNDS] = {
     0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
@@ -23,7 +21,7 @@ static void observe(struct histogram *histogram, int64_t span_ns)
 void metrics_count(struct metrics *metrics, const struct record *record)
 {
     /* Probes and scrapes would hide the latency that callers see. */
-    if (record->route < route_count && route_is_api(routes[record->route].path))
+    if (record->is_api)
         observe(&metrics->request, record->total_ns);
     if (record->rendered) {
         observe(&metrics->queue, record->queue_ns);
@@ -61,15 +59,15 @@ static void write_histogram(FILE *out, const char *name, const char *help,
     fprintf(out, "radiald_%s_count %" PRIu64 "\n", name, count);
 }
 
-static void write_requests(FILE *out, const struct metrics *metrics)
+static void write_requests(FILE *out, const struct metrics *metrics, const struct route *routes)
 {
     describe(out, "requests_total", "counter", "Requests that have ended, by route and status.");
-    for (size_t route = 0; route <= route_count; route++) {
+    for (size_t route = 0; route < METRICS_MAX_ROUTES; route++) {
         for (int status = 0; status < METRICS_STATUSES; status++) {
             const uint64_t count = metrics->requests[route][status];
             if (count != 0)
                 fprintf(out, "radiald_requests_total{route=\"%s\",status=\"%d\"} %" PRIu64 "\n",
-                        route < route_count ? routes[route].path : "other",
+                        routes[route].path != NULL ? routes[route].path : "other",
                         METRICS_LOWEST_STATUS + status, count);
         }
     }
@@ -95,10 +93,10 @@ static void write_state(FILE *out, const struct service *service)
     write_single(out, "connections", "gauge", "Open connections.", service->connections);
 }
 
-void metrics_write(const struct service *service, FILE *out)
+void metrics_write(const struct service *service, const struct route *routes, FILE *out)
 {
-    const struct metrics *const metrics = &service->metrics;
-    write_requests(out, metrics);
+    const struct metrics *const metrics = service->metrics;
+    write_requests(out, metrics, routes);
     write_histogram(out, "request_duration_seconds",
                     "From a /v1 request's first line to its reply's last byte.", &metrics->request);
     write_histogram(out, "queue_duration_seconds", "How long a finished job waited for a worker.",
@@ -110,7 +108,7 @@ void metrics_write(const struct service *service, FILE *out)
                  metrics->bytes);
     write_single(out, "connections_dropped_total", "counter",
                  "Connections cut for being too slow, or to make room.",
-                 metrics->connections_dropped);
+                 service->connections_dropped);
     write_single(out, "log_lines_dropped_total", "counter",
                  "Log lines lost because standard error was not read.",
                  log_lines_dropped(service->log));

@@ -5,9 +5,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "http/record.h"
+#include "http/exchange.h"
 
-enum { METRICS_MAX_ROUTES = 24, METRICS_LOWEST_STATUS = 200, METRICS_STATUSES = 400 };
+enum { METRICS_MAX_ROUTES = 12, METRICS_LOWEST_STATUS = 200, METRICS_STATUSES = 400 };
 enum { HISTOGRAM_BOUNDS = 17 };
 
 struct histogram {
@@ -16,15 +16,14 @@ struct histogram {
 };
 
 struct metrics {
-    _Atomic uint64_t requests[METRICS_MAX_ROUTES + 1][METRICS_STATUSES];
+    _Atomic uint64_t requests[METRICS_MAX_ROUTES][METRICS_STATUSES];
     struct histogram queue, render, request;
-    _Atomic uint64_t pixels, bytes, connections_dropped;
+    _Atomic uint64_t pixels, bytes;
 };
 
 void metrics_count(struct metrics *metrics, const struct record *record);
 
 /* Writes the counters and the service's present state in Prometheus's text format. */
-struct service;
-void metrics_write(const struct service *service, FILE *out);
+void metrics_write(const struct service *service, const struct route *routes, FILE *out);
 
 #endif

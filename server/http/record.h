@@ -10,7 +10,8 @@ enum { STATUS_TOO_SLOW = 408, STATUS_UNANSWERED = 499 };
 struct record {
     const char *id, *client;
     const char *method, *path; /* the caller's own bytes */
-    size_t route;              /* an index into `routes`, or `route_count` for none */
+    size_t route;              /* an index into `routes` */
+    bool is_api;
     unsigned status;
     const char *code; /* of a refusal, else NULL */
     size_t bytes;     /* of the reply's body */

@@ -230,6 +230,15 @@ static json_t *place_or_null(uint32_t place)
     return place != 0 ? json_integer(place) : NULL;
 }
 
+json_t *problems_as_json(void)
+{
+    json_t *const list = json_array();
+    for (size_t code = ERROR_NONE + 1; code < COUNT_OF(problems); code++)
+        json_array_append_new(list, json_pack("[i, s, s]", (int)problems[code].status,
+                                              problems[code].code, problems[code].title));
+    return list;
+}
+
 void reply_problem(struct exchange *exchange)
 {
     const struct error *const error = &exchange->error;

@@ -33,4 +33,7 @@ void reply_unavailable(struct exchange *exchange);
 /* The `code` of a problem; NULL for ERROR_NONE. */
 const char *problem_code(enum error_code code);
 
+/* The status, code and title of every problem. */
+json_t *problems_as_json(void);
+
 #endif

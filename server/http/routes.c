@@ -2,11 +2,11 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "http/assets.h"
 #include "http/jobs.h"
+#include "http/metrics.h"
 #include "http/reply.h"
+#include "playground/assets.h"
 
 static void answer_health(struct exchange *exchange)
 {
@@ -33,10 +33,53 @@ static void answer_metrics(struct exchange *exchange)
     size_t bytes = 0;
     FILE *const out = open_memstream(&text, &bytes);
     if (out != NULL) {
-        metrics_write(exchange->service, out);
+        metrics_write(exchange->service, routes, out);
         fclose(out);
     }
     reply_text(exchange, "text/plain; version=0.0.4; charset=utf-8", text);
+}
+
+/* Pictures are blobs because they are fetched, which lets the page send a token and a table. With
+ * trusted types required and none allowed, no string can become markup. */
+static const char content_policy[] =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'";
+
+static void answer_asset(struct exchange *exchange)
+{
+    const struct asset *const asset = asset_find(exchange->path);
+    if (asset == NULL) {
+        fail(&exchange->error, ERROR_NOT_FOUND,
+             "There is nothing at %.100s. The playground is at /", exchange->path);
+        reply_problem(exchange);
+        return;
+    }
+
+    const bool is_cached = client_has_cached(exchange->http, asset->etag);
+    const struct header headers[] = {
+        {"Content-Type", is_cached ? NULL : asset->media_type},
+        {"Content-Security-Policy", content_policy},
+        {"ETag", asset->etag},
+        /* Checked on each use, so that an upgrade never leaves a mixture of old and new files. */
+        {"Cache-Control", "no-cache"},
+        {NULL},
+    };
+    if (is_cached)
+        reply_not_modified(exchange, headers);
+    else
+        reply_bytes(exchange, asset->data, asset->bytes, headers);
+}
+
+static void answer_reference(struct exchange *exchange)
+{
+    json_t *const paths = json_array();
+    for (const struct route *route = routes; route->path != NULL; route++)
+        json_array_append_new(paths, json_string(route->path));
+    json_t *const reference = playground_reference();
+    json_object_update_new(reference, json_pack("{s:i, s:o, s:o}", "max_body_bytes", BODY_MAX_BYTES,
+                                                "routes", paths, "problems", problems_as_json()));
+    reply_json(exchange, reference);
 }
 
 const struct route routes[] = {
@@ -49,20 +92,14 @@ const struct route routes[] = {
     {.path = "/", .answer = answer_asset},
     {.path = "/playground/reference.json", .answer = answer_reference},
     {.path = "/playground/*", .answer = answer_asset},
+    {NULL},
 };
-
-const size_t route_count = COUNT_OF(routes);
 _Static_assert(COUNT_OF(routes) <= METRICS_MAX_ROUTES, "the metrics have a row for each route");
 
 const struct route *route_find(const char *path)
 {
-    for (size_t i = 0; i < route_count; i++)
-        if (fnmatch(routes[i].path, path, 0) == 0)
-            return &routes[i];
-    return NULL;
-}
-
-bool route_is_api(const char *path)
-{
-    return strncmp(path, "/v1/", strlen("/v1/")) == 0;
+    const struct route *route = routes;
+    while (route->path != NULL && fnmatch(route->path, path, 0) != 0)
+        route++;
+    return route;
 }

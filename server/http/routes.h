@@ -2,25 +2,11 @@
 #ifndef SERVER_HTTP_ROUTES_H
 #define SERVER_HTTP_ROUTES_H
 
-#include "radial/portable.h"
+#include "http/exchange.h"
 
-struct exchange;
-
-struct route {
-    const char *path; /* a * stands for anything */
-    bool takes_post;  /* as well as GET and HEAD */
-
-    /* Called on the connection's thread once the whole request is in. It replies, or leaves the
-     * exchange waiting, and is then called again. */
-    void (*answer)(struct exchange *exchange);
-};
-
+/* Ends with a NULL path, which is the route of every unknown path. */
 extern const struct route routes[];
-extern const size_t route_count;
 
 const struct route *route_find(const char *path);
-
-/* Whether the path is one of those that run jobs, and that a token guards. */
-bool route_is_api(const char *path);
 
 #endif

@@ -2,24 +2,8 @@
 #ifndef SERVER_HTTP_SERVICE_H
 #define SERVER_HTTP_SERVICE_H
 
-#include "http/address.h"
 #include "http/log.h"
-#include "http/metrics.h"
 #include "queue/render_task.h"
-
-/* The operator's choices. */
-struct settings {
-    struct address listen;
-    struct engine_options engine;
-    uint32_t workers; /* 0 leaves the number to the daemon */
-    uint32_t queue;
-    size_t memory_bytes;
-    int64_t timeout_ns;
-    struct limits limits;
-    char token[1024]; /* empty for none */
-    char cors[256];   /* empty for none */
-    enum log_style log;
-};
 
 /* In the order in which they come. */
 enum state {
@@ -33,12 +17,13 @@ struct service {
     const struct settings *settings;
     struct scheduler scheduler; /* has its engine once the state is past STATE_STARTING */
     struct log *log;
-    struct metrics metrics;
+    struct metrics *metrics;
 
     _Atomic enum state state;
     atomic_uint requests_in_hand; /* those that draining waits for */
     atomic_int connections;
     int max_connections;
+    _Atomic uint64_t connections_dropped;
     uint64_t id_prefix; /* random, so that replicas make different request ids */
     _Atomic uint64_t ids_made;
 };

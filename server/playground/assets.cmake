@@ -1,4 +1,4 @@
-# Embeds the playground and the OpenAPI description, as the table that http/assets.h declares.
+# Embeds the playground and the OpenAPI description, as the table that playground/assets.h declares.
 # CMake runs again by itself when one of the files changes, comes or goes.
 
 set(media_type.html "text/html; charset=utf-8")
@@ -26,7 +26,7 @@ function(embed_assets output)
             "${array}, sizeof ${array}},\n")
     endforeach()
     file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "http/assets.h"
+#include "playground/assets.h"
 
 @arrays@
 const struct asset assets[] = {

@@ -132,7 +132,7 @@ def test_examples_keywords_and_bounds_are_accepted_and_nothing_past_the_bounds(c
 
 
 def test_the_routes_and_methods_are_the_daemons(cpu_daemon):
-    routes = re.findall(r'\.path = "(.+?)"', (SERVER / "http/routes.c").read_text())
+    routes = cpu_daemon.get("/playground/reference.json").json()["routes"]
     described = {re.sub("^/playground/.*", "/playground/{file}", route) for route in routes}
     assert set(API["paths"]) == described
     for path, item in API["paths"].items():
@@ -187,9 +187,11 @@ def test_the_example_of_an_inspection_is_the_real_reply(cpu_daemon):
     assert set(response["content"]["application/json"]["schema"]["properties"]) == set(real)
 
 
-def test_every_error_code_has_an_example_under_its_status():
-    rows = re.findall(r'= \{(\d+), "(\w+)", "(.+?)"\}', (SERVER / "http/reply.c").read_text())
-    assert {(str(p["status"]), p["code"], p["title"]) for p in PROBLEMS.values()} == set(rows)
+def test_every_error_code_has_an_example_under_its_status(cpu_daemon):
+    rows = cpu_daemon.get("/playground/reference.json").json()["problems"]
+    assert {(p["status"], p["code"], p["title"]) for p in PROBLEMS.values()} == set(
+        map(tuple, rows)
+    )
     assert set(API["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]) == {
         code for _, code, _ in rows
     }

@@ -1,10 +1,8 @@
 /* The files that are built into the program: the playground and the OpenAPI description. */
-#ifndef SERVER_HTTP_ASSETS_H
-#define SERVER_HTTP_ASSETS_H
+#ifndef SERVER_PLAYGROUND_ASSETS_H
+#define SERVER_PLAYGROUND_ASSETS_H
 
-#include <stddef.h>
-
-struct exchange;
+#include <jansson.h>
 
 struct asset {
     const char *path, *media_type;
@@ -16,10 +14,9 @@ struct asset {
 /* Written by assets.cmake. Ends with a NULL path. */
 extern const struct asset assets[];
 
-/* The asset at the exchange's path. */
-void answer_asset(struct exchange *exchange);
+const struct asset *asset_find(const char *path); /* NULL if there is none */
 
 /* This build's parameters and functions, from which the playground makes its controls and help. */
-void answer_reference(struct exchange *exchange);
+json_t *playground_reference(void);
 
 #endif

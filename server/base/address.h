@@ -1,6 +1,6 @@
 /* Socket addresses, to and from the form HOST:PORT or [IPV6]:PORT. */
-#ifndef SERVER_HTTP_ADDRESS_H
-#define SERVER_HTTP_ADDRESS_H
+#ifndef SERVER_BASE_ADDRESS_H
+#define SERVER_BASE_ADDRESS_H
 
 #include <netinet/in.h>
 

@@ -1,4 +1,4 @@
-#include "http/exchange.h"
+#include "http/dispatch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,18 +6,9 @@
 
 #include "base/clock.h"
 #include "http/access.h"
+#include "http/metrics.h"
 #include "http/reply.h"
-
-const char *exchange_header(const struct exchange *exchange, const char *name)
-{
-    return MHD_lookup_connection_value(exchange->http, MHD_HEADER_KIND, name);
-}
-
-bool exchange_has_cached(const struct exchange *exchange, const char *tag)
-{
-    const char *const tags = exchange_header(exchange, MHD_HTTP_HEADER_IF_NONE_MATCH);
-    return tags != NULL && (strcmp(tags, "*") == 0 || strstr(tags, tag) != NULL);
-}
+#include "http/routes.h"
 
 static void split_target(struct exchange *exchange)
 {
@@ -29,10 +20,10 @@ static void split_target(struct exchange *exchange)
     /* A proxy may send a whole URL. */
     const char *const host = exchange->target[0] == '/' ? NULL : strstr(exchange->target, "://");
     exchange->path = host != NULL ? strchrnul(host + strlen("://"), '/') : exchange->target;
-    exchange->route = route_find(exchange->path);
+    exchange->is_api = strncmp(exchange->path, "/v1/", strlen("/v1/")) == 0;
 }
 
-void exchange_begin(struct exchange *exchange, const char *target)
+void dispatch_begin(struct exchange *exchange, const char *target)
 {
     struct service *const service = exchange->service;
     exchange->began = clock_now();
@@ -42,6 +33,7 @@ void exchange_begin(struct exchange *exchange, const char *target)
     exchange->target = strdup(target);
     if (exchange->target != NULL)
         split_target(exchange);
+    exchange->route = route_find(exchange->path);
 
     /* Counted before the state is read, so that a drain that begins now cannot miss it. */
     service->requests_in_hand++;
@@ -85,11 +77,11 @@ static bool check_head(struct exchange *exchange, bool target_is_whole, struct e
     if (!target_is_whole)
         return fail(error, ERROR_BAD_PARAMETER, "The URL holds a NUL byte. Take it out.");
     /* Browsers send no credentials with a preflight. */
-    if (route != NULL && is_preflight(exchange))
+    if (route->path != NULL && is_preflight(exchange))
         return true;
-    if (route_is_api(exchange->path) && !access_check(exchange, error))
+    if (exchange->is_api && !access_check(exchange, error))
         return false;
-    if (route == NULL)
+    if (route->path == NULL)
         return fail(error, ERROR_NOT_FOUND,
                     "There is nothing at %.100s. Images come from /v1/render?width=256&f=1-u",
                     exchange->path);
@@ -100,13 +92,13 @@ static bool check_head(struct exchange *exchange, bool target_is_whole, struct e
                 exchange->method, route->takes_post ? "GET or POST" : "GET");
 }
 
-void exchange_take_head(struct exchange *exchange, const char *method, const char *version,
-                        bool target_is_whole)
+void dispatch_head(struct exchange *exchange, const char *method, const char *version,
+                   bool target_is_whole)
 {
     exchange->headed = true;
     exchange->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
     snprintf(exchange->method, sizeof exchange->method, "%s", method);
-    choose_id(exchange, exchange_header(exchange, "X-Request-Id"));
+    choose_id(exchange, request_header(exchange->http, "X-Request-Id"));
 
     struct error *const error = &exchange->error;
     const bool good = check_head(exchange, target_is_whole, error);
@@ -118,7 +110,7 @@ void exchange_take_head(struct exchange *exchange, const char *method, const cha
         reply_problem(exchange);
 }
 
-void exchange_answer(struct exchange *exchange)
+void dispatch_request(struct exchange *exchange)
 {
     exchange->received = true;
     if (exchange->error.code != ERROR_NONE)
@@ -138,7 +130,7 @@ static void record_job(struct record *record, const struct render_task *task)
     record->render_ns = task->render_ns;
 }
 
-void exchange_end(struct exchange *exchange, const char *client, bool sent, bool too_slow)
+void dispatch_end(struct exchange *exchange, const char *client, bool sent, bool too_slow)
 {
     struct service *const service = exchange->service;
     if (!exchange->headed)
@@ -149,7 +141,8 @@ void exchange_end(struct exchange *exchange, const char *client, bool sent, bool
         .client = client,
         .method = exchange->headed ? exchange->method : "-",
         .path = exchange->path,
-        .route = exchange->route != NULL ? (size_t)(exchange->route - routes) : route_count,
+        .route = (size_t)(exchange->route - routes),
+        .is_api = exchange->is_api && exchange->route->path != NULL,
         .status = replied    ? exchange->status
                   : too_slow ? STATUS_TOO_SLOW
                              : STATUS_UNANSWERED,
@@ -165,7 +158,7 @@ void exchange_end(struct exchange *exchange, const char *client, bool sent, bool
     request_free(exchange->request);
     body_free(&exchange->body);
 
-    metrics_count(&service->metrics, &record);
+    metrics_count(service->metrics, &record);
     log_request(service->log, &record);
     free(exchange->target);
     if (exchange->in_hand)
