@@ -18,7 +18,7 @@ struct reservation {
     size_t bytes;
 };
 
-/* The most that a big owner may bring the budget to. The rest is kept for small ones. */
+/* The most use that a big reservation may cause. The rest is kept for small ones. */
 size_t budget_ceiling(const struct budget *budget);
 
 /* Whether a reservation was refused just now, so that memory is worth taking back from slow

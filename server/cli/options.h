@@ -3,8 +3,6 @@
 #define SERVER_CLI_OPTIONS_H
 
 #include "cli/flags.h"
-#include <stdio.h>
-
 #include "queue/settings.h"
 
 enum { EXIT_BAD_INPUT = 2 };

@@ -18,15 +18,15 @@ static const char *const media_types[] = {
     [BODY_MULTIPART] = "multipart/form-data",
 };
 
-static unsigned long long announced_bytes(struct MHD_Connection *http)
+static unsigned long long content_length(struct MHD_Connection *http)
 {
     const char *const length = request_header(http, MHD_HTTP_HEADER_CONTENT_LENGTH);
     return length != NULL ? strtoull(length, NULL, 10) : 0;
 }
 
-bool body_is_announced(struct MHD_Connection *http)
+bool body_is_present(struct MHD_Connection *http)
 {
-    return announced_bytes(http) != 0 ||
+    return content_length(http) != 0 ||
            request_header(http, MHD_HTTP_HEADER_TRANSFER_ENCODING) != NULL;
 }
 
@@ -67,7 +67,7 @@ bool body_begin(struct body *body, struct MHD_Connection *http, struct error *er
     if (encoding != NULL && strcasecmp(encoding, "identity") != 0)
         return fail(error, ERROR_BAD_MEDIA_TYPE,
                     "The body has a Content-Encoding. Send it uncompressed.");
-    if (!check_size(body, announced_bytes(http), error) ||
+    if (!check_size(body, content_length(http), error) ||
         !find_kind(body, content_type != NULL ? content_type : "", error))
         return false;
     if (body->kind == BODY_MULTIPART)
@@ -76,7 +76,7 @@ bool body_begin(struct body *body, struct MHD_Connection *http, struct error *er
 }
 
 /* Grows with what has come, so that a client cannot take memory by announcing a length. */
-static bool make_room(struct body *body, size_t bytes, struct error *error)
+static bool grow(struct body *body, size_t bytes, struct error *error)
 {
     if (bytes <= body->capacity)
         return true;
@@ -95,7 +95,7 @@ static bool make_room(struct body *body, size_t bytes, struct error *error)
 bool body_add(struct body *body, const char *data, size_t bytes, struct error *error)
 {
     body->bytes_seen += bytes;
-    if (error->code == ERROR_NONE && make_room(body, body->bytes_seen, error)) {
+    if (error->code == ERROR_NONE && grow(body, body->bytes_seen, error)) {
         memcpy(body->data + body->bytes, data, bytes);
         body->bytes += bytes;
     } else {

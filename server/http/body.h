@@ -19,7 +19,7 @@ struct body {
     struct reservation memory;
 };
 
-bool body_is_announced(struct MHD_Connection *http);
+bool body_is_present(struct MHD_Connection *http);
 
 /* Checks what the headers say of the body. */
 bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error);

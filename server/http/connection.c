@@ -17,44 +17,45 @@
 #define SAMPLE_INTERVAL (250 * MILLISECOND)
 #define PROBE_AFTER     (100 * MILLISECOND)
 
-#define IDLE_PATIENCE  (75 * SECOND)
-#define LEAST_PATIENCE (2 * SECOND)
-/* While memory is short: with a client that holds a body or a reply, and with one of a crowd. */
-#define HOARDER_PATIENCE (4 * SECOND)
-#define CROWD_PATIENCE   (15 * SECOND)
+#define IDLE_TIMEOUT (75 * SECOND)
+#define MIN_TIMEOUT  (2 * SECOND)
+/* While memory is short: for a connection that holds a body or a reply, and for any other once
+ * connections count against the budget. */
+#define LOW_MEMORY_TIMEOUT      (4 * SECOND)
+#define LOW_MEMORY_IDLE_TIMEOUT (15 * SECOND)
 
 enum {
-    PROGRESS_BYTES = 64 << 10, /* less than this does not count, or a drip would */
+    PROGRESS_BYTES = 64 << 10, /* so that a trickle of bytes cannot keep a connection open */
     CONNECTION_BYTES = CONNECTION_POOL_BYTES + (3 << 10),
     UNCHARGED_CONNECTIONS = 512, /* these are part of the daemon; more come out of the budget */
     MAX_CONNECTIONS = 32768,
-    SPARE_DESCRIPTORS = 160,
+    RESERVED_DESCRIPTORS = 160,
 };
 
 int connections_limit(size_t memory_bytes)
 {
     struct rlimit files = {0};
     getrlimit(RLIMIT_NOFILE, &files);
-    const rlim_t wanted = MIN(files.rlim_max, MAX_CONNECTIONS + SPARE_DESCRIPTORS);
+    const rlim_t wanted = MIN(files.rlim_max, MAX_CONNECTIONS + RESERVED_DESCRIPTORS);
     if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){wanted, files.rlim_max}) == 0)
         files.rlim_cur = wanted;
-    const rlim_t by_files = files.rlim_cur - MIN(files.rlim_cur / 2, SPARE_DESCRIPTORS);
+    const rlim_t by_files = files.rlim_cur - MIN(files.rlim_cur / 2, RESERVED_DESCRIPTORS);
     const rlim_t by_memory = UNCHARGED_CONNECTIONS + memory_bytes / 2 / CONNECTION_BYTES;
     return (int)MIN(by_files, by_memory);
 }
 
-static void restart_clock(struct connection *connection)
+static void reset_timer(struct connection *connection)
 {
     connection->since = clock_now();
-    TAILQ_REMOVE(&connection->group->all, connection, in_group);
-    TAILQ_INSERT_TAIL(&connection->group->all, connection, in_group);
+    TAILQ_REMOVE(&connection->group->all, connection, link);
+    TAILQ_INSERT_TAIL(&connection->group->all, connection, link);
 }
 
 void connection_enter(struct connection *connection, enum phase phase)
 {
     if (phase == connection->phase)
         return;
-    restart_clock(connection);
+    reset_timer(connection);
     connection->phase = phase;
     connection->sampled = connection->since;
     connection->probed = false;
@@ -62,20 +63,20 @@ void connection_enter(struct connection *connection, enum phase phase)
 }
 
 /* `change` is 1 or -1. */
-static void count(struct service *service, int change)
+static void add_to_count(struct service *service, int change)
 {
     const int before = atomic_fetch_add(&service->connections, change);
     if (MAX(before, before + change) > UNCHARGED_CONNECTIONS)
         budget_add(&service->scheduler.budget, change * CONNECTION_BYTES);
 }
 
-static void forget(struct connection *connection)
+static void destroy(struct connection *connection)
 {
     if (connection->phase == PHASE_LINGERING)
         close(connection->socket);
-    TAILQ_REMOVE(&connection->group->all, connection, in_group);
+    TAILQ_REMOVE(&connection->group->all, connection, link);
     if (!connection->dropped)
-        count(connection->group->service, -1);
+        add_to_count(connection->group->service, -1);
     free(connection);
 }
 
@@ -88,16 +89,16 @@ static void drop(struct connection *connection)
         setsockopt(connection->socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     shutdown(connection->socket, SHUT_RDWR);
     connection->dropped = true;
-    count(connection->group->service, -1);
+    add_to_count(connection->group->service, -1);
     connection->group->service->connections_dropped++;
 }
 
-static void make_room(struct connections *group)
+static void evict_one(struct connections *group)
 {
     const int64_t now = clock_now();
     for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
-         each = TAILQ_NEXT(each, in_group)) {
-        const bool being_read = each->phase == PHASE_SENDING && now - each->since < LEAST_PATIENCE;
+         each = TAILQ_NEXT(each, link)) {
+        const bool being_read = each->phase == PHASE_SENDING && now - each->since < MIN_TIMEOUT;
         if (!each->dropped && each->phase != PHASE_WORKING && !being_read) {
             drop(each);
             return;
@@ -122,8 +123,8 @@ struct connection *connection_open(struct connections *group, int socket)
     if (connection == NULL)
         return NULL;
     if (service->connections >= service->max_connections)
-        make_room(group);
-    count(service, 1);
+        evict_one(group);
+    add_to_count(service, 1);
 
     struct address client = {.bytes = sizeof client.v6};
     getpeername(socket, &client.any, &client.bytes);
@@ -132,7 +133,7 @@ struct connection *connection_open(struct connections *group, int socket)
         tune_for_loopback(socket);
     connection->group = group;
     connection->socket = socket;
-    TAILQ_INSERT_TAIL(&group->all, connection, in_group);
+    TAILQ_INSERT_TAIL(&group->all, connection, link);
     connection_enter(connection, PHASE_RECEIVING);
     return connection;
 }
@@ -149,14 +150,13 @@ static bool discard_input(int socket)
 
 void connection_close(struct connection *connection)
 {
-    /* Closing on a client that is still sending resets it, and it never reads why it was refused.
-     */
+    /* Closing a socket with unread input resets it, and the client would lose its error reply. */
     const bool linger = !connection->dropped && discard_input(connection->socket);
     connection->socket = linger ? fcntl(connection->socket, F_DUPFD_CLOEXEC, 0) : -1;
     if (connection->socket >= 0)
         connection_enter(connection, PHASE_LINGERING);
     else
-        forget(connection);
+        destroy(connection);
 }
 
 /* A client that has left looks like one that has only finished sending, until something is sent to
@@ -173,17 +173,17 @@ static bool client_has_left(struct connection *connection)
     return (state.revents & (POLLERR | POLLHUP)) != 0;
 }
 
-static void watch_job(struct connection *connection, int64_t now)
+static void check_job(struct connection *connection, int64_t now)
 {
     const struct service *const service = connection->group->service;
     struct exchange *const exchange = &connection->exchange;
-    if (!exchange->waiting || exchange->given_up != ERROR_NONE)
+    if (!exchange->waiting || exchange->cancel_reason != ERROR_NONE)
         return;
     exchange->client_left = now - connection->since >= PROBE_AFTER && client_has_left(connection);
     if (exchange->client_left || service_state(service) == STATE_BROKEN)
-        jobs_give_up(exchange, ERROR_UNAVAILABLE);
+        jobs_cancel(exchange, ERROR_UNAVAILABLE);
     else if (now - connection->since >= service->settings->timeout_ns)
-        jobs_give_up(exchange, ERROR_TIMEOUT);
+        jobs_cancel(exchange, ERROR_TIMEOUT);
 }
 
 static bool made_progress(struct connection *connection)
@@ -199,49 +199,50 @@ static bool made_progress(struct connection *connection)
 }
 
 /* How long a client may go without progress. */
-static int64_t patience_for(const struct connection *connection)
+static int64_t stall_timeout(const struct connection *connection)
 {
     const struct service *const service = connection->group->service;
     const int64_t usual = connection->phase == PHASE_IDLE
-                              ? IDLE_PATIENCE
-                              : MAX(service->settings->timeout_ns, LEAST_PATIENCE);
+                              ? IDLE_TIMEOUT
+                              : MAX(service->settings->timeout_ns, MIN_TIMEOUT);
     if (!budget_is_short(&service->scheduler.budget) && service_state(service) != STATE_BROKEN)
         return usual;
     if (connection->phase == PHASE_SENDING || connection->exchange.body.capacity != 0)
-        return MIN(usual, HOARDER_PATIENCE);
-    return service->connections > UNCHARGED_CONNECTIONS ? MIN(usual, CROWD_PATIENCE) : usual;
+        return MIN(usual, LOW_MEMORY_TIMEOUT);
+    return service->connections > UNCHARGED_CONNECTIONS ? MIN(usual, LOW_MEMORY_IDLE_TIMEOUT)
+                                                        : usual;
 }
 
 /* Where the end of the input comes together with its last bytes, epoll gives one edge for both, and
- * libmicrohttpd reads only the bytes. This gives it another. */
-static void point_out_end_of_input(int socket)
+ * libmicrohttpd reads only the bytes. This causes another edge. */
+static void retrigger_eof(int socket)
 {
     char next = 0;
     if (recv(socket, &next, 1, MSG_PEEK | MSG_DONTWAIT) == 0)
         shutdown(socket, SHUT_RD);
 }
 
-static void watch_client(struct connection *connection, int64_t now)
+static void check_client(struct connection *connection, int64_t now)
 {
     if (connection->dropped || now - connection->sampled < SAMPLE_INTERVAL)
         return;
     if (connection->phase == PHASE_RECEIVING || connection->sampled == connection->since)
-        point_out_end_of_input(connection->socket);
+        retrigger_eof(connection->socket);
     connection->sampled = now;
     if (connection->phase != PHASE_IDLE && made_progress(connection))
-        restart_clock(connection);
-    else if (now - connection->since >= patience_for(connection))
+        reset_timer(connection);
+    else if (now - connection->since >= stall_timeout(connection))
         drop(connection);
 }
 
-static void watch(struct connection *connection, int64_t now)
+static void check_connection(struct connection *connection, int64_t now)
 {
     if (connection->phase == PHASE_WORKING)
-        watch_job(connection, now);
+        check_job(connection, now);
     else if (connection->phase != PHASE_LINGERING)
-        watch_client(connection, now);
-    else if (now - connection->since >= LEAST_PATIENCE || !discard_input(connection->socket))
-        forget(connection);
+        check_client(connection, now);
+    else if (now - connection->since >= MIN_TIMEOUT || !discard_input(connection->socket))
+        destroy(connection);
 }
 
 int connections_sweep(struct connections *group)
@@ -252,9 +253,9 @@ int connections_sweep(struct connections *group)
         group->active = false;
         struct connection *next = NULL;
         for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
-            next = TAILQ_NEXT(each, in_group);
+            next = TAILQ_NEXT(each, link);
             group->active |= each->phase != PHASE_IDLE;
-            watch(each, now);
+            check_connection(each, now);
         }
     }
     if (TAILQ_EMPTY(&group->all))
@@ -262,16 +263,16 @@ int connections_sweep(struct connections *group)
     return (int)((group->active ? SWEEP_INTERVAL : SECOND) / MILLISECOND);
 }
 
-bool connections_give_up(struct connections *group)
+bool connections_cancel_jobs(struct connections *group)
 {
     bool suspended = false;
     for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
-         each = TAILQ_NEXT(each, in_group)) {
+         each = TAILQ_NEXT(each, link)) {
         if (each->phase != PHASE_WORKING)
             continue;
         suspended = true;
         if (each->exchange.waiting)
-            jobs_give_up(&each->exchange, ERROR_UNAVAILABLE);
+            jobs_cancel(&each->exchange, ERROR_UNAVAILABLE);
     }
     return suspended;
 }
@@ -280,7 +281,7 @@ void connections_free(struct connections *group)
 {
     struct connection *next = NULL;
     for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
-        next = TAILQ_NEXT(each, in_group);
-        forget(each);
+        next = TAILQ_NEXT(each, link);
+        destroy(each);
     }
 }

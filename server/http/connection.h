@@ -1,4 +1,4 @@
-/* The connections of one thread, and the watch over them: deadlines, clients that have left, and
+/* The connections of one thread, and the checks on them: deadlines, clients that have left, and
  * clients that are too slow. libmicrohttpd's own timeout sees none of these, as it counts only
  * silence, and only on connections that are not suspended. */
 #ifndef SERVER_HTTP_CONNECTION_H
@@ -21,13 +21,13 @@ enum phase {
 struct connections {
     struct service *service;
     TAILQ_HEAD(, connection) all; /* by `since`, the earliest first */
-    bool active;                  /* whether any is in a phase that needs a close watch */
+    bool active;                  /* whether any is not idle, and so needs frequent sweeps */
     int64_t swept;
 };
 
 struct connection {
     struct connections *group;
-    TAILQ_ENTRY(connection) in_group;
+    TAILQ_ENTRY(connection) link;
     int socket;
     char client[ADDRESS_TEXT_BYTES];
 
@@ -43,7 +43,7 @@ struct connection {
 /* How many connections to keep open at once. Raises the process's limit on descriptors. */
 int connections_limit(size_t memory_bytes);
 
-/* Returns NULL if memory is short. Past the limit, it drops the connection that is of least use. */
+/* Returns NULL if memory is short. Past the limit, it drops the one idle or stalled longest. */
 struct connection *connection_open(struct connections *group, int socket);
 
 void connection_enter(struct connection *connection, enum phase phase);
@@ -54,8 +54,8 @@ void connection_close(struct connection *connection);
 /* Does what is due, and returns the milliseconds until it should be called again. */
 int connections_sweep(struct connections *group);
 
-/* Gives up every job. Returns whether any connection is still suspended. */
-bool connections_give_up(struct connections *group);
+/* Cancels every job. Returns whether any connection is still suspended. */
+bool connections_cancel_jobs(struct connections *group);
 
 /* Frees those that linger, after libmicrohttpd has closed the rest. */
 void connections_free(struct connections *group);

@@ -12,13 +12,13 @@
 #include "http/listener.h"
 #include "http/metrics.h"
 
-/* More streams than this only take turns on the GPU, and each has its buffers. */
+/* More streams than this add no throughput, and each has its own GPU buffers. */
 enum { MAX_DEFAULT_GPU_WORKERS = 8 };
 
 /* For the last replies to leave, after the last deadline has passed. */
 #define DRAIN_MARGIN (5 * SECOND)
-/* A broken daemon stays this long at least, so that probes and callers learn why it goes. */
-#define BROKEN_NOTICE SECOND
+/* After losing the GPU, so that probes and callers can learn why the daemon exits. */
+#define EXIT_DELAY SECOND
 
 static sigset_t stop_signals(void)
 {
@@ -29,10 +29,10 @@ static sigset_t stop_signals(void)
     return signals;
 }
 
-static bool stop_signal_comes(int64_t within_ns)
+static bool wait_for_stop_signal(int64_t timeout_ns)
 {
     const sigset_t signals = stop_signals();
-    const struct timespec span = as_timespec(within_ns);
+    const struct timespec span = as_timespec(timeout_ns);
     return sigtimedwait(&signals, NULL, &span) > 0;
 }
 
@@ -46,7 +46,7 @@ static void prepare_process(void)
     mallopt(M_TRIM_THRESHOLD, 2 << 20);
 }
 
-static bool start_work(struct service *service, const char *address, struct error *error)
+static bool start_workers(struct service *service, const char *address, struct error *error)
 {
     const struct settings *const settings = service->settings;
     struct engine *const engine = engine_open(&settings->engine, error);
@@ -74,25 +74,25 @@ static bool start_work(struct service *service, const char *address, struct erro
 
 static void serve(struct service *service)
 {
-    while (!stop_signal_comes(100 * MILLISECOND)) {
+    while (!wait_for_stop_signal(100 * MILLISECOND)) {
         if (service_state(service) == STATE_BROKEN) {
             log_notice(service->log, "error",
                        "The GPU is lost, and only a new process can use it. Exiting.");
-            stop_signal_comes(BROKEN_NOTICE);
+            wait_for_stop_signal(EXIT_DELAY);
             return;
         }
     }
     service->state = STATE_DRAINING;
     log_notice(service->log, "info", "Stopping, with %u requests to finish",
-               (unsigned)service->requests_in_hand);
+               (unsigned)service->requests_in_flight);
 }
 
 /* The port stays open meanwhile, so that probes and new callers get a 503 and go elsewhere. */
 static void drain(const struct service *service)
 {
     const int64_t end = clock_now() + service->settings->timeout_ns + DRAIN_MARGIN;
-    while (service->requests_in_hand != 0 && clock_now() < end)
-        if (stop_signal_comes(5 * MILLISECOND))
+    while (service->requests_in_flight != 0 && clock_now() < end)
+        if (wait_for_stop_signal(5 * MILLISECOND))
             return;
 }
 
@@ -100,7 +100,7 @@ static bool run(struct service *service)
 {
     struct error error;
     struct listener *const listener = listener_start(service, &error);
-    bool good = listener != NULL && start_work(service, listener_address(listener), &error);
+    bool good = listener != NULL && start_workers(service, listener_address(listener), &error);
     if (good) {
         serve(service);
         drain(service);

@@ -36,13 +36,13 @@ void dispatch_begin(struct exchange *exchange, const char *target)
     exchange->route = route_find(exchange->path);
 
     /* Counted before the state is read, so that a drain that begins now cannot miss it. */
-    service->requests_in_hand++;
-    exchange->in_hand = service_state(service) <= STATE_READY;
-    if (!exchange->in_hand)
-        service->requests_in_hand--;
+    service->requests_in_flight++;
+    exchange->admitted = service_state(service) <= STATE_READY;
+    if (!exchange->admitted)
+        service->requests_in_flight--;
 }
 
-static bool is_usable_id(const char *id)
+static bool is_valid_id(const char *id)
 {
     size_t bytes = 0;
     while (id[bytes] > ' ' && id[bytes] < 0x7f)
@@ -52,21 +52,21 @@ static bool is_usable_id(const char *id)
 
 static void choose_id(struct exchange *exchange, const char *offered)
 {
-    if (offered != NULL && is_usable_id(offered))
+    if (offered != NULL && is_valid_id(offered))
         snprintf(exchange->id, sizeof exchange->id, "%s", offered);
     else
         snprintf(exchange->id, sizeof exchange->id, "%016" PRIx64 "%016" PRIx64,
-                 exchange->service->id_prefix, exchange->service->ids_made++);
+                 exchange->service->id_prefix, exchange->service->id_counter++);
 }
 
-static bool uses(const struct exchange *exchange, const char *method)
+static bool has_method(const struct exchange *exchange, const char *method)
 {
     return strcmp(exchange->method, method) == 0;
 }
 
 static bool is_preflight(const struct exchange *exchange)
 {
-    return uses(exchange, "OPTIONS") && exchange->service->settings->cors[0] != '\0';
+    return has_method(exchange, "OPTIONS") && exchange->service->settings->cors[0] != '\0';
 }
 
 static bool check_head(struct exchange *exchange, bool target_is_whole, struct error *error)
@@ -85,8 +85,8 @@ static bool check_head(struct exchange *exchange, bool target_is_whole, struct e
         return fail(error, ERROR_NOT_FOUND,
                     "There is nothing at %.100s. Images come from /v1/render?width=256&f=1-u",
                     exchange->path);
-    if (uses(exchange, "GET") || uses(exchange, "HEAD") ||
-        (uses(exchange, "POST") && route->takes_post))
+    if (has_method(exchange, "GET") || has_method(exchange, "HEAD") ||
+        (has_method(exchange, "POST") && route->takes_post))
         return true;
     return fail(error, ERROR_BAD_METHOD, "%s does not take %s. Use %s.", route->path,
                 exchange->method, route->takes_post ? "GET or POST" : "GET");
@@ -95,16 +95,16 @@ static bool check_head(struct exchange *exchange, bool target_is_whole, struct e
 void dispatch_head(struct exchange *exchange, const char *method, const char *version,
                    bool target_is_whole)
 {
-    exchange->headed = true;
+    exchange->has_head = true;
     exchange->is_http_1_0 = strcmp(version, MHD_HTTP_VERSION_1_0) == 0;
     snprintf(exchange->method, sizeof exchange->method, "%s", method);
     choose_id(exchange, request_header(exchange->http, "X-Request-Id"));
 
     struct error *const error = &exchange->error;
     const bool good = check_head(exchange, target_is_whole, error);
-    if (!body_is_announced(exchange->http))
+    if (!body_is_present(exchange->http))
         return; /* A reply at this point would close the connection. */
-    if (good && !uses(exchange, "POST"))
+    if (good && !has_method(exchange, "POST"))
         fail(error, ERROR_BAD_BODY, "%s takes no body. Use POST.", exchange->method);
     if (error->code != ERROR_NONE || !body_begin(&exchange->body, exchange->http, error))
         reply_problem(exchange);
@@ -112,7 +112,6 @@ void dispatch_head(struct exchange *exchange, const char *method, const char *ve
 
 void dispatch_request(struct exchange *exchange)
 {
-    exchange->received = true;
     if (exchange->error.code != ERROR_NONE)
         reply_problem(exchange);
     else if (is_preflight(exchange))
@@ -133,13 +132,13 @@ static void record_job(struct record *record, const struct render_task *task)
 void dispatch_end(struct exchange *exchange, const char *client, bool sent, bool too_slow)
 {
     struct service *const service = exchange->service;
-    if (!exchange->headed)
+    if (!exchange->has_head)
         choose_id(exchange, NULL);
     const bool replied = exchange->status != 0;
     struct record record = {
         .id = exchange->id,
         .client = client,
-        .method = exchange->headed ? exchange->method : "-",
+        .method = exchange->has_head ? exchange->method : "-",
         .path = exchange->path,
         .route = (size_t)(exchange->route - routes),
         .is_api = exchange->is_api && exchange->route->path != NULL,
@@ -147,7 +146,7 @@ void dispatch_end(struct exchange *exchange, const char *client, bool sent, bool
                   : too_slow ? STATUS_TOO_SLOW
                              : STATUS_UNANSWERED,
         .code = replied ? problem_code(exchange->error.code) : NULL,
-        .bytes = uses(exchange, "HEAD") ? 0 : exchange->reply_bytes,
+        .bytes = has_method(exchange, "HEAD") ? 0 : exchange->reply_bytes,
         .sent = replied && sent,
         .total_ns = clock_now() - exchange->began,
     };
@@ -161,6 +160,6 @@ void dispatch_end(struct exchange *exchange, const char *client, bool sent, bool
     metrics_count(service->metrics, &record);
     log_request(service->log, &record);
     free(exchange->target);
-    if (exchange->in_hand)
-        service->requests_in_hand--;
+    if (exchange->admitted)
+        service->requests_in_flight--;
 }

@@ -25,7 +25,7 @@ struct exchange {
     struct MHD_Connection *http;
     struct inbox *inbox;
     int64_t began;
-    bool in_hand; /* it began in time, so draining waits for it */
+    bool admitted; /* it began before any drain, which therefore waits for it */
 
     char *target;             /* as it was sent; NULL if memory was short */
     const char *path, *query; /* its parts, which are never NULL */
@@ -36,17 +36,17 @@ struct exchange {
     const struct route *route;
     bool is_api; /* whether its path is among those that run jobs, and that a token guards */
     struct body body;
-    bool headed, received; /* whether its headers, and all of it, have come */
-    struct error error;    /* why it is refused, or ERROR_NONE */
+    bool has_head;      /* whether its headers have come */
+    struct error error; /* why it is refused, or ERROR_NONE */
 
-    /* The way of a job: see jobs.c. */
+    /* The state of its job: see jobs.c. */
     enum purpose purpose;
     struct task reading;
     char digest[DIGEST_CHARACTERS + 1];
     struct request *request;
     struct render_task *task;
     bool waiting; /* for a worker, with its connection suspended */
-    enum error_code given_up;
+    enum error_code cancel_reason;
     bool client_left;
 
     unsigned status; /* 0 until a reply is queued */

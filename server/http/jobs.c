@@ -7,22 +7,22 @@
 #include "http/reply.h"
 #include "image/format.h"
 
-static void wait_for_worker(struct exchange *exchange)
+static void suspend(struct exchange *exchange)
 {
     exchange->waiting = true;
     MHD_suspend_connection(exchange->http);
 }
 
-static void stop_waiting(void *context)
+static void resume(void *context)
 {
     struct exchange *const exchange = context;
     exchange->waiting = false;
     MHD_resume_connection(exchange->http);
 }
 
-void jobs_give_up(struct exchange *exchange, enum error_code reason)
+void jobs_cancel(struct exchange *exchange, enum error_code reason)
 {
-    exchange->given_up = reason;
+    exchange->cancel_reason = reason;
     if (exchange->task == NULL) {
         /* A reading that has begun uses the exchange, and is brief, so it is waited for. */
         queue_withdraw(exchange->service->scheduler.queue, &exchange->reading);
@@ -30,7 +30,7 @@ void jobs_give_up(struct exchange *exchange, enum error_code reason)
     }
     render_task_abandon(exchange->task, reason);
     exchange->task = NULL;
-    stop_waiting(exchange);
+    resume(exchange);
 }
 
 /* Leaves either a request or an error in the exchange. */
@@ -59,9 +59,9 @@ static void read_request(void *context, struct renderer *unused)
 static void finish_reading(void *context, bool ran)
 {
     struct exchange *const exchange = context;
-    if (!ran && exchange->given_up == ERROR_NONE)
+    if (!ran && exchange->cancel_reason == ERROR_NONE)
         fail_queue_full(&exchange->error);
-    stop_waiting(exchange);
+    resume(exchange);
 }
 
 static void queue_reading(struct exchange *exchange)
@@ -74,7 +74,7 @@ static void queue_reading(struct exchange *exchange)
         .context = exchange,
     };
     queue_submit(exchange->service->scheduler.queue, &exchange->reading);
-    wait_for_worker(exchange);
+    suspend(exchange);
 }
 
 /* 200 with the task's file or, where there is no task, 304. */
@@ -121,8 +121,8 @@ static void submit_job(struct exchange *exchange)
         reply_problem(exchange);
         return;
     }
-    render_task_submit(exchange->task, exchange->inbox, stop_waiting, exchange);
-    wait_for_worker(exchange);
+    render_task_submit(exchange->task, exchange->inbox, resume, exchange);
+    suspend(exchange);
 }
 
 static void reply_result(struct exchange *exchange)
@@ -159,9 +159,10 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
         return;
     if (exchange->task != NULL) {
         reply_result(exchange);
-    } else if (exchange->given_up == ERROR_TIMEOUT) {
+    } else if (exchange->cancel_reason == ERROR_TIMEOUT) {
         reply_timeout(exchange);
-    } else if (exchange->given_up != ERROR_NONE || !exchange->in_hand || state == STATE_BROKEN) {
+    } else if (exchange->cancel_reason != ERROR_NONE || !exchange->admitted ||
+               state == STATE_BROKEN) {
         reply_unavailable(exchange);
     } else if (exchange->request == NULL &&
                (body_is_big(&exchange->body) || state == STATE_STARTING)) {

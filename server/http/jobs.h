@@ -9,6 +9,6 @@ void answer_inspect(struct exchange *exchange);
 
 /* Stops the job of an exchange that is waiting, which then gets its reply without the job's result.
  * `reason` is ERROR_TIMEOUT or ERROR_UNAVAILABLE. */
-void jobs_give_up(struct exchange *exchange, enum error_code reason);
+void jobs_cancel(struct exchange *exchange, enum error_code reason);
 
 #endif

@@ -20,7 +20,7 @@ struct listener {
     struct loop *loops[MAX_LOOPS];
 };
 
-/* Deals the connections out in turn. Loops that accepted for themselves would each take a whole
+/* Assigns connections round-robin. Loops that accepted for themselves would each take a whole
  * burst, and keep-alive would leave one of them with all the load. */
 static void *accept_connections(void *argument)
 {
@@ -28,7 +28,7 @@ static void *accept_connections(void *argument)
     for (size_t turn = 0;;) {
         const int socket = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
         if (socket >= 0)
-            loop_adopt(listener->loops[turn++ % listener->loop_count], socket);
+            loop_add_socket(listener->loops[turn++ % listener->loop_count], socket);
         else if (errno == EINVAL)
             return NULL; /* The socket was shut down. */
         else

@@ -13,7 +13,7 @@
 
 enum { BUFFER_BYTES = 1 << 20, LINE_BYTES = 2048, TIME_BYTES = 40 };
 
-/* The writer rests this long after each write, so that a busy daemon's lines go in batches. */
+/* The writer sleeps this long after each write, so that a busy daemon's lines go in batches. */
 #define BATCH_INTERVAL (2 * MILLISECOND)
 
 struct log {
@@ -106,12 +106,12 @@ struct line {
 
 __attribute__((format(printf, 2, 3))) static void add(struct line *line, const char *format, ...)
 {
-    const size_t room = sizeof line->text - line->bytes;
+    const size_t space = sizeof line->text - line->bytes;
     va_list arguments;
     va_start(arguments, format);
-    const int bytes = vsnprintf(line->text + line->bytes, room, format, arguments);
+    const int bytes = vsnprintf(line->text + line->bytes, space, format, arguments);
     va_end(arguments);
-    line->bytes += MIN((size_t)bytes, room - 1);
+    line->bytes += MIN((size_t)bytes, space - 1);
 }
 
 static void begin(struct line *line, const struct log *log, const char *level)

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,7 +16,7 @@ struct loop {
     struct connections connections;
     struct MHD_Daemon *http;
     struct inbox inbox;
-    int arrivals[2]; /* a pipe of sockets, whose end stops the loop */
+    int socket_pipe[2]; /* carries accepted sockets; closing it stops the loop */
     pthread_t thread;
 };
 
@@ -56,7 +57,7 @@ static void *on_request_line(void *context, const char *target, struct MHD_Conne
 }
 
 /* libmicrohttpd refuses a head that overflows its buffer, but closes without a word on one that
- * leaves too little for the reply's. Such a head is refused here, past the library. */
+ * leaves too little for the reply's. Such a head is refused by writing to the socket. */
 static bool refuse_long_head(struct connection *connection)
 {
     enum { RECORD_BYTES = 64, REPLY_HEAD_BYTES = 2048 };
@@ -90,11 +91,11 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
     struct exchange *const exchange = &connection->exchange;
 
     if (*upload_bytes != 0) {
-        const bool go_on = body_add(&exchange->body, upload, *upload_bytes, &exchange->error);
+        const bool keep_open = body_add(&exchange->body, upload, *upload_bytes, &exchange->error);
         *upload_bytes = 0;
-        return go_on ? MHD_YES : MHD_NO;
+        return keep_open ? MHD_YES : MHD_NO;
     }
-    if (!exchange->headed) {
+    if (!exchange->has_head) {
         if (refuse_long_head(connection))
             return MHD_NO;
         /* The version follows the target in the request line, so a gap shows a NUL byte. */
@@ -123,10 +124,10 @@ static void on_request_end(void *context, struct MHD_Connection *http, void **sl
 }
 
 /* Returns false at the end of the pipe. */
-static bool take_arrivals(struct loop *loop)
+static bool add_new_sockets(struct loop *loop)
 {
     int sockets[64];
-    const ssize_t bytes = read(loop->arrivals[0], sockets, sizeof sockets);
+    const ssize_t bytes = read(loop->socket_pipe[0], sockets, sizeof sockets);
     /* libmicrohttpd wants an address, and uses it only for limits that are not set. */
     const struct sockaddr unknown = {.sa_family = AF_UNSPEC};
     for (ssize_t i = 0; i < bytes / (ssize_t)sizeof sockets[0]; i++)
@@ -139,22 +140,22 @@ static void *serve(void *argument)
     struct loop *const loop = argument;
     struct pollfd sources[] = {
         {loop->inbox.event_fd, POLLIN},
-        {loop->arrivals[0], POLLIN},
+        {loop->socket_pipe[0], POLLIN},
         {MHD_get_daemon_info(loop->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
     };
     /* MHD_stop_daemon() aborts the process if a connection is still suspended. */
-    while (sources[1].fd >= 0 || connections_give_up(&loop->connections)) {
-        const int patience_ms = connections_sweep(&loop->connections);
+    while (sources[1].fd >= 0 || connections_cancel_jobs(&loop->connections)) {
+        const int timeout_ms = connections_sweep(&loop->connections);
         MHD_UNSIGNED_LONG_LONG unused = 0;
         const bool has_work = MHD_get_timeout(loop->http, &unused) == MHD_YES;
-        poll(sources, COUNT_OF(sources), has_work ? 0 : patience_ms);
+        poll(sources, COUNT_OF(sources), has_work ? 0 : timeout_ms);
         if (sources[0].revents != 0)
             inbox_finish_all(&loop->inbox);
-        if (sources[1].revents != 0 && !take_arrivals(loop))
+        if (sources[1].revents != 0 && !add_new_sockets(loop))
             sources[1].fd = -1;
         MHD_run(loop->http);
     }
-    /* Sends the refusals of the jobs that were given up. */
+    /* Sends the refusals of the jobs that were cancelled. */
     MHD_run(loop->http);
     MHD_stop_daemon(loop->http);
     connections_free(&loop->connections);
@@ -180,9 +181,9 @@ struct loop *loop_start(struct service *service)
     struct loop *const loop = malloc(sizeof *loop);
     if (loop == NULL)
         return NULL;
-    *loop = (struct loop){.connections.service = service, .arrivals = {-1, -1}};
+    *loop = (struct loop){.connections.service = service, .socket_pipe = {-1, -1}};
     TAILQ_INIT(&loop->connections.all);
-    if (inbox_open(&loop->inbox) && pipe2(loop->arrivals, O_CLOEXEC) == 0)
+    if (inbox_open(&loop->inbox) && pipe2(loop->socket_pipe, O_CLOEXEC) == 0)
         loop->http = start_http(loop);
     if (loop->http != NULL && pthread_create(&loop->thread, NULL, serve, loop) == 0) {
         pthread_setname_np(loop->thread, "http");
@@ -190,26 +191,26 @@ struct loop *loop_start(struct service *service)
     }
     if (loop->http != NULL)
         MHD_stop_daemon(loop->http);
-    close(loop->arrivals[1]);
+    close(loop->socket_pipe[1]);
     loop_free(loop);
     return NULL;
 }
 
-void loop_adopt(struct loop *loop, int socket)
+void loop_add_socket(struct loop *loop, int socket)
 {
-    if (write(loop->arrivals[1], &socket, sizeof socket) != sizeof socket)
+    if (write(loop->socket_pipe[1], &socket, sizeof socket) != sizeof socket)
         close(socket);
 }
 
 void loop_stop(struct loop *loop)
 {
-    close(loop->arrivals[1]);
+    close(loop->socket_pipe[1]);
     pthread_join(loop->thread, NULL);
 }
 
 void loop_free(struct loop *loop)
 {
     inbox_close(&loop->inbox);
-    close(loop->arrivals[0]);
+    close(loop->socket_pipe[0]);
     free(loop);
 }

@@ -10,9 +10,9 @@ struct loop;
 struct loop *loop_start(struct service *service); /* NULL if resources are short */
 
 /* Hands over a socket that was just accepted. */
-void loop_adopt(struct loop *loop, int socket);
+void loop_add_socket(struct loop *loop, int socket);
 
-/* Gives up the jobs, closes the connections and ends the thread. */
+/* Cancels the jobs, closes the connections and ends the thread. */
 void loop_stop(struct loop *loop);
 
 /* Only after the workers have ended, since abandoned jobs still come back to the loop. */

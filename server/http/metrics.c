@@ -37,7 +37,7 @@ static void describe(FILE *out, const char *name, const char *type, const char *
     fprintf(out, "# HELP radiald_%s %s\n# TYPE radiald_%s %s\n", name, help, name, type);
 }
 
-static void write_single(FILE *out, const char *name, const char *type, const char *help,
+static void write_metric(FILE *out, const char *name, const char *type, const char *help,
                          uint64_t value)
 {
     describe(out, name, type, help);
@@ -83,14 +83,14 @@ static void write_state(FILE *out, const struct service *service)
                 engine_backend(scheduler->engine));
     }
     const struct queue_load load = queue_load(scheduler->queue);
-    write_single(out, "ready", "gauge", "1 while new jobs are taken.", state == STATE_READY);
-    write_single(out, "queue_depth", "gauge", "Jobs that wait for a worker.", load.waiting);
-    write_single(out, "queue_capacity", "gauge", "Jobs that may wait.", service->settings->queue);
-    write_single(out, "jobs_running", "gauge", "Jobs that a worker has taken.", load.running);
-    write_single(out, "memory_used_bytes", "gauge", "Memory of bodies, jobs and unsent replies.",
+    write_metric(out, "ready", "gauge", "1 while new jobs are taken.", state == STATE_READY);
+    write_metric(out, "queue_depth", "gauge", "Jobs that wait for a worker.", load.waiting);
+    write_metric(out, "queue_capacity", "gauge", "Jobs that may wait.", service->settings->queue);
+    write_metric(out, "jobs_running", "gauge", "Jobs that a worker has taken.", load.running);
+    write_metric(out, "memory_used_bytes", "gauge", "Memory of bodies, jobs and unsent replies.",
                  scheduler->budget.used);
-    write_single(out, "memory_limit_bytes", "gauge", "The memory budget.", scheduler->budget.limit);
-    write_single(out, "connections", "gauge", "Open connections.", service->connections);
+    write_metric(out, "memory_limit_bytes", "gauge", "The memory budget.", scheduler->budget.limit);
+    write_metric(out, "connections", "gauge", "Open connections.", service->connections);
 }
 
 void metrics_write(const struct service *service, const struct route *routes, FILE *out)
@@ -103,13 +103,13 @@ void metrics_write(const struct service *service, const struct route *routes, FI
                     &metrics->queue);
     write_histogram(out, "render_duration_seconds", "How long a worker took over a finished job.",
                     &metrics->render);
-    write_single(out, "pixels_total", "counter", "Pixels of finished jobs.", metrics->pixels);
-    write_single(out, "sent_bytes_total", "counter", "Bytes of the results that were sent.",
+    write_metric(out, "pixels_total", "counter", "Pixels of finished jobs.", metrics->pixels);
+    write_metric(out, "sent_bytes_total", "counter", "Bytes of the results that were sent.",
                  metrics->bytes);
-    write_single(out, "connections_dropped_total", "counter",
+    write_metric(out, "connections_dropped_total", "counter",
                  "Connections cut for being too slow, or to make room.",
                  service->connections_dropped);
-    write_single(out, "log_lines_dropped_total", "counter",
+    write_metric(out, "log_lines_dropped_total", "counter",
                  "Log lines lost because standard error was not read.",
                  log_lines_dropped(service->log));
     write_state(out, service);

@@ -51,15 +51,14 @@ static bool add_common_headers(struct MHD_Response *response, const struct excha
         {"Connection", service_state(exchange->service) > STATE_READY ? "close" : NULL},
         {NULL},
     };
-    const struct header across_origins[] = {
+    const struct header cors_headers[] = {
         {"Access-Control-Allow-Origin", origin},
         {"Timing-Allow-Origin", origin},
         {"Access-Control-Expose-Headers",
          "Content-Disposition, ETag, Radial-Backend, Retry-After, Server-Timing, X-Request-Id"},
         {NULL},
     };
-    return add_headers(response, always) &&
-           (origin == NULL || add_headers(response, across_origins));
+    return add_headers(response, always) && (origin == NULL || add_headers(response, cors_headers));
 }
 
 /* Takes over `response`, which may be NULL. */
@@ -99,11 +98,6 @@ static struct MHD_Response *response_of_text(char *text, size_t *bytes)
     return response;
 }
 
-static struct MHD_Response *response_of_bytes(const void *data, size_t bytes)
-{
-    return MHD_create_response_from_buffer(bytes, (void *)data, MHD_RESPMEM_PERSISTENT);
-}
-
 /* Frees `json`. The text ends with a newline, for the sake of people who use curl. */
 static char *json_line(json_t *json)
 {
@@ -119,7 +113,9 @@ static char *json_line(json_t *json)
 void reply_bytes(struct exchange *exchange, const void *data, size_t bytes,
                  const struct header *headers)
 {
-    reply(exchange, MHD_HTTP_OK, response_of_bytes(data, bytes), bytes, headers);
+    reply(exchange, MHD_HTTP_OK,
+          MHD_create_response_from_buffer(bytes, (void *)data, MHD_RESPMEM_PERSISTENT), bytes,
+          headers);
 }
 
 void reply_text(struct exchange *exchange, const char *media_type, char *text)
@@ -222,12 +218,13 @@ void reply_preflight(struct exchange *exchange)
         {"Access-Control-Max-Age", "86400"},
         {NULL},
     };
-    reply(exchange, MHD_HTTP_NO_CONTENT, response_of_bytes("", 0), 0, headers);
+    reply(exchange, MHD_HTTP_NO_CONTENT,
+          MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT), 0, headers);
 }
 
-static json_t *place_or_null(uint32_t place)
+static json_t *position_or_null(uint32_t position)
 {
-    return place != 0 ? json_integer(place) : NULL;
+    return position != 0 ? json_integer(position) : NULL;
 }
 
 json_t *problems_as_json(void)
@@ -247,7 +244,7 @@ void reply_problem(struct exchange *exchange)
         json_pack("{s:i, s:s, s:s, s:s, s:s*, s:o*, s:o*}", "status", (int)status, "title",
                   problems[error->code].title, "code", problems[error->code].code, "detail",
                   error->detail, "parameter", error->parameter[0] != '\0' ? error->parameter : NULL,
-                  "column", place_or_null(error->column), "line", place_or_null(error->line));
+                  "column", position_or_null(error->column), "line", position_or_null(error->line));
     const struct header headers[] = {
         {"Content-Type", "application/problem+json"},
         {"Cache-Control", "no-store"},

@@ -12,7 +12,7 @@ struct header {
     const char *name, *value;
 };
 
-/* 200. The bytes are sent from where they lie, and must last until the exchange ends. */
+/* 200. The bytes are not copied, and must last until the exchange ends. */
 void reply_bytes(struct exchange *exchange, const void *data, size_t bytes,
                  const struct header *headers);
 void reply_file(struct exchange *exchange, const struct file *file, const struct header *headers);

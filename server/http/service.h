@@ -9,7 +9,7 @@
 enum state {
     STATE_STARTING,
     STATE_READY,
-    STATE_DRAINING, /* finishes the requests in hand, and takes no more */
+    STATE_DRAINING, /* finishes the requests in flight, and takes no more */
     STATE_BROKEN,   /* the GPU is lost */
 };
 
@@ -20,12 +20,12 @@ struct service {
     struct metrics *metrics;
 
     _Atomic enum state state;
-    atomic_uint requests_in_hand; /* those that draining waits for */
+    atomic_uint requests_in_flight; /* those that draining waits for */
     atomic_int connections;
     int max_connections;
     _Atomic uint64_t connections_dropped;
     uint64_t id_prefix; /* random, so that replicas make different request ids */
-    _Atomic uint64_t ids_made;
+    _Atomic uint64_t id_counter;
 };
 
 static inline enum state service_state(const struct service *service)

@@ -37,5 +37,6 @@ static json_t *list_terms(const struct formula_term *(*term_at)(size_t index))
 
 json_t *playground_reference(void)
 {
-    return json_pack("{s:o, s:o}", "parameters", list_parameters(), "functions", list_functions());
+    return json_pack("{s:o, s:o, s:o}", "parameters", list_parameters(), "functions",
+                     list_terms(function_term), "names", list_terms(built_in_term));
 }

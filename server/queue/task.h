@@ -7,7 +7,7 @@
 
 #include "render/render.h"
 
-/* Each lane has workers that the others cannot occupy. */
+/* A class of tasks. Each has workers that the other classes cannot occupy. */
 enum lane {
     LANE_BIG,
     LANE_SMALL,

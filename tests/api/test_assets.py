@@ -12,9 +12,9 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-FILES = {f"/playground/{path.name}": path for path in SERVER.glob("playground/[!.]*")}
+PAGE = set(SERVER.glob("playground/[!.]*")) - set(SERVER.glob("playground/assets.*"))
+FILES = {f"/playground/{path.name}": path for path in sorted(PAGE)}
 FILES["/"] = FILES.pop("/playground/index.html")
-del FILES["/playground/assets.cmake"]
 FILES["/openapi.json"] = SERVER / "http/openapi.json"
 
 
