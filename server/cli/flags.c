@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/address.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "http/address.h"
 
 bool flag_whole(const struct flag *flag, const char *text, void *member, struct error *error)
 {
