@@ -48,7 +48,7 @@ bool is_lost(const backend *base)
     return reinterpret_cast<const gpu *>(base)->lost;
 }
 
-size_t no_host_scratch(const job * /*job*/)
+size_t no_host_scratch(const scene * /*scene*/)
 {
     return 0;
 }
@@ -57,7 +57,7 @@ void close_context(context *context)
 {
     gpu *const owner = context->owner;
     note(owner, cudaSetDevice(owner->device));
-    for (const buffer &buffer : {context->program, context->pixels, context->scratch})
+    for (const buffer &buffer : {context->arrays, context->pixels, context->scratch})
         note(owner, cudaFree(buffer.data_dev));
     note(owner, cudaFree(context->sizes_dev));
     note(owner, cudaFreeHost(context->reports));
@@ -102,7 +102,7 @@ context *open_context(backend *base, error *error)
 
 const backend_calls calls = {close_backend, is_lost,       no_host_scratch,
                              open_context,  close_context, load_job,
-                             cuda_stats,    cuda_draw,     cuda_encode};
+                             cuda_measure,  cuda_draw,     cuda_encode};
 
 bool find_device(int device, cudaDeviceProp *properties, error *error)
 {

@@ -51,6 +51,12 @@ bool finish(context *context, error *error)
 namespace
 {
 
+/* Each array starts at a multiple of 16 bytes. */
+constexpr size_t padded(size_t bytes)
+{
+    return ROUND_UP(bytes, 16);
+}
+
 /* Lays arrays end to end in a device buffer. Short ones are gathered first, since a copy costs the
  * same few microseconds whatever its size. */
 class uploader
@@ -60,24 +66,25 @@ class uploader
     {
     }
 
-    template <typename T> T *add(const T *array, size_t count)
+    /* Makes `array` point to its copy. */
+    template <typename T> void add(T *&array, size_t count)
     {
         const size_t bytes = count * sizeof(T);
-        uint8_t *const array_dev = context_->program.data_dev + placed_;
+        uint8_t *const array_dev = context_->arrays.data_dev + placed_;
         if (placed_ == gathered_ && gathered_ + bytes <= sizeof gather_) {
             if (bytes > 0)
                 memcpy(gather_ + gathered_, array, bytes);
-            gathered_ += bytes;
+            gathered_ += padded(bytes);
         } else {
             copy(array_dev, array, bytes);
         }
-        placed_ += bytes;
-        return reinterpret_cast<T *>(array_dev);
+        placed_ += padded(bytes);
+        array = reinterpret_cast<T *>(array_dev);
     }
 
     bool flush()
     {
-        copy(context_->program.data_dev, gather_, gathered_);
+        copy(context_->arrays.data_dev, gather_, gathered_);
         return ok_;
     }
 
@@ -100,25 +107,20 @@ class uploader
 
 } // namespace
 
-bool load_job(context *context, const job *job, error *error)
+bool load_job(context *context, const scene *scene, error *error)
 {
-    const table &table = job->table;
-    const size_t index_count = table.count > 0 ? table.count + 1 : 0;
-    const size_t bound = sizeof job->tape + sizeof job->stops + table.count * sizeof(knot) +
-                         index_count * sizeof(uint32_t);
+    struct scene &loaded = context->loaded = *scene;
+    size_t bytes = 0;
+#define ADD_SIZE(member, count) bytes += padded((count) * sizeof *loaded.member);
+    SCENE_ARRAYS(ADD_SIZE, loaded)
+#undef ADD_SIZE
     if (!check(context->owner, cudaSetDevice(context->owner->device), "being selected", error) ||
-        !reserve(context, &context->program, bound, error))
+        !reserve(context, &context->arrays, bytes, error))
         return false;
 
-    /* All but the last are arrays of multiples of 8 bytes, so each is aligned. */
     uploader upload(context, error);
-    scene &loaded = context->loaded;
-    loaded.steps = upload.add(job->tape.steps, job->tape.step_count);
-    loaded.constants = upload.add(job->tape.constants, job->tape.constant_count);
-    loaded.stops = upload.add(job->stops, job->shading.stop_count);
-    loaded.table = table;
-    loaded.table.knots = upload.add(table.knots, table.count);
-    loaded.table.knots_before = upload.add(table.knots_before, index_count);
-    context->slot_count = job->tape.slot_count;
+#define UPLOAD(member, count) upload.add(loaded.member, count);
+    SCENE_ARRAYS(UPLOAD, loaded)
+#undef UPLOAD
     return upload.flush();
 }

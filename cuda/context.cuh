@@ -1,4 +1,4 @@
-/* One worker's share of the GPU, and the checking of every call that it makes. */
+/* One worker's stream and buffers, and the checking of every call that it makes. */
 #ifndef CUDA_CONTEXT_CUH
 #define CUDA_CONTEXT_CUH
 
@@ -26,15 +26,15 @@ struct context {
     cudaStream_t stream;
     cudaEvent_t blocking_event; /* waits without spinning */
 
-    buffer program, pixels, scratch;
-    scene loaded; /* only its pointers count: they lead into `program` */
-    uint32_t slot_count;
+    buffer arrays, pixels, scratch;
+    scene loaded; /* the job's, with pointers into `arrays` */
 
     /* Pinned; kernels write their small results straight into these. */
     stats *stats_result;
     slice_report *reports;
 
-    /* Two lists of the sizes of a band's chunks. A launch of the coder clears the one it leaves. */
+    /* Two lists of chunk sizes. Each launch of the coder fills list `turn`, and zeroes the other
+     * for the next launch. */
     uint32_t *sizes_dev;
     uint32_t turn;
 };
@@ -59,7 +59,7 @@ bool launch(context *context, void (*kernel)(Arguments), dim3 grid, dim3 block, 
                  "launching a kernel", error);
 }
 
-/* Copies the job's tape, stops and table to the device. */
-bool load_job(context *context, const job *job, error *error);
+/* Copies the scene's arrays to the device. */
+bool load_job(context *context, const scene *scene, error *error);
 
 #endif

@@ -2,7 +2,7 @@
  * images. */
 #include "field.cuh"
 
-#include "radial/pixel.h"
+#include "radial/ops.h"
 #include "radial/shade.h"
 
 namespace
@@ -13,7 +13,7 @@ constexpr int SIDE = 16;
 /* Decoding a step costs more than most steps do, so a thread takes four pixels through each. It
  * takes one where the tape has many slots, which would take too much memory, or the pixels are too
  * few to fill the GPU. */
-constexpr int WIDE_PIXELS = 4, WIDE_SLOTS = 8;
+constexpr int WIDE_PIXELS = 4, WIDE_SLOTS = 32;
 constexpr double WIDE_FROM_PIXELS = 1 << 17;
 
 struct field_arguments {
@@ -27,20 +27,13 @@ struct field_arguments {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FOR_PIXELS(i) _Pragma("unroll") for (int i = 0; i < PIXELS; i++)
 
-/* The operations that are short, or that most formulas use. The rest share one copy of their code.
- */
-__host__ __device__ constexpr bool is_inlined(op op)
+__device__ __noinline__ double apply_outlined(op op, double a, double b, double c,
+                                              const scene *band)
 {
-    return op <= OP_SQRT || op == OP_EXP || op == OP_SIN || op == OP_COS ||
-           (op >= OP_FLOOR && op <= OP_SMOOTHSTEP && op != OP_MOD) || op == OP_IF;
+    return op_apply(op, a, b, c, band);
 }
 
-__device__ __noinline__ double apply_outlined(op op, double a, double b, const table *table)
-{
-    return op_apply(op, a, b, 0, table);
-}
-
-template <int PIXELS, int SLOTS> struct machine {
+template <int PIXELS, int SLOTS> struct interpreter {
     double last[PIXELS];
     double (*slots)[PIXELS];
 
@@ -59,28 +52,26 @@ template <int PIXELS, int SLOTS> struct machine {
         }
     }
 
-    __device__ __forceinline__ void run_step(const scene &band, step step, const double *dx,
-                                             double dy)
+    __device__ __forceinline__ void run_step(const scene &band, step step, const sample *samples)
     {
         double a[PIXELS], b[PIXELS], c[PIXELS];
         switch (step.op) {
-#define OP_CASE(name)                                                                              \
+#define OP_CASE(name, ...)                                                                         \
     case OP_##name:                                                                                \
         FOR_PIXELS (i)                                                                             \
-            last[i] = input_at(&band, OP_##name, dx[i], dy);                                       \
+            last[i] = op_input(OP_##name, &band, &samples[i]);                                     \
         return;
             INPUT_OPS(OP_CASE)
 #undef OP_CASE
-#define OP_CASE(name, arity, ...)                                                                  \
+#define OP_CASE(name, arity, reads, cost, kernel, ...)                                             \
     case OP_##name:                                                                                \
-        static_assert((arity) < 3 || is_inlined(OP_##name), "apply_outlined() takes two");         \
-        if (!is_inlined(OP_##name))                                                                \
+        if (KERNEL_##kernel == KERNEL_CALLED)                                                      \
             break;                                                                                 \
         fetch(band, step.operands[0], a);                                                          \
         fetch(band, (arity) >= 2 ? step.operands[1] : uint32_t{OPERAND_LAST}, b);                  \
         fetch(band, (arity) == 3 ? step.operands[2] : uint32_t{OPERAND_LAST}, c);                  \
         FOR_PIXELS (i)                                                                             \
-            last[i] = op_apply(OP_##name, a[i], b[i], c[i], nullptr);                              \
+            last[i] = op_apply(OP_##name, a[i], b[i], c[i], &band);                                \
         return;
             COMPUTED_OPS(OP_CASE)
 #undef OP_CASE
@@ -89,17 +80,18 @@ template <int PIXELS, int SLOTS> struct machine {
         }
         fetch(band, step.operands[0], a);
         fetch(band, step.operands[1], b);
+        fetch(band, step.operands[2], c);
         FOR_PIXELS (i)
-            last[i] = apply_outlined(static_cast<op>(step.op), a[i], b[i], &band.table);
+            last[i] = apply_outlined(static_cast<op>(step.op), a[i], b[i], c[i], &band);
     }
 
-    __device__ __forceinline__ void run(const scene &band, const double *dx, double dy)
+    __device__ __forceinline__ void run(const scene &band, const sample *samples)
     {
         for (uint32_t s = 0; s < band.step_count; s++) {
             const uint2 word = __ldg(reinterpret_cast<const uint2 *>(band.steps) + s);
             step step;
             memcpy(&step, &word, sizeof step);
-            run_step(band, step, dx, dy);
+            run_step(band, step, samples);
             if (step.keep != KEEP_NOWHERE)
                 FOR_PIXELS (i)
                     slots[step.keep][i] = last[i];
@@ -113,32 +105,25 @@ __device__ __forceinline__ void evaluate(const scene &band, const double *dx, do
                                          double *values)
 {
     double slots[SLOTS][PIXELS];
-    machine<PIXELS, SLOTS> tape = {{}, slots};
+    interpreter<PIXELS, SLOTS> tape = {{}, slots};
     FOR_PIXELS (i)
         values[i] = -0.0;
 
     const uint32_t samples = band.samples;
-    for (uint32_t sample = 0; sample < samples * samples; sample++) {
-        const double across = samples == 1 ? 0 : sample_offset(sample % samples, samples);
-        const double y = samples == 1 ? dy : dy + sample_offset(sample / samples, samples);
-        double x[PIXELS];
+    for (uint32_t k = 0; k < samples * samples; k++) {
+        const double across = samples == 1 ? 0 : sample_offset(k % samples, samples);
+        const double y = samples == 1 ? dy : dy + sample_offset(k / samples, samples);
+        sample at[PIXELS];
         FOR_PIXELS (i)
-            x[i] = dx[i] + across;
+            at[i] = {dx[i] + across, y};
 
-        /* A loop, so that the kernel holds one copy of the machine. Only the centre goes round
-         * twice. */
-        bool nudged = false;
-        bool again = false;
-        do {
-            nudged = again;
+        /* A loop, so that the kernel holds one copy of the interpreter. */
+        for (bool first = true, again = true; again; first = false) {
+            tape.run(band, at);
             again = false;
-            tape.run(band, x, y);
             FOR_PIXELS (i)
-                if (!nudged && needs_nudge(&band, tape.last[i], x[i], y)) {
-                    x[i] += CENTRE_NUDGE;
-                    again = true;
-                }
-        } while (again);
+                again |= first && sample_retry(&band, tape.last[i], &at[i]);
+        }
         FOR_PIXELS (i)
             values[i] += tape.last[i];
     }
@@ -241,14 +226,13 @@ scene band_on_device(const context *context, const scene &frame, uint32_t top, u
     scene band = frame;
     band.y.first += top;
     band.y.count = rows;
-    band.steps = context->loaded.steps;
-    band.constants = context->loaded.constants;
-    band.stops = context->loaded.stops;
-    band.table = context->loaded.table;
+#define USE_DEVICE_COPY(member, count) band.member = context->loaded.member;
+    SCENE_ARRAYS(USE_DEVICE_COPY, band)
+#undef USE_DEVICE_COPY
     return band;
 }
 
-bool rest_between_pieces(context *context, const pass *pass, error *error)
+bool wait_for_piece(context *context, const pass *pass, error *error)
 {
     return check(context->owner, cudaEventRecord(context->blocking_event, context->stream),
                  "rendering", error) &&
@@ -265,16 +249,20 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
     if (!cancel_check(pass->cancel, error) ||
         !reserve(context, &context->pixels, rows * scene_row_bytes(&band), error))
         return false;
-    field_arguments field = {
-        band, fold_axis(&band.x, band.radial), fold_axis(&band.y, band.radial), 0,
-        0,    context->pixels.data_dev,        is_plain(band.shading)};
+    field_arguments field = {band,
+                             fold_axis(&band.x, band.symmetric),
+                             fold_axis(&band.y, band.symmetric),
+                             0,
+                             0,
+                             context->pixels.data_dev,
+                             is_plain(band.shading)};
 
-    /* A piece is 2^32 steps, or about 10 ms on an H100, unless that would leave most of it idle. */
-    const double pixel_steps = static_cast<double>(band.samples) * band.samples * band.step_count;
-    const double piece_pixels = MAX(0x1p32 / pixel_steps, 0x1p16);
+    /* Two seconds of a CPU core are about 10 ms of an H100. A piece is no more than that, unless it
+     * would leave most of the GPU idle. */
+    const double piece_pixels = MAX(2e9 / pixel_cost_ns(&band), 0x1p16);
     const double all_pixels = static_cast<double>(field.columns.count) * field.rows.count;
     const bool wide =
-        context->slot_count <= WIDE_SLOTS && MIN(piece_pixels, all_pixels) >= WIDE_FROM_PIXELS;
+        band.slot_count <= WIDE_SLOTS && MIN(piece_pixels, all_pixels) >= WIDE_FROM_PIXELS;
     const auto kernel =
         wide ? field_kernel<WIDE_PIXELS, WIDE_SLOTS> : field_kernel<1, TAPE_MAX_SLOTS>;
 
@@ -293,7 +281,7 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
             field.first_row = y * SIDE;
             const dim3 grid(MIN(piece_across, across - x), end - y);
             if (!launch(context, kernel, grid, dim3(SIDE, SIDE), field, error) ||
-                (!one_piece && !rest_between_pieces(context, pass, error)))
+                (!one_piece && !wait_for_piece(context, pass, error)))
                 return false;
         }
         progress_advance(pass->cancel, uint64_t{rows} * end / down - uint64_t{rows} * y / down);

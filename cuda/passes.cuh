@@ -4,7 +4,7 @@
 
 #include "context.cuh"
 
-bool cuda_stats(context *context, const pass *pass, stats *stats, error *error);
+bool cuda_measure(context *context, const pass *pass, stats *stats, error *error);
 bool cuda_draw(context *context, const pass *pass, const image_view *view, error *error);
 bool cuda_encode(context *context, const pass *pass, chunk_run *run, file *file, error *error);
 

@@ -1,4 +1,4 @@
-/* Tallies a frame in the order that stats.h lays down: a warp for each row, and then one for all.
+/* Measures a frame in the order that stats.h fixes: a warp for each row, and then one for all.
  */
 #include "field.cuh"
 #include "passes.cuh"
@@ -91,7 +91,7 @@ bool queue_stats(context *context, const pass *asked, error *error)
 
 } // namespace
 
-bool cuda_stats(context *context, const pass *pass, stats *stats, error *error)
+bool cuda_measure(context *context, const pass *pass, stats *stats, error *error)
 {
     if (!finish_after(queue_stats(context, pass, error), context, error))
         return false;

@@ -28,15 +28,15 @@ struct backend_calls {
     void (*close)(struct backend *backend);
     bool (*lost)(const struct backend *backend);
     /* The most that a pass takes from the pool, beyond the file itself. */
-    size_t (*scratch_bound)(const struct job *job);
+    size_t (*scratch_bound)(const struct scene *scene);
 
     struct context *(*open_context)(struct backend *backend, struct error *error);
     void (*close_context)(struct context *context);
 
-    /* Comes before the passes of each job. */
-    bool (*load)(struct context *context, const struct job *job, struct error *error);
-    bool (*stats)(struct context *context, const struct pass *pass, struct stats *stats,
-                  struct error *error);
+    /* Comes before the passes of each job, with the scene of its first frame. */
+    bool (*load)(struct context *context, const struct scene *scene, struct error *error);
+    bool (*measure)(struct context *context, const struct pass *pass, struct stats *stats,
+                    struct error *error);
     /* Fills the rows of `view` with pixels. */
     bool (*draw)(struct context *context, const struct pass *pass, const struct image_view *view,
                  struct error *error);

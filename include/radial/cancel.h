@@ -1,4 +1,4 @@
-/* The line between a running job and other threads: they can stop it, and see how far it is. */
+/* Lets other threads cancel a running job, and see its progress. */
 #ifndef RADIAL_CANCEL_H
 #define RADIAL_CANCEL_H
 

@@ -15,13 +15,59 @@ struct scene {
     struct shading shading;
     bool big_endian_floats;
 
-    bool radial;
-    uint32_t step_count;
+    bool symmetric;        /* a sample's value depends only on its distance from the centre */
+    double sample_cost_ns; /* about what one sample takes on one CPU core */
+
+    uint32_t step_count, constant_count, slot_count;
     const struct step *steps;
     const double *constants;
-    struct table table;
     const struct stop *stops;
+    struct table table;
 };
+
+/* Every pointer in the scene `s`, with the length of its array. The GPU gets a copy of each. */
+#define SCENE_ARRAYS(ARRAY, s)                                                                     \
+    ARRAY(steps, (s).step_count)                                                                   \
+    ARRAY(constants, (s).constant_count)                                                           \
+    ARRAY(stops, (s).shading.stop_count)                                                           \
+    ARRAY(table.knots, (s).table.count)                                                            \
+    ARRAY(table.knots_before, (s).table.count > 0 ? (s).table.count + 1 : 0)
+
+#ifndef __cplusplus
+/* The first frame of `job`, as it is before `normalize` and `range=auto`. */
+static inline struct scene scene_of(const struct job *job)
+{
+    const struct tape *const tape = &job->tape;
+    return (struct scene){
+        .x = job->x,
+        .y = job->y,
+        .samples = job->samples,
+        .divisor = 1,
+        .shading = job->shading,
+        .big_endian_floats = job->format == FORMAT_FITS,
+        .symmetric = (tape->reads & ~(READS_JOB | READS_DISTANCE)) == 0,
+        .sample_cost_ns = tape->cost_ns,
+        .step_count = tape->step_count,
+        .constant_count = tape->constant_count,
+        .slot_count = tape->slot_count,
+        .steps = tape->steps,
+        .constants = tape->constants,
+        .stops = job->stops,
+        .table = job->table,
+    };
+}
+#endif
+
+/* The one estimate of work, which decides a job's lane, its CPU threads and its GPU launches. */
+HOST_DEVICE double pixel_cost_ns(const struct scene *scene)
+{
+    return scene->samples * scene->samples * scene->sample_cost_ns;
+}
+
+HOST_DEVICE double scene_cost_ns(const struct scene *scene)
+{
+    return pixel_cost_ns(scene) * scene->x.count * scene->y.count;
+}
 
 HOST_DEVICE size_t scene_row_bytes(const struct scene *scene)
 {
@@ -34,6 +80,14 @@ HOST_DEVICE double axis_offset(const struct axis *axis, uint32_t index)
     const int32_t place = (int32_t)(axis->first + index);
     const int32_t far_half = axis->wraps ? (int32_t)(axis->canvas + 1) / 2 : INT32_MAX;
     return (place >= far_half ? place - (int32_t)axis->canvas : place) - axis->centre;
+}
+
+/* A symmetric scene is evaluated in one quadrant only, so that a pixel's samples are added in the
+ * same order as its mirror image's. */
+HOST_DEVICE double pixel_offset(const struct scene *scene, const struct axis *axis, uint32_t index)
+{
+    const double offset = axis_offset(axis, index);
+    return scene->symmetric ? fabs(offset) : offset;
 }
 
 /* The columns or rows that have to be evaluated: `count` of them, from `start` by `direction`. Each
@@ -52,11 +106,11 @@ HOST_DEVICE struct fold fold_none(uint32_t count)
 }
 
 /* A fold that has a mirror starts at the pixel nearest the centre and moves away from it. */
-HOST_DEVICE struct fold fold_axis(const struct axis *axis, bool radial)
+HOST_DEVICE struct fold fold_axis(const struct axis *axis, bool symmetric)
 {
     const double sum = (axis->wraps ? axis->canvas : 2 * axis->centre) - 2.0 * axis->first;
     const int32_t last = (int32_t)axis->count - 1;
-    if (!radial || sum != floor(sum) || sum <= 0 || sum >= 2.0 * last)
+    if (!symmetric || sum != floor(sum) || sum <= 0 || sum >= 2.0 * last)
         return fold_none(axis->count);
 
     const int32_t mirror_sum = (int32_t)sum;

@@ -2,7 +2,7 @@
  *
  * A sum depends on its order, so every back end keeps to this one. Item i of a row goes to lane
  * i mod STATS_LANES, in order; then the upper half of the lanes is merged into the lower half until
- * one is left. The tallies of the rows are then merged in the same way. */
+ * one is left. The stats of the rows are then merged in the same way. */
 #ifndef RADIAL_STATS_H
 #define RADIAL_STATS_H
 

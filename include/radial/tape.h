@@ -21,6 +21,14 @@ enum { OPERAND_LAST = TAPE_MAX_SLOTS, OPERAND_CONSTANT };
 
 enum { KEEP_NOWHERE = TAPE_MAX_SLOTS };
 
+/* What an operation's result depends on, as bits. */
+enum reads {
+    READS_OPERANDS = 0,      /* nothing else, so that with constant operands it is a constant */
+    READS_JOB = 1 << 0,      /* the frame or the table, which are the same at every pixel */
+    READS_DISTANCE = 1 << 1, /* the same in every direction */
+    READS_OFFSET = 1 << 2,   /* depends on the direction */
+};
+
 struct step {
     uint8_t op;           /* enum op */
     uint8_t keep;         /* a slot, or KEEP_NOWHERE */
@@ -30,7 +38,8 @@ struct step {
 struct tape {
     uint32_t step_count, constant_count;
     uint32_t slot_count; /* the steps use only the slots below this */
-    bool radial;         /* reads neither OP_X nor OP_Y, so it is the same in every quadrant */
+    uint32_t reads;      /* the union of the steps' enum reads */
+    double cost_ns;      /* the sum of their costs */
     struct step steps[TAPE_MAX_STEPS];
     double constants[TAPE_MAX_CONSTANTS];
 };

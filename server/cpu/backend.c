@@ -52,9 +52,9 @@ static void close_context(struct context *context)
 }
 
 /* The passes read the job where it is. */
-static bool load_nothing(struct context *context, const struct job *job, struct error *error)
+static bool load_nothing(struct context *context, const struct scene *scene, struct error *error)
 {
-    (void)context, (void)job, (void)error;
+    (void)context, (void)scene, (void)error;
     return true;
 }
 
@@ -65,7 +65,7 @@ static const struct backend_calls calls = {
     .open_context = open_context,
     .close_context = close_context,
     .load = load_nothing,
-    .stats = cpu_stats,
+    .measure = cpu_measure,
     .draw = cpu_draw,
     .encode = cpu_encode,
 };

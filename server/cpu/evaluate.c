@@ -1,109 +1,6 @@
 #include "cpu/evaluate.h"
 
-#include <string.h>
-
-#include "cpu/libmvec.h"
-#include "radial/pixel.h"
-
-/* One step over a batch. `out` may be any of the operands. */
-struct operands {
-    const double *a, *b, *c;
-    double *out;
-    size_t count;
-};
-
-VECTORISED
-static void apply_plainly(enum op op, const struct operands in, const struct table *table)
-{
-    switch (op) {
-#define OP_CASE(name, arity, ...)                                                                  \
-    case OP_##name:                                                                                \
-        FOR_EACH (i, in.count) {                                                                   \
-            __attribute__((unused)) const double a = in.a[i], b = in.b[i], c = in.c[i];            \
-            in.out[i] = OP_MEANING(__VA_ARGS__, );                                                 \
-        }                                                                                          \
-        break;
-        COMPUTED_OPS(OP_CASE)
-#undef OP_CASE
-    default:
-        break;
-    }
-}
-
-/* libmvec takes an argument that underflows aside, to slow scalar code, and most of a narrow
- * Gaussian does. */
-VECTORISED
-static void apply_exp(const struct operands in, double *spare)
-{
-    const double underflow = -746;
-    FOR_EACH (i, in.count)
-        spare[i] = in.a[i] < underflow ? 0 : in.a[i];
-    FOR_EACH (i, in.count)
-        spare[i] = exp(spare[i]);
-    FOR_EACH (i, in.count)
-        in.out[i] = in.a[i] < underflow ? 0 : spare[i];
-}
-
-/* The multiplications of power_whole(), each over the batch. */
-VECTORISED
-static void apply_power_whole(const struct operands in, double *base)
-{
-    const int exponent = (int)in.b[0];
-    FOR_EACH (i, in.count) {
-        base[i] = in.a[i];
-        in.out[i] = 1;
-    }
-    for (int rest = exponent < 0 ? -exponent : exponent; rest != 0; rest >>= 1) {
-        if (rest & 1)
-            FOR_EACH (i, in.count)
-                in.out[i] *= base[i];
-        if (rest > 1)
-            FOR_EACH (i, in.count)
-                base[i] *= base[i];
-    }
-    if (exponent < 0)
-        FOR_EACH (i, in.count)
-            in.out[i] = 1 / in.out[i];
-}
-
-/* Returns false, having done nothing, if any pair needs fmod(). */
-VECTORISED
-static bool apply_quick_modulo(const struct operands in)
-{
-    int64_t slow = 0;
-    for (size_t i = 0; i < in.count; i++)
-        slow |= modulo_is_quick(in.a[i], in.b[i]) ? 0 : 1;
-    if (slow)
-        return false;
-    FOR_EACH (i, in.count)
-        in.out[i] = quick_modulo(in.a[i], in.b[i]);
-    return true;
-}
-
-VECTORISED
-static void apply_bessel(enum op op, const struct operands in, struct evaluator *evaluator)
-{
-    double *const j = evaluator->spare;
-    bessel_evaluate(&evaluator->bessel[op != OP_J0], in.a, in.count, j);
-    if (op == OP_JINC)
-        FOR_EACH (i, in.count)
-            in.out[i] = jinc_from_j1(j[i], in.a[i]);
-    else
-        memcpy(in.out, j, in.count * sizeof *j);
-}
-
-static void apply(struct evaluator *evaluator, const struct scene *scene, enum op op,
-                  const struct operands in)
-{
-    if (op == OP_EXP)
-        apply_exp(in, evaluator->spare);
-    else if (op == OP_POWER_WHOLE)
-        apply_power_whole(in, evaluator->spare);
-    else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
-        apply_bessel(op, in, evaluator);
-    else if (op != OP_MOD || !apply_quick_modulo(in))
-        apply_plainly(op, in, &scene->table);
-}
+#include "cpu/apply.h"
 
 /* Points of one row, in pixels from the centre. */
 struct points {
@@ -119,10 +16,10 @@ static void read_input(const struct scene *shared, enum op op, const struct poin
     /* A copy, which the compiler knows that `out` cannot overwrite. */
     const struct scene scene = {.x = shared->x, .y = shared->y, .t = shared->t};
     switch (op) {
-#define OP_CASE(name)                                                                              \
+#define OP_CASE(name, ...)                                                                         \
     case OP_##name:                                                                                \
         FOR_EACH (i, points.count)                                                                 \
-            out[i] = input_at(&scene, OP_##name, points.dx[i], points.dy);                         \
+            out[i] = op_input(OP_##name, &scene, &(struct sample){points.dx[i], points.dy});       \
         break;
         INPUT_OPS(OP_CASE)
 #undef OP_CASE
@@ -137,6 +34,13 @@ static const double *spread(double value, size_t count, double *out)
     FOR_EACH (i, count)
         out[i] = value;
     return out;
+}
+
+VECTORISED
+static void divide(double *values, size_t count, double divisor)
+{
+    FOR_EACH (i, count)
+        values[i] /= divisor;
 }
 
 /* The last step leaves its result in `out`. */
@@ -155,11 +59,11 @@ static void run_tape(struct evaluator *evaluator, const struct scene *scene, str
                                                        points.count, evaluator->constants[k]);
         }
         double *const result = i + 1 == scene->step_count ? out : evaluator->slots[step->keep];
-        if (op_arity(step->op) == 0)
+        if (op_traits(step->op).arity == 0)
             read_input(scene, step->op, points, result);
         else
-            apply(evaluator, scene, step->op,
-                  (struct operands){in[0], in[1], in[2], result, points.count});
+            apply_op(step->op, (struct operands){in[0], in[1], in[2], result, points.count}, scene,
+                     evaluator->bessel, evaluator->spare);
         last = result;
     }
 }
@@ -168,16 +72,17 @@ static void evaluate_points(struct evaluator *evaluator, const struct scene *sce
                             struct points points, double *out)
 {
     run_tape(evaluator, scene, points, out);
-    if (input_at(scene, OP_R2, 0, points.dy) != 0)
+    if (squared_distance(scene, 0, points.dy) != 0)
         return;
     for (size_t i = 0; i < points.count; i++) {
-        if (!needs_nudge(scene, out[i], points.dx[i], points.dy))
+        struct sample sample = {points.dx[i], points.dy};
+        if (!sample_retry(scene, out[i], &sample))
             continue;
         double dx[BATCH_STEP];
-        double nudged[BATCH_STEP];
-        spread(points.dx[i] + CENTRE_NUDGE, BATCH_STEP, dx);
-        run_tape(evaluator, scene, (struct points){dx, points.dy, BATCH_STEP}, nudged);
-        out[i] = nudged[0];
+        double retried[BATCH_STEP];
+        spread(sample.dx, BATCH_STEP, dx);
+        run_tape(evaluator, scene, (struct points){dx, points.dy, BATCH_STEP}, retried);
+        out[i] = retried[0];
     }
 }
 
@@ -201,9 +106,7 @@ static bool evaluate_samples(struct evaluator *evaluator, const struct scene *sc
         FOR_EACH (i, centres.count)
             out[i] += values[i];
     }
-    const double all = samples * samples;
-    FOR_EACH (i, centres.count)
-        out[i] /= all;
+    divide(out, centres.count, samples * samples);
     return true;
 }
 
@@ -220,11 +123,8 @@ bool evaluate_row(struct evaluator *evaluator, const struct scene *scene, const 
             return false;
         if (is_cancelled(evaluator->cancel))
             return false;
-        if (scene->divisor != 1) {
-            const double *const divisor = spread(scene->divisor, centres.count, evaluator->spare);
-            apply_plainly(OP_DIVIDE, (struct operands){out, divisor, divisor, out, centres.count},
-                          NULL);
-        }
+        if (scene->divisor != 1)
+            divide(out, centres.count, scene->divisor);
     }
     return true;
 }

@@ -1,7 +1,6 @@
 #include "cpu/field.h"
 
 #include "cpu/paint.h"
-#include "radial/pixel.h"
 
 enum {
     MAX_QUADRANT_BYTES = 272 << 20,
@@ -13,12 +12,12 @@ struct field field_of(const struct pass *pass, const struct bessel *bessel,
                       double offsets[JOB_MAX_SIDE + BATCH_STEP])
 {
     const struct scene *const scene = &pass->scene;
-    const struct fold columns = fold_axis(&scene->x, scene->radial);
+    const struct fold columns = fold_axis(&scene->x, scene->symmetric);
     for (int32_t k = 0; k < columns.count + BATCH_STEP; k++) {
         const int32_t column = fold_index(&columns, MIN(k, columns.count - 1));
         offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)column);
     }
-    return (struct field){pass, bessel, columns, fold_axis(&scene->y, scene->radial), offsets};
+    return (struct field){pass, bessel, columns, fold_axis(&scene->y, scene->symmetric), offsets};
 }
 
 /* An odd number of cache lines, so that a column does not fall into one set of the cache. */
@@ -39,11 +38,11 @@ static size_t quadrant_bound(const struct fold *columns, const struct fold *rows
     return !shading->dither && bytes <= limit ? ROUND_UP(bytes, BLOCK_BYTES) : 0;
 }
 
-size_t field_memory_bound(const struct job *job)
+size_t field_memory_bound(const struct scene *scene)
 {
-    const struct fold columns = fold_axis(&job->x, job->tape.radial);
-    const struct fold rows = fold_axis(&job->y, job->tape.radial);
-    return quadrant_bound(&columns, &rows, &job->shading);
+    const struct fold columns = fold_axis(&scene->x, scene->symmetric);
+    const struct fold rows = fold_axis(&scene->y, scene->symmetric);
+    return quadrant_bound(&columns, &rows, &scene->shading);
 }
 
 /* Swapping x and y would add a pixel's samples in another order, so there must be only one. */

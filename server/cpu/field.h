@@ -36,7 +36,7 @@ struct field field_of(const struct pass *pass, const struct bessel *bessel,
 bool field_draw_ahead(struct field *field, struct thread_pool *threads,
                       struct field_scratch *scratch, struct error *error);
 void field_close(struct field *field);
-size_t field_memory_bound(const struct job *job);
+size_t field_memory_bound(const struct scene *scene);
 
 /* Adds to the job's progress the share of the entries `first` to `end` of `rows`. */
 void field_report(const struct field *field, uint32_t first, uint32_t end);

@@ -6,14 +6,13 @@
 /* Waking the helpers takes longer than a small frame does. */
 static struct thread_pool *threads_for(const struct context *context, const struct scene *scene)
 {
-    const double steps = (double)scene->x.count * scene->y.count * scene->samples * scene->samples *
-                         (scene->step_count + pixel_bytes(&scene->shading));
-    return steps > 1e6 ? context->threads : NULL;
+    const double coding_ns = (double)scene_row_bytes(scene) * scene->y.count;
+    return scene_cost_ns(scene) + coding_ns > 1e6 ? context->threads : NULL;
 }
 
-size_t cpu_scratch_bound(const struct job *job)
+size_t cpu_scratch_bound(const struct scene *scene)
 {
-    return field_memory_bound(job) + job->y.count * sizeof(struct stats);
+    return field_memory_bound(scene) + scene->y.count * sizeof(struct stats);
 }
 
 struct stats_pass {
@@ -29,7 +28,7 @@ static struct stats merge_lanes(struct stats lanes[STATS_LANES])
     return lanes[0];
 }
 
-/* Each member of the lanes' tallies has an array of its own, which the compiler can vectorise. */
+/* Each member of the lanes' stats has an array of its own, which the compiler can vectorise. */
 VECTORISED
 static struct stats row_stats(const struct shading shading, const double *values, size_t count)
 {
@@ -68,8 +67,8 @@ static bool measure_row(void *context, uint32_t k, void *scratch)
     return true;
 }
 
-bool cpu_stats(struct context *context, const struct pass *pass, struct stats *stats,
-               struct error *error)
+bool cpu_measure(struct context *context, const struct pass *pass, struct stats *stats,
+                 struct error *error)
 {
     struct stats_pass stats_pass = {field_of(pass, context->bessel, context->offsets)};
     const struct fold *const rows = &stats_pass.field.rows;

@@ -18,12 +18,12 @@ struct context {
     struct cpu_scratch scratch;
 };
 
-bool cpu_stats(struct context *context, const struct pass *pass, struct stats *stats,
-               struct error *error);
+bool cpu_measure(struct context *context, const struct pass *pass, struct stats *stats,
+                 struct error *error);
 bool cpu_draw(struct context *context, const struct pass *pass, const struct image_view *view,
               struct error *error);
 bool cpu_encode(struct context *context, const struct pass *pass, struct chunk_run *run,
                 struct file *file, struct error *error);
-size_t cpu_scratch_bound(const struct job *job);
+size_t cpu_scratch_bound(const struct scene *scene);
 
 #endif

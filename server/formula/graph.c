@@ -71,8 +71,8 @@ bool graph_is_whole(const struct graph *graph, node_id node, int low, int high)
 static node_id fold_or_add(struct graph *graph, enum op op, node_id a, node_id b, node_id c)
 {
     const struct node *const nodes = graph->nodes;
-    if (op != OP_TABLE && graph_is_constant(graph, a) && graph_is_constant(graph, b) &&
-        graph_is_constant(graph, c))
+    if (op_traits(op).reads == READS_OPERANDS && graph_is_constant(graph, a) &&
+        graph_is_constant(graph, b) && graph_is_constant(graph, c))
         return graph_constant(graph,
                               op_apply(op, nodes[a].value, nodes[b].value, nodes[c].value, NULL));
     return find_or_add(graph, (struct node){.op = op, .operands = {a, b, c}});

@@ -6,7 +6,8 @@
 
 #include "base/spelling.h"
 
-#define FUNCTION(name, arity, meaning, usage, help) {OP_##name, arity, {usage, help}},
+#define FUNCTION(name, arity, reads, cost, kernel, meaning, usage, help)                           \
+    {OP_##name, arity, {usage, help}},
 static const struct function functions[] = {
     FUNCTION_OPS(FUNCTION){OP_LOG, 1, {"ln(v)", "the same as log(v)"}}};
 #undef FUNCTION
@@ -96,7 +97,7 @@ static node_id half_side(struct graph *graph, const struct formula_scope *scope)
 
 static node_id relative_distance(struct graph *graph, const struct formula_scope *scope)
 {
-    const node_id distance = root(graph, OP_D2);
+    const node_id distance = root(graph, OP_PIXELS2);
     return graph_apply(graph, OP_DIVIDE, distance, half_side(graph, scope), NO_NODE);
 }
 

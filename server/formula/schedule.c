@@ -110,8 +110,8 @@ static bool write_steps(struct schedule *schedule, struct tape *tape)
 {
     find_last_reads(schedule);
     tape->step_count = schedule->count;
-    tape->constant_count = tape->slot_count = 0;
-    tape->radial = true;
+    tape->constant_count = tape->slot_count = tape->reads = 0;
+    tape->cost_ns = 0;
 
     uint16_t busy_until[TAPE_MAX_SLOTS] = {0};
     for (uint32_t at = 0; at < schedule->count; at++) {
@@ -121,7 +121,8 @@ static bool write_steps(struct schedule *schedule, struct tape *tape)
         *step = (struct step){.op = node->op, .keep = KEEP_NOWHERE};
         for (int i = 0; i < 3; i++)
             step->operands[i] = operand_for(schedule, node->operands[i], at, tape);
-        tape->radial = tape->radial && node->op != OP_X && node->op != OP_Y;
+        tape->reads |= op_traits(node->op).reads;
+        tape->cost_ns += op_traits(node->op).cost_ns;
         if (plan->last_read == 0)
             continue;
 
@@ -140,8 +141,8 @@ static bool write_steps(struct schedule *schedule, struct tape *tape)
 static void write_constant(double value, struct tape *tape)
 {
     tape->step_count = tape->constant_count = 1;
-    tape->slot_count = 0;
-    tape->radial = true;
+    tape->slot_count = tape->reads = 0;
+    tape->cost_ns = op_traits(OP_COPY).cost_ns;
     tape->steps[0] =
         (struct step){OP_COPY, KEEP_NOWHERE, {OPERAND_CONSTANT, OPERAND_LAST, OPERAND_LAST}};
     tape->constants[0] = value;

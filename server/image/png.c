@@ -71,8 +71,8 @@ bool png_write(struct frames *frames, png_frame_coder *code_frame, struct file *
     struct chunk_run run = {0};
     for (uint32_t frame = 0; frame < job->frames; frame++) {
         run.numbered = frame > 0;
-        if (!frames_seek(frames, frame, error) ||
-            (job->frames > 1 && !write_frame_control(job, &run, file, error)) ||
+        frames_seek(frames, frame);
+        if ((job->frames > 1 && !write_frame_control(job, &run, file, error)) ||
             !code_frame(frames, &run, file, error))
             return false;
     }

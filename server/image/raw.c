@@ -61,8 +61,8 @@ static bool write_rows(struct frames *frames, const struct header *header, struc
 
     for (uint32_t frame = 0; frame < job->frames; frame++) {
         struct image_view view;
-        if (!frames_seek(frames, frame, error) ||
-            !store_grow_view(&file->store, rows, stride, &view, error) ||
+        frames_seek(frames, frame);
+        if (!store_grow_view(&file->store, rows, stride, &view, error) ||
             !frames_draw(frames, &view, error))
             return false;
         if (job->format == FORMAT_BMP)

@@ -7,7 +7,7 @@
 
 enum { LEVEL = 6, COMPRESSOR_BYTES = 1 << 20, CHUNK_BYTES = 1 << 20 };
 
-/* A frame, each row of which has room for its filter byte before it. */
+/* A frame, with a spare byte before each row for its filter type. */
 struct picture {
     uint8_t *rows;
     size_t row_bytes, stride;
@@ -38,34 +38,34 @@ static size_t filter_samples(const struct picture *picture, enum filter filter, 
 }
 
 /* What libdeflate needs beside the picture. */
-struct workshop {
+struct deflater {
     struct libdeflate_compressor *compressor;
     uint8_t *filtered, *stream;
-    size_t stream_room;
+    size_t stream_capacity;
 };
 
-static size_t compress(const struct workshop *workshop, size_t bytes)
+static size_t compress(const struct deflater *deflater, size_t bytes)
 {
-    return libdeflate_zlib_compress(workshop->compressor, workshop->filtered, bytes,
-                                    workshop->stream, workshop->stream_room);
+    return libdeflate_zlib_compress(deflater->compressor, deflater->filtered, bytes,
+                                    deflater->stream, deflater->stream_capacity);
 }
 
-/* Returns the size of the stream, or 0 if it has no room. */
-static size_t compress_picture(const struct workshop *workshop, const struct picture *picture)
+/* Returns the size of the stream, or 0 if it does not fit. */
+static size_t compress_picture(const struct deflater *deflater, const struct picture *picture)
 {
     enum filter best = FILTER_NONE;
     size_t best_bytes = SIZE_MAX;
     for (int i = 0; i < FILTER_CHOICES; i++) {
         const size_t bytes =
-            compress(workshop, filter_samples(picture, filter_choice(i), workshop->filtered));
+            compress(deflater, filter_samples(picture, filter_choice(i), deflater->filtered));
         if (bytes < best_bytes) {
             best = filter_choice(i);
             best_bytes = bytes;
         }
     }
     for (uint32_t y = 0; y < picture->height; y++)
-        filter_picture_row(picture, best, y, workshop->filtered + y * picture->stride);
-    return compress(workshop, picture->height * picture->stride);
+        filter_picture_row(picture, best, y, deflater->filtered + y * picture->stride);
+    return compress(deflater, picture->height * picture->stride);
 }
 
 /* The GPU's search in the rows above beats libdeflate on smooth slopes, so the fast coder has a try
@@ -100,19 +100,19 @@ static bool code_small(struct frames *frames, struct chunk_run *run, struct file
         return false;
 
     const size_t raw_bytes = png_raw_bytes(frames->job);
-    const struct workshop workshop = {libdeflate_alloc_compressor(LEVEL), malloc(raw_bytes),
+    const struct deflater deflater = {libdeflate_alloc_compressor(LEVEL), malloc(raw_bytes),
                                       malloc(encode_bound(raw_bytes)), encode_bound(raw_bytes)};
-    const bool equipped =
-        workshop.compressor != NULL && workshop.filtered != NULL && workshop.stream != NULL;
-    const size_t bytes = equipped ? compress_picture(&workshop, &picture) : 0;
-    libdeflate_free_compressor(workshop.compressor);
-    free(workshop.filtered);
+    const bool allocated =
+        deflater.compressor != NULL && deflater.filtered != NULL && deflater.stream != NULL;
+    const size_t bytes = allocated ? compress_picture(&deflater, &picture) : 0;
+    libdeflate_free_compressor(deflater.compressor);
+    free(deflater.filtered);
     free(picture.rows);
 
-    const bool written = equipped
-                             ? write_the_smaller(frames, workshop.stream, bytes, run, file, error)
+    const bool written = allocated
+                             ? write_the_smaller(frames, deflater.stream, bytes, run, file, error)
                              : fail_out_of_memory(error);
-    free(workshop.stream);
+    free(deflater.stream);
     return written;
 }
 

@@ -12,17 +12,17 @@ struct allocation {
     alignas(max_align_t) LIST_ENTRY(allocation) link;
 };
 
-struct attempt {
-    jmp_buf escape;
+struct stb_run {
+    jmp_buf on_error;
     LIST_HEAD(, allocation) allocations;
     struct file *file;
     struct error *error;
-    size_t waiting_bytes;
-    uint8_t waiting[4096]; /* stb writes as little as a byte at a time */
+    size_t buffered;
+    uint8_t buffer[4096]; /* stb writes as little as a byte at a time */
 };
 
 /* stb's allocator takes no context. */
-static _Thread_local struct attempt *current; /* NOLINT(*-non-const-global-variables) */
+static _Thread_local struct stb_run *current; /* NOLINT(*-non-const-global-variables) */
 
 static void tracked_free(void *memory)
 {
@@ -42,7 +42,7 @@ static void *tracked_realloc(void *memory, size_t bytes)
     if (grown == NULL) {
         free(old);
         fail_out_of_memory(current->error);
-        longjmp(current->escape, 1);
+        longjmp(current->on_error, 1);
     }
     LIST_INSERT_HEAD(&current->allocations, grown, link);
     return grown + 1;
@@ -55,35 +55,35 @@ static void *tracked_realloc(void *memory, size_t bytes)
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb/stb_image_write.h>
 
-static void write_or_escape(struct attempt *attempt, const void *data, size_t bytes)
+static void write_or_jump(struct stb_run *run, const void *data, size_t bytes)
 {
-    if (!file_write(attempt->file, data, bytes, attempt->error))
-        longjmp(attempt->escape, 1);
+    if (!file_write(run->file, data, bytes, run->error))
+        longjmp(run->on_error, 1);
 }
 
-static void flush(struct attempt *attempt)
+static void flush(struct stb_run *run)
 {
-    write_or_escape(attempt, attempt->waiting, attempt->waiting_bytes);
-    attempt->waiting_bytes = 0;
+    write_or_jump(run, run->buffer, run->buffered);
+    run->buffered = 0;
 }
 
 static void take_output(void *context, void *data, int size)
 {
-    struct attempt *const attempt = context;
+    struct stb_run *const run = context;
     const size_t bytes = (size_t)size;
-    if (attempt->waiting_bytes + bytes > sizeof attempt->waiting)
-        flush(attempt);
-    if (bytes > sizeof attempt->waiting) {
-        write_or_escape(attempt, data, bytes);
+    if (run->buffered + bytes > sizeof run->buffer)
+        flush(run);
+    if (bytes > sizeof run->buffer) {
+        write_or_jump(run, data, bytes);
         return;
     }
-    memcpy(attempt->waiting + attempt->waiting_bytes, data, bytes);
-    attempt->waiting_bytes += bytes;
+    memcpy(run->buffer + run->buffered, data, bytes);
+    run->buffered += bytes;
 }
 
 /* format_check_size() has made sure that stb's ints hold the sizes. Inlined, stb's variables would
  * be in the frame that longjmp() returns to. */
-__attribute__((noinline)) static int call_stb(struct attempt *attempt, const struct job *job,
+__attribute__((noinline)) static int call_stb(struct stb_run *run, const struct job *job,
                                               const uint8_t *pixels)
 {
     const int width = (int)job->x.count;
@@ -91,39 +91,38 @@ __attribute__((noinline)) static int call_stb(struct attempt *attempt, const str
     const int channels = (int)job->shading.channels;
     switch (job->format) {
     case FORMAT_JPEG:
-        return stbi_write_jpg_to_func(take_output, attempt, width, height, channels, pixels,
+        return stbi_write_jpg_to_func(take_output, run, width, height, channels, pixels,
                                       (int)job->quality);
     case FORMAT_TGA:
-        return stbi_write_tga_to_func(take_output, attempt, width, height, channels, pixels);
+        return stbi_write_tga_to_func(take_output, run, width, height, channels, pixels);
     case FORMAT_BMP:
-        return stbi_write_bmp_to_func(take_output, attempt, width, height, channels, pixels);
+        return stbi_write_bmp_to_func(take_output, run, width, height, channels, pixels);
     default:
-        return stbi_write_png_to_func(take_output, attempt, width, height, channels, pixels, 0);
+        return stbi_write_png_to_func(take_output, run, width, height, channels, pixels, 0);
     }
 }
 
-static bool try_stb(struct attempt *attempt, const struct job *job, const uint8_t *pixels)
+static bool try_stb(struct stb_run *run, const struct job *job, const uint8_t *pixels)
 {
-    if (setjmp(attempt->escape) != 0)
+    if (setjmp(run->on_error) != 0)
         return false;
-    if (!call_stb(attempt, job, pixels))
-        return fail(attempt->error, ERROR_INTERNAL, "stb_image_write refused the image.");
-    flush(attempt);
+    if (!call_stb(run, job, pixels))
+        return fail(run->error, ERROR_INTERNAL, "stb_image_write refused the image.");
+    flush(run);
     return true;
 }
 
 static bool write_with_stb(struct frames *frames, struct file *file, struct error *error)
 {
-    uint8_t *const pixels =
-        frames_seek(frames, 0, error) ? frames_draw_whole(frames, 0, error) : NULL;
+    uint8_t *const pixels = frames_draw_whole(frames, 0, error);
     if (pixels == NULL)
         return false;
 
-    struct attempt attempt = {.file = file, .error = error};
-    current = &attempt;
-    const bool written = try_stb(&attempt, frames->job, pixels);
+    struct stb_run run = {.file = file, .error = error};
+    current = &run;
+    const bool written = try_stb(&run, frames->job, pixels);
     current = NULL;
-    for (struct allocation *left = LIST_FIRST(&attempt.allocations), *next; left; left = next) {
+    for (struct allocation *left = LIST_FIRST(&run.allocations), *next; left; left = next) {
         next = LIST_NEXT(left, link);
         free(left);
     }

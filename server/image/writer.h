@@ -2,7 +2,7 @@
 #ifndef SERVER_IMAGE_WRITER_H
 #define SERVER_IMAGE_WRITER_H
 
-#include "render/frames.h"
+#include "image/frames.h"
 
 /* The most host memory that a writer takes for a job. */
 struct footprint {

@@ -1,16 +1,19 @@
 #include "render/render.h"
 
+#include <stdlib.h>
+
 #include "image/writer.h"
 #include "radial/pixel.h"
 #include "render/engine.h"
-#include "render/frames.h"
+#include "render/normalize.h"
 
 size_t render_memory_bound(const struct engine *engine, const struct job *job)
 {
     const struct writer *const writer = writer_for(job);
     const struct footprint footprint = writer->footprint(job);
+    const struct scene scene = scene_of(job);
     return ROUND_UP(footprint.store_bytes, BLOCK_BYTES) + footprint.heap_bytes +
-           engine->backend->calls->scratch_bound(job);
+           engine->backend->calls->scratch_bound(&scene);
 }
 
 bool render_is_interruptible(const struct job *job)
@@ -18,30 +21,30 @@ bool render_is_interruptible(const struct job *job)
     return writer_for(job)->interruptible;
 }
 
-/* Calls into libm, at about the nanoseconds that each takes. */
-static double step_cost(const struct step *step)
-{
-    switch (step->op) {
-    case OP_JN:
-        return 200;
-    case OP_GAMMA:
-        return 50;
-    default:
-        return step->op <= OP_SQRT ? 0.5 : 4;
-    }
-}
-
 double render_cost(const struct job *job)
 {
-    double point_cost = 0;
-    for (uint32_t i = 0; i < job->tape.step_count; i++)
-        point_cost += step_cost(&job->tape.steps[i]);
-    const double passes =
-        writer_for(job)->passes + (job->normalize != NORMALIZE_NONE) + job->auto_range;
-    const double pixel_cost = passes * job->samples * job->samples * point_cost +
-                              writer_for(job)->byte_cost * pixel_bytes(&job->shading);
-    const double frame_overhead = 20000;
-    return job->frames * (frame_overhead + pixel_cost * job->x.count * job->y.count);
+    const struct writer *const writer = writer_for(job);
+    const struct scene scene = scene_of(job);
+    const double frame_overhead_ns = 20000;
+    return job->frames * (frame_overhead_ns + writer->byte_cost * (double)frame_bytes(job) +
+                          (writer->passes + needs_scales(job)) * scene_cost_ns(&scene));
+}
+
+/* Loads the job and seeks its first frame. The caller will go over each frame `passes` times, and
+ * frees `frames->divisors` either way. */
+static bool open_frames(struct frames *frames, struct renderer *renderer, const struct job *job,
+                        uint32_t passes, struct cancel_token *cancel, struct error *error)
+{
+    const struct engine *const engine = renderer->engine;
+    *frames = (struct frames){job, engine->backend->calls, renderer->context,
+                              .pass = {scene_of(job), engine->pool, cancel}};
+    progress_plan(cancel, (uint64_t)(passes + needs_scales(job)) * job->frames * job->y.count);
+    if (!cancel_check(cancel, error) ||
+        !frames->calls->load(frames->context, &frames->pass.scene, error) ||
+        !find_scales(frames, error))
+        return false;
+    frames_seek(frames, 0);
+    return true;
 }
 
 bool render_image(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
@@ -50,13 +53,14 @@ bool render_image(struct renderer *renderer, const struct job *job, struct cance
     const struct writer *const writer = writer_for(job);
     struct frames frames;
     *file = (struct file){0};
-    if (frames_open(&frames, renderer, job, writer->passes, cancel, error) &&
-        store_open(&file->store, renderer->engine->pool, writer->footprint(job).store_bytes,
-                   error) &&
-        writer->write(&frames, file, error) && file_finish(file, error))
-        return true;
-    file_free(file);
-    return false;
+    const bool made = open_frames(&frames, renderer, job, writer->passes, cancel, error) &&
+                      store_open(&file->store, renderer->engine->pool,
+                                 writer->footprint(job).store_bytes, error) &&
+                      writer->write(&frames, file, error) && file_finish(file, error);
+    free(frames.divisors);
+    if (!made)
+        file_free(file);
+    return made;
 }
 
 /* Fewer than the most only where their samples would be more work than the image is. */
@@ -84,18 +88,13 @@ static bool take_profile(const struct frames *frames, struct inspection *inspect
     return true;
 }
 
-bool render_inspect(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
-                    struct inspection *inspection, struct error *error)
+static bool take_figures(struct frames *frames, struct inspection *inspection, struct error *error)
 {
-    struct frames frames;
-    if (!frames_open(&frames, renderer, job, 1, cancel, error))
-        return false;
-
     struct stats all = stats_empty();
-    for (uint32_t frame = 0; frame < job->frames; frame++) {
+    for (uint32_t frame = 0; frame < frames->job->frames; frame++) {
         struct stats stats;
-        if (!frames_seek(&frames, frame, error) || !frames_stats(&frames, &stats, error) ||
-            (frame == 0 && !take_profile(&frames, inspection, error)))
+        frames_seek(frames, frame);
+        if (!frames_measure(frames, &stats, error))
             return false;
         all = stats_merge(all, stats);
     }
@@ -105,4 +104,15 @@ bool render_inspect(struct renderer *renderer, const struct job *job, struct can
     inspection->nan = all.nan;
     inspection->clipped = all.clipped;
     return true;
+}
+
+bool render_inspect(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
+                    struct inspection *inspection, struct error *error)
+{
+    struct frames frames;
+    const bool done = open_frames(&frames, renderer, job, 1, cancel, error) &&
+                      take_profile(&frames, inspection, error) &&
+                      take_figures(&frames, inspection, error);
+    free(frames.divisors);
+    return done;
 }

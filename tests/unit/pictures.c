@@ -7,7 +7,6 @@
 
 #include "radial/pixel.h"
 #include "radial/shade.h"
-#include "render/frames.h"
 
 #include <cmocka.h>
 

@@ -21,7 +21,7 @@ double tape_at(const struct tape *tape, double x, double y, double t)
                                 .step_count = tape->step_count,
                                 .steps = tape->steps,
                                 .constants = tape->constants};
-    return tape_value(&scene, x, y);
+    return tape_value(&scene, &(struct sample){x, y});
 }
 
 static bool is_whole_constant(const struct tape *tape, uint32_t operand, int low, int high)
@@ -37,7 +37,7 @@ static const char *operand_fault(const struct tape *tape, uint32_t at, int k,
                                  enum slot_state slots[TAPE_MAX_SLOTS])
 {
     const uint32_t operand = tape->steps[at].operands[k];
-    if (k >= op_arity(tape->steps[at].op))
+    if (k >= op_traits(tape->steps[at].op).arity)
         return operand == OPERAND_LAST ? NULL : "an operand past the arity";
     if (operand >= OPERAND_CONSTANT)
         return operand - OPERAND_CONSTANT < tape->constant_count ? NULL : "a missing constant";
@@ -54,7 +54,7 @@ static bool is_read_next(const struct tape *tape, uint32_t at)
     if (at + 1 == tape->step_count)
         return true;
     const struct step *const next = &tape->steps[at + 1];
-    for (int k = 0; k < op_arity(next->op); k++) {
+    for (int k = 0; k < op_traits(next->op).arity; k++) {
         if (next->operands[k] == OPERAND_LAST)
             return true;
     }
@@ -102,5 +102,5 @@ const char *tape_fault(const struct tape *tape)
             return "a slot that is never read";
     }
     const bool radial = tape_count(tape, OP_X) + tape_count(tape, OP_Y) == 0;
-    return tape->radial == radial ? NULL : "a wrong claim of symmetry";
+    return ((tape->reads & READS_OFFSET) == 0) == radial ? NULL : "a wrong claim of symmetry";
 }

@@ -91,7 +91,7 @@ static void what_the_result_does_not_need_is_dropped(void **state)
 {
     const struct tape *const tape = compile("a=sin(theta); b=a*a; 0?b:r", state);
     assert_int_equal(tape->step_count, 2);
-    assert_true(tape->radial);
+    assert_false(tape->reads & READS_OFFSET);
 }
 
 static void only_the_square_of_the_built_in_r_takes_no_root(void **state)
@@ -110,10 +110,10 @@ static void only_the_square_of_the_built_in_r_takes_no_root(void **state)
 
 static void a_tape_is_radial_unless_it_reads_a_direction(void **state)
 {
-    assert_true(compile("u+t+sqrt(x^2+y^2)", state)->radial);
-    assert_false(compile("theta", state)->radial);
-    assert_false(compile("x^2+x^2", state)->radial);
-    assert_false(compile("x^2+y^2+y", state)->radial);
+    assert_false(compile("u+t+sqrt(x^2+y^2)", state)->reads & READS_OFFSET);
+    assert_true(compile("theta", state)->reads & READS_OFFSET);
+    assert_true(compile("x^2+x^2", state)->reads & READS_OFFSET);
+    assert_true(compile("x^2+y^2+y", state)->reads & READS_OFFSET);
 }
 
 static void whole_exponents_up_to_64_are_multiplications(void **state)

@@ -1,0 +1,27 @@
+/* A job's frames, as a file writer gets them from a back end. */
+#ifndef SERVER_IMAGE_FRAMES_H
+#define SERVER_IMAGE_FRAMES_H
+
+#include "radial/backend.h"
+
+struct frames {
+    const struct job *job;
+    const struct backend_calls *calls;
+    struct context *context;
+    struct pass pass; /* over the current frame */
+    double *divisors; /* what `normalize` divides each frame by; NULL without it */
+};
+
+/* Makes `frame` the current one, which the calls below go over. */
+void frames_seek(struct frames *frames, uint32_t frame);
+
+bool frames_measure(struct frames *frames, struct stats *stats, struct error *error);
+bool frames_draw(struct frames *frames, const struct image_view *view, struct error *error);
+bool frames_encode(struct frames *frames, struct chunk_run *run, struct file *file,
+                   struct error *error);
+
+/* The frame in one piece of memory, for libraries that want it so; the caller frees it. Each row
+ * has `margin` unset bytes before it. */
+uint8_t *frames_draw_whole(struct frames *frames, size_t margin, struct error *error);
+
+#endif
