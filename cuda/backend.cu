@@ -139,7 +139,7 @@ backend *cuda_backend_open(int device, error *error)
         return nullptr;
     }
     owner->device = device;
-    owner->base = {&calls, "cuda", "", {allocate_block, release_block, owner}};
+    owner->base = {&calls, "cuda", "", {allocate_block, release_block, owner}, 0};
     snprintf(owner->base.device, sizeof owner->base.device, "%s", properties.name);
     return &owner->base;
 }

@@ -11,6 +11,7 @@
 C_INTERFACE_BEGIN
 
 struct backend;
+struct thread_pool;
 
 /* A back end's own state for one thread that runs jobs. */
 struct context;
@@ -20,6 +21,7 @@ struct context;
 struct pass {
     struct scene scene;
     struct block_pool *pool; /* for scratch that grows with the job */
+    struct thread_pool *threads;
     struct cancel_token *cancel;
 };
 
@@ -52,9 +54,10 @@ struct backend {
     const char *name;
     char device[256];
     struct block_allocator blocks;
+    size_t thread_scratch_bytes; /* what it needs for each thread of the pool */
 };
 
-struct backend *cpu_backend_open(uint32_t threads, struct error *error);
+struct backend *cpu_backend_open(struct error *error);
 /* Fails with the reason where there is no working GPU, or the program was built without CUDA. */
 struct backend *cuda_backend_open(int device, struct error *error);
 

@@ -24,7 +24,7 @@ struct helper {
 
 struct thread_pool {
     pthread_mutex_t lock;
-    pthread_cond_t work_came, helper_left;
+    pthread_cond_t batch_added, helper_done;
     TAILQ_HEAD(, batch) batches;
     bool closing;
     size_t scratch_bytes;
@@ -45,14 +45,14 @@ void pages_free(void *pages, size_t bytes)
         munmap(pages, bytes);
 }
 
-static void work_through(struct batch *batch, void *scratch)
+static void run_tasks(struct batch *batch, void *scratch)
 {
     for (uint32_t index; !batch->failed && (index = batch->next++) < batch->count;)
         if (!batch->task(batch->context, index, scratch))
             batch->failed = true;
 }
 
-static struct batch *open_batch(struct thread_pool *threads)
+static struct batch *unfinished_batch(struct thread_pool *threads)
 {
     struct batch *batch = TAILQ_FIRST(&threads->batches);
     while (batch != NULL && (batch->failed || batch->next >= batch->count))
@@ -60,23 +60,23 @@ static struct batch *open_batch(struct thread_pool *threads)
     return batch;
 }
 
-static void *help(void *argument)
+static void *run_helper(void *argument)
 {
     const struct helper *const helper = argument;
     struct thread_pool *const threads = helper->threads;
     pthread_mutex_lock(&threads->lock);
     while (!threads->closing) {
-        struct batch *const batch = open_batch(threads);
+        struct batch *const batch = unfinished_batch(threads);
         if (batch == NULL) {
-            pthread_cond_wait(&threads->work_came, &threads->lock);
+            pthread_cond_wait(&threads->batch_added, &threads->lock);
             continue;
         }
         batch->helping++;
         pthread_mutex_unlock(&threads->lock);
-        work_through(batch, helper->scratch);
+        run_tasks(batch, helper->scratch);
         pthread_mutex_lock(&threads->lock);
         if (--batch->helping == 0)
-            pthread_cond_broadcast(&threads->helper_left);
+            pthread_cond_broadcast(&threads->helper_done);
     }
     pthread_mutex_unlock(&threads->lock);
     return NULL;
@@ -86,7 +86,7 @@ static bool add_helper(struct thread_pool *threads)
 {
     struct helper *const helper = &threads->helpers[threads->helper_count];
     *helper = (struct helper){threads, pages_new(threads->scratch_bytes)};
-    if (helper->scratch == NULL || pthread_create(&helper->thread, NULL, help, helper) != 0) {
+    if (helper->scratch == NULL || pthread_create(&helper->thread, NULL, run_helper, helper) != 0) {
         pages_free(helper->scratch, threads->scratch_bytes);
         return false;
     }
@@ -100,8 +100,9 @@ struct thread_pool *thread_pool_new(uint32_t helpers, size_t scratch_bytes)
         malloc(sizeof *threads + helpers * sizeof *threads->helpers);
     if (threads == NULL)
         return NULL;
-    *threads = (struct thread_pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                                    PTHREAD_COND_INITIALIZER, .scratch_bytes = scratch_bytes};
+    *threads =
+        (struct thread_pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                             PTHREAD_COND_INITIALIZER, .scratch_bytes = MAX(scratch_bytes, 1)};
     TAILQ_INIT(&threads->batches);
     while (threads->helper_count < helpers) {
         if (!add_helper(threads)) {
@@ -118,7 +119,7 @@ void thread_pool_free(struct thread_pool *threads)
         return;
     pthread_mutex_lock(&threads->lock);
     threads->closing = true;
-    pthread_cond_broadcast(&threads->work_came);
+    pthread_cond_broadcast(&threads->batch_added);
     pthread_mutex_unlock(&threads->lock);
     for (uint32_t i = 0; i < threads->helper_count; i++) {
         pthread_join(threads->helpers[i].thread, NULL);
@@ -132,21 +133,21 @@ bool thread_pool_run(struct thread_pool *threads, parallel_task *task, void *con
 {
     struct batch batch = {task, context, count};
     if (threads == NULL || count < 2) {
-        work_through(&batch, scratch);
+        run_tasks(&batch, scratch);
         return !batch.failed;
     }
 
     pthread_mutex_lock(&threads->lock);
     TAILQ_INSERT_TAIL(&threads->batches, &batch, link);
     pthread_mutex_unlock(&threads->lock);
-    pthread_cond_broadcast(&threads->work_came);
+    pthread_cond_broadcast(&threads->batch_added);
 
-    work_through(&batch, scratch);
+    run_tasks(&batch, scratch);
 
     pthread_mutex_lock(&threads->lock);
     TAILQ_REMOVE(&threads->batches, &batch, link);
     while (batch.helping > 0)
-        pthread_cond_wait(&threads->helper_left, &threads->lock);
+        pthread_cond_wait(&threads->helper_done, &threads->lock);
     pthread_mutex_unlock(&threads->lock);
     return !batch.failed;
 }

@@ -12,7 +12,7 @@ struct thread_pool;
 struct thread_pool *thread_pool_new(uint32_t helpers, size_t scratch_bytes);
 void thread_pool_free(struct thread_pool *threads);
 
-/* Returns false to call off the tasks that have not begun. */
+/* Returns false to cancel the tasks that have not begun. */
 typedef bool parallel_task(void *context, uint32_t index, void *scratch);
 
 /* Runs tasks 0 to `count` - 1, begun in that order, and returns when all have ended: true if all

@@ -5,7 +5,6 @@
 
 struct cpu_backend {
     struct backend base;
-    struct thread_pool *threads;
     struct bessel bessel[2];
 };
 
@@ -23,7 +22,6 @@ static void release_block(void *context, void *block)
 
 static void close_backend(struct backend *backend)
 {
-    thread_pool_free(((struct cpu_backend *)backend)->threads);
     free(backend);
 }
 
@@ -41,7 +39,6 @@ static struct context *open_context(struct backend *backend, struct error *error
         fail_out_of_memory(error);
         return NULL;
     }
-    context->threads = cpu->threads;
     context->bessel = cpu->bessel;
     return context;
 }
@@ -83,18 +80,15 @@ static void read_processor_name(char name[256])
     fclose(info);
 }
 
-struct backend *cpu_backend_open(uint32_t thread_count, struct error *error)
+struct backend *cpu_backend_open(struct error *error)
 {
     struct cpu_backend *const cpu = malloc(sizeof *cpu);
-    struct thread_pool *const threads =
-        thread_pool_new(thread_count - 1, sizeof(struct cpu_scratch));
-    if (cpu == NULL || threads == NULL) {
-        thread_pool_free(threads);
-        free(cpu);
+    if (cpu == NULL) {
         fail_out_of_memory(error);
         return NULL;
     }
-    *cpu = (struct cpu_backend){{&calls, "cpu", "CPU", {allocate_block, release_block}}, threads};
+    *cpu = (struct cpu_backend){
+        {&calls, "cpu", "CPU", {allocate_block, release_block}, sizeof(struct cpu_scratch)}};
     read_processor_name(cpu->base.device);
     bessel_fit(&cpu->bessel[0], 0);
     bessel_fit(&cpu->bessel[1], 1);

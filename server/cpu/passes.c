@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 /* Waking the helpers takes longer than a small frame does. */
-static struct thread_pool *threads_for(const struct context *context, const struct scene *scene)
+static struct thread_pool *threads_for(const struct pass *pass)
 {
+    const struct scene *const scene = &pass->scene;
     const double coding_ns = (double)scene_row_bytes(scene) * scene->y.count;
-    return scene_cost_ns(scene) + coding_ns > 1e6 ? context->threads : NULL;
+    return scene_cost_ns(scene) + coding_ns > 1e6 ? pass->threads : NULL;
 }
 
 size_t cpu_scratch_bound(const struct scene *scene)
@@ -76,8 +77,8 @@ bool cpu_measure(struct context *context, const struct pass *pass, struct stats 
     if (stats_pass.rows == NULL)
         return fail_out_of_memory(error);
 
-    if (thread_pool_run(threads_for(context, &pass->scene), measure_row, &stats_pass,
-                        (uint32_t)rows->count, &context->scratch)) {
+    if (thread_pool_run(threads_for(pass), measure_row, &stats_pass, (uint32_t)rows->count,
+                        &context->scratch)) {
         struct stats lanes[STATS_LANES];
         for (int i = 0; i < STATS_LANES; i++)
             lanes[i] = stats_empty();
@@ -103,8 +104,7 @@ static bool open_bands(struct banding *banding, struct context *context, const s
     const uint32_t rows = band_rows(scene_row_bytes(scene));
     *banding = (struct banding){field_of(pass, context->bessel, context->offsets), rows,
                                 DIVIDE_UP(scene->y.count, rows)};
-    return field_draw_ahead(&banding->field, threads_for(context, scene), &context->scratch.field,
-                            error);
+    return field_draw_ahead(&banding->field, threads_for(pass), &context->scratch.field, error);
 }
 
 static uint32_t rows_in_band(const struct banding *banding, uint32_t band)
@@ -134,8 +134,8 @@ bool cpu_draw(struct context *context, const struct pass *pass, const struct ima
     struct drawing drawing = {.view = view};
     const bool opened = open_bands(&drawing.bands, context, pass, error);
     if (opened)
-        thread_pool_run(threads_for(context, &pass->scene), draw_band, &drawing,
-                        drawing.bands.band_count, &context->scratch);
+        thread_pool_run(threads_for(pass), draw_band, &drawing, drawing.bands.band_count,
+                        &context->scratch);
     field_close(&drawing.bands.field);
     return opened && cancel_check(pass->cancel, error);
 }
@@ -186,8 +186,8 @@ static bool encode_bands(struct context *context, struct encoding *encoding, str
     if (encoding->coded == NULL)
         return fail_out_of_memory(encoding->error);
 
-    const bool coded = thread_pool_run(threads_for(context, &pass->scene), encode_band, encoding,
-                                       count, &context->scratch);
+    const bool coded =
+        thread_pool_run(threads_for(pass), encode_band, encoding, count, &context->scratch);
     if (!cancel_check(pass->cancel, encoding->error) || !coded)
         return false;
     for (uint32_t i = 0; i < count; i++) {

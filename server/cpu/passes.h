@@ -12,7 +12,6 @@ struct cpu_scratch {
 };
 
 struct context {
-    struct thread_pool *threads;
     const struct bessel *bessel;
     alignas(64) double offsets[JOB_MAX_SIDE + BATCH_STEP];
     struct cpu_scratch scratch;

@@ -9,7 +9,7 @@ static struct backend *open_backend(const struct engine_options *options, struct
         return cuda_backend_open(options->device, error);
     struct backend *const cuda =
         options->backend == BACKEND_AUTO ? cuda_backend_open(options->device, fallback) : NULL;
-    return cuda != NULL ? cuda : cpu_backend_open(options->threads, error);
+    return cuda != NULL ? cuda : cpu_backend_open(error);
 }
 
 struct engine *engine_open(const struct engine_options *options, struct error *error)
@@ -22,7 +22,9 @@ struct engine *engine_open(const struct engine_options *options, struct error *e
     engine->backend = open_backend(options, &engine->fallback, error);
     if (engine->backend != NULL) {
         engine->pool = block_pool_new(engine->backend->blocks, options->idle_bytes);
-        if (engine->pool != NULL)
+        engine->threads =
+            thread_pool_new(options->threads - 1, engine->backend->thread_scratch_bytes);
+        if (engine->pool != NULL && engine->threads != NULL)
             return engine;
         fail_out_of_memory(error);
     }
@@ -34,6 +36,7 @@ void engine_close(struct engine *engine)
 {
     if (engine == NULL)
         return;
+    thread_pool_free(engine->threads);
     block_pool_free(engine->pool);
     if (engine->backend != NULL)
         engine->backend->calls->close(engine->backend);

@@ -37,7 +37,7 @@ static bool open_frames(struct frames *frames, struct renderer *renderer, const 
 {
     const struct engine *const engine = renderer->engine;
     *frames = (struct frames){job, engine->backend->calls, renderer->context,
-                              .pass = {scene_of(job), engine->pool, cancel}};
+                              .pass = {scene_of(job), engine->pool, engine->threads, cancel}};
     progress_plan(cancel, (uint64_t)(passes + needs_scales(job)) * job->frames * job->y.count);
     if (!cancel_check(cancel, error) ||
         !frames->calls->load(frames->context, &frames->pass.scene, error) ||

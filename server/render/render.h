@@ -12,7 +12,7 @@ enum backend_choice { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU };
 struct engine_options {
     enum backend_choice backend;
     int device;
-    uint32_t threads;  /* how many threads one job may use on the CPU back end; 1 or more */
+    uint32_t threads;  /* how many threads one job may use; 1 or more */
     size_t idle_bytes; /* how much memory of freed files is kept for the next ones */
 };
 
