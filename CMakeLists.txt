@@ -41,6 +41,7 @@ find_dependency(microhttpd microhttpd.h libmicrohttpd-dev)
 find_dependency(deflate libdeflate.h libdeflate-dev)
 find_dependency(jansson jansson.h libjansson-dev)
 find_dependency(csv csv.h libcsv-dev)
+find_dependency(xxhash xxhash.h libxxhash-dev)
 find_path(stb_INCLUDE stb/stb_image_write.h REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -51,7 +52,7 @@ add_library(radial STATIC ${sources})
 target_include_directories(radial PUBLIC include server)
 target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})
 target_compile_definitions(radial PUBLIC RADIALD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(radial PUBLIC microhttpd deflate jansson csv Threads::Threads m)
+target_link_libraries(radial PUBLIC microhttpd deflate jansson csv xxhash Threads::Threads m)
 
 # stb's JPEG writer shifts bits off the top of an int.
 set_source_files_properties(server/image/stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")

@@ -68,8 +68,8 @@ struct job {
     bool frame_axis; /* `frames` was given, so npy and FITS have that axis even for one frame */
 
     struct table table;
-    struct stop stops[JOB_MAX_STOPS];
-    struct tape tape;
+    const struct stop *stops; /* `shading.stop_count` of them */
+    const struct tape *tape;
 };
 
 HOST_DEVICE uint32_t pixel_bytes(const struct shading *shading)

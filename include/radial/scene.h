@@ -37,7 +37,7 @@ struct scene {
 /* The first frame of `job`, as it is before `normalize` and `range=auto`. */
 static inline struct scene scene_of(const struct job *job)
 {
-    const struct tape *const tape = &job->tape;
+    const struct tape *const tape = job->tape;
     return (struct scene){
         .x = job->x,
         .y = job->y,

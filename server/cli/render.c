@@ -14,9 +14,9 @@
 
 static bool add_table_file(struct arguments *arguments, const char *path, struct error *error)
 {
-    char *const text = malloc(BODY_MAX_BYTES + 1);
+    char *const text = arena_alloc(&arguments->arena, BODY_MAX_BYTES + 1, 1, error);
     if (text == NULL)
-        return fail_out_of_memory(error);
+        return false;
     FILE *const file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
     const size_t bytes = file != NULL ? fread(text, 1, BODY_MAX_BYTES + 1, file) : 0;
     bool good = false;
@@ -29,7 +29,6 @@ static bool add_table_file(struct arguments *arguments, const char *path, struct
         good = arguments_add(arguments, "table", strlen("table"), text, bytes, error);
     if (file != NULL)
         fclose(file);
-    free(text);
     return good;
 }
 
@@ -54,26 +53,28 @@ static const char *extension_of(const char *path)
     return dot != NULL && strchr(dot, '/') == NULL ? dot + 1 : NULL;
 }
 
+/* Takes over `arguments`. */
 static struct request *read_request(const struct options *options, struct arguments *arguments,
                                     struct error *error)
 {
-    for (size_t i = 0; i < options->word_count; i++)
-        if (!add_word(arguments, options->words[i], error))
-            return NULL;
+    bool added = true;
+    for (size_t i = 0; added && i < options->word_count; i++)
+        added = add_word(arguments, options->words[i], error);
 
     const char *const extension = extension_of(options->output);
     const struct format_info *const named =
         extension != NULL ? format_find((struct text){extension, strlen(extension)}, true) : NULL;
-    if (extension != NULL && !arguments_have(arguments, "format")) {
-        if (named == NULL) {
-            fail(error, ERROR_BAD_PARAMETER,
-                 "No format has the extension .%.20s. Use one such as .png, or add format=png.",
-                 extension);
-            return NULL;
-        }
-        if (!arguments_add(arguments, "format", strlen("format"), named->name, strlen(named->name),
-                           error))
-            return NULL;
+    if (added && extension != NULL && !arguments_have(arguments, "format"))
+        added = named != NULL
+                    ? arguments_add(arguments, "format", strlen("format"), named->name,
+                                    strlen(named->name), error)
+                    : fail(error, ERROR_BAD_PARAMETER,
+                           "No format has the extension .%.20s. Use one such as .png, or add "
+                           "format=png.",
+                           extension);
+    if (!added) {
+        arguments_free(arguments);
+        return NULL;
     }
 
     struct request *const request =
@@ -121,14 +122,17 @@ static bool draw(const struct options *options, const struct job *job, struct er
 
 bool command_render(const struct options *options, struct error *error)
 {
-    struct arguments *const arguments = arguments_new();
+    struct arguments *const arguments = arguments_new(NULL);
     if (arguments == NULL)
         return fail_out_of_memory(error);
     struct request *const request = read_request(options, arguments, error);
-    arguments_free(arguments);
     if (request == NULL)
         return false;
-    const bool good = output_check(options->output, error) && draw(options, &request->job, error);
+    struct arena arena = {0};
+    const struct resources resources = {&arena, &(struct cancel_token){0}};
+    const bool good = request_prepare(request, &resources, error) &&
+                      output_check(options->output, error) && draw(options, &request->job, error);
     request_free(request);
+    arena_clear(&arena);
     return good;
 }

@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "http/headers.h"
 #include "http/multipart.h"
-#include "table/file.h"
 
 enum { SMALL_BODY_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 64 << 20 };
 
@@ -118,23 +117,9 @@ static bool read_json(const struct body *body, struct arguments *arguments, stru
     return good;
 }
 
-/* All of the body may be one table, which is copied out of it. jansson's tree is gone by then. */
-static size_t reading_bound(const struct body *body)
+static bool add_parameters(const struct body *body, struct arguments *arguments,
+                           struct error *error)
 {
-    enum { JSON_GROWTH = 30 };
-    const size_t as_table = 2 * body->bytes + table_read_bound(body->bytes);
-    return MAX(as_table, body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0);
-}
-
-bool body_read(struct body *body, struct arguments *arguments, struct error *error)
-{
-    if (body->bytes == 0)
-        return true;
-    const size_t peak_bytes = MIN(reading_bound(body), budget_ceiling(body->memory.budget) / 2);
-    if (!reservation_resize(&body->memory, MAX(peak_bytes, body->capacity), !body_is_big(body),
-                            error))
-        return false;
-
     if (body->kind == BODY_JSON)
         return read_json(body, arguments, error);
     if (body->kind == BODY_MULTIPART)
@@ -144,6 +129,23 @@ bool body_read(struct body *body, struct arguments *arguments, struct error *err
         return fail(error, ERROR_BAD_BODY,
                     "The body looks like JSON. Send it with Content-Type: application/json.");
     return arguments_add_query(arguments, body->data, body->bytes, error);
+}
+
+bool body_read(struct body *body, struct arguments *arguments, struct error *error)
+{
+    enum { JSON_GROWTH = 30 };
+    if (body->bytes == 0)
+        return true;
+    const size_t tree_bytes = body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0;
+    const size_t peak_bytes = MIN(tree_bytes, budget_ceiling(body->memory.budget) / 2);
+    if (!reservation_resize(&body->memory, MAX(peak_bytes, body->capacity), !body_is_big(body),
+                            error) ||
+        !add_parameters(body, arguments, error))
+        return false;
+    reservation_set(&body->memory, body->capacity);
+    arguments_adopt(arguments, body->data, &body->memory);
+    body->data = NULL;
+    return true;
 }
 
 void body_free(struct body *body)

@@ -31,7 +31,8 @@ bool body_add(struct body *body, const char *data, size_t bytes, struct error *e
 /* Whether body_read() takes too long for a thread that serves other connections. */
 bool body_is_big(const struct body *body);
 
-/* Safe from another thread, for as long as the request lasts. */
+/* Hands the bytes over to `arguments`. Safe from another thread, for as long as the request lasts.
+ */
 bool body_read(struct body *body, struct arguments *arguments, struct error *error);
 
 /* May be called twice. */

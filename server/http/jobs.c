@@ -38,7 +38,7 @@ static void read_request(void *context, struct renderer *unused)
 {
     (void)unused;
     struct exchange *const exchange = context;
-    struct arguments *const arguments = arguments_new();
+    struct arguments *const arguments = arguments_new(&exchange->service->scheduler.budget);
     struct error error;
     if (arguments == NULL) {
         fail_out_of_memory(&exchange->error);
@@ -49,10 +49,11 @@ static void read_request(void *context, struct renderer *unused)
         arguments_digest(arguments, RADIALD_VERSION, exchange->digest);
         exchange->request =
             request_new(arguments, exchange->purpose, &exchange->service->settings->limits, &error);
+    } else {
+        arguments_free(arguments);
     }
     if (exchange->request == NULL)
         exchange->error = error;
-    arguments_free(arguments);
     body_free(&exchange->body);
 }
 

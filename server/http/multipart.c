@@ -35,6 +35,7 @@ static bool begin_field(struct multipart *multipart, const char *name)
                     "Content-Disposition: form-data; name=\"width\".");
     snprintf(multipart->name, sizeof multipart->name, "%s", name);
     multipart->has_field = true;
+    multipart->value += multipart->value_bytes;
     multipart->value_bytes = 0;
     return true;
 }
@@ -73,7 +74,7 @@ bool multipart_read(struct multipart *multipart, char *body, size_t bytes,
                     struct arguments *arguments, struct error *error)
 {
     multipart->arguments = arguments;
-    /* Each piece has been copied out of the body already, so a value can collect at its start. */
+    /* Each piece has been copied out of the body already, so values can collect at its start. */
     multipart->value = body;
     const bool parsed = MHD_post_process(multipart->processor, body, bytes) == MHD_YES;
     const bool ended = MHD_destroy_post_processor(multipart->processor) == MHD_YES;

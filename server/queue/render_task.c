@@ -27,6 +27,8 @@ static bool reserve(struct render_task *task, size_t bytes, struct error *error)
 static bool execute(struct render_task *task, struct renderer *renderer, struct error *error)
 {
     const struct job *const job = &task->request->job;
+    if (!request_prepare(task->request, &(struct resources){&task->arena, &task->cancel}, error))
+        return false;
     if (task->inspection != NULL)
         return render_inspect(renderer, job, &task->cancel, task->inspection, error);
 
@@ -46,6 +48,7 @@ static void run(void *context, struct renderer *renderer)
     struct error error;
     if (!execute(task, renderer, &error))
         task->error = error;
+    arena_clear(&task->arena);
     reservation_set(&task->memory, retained_bytes(task));
     task->queue_ns = start - task->submitted;
     task->render_ns = clock_now() - start;
@@ -71,7 +74,9 @@ static bool admit(struct render_task *task, enum purpose purpose, struct error *
         if (task->inspection == NULL)
             return fail_out_of_memory(error);
     }
-    task->entry.lane = render_cost(job) <= SMALL_JOB_COST ? LANE_SMALL : LANE_BIG;
+    task->entry.lane = render_cost(job) + request_prepare_cost(task->request) <= SMALL_JOB_COST
+                           ? LANE_SMALL
+                           : LANE_BIG;
     task->peak_bytes = retained_bytes(task);
     if (purpose == PURPOSE_RENDER)
         task->peak_bytes += render_memory_bound(scheduler->engine, job);
@@ -98,6 +103,7 @@ struct render_task *render_task_new(struct scheduler *scheduler, struct request 
         .scheduler = scheduler,
         .entry = {.run = run, .finish = finish, .context = task},
         .memory = {.budget = &scheduler->budget},
+        .arena = {.reservation.budget = &scheduler->budget},
     };
     if (admit(task, purpose, error))
         return task;

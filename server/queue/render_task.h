@@ -26,6 +26,7 @@ struct render_task {
     struct task entry; /* its place in the queue */
     struct cancel_token cancel;
     struct reservation memory;
+    struct arena arena; /* what the uploads are read into */
     size_t peak_bytes;
     int64_t submitted;
     void (*done)(void *user_data);

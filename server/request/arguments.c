@@ -1,40 +1,36 @@
 #include "request/arguments.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "base/spelling.h"
 
-#define ROW(id, name, alias, kind, ...) {name, alias, KIND_##kind, __VA_ARGS__},
-const struct parameter_info parameters[PARAMETER_COUNT] = {PARAMETERS(ROW)};
-#undef ROW
-
-static const char no_break_space[2] = "\xc2\xa0";
-
-enum parameter parameter_named(struct text name)
+struct arguments *arguments_new(struct budget *budget)
 {
-    name = text_trimmed(name);
-    enum parameter found = 0;
-    while (found < PARAMETER_COUNT &&
-           !equals_ignoring_case(name.bytes, name.length, parameters[found].name) &&
-           !equals_ignoring_case(name.bytes, name.length, parameters[found].alias))
-        found++;
-    return found;
-}
-
-struct arguments *arguments_new(void)
-{
-    return calloc(1, sizeof(struct arguments));
+    struct arguments *const arguments = malloc(sizeof *arguments);
+    if (arguments != NULL)
+        *arguments = (struct arguments){.arena.reservation.budget = budget};
+    return arguments;
 }
 
 void arguments_free(struct arguments *arguments)
 {
-    for (int i = 0; arguments != NULL && i < PARAMETER_COUNT; i++)
-        free(arguments->given[i].bytes);
+    if (arguments == NULL)
+        return;
+    arena_clear(&arguments->arena);
+    free(arguments->body);
+    reservation_set(&arguments->body_memory, 0);
     free(arguments);
+}
+
+void arguments_adopt(struct arguments *arguments, void *body, struct reservation *memory)
+{
+    arguments->body = body;
+    arguments->body_memory = *memory;
+    memory->bytes = 0;
 }
 
 static bool refuse_unknown(struct text name, struct error *error)
@@ -50,15 +46,18 @@ static bool refuse_unknown(struct text name, struct error *error)
     return error_set_parameter(error, shown);
 }
 
-static bool keep(struct argument *argument, struct text value, const char *untrimmed)
+static bool copy_trimmed(struct text value, struct arena *arena, struct argument *argument,
+                         struct error *error)
 {
-    *argument = (struct argument){malloc(value.length + 1), value.length};
-    if (argument->bytes == NULL)
+    const struct text trimmed = text_trimmed(value);
+    char *const copy = arena_alloc(arena, trimmed.length + 1, 1, error);
+    if (copy == NULL)
         return false;
-    memcpy(argument->bytes, value.bytes, value.length);
-    argument->bytes[value.length] = '\0';
-    for (; untrimmed < value.bytes; untrimmed++)
-        argument->indent += *untrimmed != no_break_space[1];
+    memcpy(copy, trimmed.bytes, trimmed.length);
+    copy[trimmed.length] = '\0';
+    *argument = (struct argument){{copy, trimmed.length}};
+    for (const char *at = value.bytes; at < trimmed.bytes; at++)
+        argument->indent += (*at & 0xc0) != 0x80; /* characters, not bytes */
     return true;
 }
 
@@ -74,45 +73,39 @@ bool arguments_add(struct arguments *arguments, const char *name, size_t name_by
 
     const struct parameter_info *const info = &parameters[parameter];
     const struct text whole = {value_bytes > 0 ? value : "", value_bytes};
-    const struct text trimmed = text_trimmed(whole);
-    if (arguments->given[parameter].bytes != NULL)
+    struct argument *const argument = &arguments->given[parameter];
+    if (argument->text.bytes != NULL) {
         fail(error, ERROR_BAD_PARAMETER, "%s is repeated. Give it only once.", info->name);
-    else if (trimmed.length == 0)
+        return error_set_parameter(error, info->name);
+    }
+    if (text_trimmed(whole).length == 0) {
         fail(error, ERROR_BAD_PARAMETER, "%s is empty. Write %s=%s, or leave it out.", info->name,
              info->name, info->forms);
-    else
-        return keep(&arguments->given[parameter], info->kind == KIND_TABLE ? whole : trimmed,
-                    value) ||
-               fail_out_of_memory(error);
-    return error_set_parameter(error, info->name);
+        return error_set_parameter(error, info->name);
+    }
+    if (info->kind != KIND_UPLOAD)
+        return copy_trimmed(whole, &arguments->arena, argument, error);
+    argument->text = whole;
+    return true;
 }
 
 bool arguments_have(const struct arguments *arguments, const char *name)
 {
     const enum parameter parameter = parameter_named((struct text){name, strlen(name)});
-    return parameter != PARAMETER_COUNT && arguments->given[parameter].bytes != NULL;
-}
-
-__extension__ typedef unsigned __int128 uint128;
-
-/* FNV-1a, of the length and then the bytes, so that no byte can move to the next value unseen. */
-static uint128 hash_text(uint128 hash, const char *bytes, size_t length)
-{
-    const uint128 prime = (uint128)1 << 88 | 0x13b;
-    for (int shift = 0; shift < 32; shift += 8)
-        hash = (hash ^ (uint8_t)(length >> shift)) * prime;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ (uint8_t)bytes[i]) * prime;
-    return hash;
+    return parameter != PARAMETER_COUNT && arguments->given[parameter].text.bytes != NULL;
 }
 
 void arguments_digest(const struct arguments *arguments, const char *salt,
                       char digest[DIGEST_CHARACTERS + 1])
 {
-    const uint128 offset_basis = (uint128)0x6c62272e07bb0142 << 64 | 0x62b821756295c58d;
-    uint128 hash = hash_text(offset_basis, salt, strlen(salt));
-    for (int i = 0; i < PARAMETER_COUNT; i++)
-        hash = hash_text(hash, arguments->given[i].bytes, arguments->given[i].length);
-    snprintf(digest, DIGEST_CHARACTERS + 1, "%016" PRIx64 "%016" PRIx64, (uint64_t)(hash >> 64),
-             (uint64_t)hash);
+    /* A hash of hashes, so that no byte can move from one value to the next unseen. */
+    XXH128_hash_t hashes[PARAMETER_COUNT + 1] = {{0}};
+    for (int i = 0; i < PARAMETER_COUNT; i++) {
+        const struct text value = arguments->given[i].text;
+        if (value.bytes != NULL)
+            hashes[i] = XXH3_128bits(value.bytes, value.length);
+    }
+    hashes[PARAMETER_COUNT] = XXH3_128bits(salt, strlen(salt));
+    const XXH128_hash_t hash = XXH3_128bits(hashes, sizeof hashes);
+    snprintf(digest, DIGEST_CHARACTERS + 1, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }

@@ -95,7 +95,7 @@ static bool write_value(const json_t *value, enum parameter_kind kind, FILE *str
 {
     if (!json_is_array(value))
         return write_scalar(value, stream);
-    if (kind == KIND_TABLE)
+    if (kind == KIND_UPLOAD)
         return write_each(value, write_row, '\n', stream);
     return is_list(kind) && write_each(value, write_scalar, ',', stream);
 }
@@ -105,10 +105,19 @@ static bool refuse_shape(enum parameter parameter, struct error *error)
     const enum parameter_kind kind = parameters[parameter].kind;
     fail(error, ERROR_BAD_PARAMETER, "%s has the wrong shape in JSON. Send %s.",
          parameters[parameter].name,
-         kind == KIND_TABLE ? "a string, or an array of rows: [[0,1],[50,0.8]]"
-         : is_list(kind)    ? "a string, or an array of numbers or strings"
-                            : "one string or number");
+         kind == KIND_UPLOAD ? "a string, or an array of rows: [[0,1],[50,0.8]]"
+         : is_list(kind)     ? "a string, or an array of numbers or strings"
+                             : "one string or number");
     return error_set_parameter(error, parameters[parameter].name);
+}
+
+static bool add_copy(struct arguments *arguments, const char *name, struct text value,
+                     struct error *error)
+{
+    char *const copy = arena_alloc(&arguments->arena, value.length, 1, error);
+    return copy != NULL &&
+           arguments_add(arguments, name, strlen(name), memcpy(copy, value.bytes, value.length),
+                         value.length, error);
 }
 
 static bool add_member(struct arguments *arguments, const char *name, const json_t *value,
@@ -131,7 +140,7 @@ static bool add_member(struct arguments *arguments, const char *name, const json
     else if (!fits)
         added = refuse_shape(parameter, error);
     else
-        added = arguments_add(arguments, name, strlen(name), text, bytes, error);
+        added = add_copy(arguments, name, (struct text){text, bytes}, error);
     free(text);
     return added;
 }

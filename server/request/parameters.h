@@ -3,6 +3,8 @@
 #ifndef SERVER_REQUEST_PARAMETERS_H
 #define SERVER_REQUEST_PARAMETERS_H
 
+#include "base/text.h"
+
 /* A kind says what a raw `+` means in a URL, and whether JSON may send an array. */
 enum parameter_kind {
     KIND_WHOLE,     /* a whole number */
@@ -10,7 +12,7 @@ enum parameter_kind {
     KIND_FORMULA,   /* one formula */
     KIND_CONSTANTS, /* a list of constant formulas, or a keyword */
     KIND_LIST,      /* a list of anything else */
-    KIND_TABLE,     /* a file's bytes, in which spaces count */
+    KIND_UPLOAD,    /* a file's bytes, which are neither trimmed nor copied */
 };
 
 /* clang-format off */
@@ -48,7 +50,7 @@ enum parameter_kind {
       "a map such as viridis, or colours such as black,f80@0.7,white") \
     P(DITHER,    "dither",    NULL,        KEYWORD,   "false",  "false|true|0|1", \
       "hides the bands between levels") \
-    P(TABLE,     "table",     NULL,        TABLE,     NULL,     "TEXT", \
+    P(TABLE,     "table",     NULL,        UPLOAD,    NULL,     "TEXT", \
       "a measured profile, which f reads as table(v)") \
     P(COLUMNS,   "columns",   NULL,        LIST,      NULL,     "R,V|V", \
       "the table's radius and value columns, by number or header") \
@@ -77,5 +79,8 @@ struct parameter_info {
 
 /* Indexed by enum parameter. */
 extern const struct parameter_info parameters[PARAMETER_COUNT];
+
+/* PARAMETER_COUNT for an unknown name. */
+enum parameter parameter_named(struct text name);
 
 #endif

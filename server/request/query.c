@@ -110,18 +110,16 @@ static bool add_pair(struct arguments *arguments, struct text pair, bool after_t
 bool arguments_add_query(struct arguments *arguments, const char *text, size_t bytes,
                          struct error *error)
 {
-    char *const scratch = malloc(bytes + 1);
-    if (scratch == NULL)
-        return fail_out_of_memory(error);
-    bool added = true;
+    /* Each pair is decoded to the place that it has in `text`, where an upload then stays. */
+    char *const decoded = arena_alloc(&arguments->arena, bytes, 1, error);
+    bool added = decoded != NULL;
     for (size_t at = 0; added && at < bytes;) {
         const char *const ampersand = memchr(text + at, '&', bytes - at);
         const size_t length = ampersand ? (size_t)(ampersand - text) - at : bytes - at;
         if (length > 0)
             added = add_pair(arguments, (struct text){text + at, length},
-                             at >= 2 && text[at - 2] == '&', scratch, error);
+                             at >= 2 && text[at - 2] == '&', decoded + at, error);
         at += length + 1;
     }
-    free(scratch);
     return added;
 }

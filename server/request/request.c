@@ -9,6 +9,12 @@
 #include "request/values.h"
 #include "table/file.h"
 
+/* What a job points to. It is large and never cleared: only what the job counts is written. */
+struct job_arrays {
+    struct tape tape;
+    struct stop stops[JOB_MAX_STOPS];
+};
+
 static struct text formula_of(const struct reader *reader)
 {
     static const char plain_table[] = "table(r)";
@@ -58,7 +64,7 @@ static bool check_limits(const struct job *job, uint32_t operations, const struc
     return format_check_size(job, error);
 }
 
-static bool read_table(const struct reader *reader, struct table *table)
+static bool check_table_options(const struct reader *reader)
 {
     int interpolation;
     if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
@@ -66,13 +72,27 @@ static bool read_table(const struct reader *reader, struct table *table)
     if (!reader->scope.has_table)
         return allow_only_default(reader, PARAMETER_COLUMNS, "without a table") &&
                allow_only_default(reader, PARAMETER_INTERP, "without a table");
+    const struct text columns = value_of(reader, PARAMETER_COLUMNS);
+    return strlen(columns.bytes) == columns.length || refuse_form(reader, PARAMETER_COLUMNS);
+}
 
+static bool read_table(const struct reader *reader, const struct resources *resources,
+                       struct table *table)
+{
+    if (!reader->scope.has_table)
+        return true;
     const struct text text = value_of(reader, PARAMETER_TABLE);
     const struct text columns = value_of(reader, PARAMETER_COLUMNS);
-    if (strlen(columns.bytes) != columns.length)
-        return refuse_form(reader, PARAMETER_COLUMNS);
-    return table_read(text.bytes, text.length, columns.length > 0 ? columns.bytes : NULL,
-                      (enum interpolation)interpolation, table, reader->error);
+    const struct budget *const budget = resources->arena->reservation.budget;
+    const ptrdiff_t scratch_bytes =
+        budget != NULL ? (ptrdiff_t)MIN(table_read_bound(text.length), budget_ceiling(budget) / 2)
+                       : 0;
+    int interpolation;
+    return read_keyword(reader, PARAMETER_INTERP, &interpolation) &&
+           arena_charge(resources->arena, scratch_bytes, reader->error) &&
+           table_read(text.bytes, text.length, columns.length > 0 ? columns.bytes : NULL,
+                      (enum interpolation)interpolation, table, reader->error) &&
+           arena_charge(resources->arena, -scratch_bytes, reader->error);
 }
 
 /* A table of counts, drawn as it is, would be plain white with no word of why. */
@@ -97,48 +117,75 @@ static bool check_table_is_visible(const struct reader *reader, const struct job
     return error_set_parameter(reader->error, "table");
 }
 
-static bool read_request(struct reader *reader, enum purpose purpose, const struct limits *limits,
-                         struct request *request)
+static bool read_parameters(struct request *request, const struct limits *limits,
+                            struct error *error)
 {
+    struct reader reader = {request->arguments, error, .stops = request->arrays->stops};
     struct job *const job = &request->job;
     struct formula_facts facts = {0};
-    /* The table comes last, so that a request past a limit is refused before that work. */
-    if (!read_canvas(reader, job) || !read_file_format(reader, job) || !read_shading(reader, job) ||
-        !read_formula(reader, &job->tape, &facts) ||
-        !check_limits(job, facts.operations, limits, reader->error) ||
-        !read_table(reader, &job->table))
+    job->tape = &request->arrays->tape;
+    job->stops = request->arrays->stops;
+    if (!read_canvas(&reader, job) || !read_file_format(&reader, job) ||
+        !read_shading(&reader, job) || !read_formula(&reader, &request->arrays->tape, &facts) ||
+        !check_limits(job, facts.operations, limits, error) || !check_table_options(&reader))
         return false;
-    if (purpose == PURPOSE_RENDER)
-        return check_table_is_visible(reader, job);
+    request->scope = reader.scope;
+    if (request->purpose == PURPOSE_RENDER)
+        return true;
 
-    const struct text text = formula_of(reader);
-    request->formula = formula_echo(text.bytes, text.length, &reader->scope, reader->error);
+    const struct text text = formula_of(&reader);
+    request->formula = formula_echo(text.bytes, text.length, &reader.scope, error);
     return request->formula != NULL;
 }
 
-struct request *request_new(const struct arguments *arguments, enum purpose purpose,
+struct request *request_new(struct arguments *arguments, enum purpose purpose,
                             const struct limits *limits, struct error *error)
 {
     struct request *const request = malloc(sizeof *request);
     if (request == NULL) {
+        arguments_free(arguments);
         fail_out_of_memory(error);
         return NULL;
     }
-    /* The stops and the tape come last and are large; only what their counts cover is written. */
-    memset(request, 0, offsetof(struct request, job.stops));
-
-    struct reader reader = {arguments, error};
-    if (read_request(&reader, purpose, limits, request))
+    *request = (struct request){
+        .purpose = purpose, .arguments = arguments, .arrays = malloc(sizeof *request->arrays)};
+    if (request->arrays != NULL ? read_parameters(request, limits, error)
+                                : fail_out_of_memory(error))
         return request;
     request_free(request);
     return NULL;
+}
+
+bool request_prepare(struct request *request, const struct resources *resources,
+                     struct error *error)
+{
+    const struct reader reader = {request->arguments, error, request->scope};
+    const bool prepared =
+        cancel_check(resources->cancel, error) &&
+        read_table(&reader, resources, &request->job.table) &&
+        (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
+    arguments_free(request->arguments);
+    request->arguments = NULL;
+    return prepared;
+}
+
+double request_prepare_cost(const struct request *request)
+{
+    enum { NS_PER_BYTE = 100 };
+    double cost = 0;
+    for (int i = 0; i < PARAMETER_COUNT; i++)
+        if (parameters[i].kind == KIND_UPLOAD)
+            cost += NS_PER_BYTE * (double)request->arguments->given[i].text.length;
+    return cost;
 }
 
 void request_free(struct request *request)
 {
     if (request == NULL)
         return;
+    arguments_free(request->arguments);
     table_free(&request->job.table);
+    free(request->arrays);
     free(request->formula);
     free(request);
 }
@@ -146,6 +193,7 @@ void request_free(struct request *request)
 size_t request_memory(const struct request *request)
 {
     const struct table *const table = &request->job.table;
-    return sizeof *request + (request->formula != NULL ? strlen(request->formula) + 1 : 0) +
+    return sizeof *request + sizeof *request->arrays +
+           (request->formula != NULL ? strlen(request->formula) + 1 : 0) +
            table->count * (sizeof *table->knots + sizeof *table->knots_before);
 }

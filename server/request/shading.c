@@ -71,7 +71,7 @@ static bool read_colours(const struct reader *reader, struct job *job)
         return refuse_idle(reader, PARAMETER_COLORS, on_floats);
 
     const struct text text = value_of(reader, PARAMETER_COLORS);
-    if (!colours_read(text.bytes, text.length, job->stops, &job->shading, reader->error))
+    if (!colours_read(text.bytes, text.length, reader->stops, &job->shading, reader->error))
         return error_set_parameter(reader->error, "colors");
     return job->shading.channels < 4 || format->alpha ||
            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_COLORS,

@@ -11,14 +11,13 @@
 
 bool is_given(const struct reader *reader, enum parameter parameter)
 {
-    return reader->arguments->given[parameter].bytes != NULL;
+    return reader->arguments->given[parameter].text.bytes != NULL;
 }
 
 struct text value_of(const struct reader *reader, enum parameter parameter)
 {
-    const struct argument *const given = &reader->arguments->given[parameter];
-    if (given->bytes != NULL)
-        return (struct text){given->bytes, given->length};
+    if (is_given(reader, parameter))
+        return reader->arguments->given[parameter].text;
     const char *const fallback = parameters[parameter].fallback;
     return fallback != NULL ? (struct text){fallback, strlen(fallback)} : (struct text){"", 0};
 }

@@ -3,6 +3,7 @@
 #define SERVER_REQUEST_VALUES_H
 
 #include "formula/formula.h"
+#include "radial/job.h"
 #include "request/arguments.h"
 
 /* One request on its way to a job. */
@@ -10,11 +11,12 @@ struct reader {
     const struct arguments *arguments;
     struct error *error;
     struct formula_scope scope;
+    struct stop *stops; /* where the job's stops are written */
 };
 
 bool is_given(const struct reader *reader, enum parameter parameter);
 
-/* What was given, else the default, else nothing. A NUL follows it. */
+/* What was given, else the default, else nothing. A NUL follows all but an upload. */
 struct text value_of(const struct reader *reader, enum parameter parameter);
 bool value_is(const struct reader *reader, enum parameter parameter, const char *keyword);
 

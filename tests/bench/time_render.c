@@ -25,17 +25,21 @@ static bool render_query(struct renderer *renderer, const char *query, struct fi
                          struct error *error)
 {
     const struct limits limits = {UINT64_MAX, UINT64_MAX};
-    struct arguments *const arguments = arguments_new();
+    struct arguments *const arguments = arguments_new(NULL);
     if (arguments == NULL)
         return fail_out_of_memory(error);
-    struct request *const request = arguments_add_query(arguments, query, strlen(query), error)
-                                        ? request_new(arguments, PURPOSE_RENDER, &limits, error)
-                                        : NULL;
+    if (!arguments_add_query(arguments, query, strlen(query), error)) {
+        arguments_free(arguments);
+        return false;
+    }
+    struct request *const request = request_new(arguments, PURPOSE_RENDER, &limits, error);
     struct cancel_token cancel = {0};
-    const bool made =
-        request != NULL && render_image(renderer, &request->job, &cancel, file, error);
+    struct arena arena = {0};
+    const bool made = request != NULL &&
+                      request_prepare(request, &(struct resources){&arena, &cancel}, error) &&
+                      render_image(renderer, &request->job, &cancel, file, error);
     request_free(request);
-    arguments_free(arguments);
+    arena_clear(&arena);
     return made;
 }
 

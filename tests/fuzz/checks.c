@@ -100,8 +100,8 @@ static void check_job(const struct job *job, const struct limits *limits)
     check_axis(&job->x);
     check_axis(&job->y);
     check_shading(job);
-    check_tape(&job->tape);
-    if (job->table.count > 0 || tape_count(&job->tape, OP_TABLE) > 0)
+    check_tape(job->tape);
+    if (job->table.count > 0 || tape_count(job->tape, OP_TABLE) > 0)
         check_table(&job->table);
 
     REQUIRE(isfinite(job->corner) && job->corner >= 0);
@@ -121,20 +121,24 @@ void check_request(bool (*add)(struct arguments *, const char *, size_t, struct 
 {
     const struct limits limits = {1ULL << 28, 1ULL << 34};
     const enum purpose purpose = size % 2 == 0 ? PURPOSE_RENDER : PURPOSE_INSPECT;
-    struct arguments *const arguments = arguments_new();
+    struct arguments *const arguments = arguments_new(NULL);
     struct request *request = NULL;
     struct error error = {ERROR_NONE};
     if (add(arguments, (const char *)data, size, &error))
         request = request_new(arguments, purpose, &limits, &error);
-    arguments_free(arguments);
+    else
+        arguments_free(arguments);
 
-    if (request == NULL) {
+    struct arena arena = {0};
+    const struct resources resources = {&arena, &(struct cancel_token){0}};
+    if (request != NULL && request_prepare(request, &resources, &error)) {
+        check_job(&request->job, &limits);
+        REQUIRE((request->formula != NULL) == (purpose == PURPOSE_INSPECT));
+        if (request->formula != NULL)
+            check_printable(request->formula);
+    } else {
         check_error(&error);
-        return;
     }
-    check_job(&request->job, &limits);
-    REQUIRE((request->formula != NULL) == (purpose == PURPOSE_INSPECT));
-    if (request->formula != NULL)
-        check_printable(request->formula);
     request_free(request);
+    arena_clear(&arena);
 }

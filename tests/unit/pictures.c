@@ -42,11 +42,13 @@ struct request *request_of(const char *query)
 {
     const struct limits limits = {UINT64_MAX, UINT64_MAX};
     struct error error = {0};
-    struct arguments *const arguments = arguments_new();
+    static struct arena arena; /* kept to the end, so that a test has only the request to free */
+    struct arguments *const arguments = arguments_new(NULL);
     struct request *const request = arguments_add_query(arguments, query, strlen(query), &error)
                                         ? request_new(arguments, PURPOSE_RENDER, &limits, &error)
                                         : NULL;
-    arguments_free(arguments);
+    if (request != NULL)
+        request_prepare(request, &(struct resources){&arena, &(struct cancel_token){0}}, &error);
     assert_string_equal(error.detail, "");
     assert_non_null(request);
     return request;

@@ -15,7 +15,7 @@ static const struct limits no_limits = {UINT64_MAX, UINT64_MAX};
 
 static struct arguments *arguments_of(const char *query)
 {
-    struct arguments *const arguments = arguments_new();
+    struct arguments *const arguments = arguments_new(NULL);
     struct error error;
     if (!arguments_add_query(arguments, query, strlen(query), &error))
         fail_msg("%s: %s", query, error.detail);
@@ -25,10 +25,7 @@ static struct arguments *arguments_of(const char *query)
 static struct request *try_request(const char *query, const struct limits *limits,
                                    struct error *error)
 {
-    struct arguments *const arguments = arguments_of(query);
-    struct request *const request = request_new(arguments, PURPOSE_RENDER, limits, error);
-    arguments_free(arguments);
-    return request;
+    return request_new(arguments_of(query), PURPOSE_RENDER, limits, error);
 }
 
 static struct request *request_of(const char *query)
@@ -116,7 +113,14 @@ static void a_request_counts_the_memory_of_its_table(void **state)
     (void)state;
     struct request *const plain = request_of("width=4&f=r");
     struct request *const tabled = request_of("width=4&table=1%0A0.5%0A0");
-    assert_true(request_memory(tabled) >= request_memory(plain) + 3 * sizeof(struct knot));
+    struct budget budget = {.limit = 1 << 30};
+    struct arena arena = {.reservation.budget = &budget};
+    struct error error;
+    assert_true(
+        request_prepare(tabled, &(struct resources){&arena, &(struct cancel_token){0}}, &error));
+    assert_true(request_memory(tabled) + budget.used >=
+                request_memory(plain) + 3 * sizeof(struct knot));
+    arena_clear(&arena);
     request_free(plain);
     request_free(tabled);
 }
