@@ -63,8 +63,8 @@ def table(rng: Random) -> dict[str, str]:
     if rng.random() < 0.5:
         header = rng.choice([["radius", "gain", "error"], ['"r (mm)"', '"value"', '"sd"']])
         lines.insert(0, separator.join(header[:count]))
-    above = rng.choice([[], [], ["# measured"], ["Lens test", ""]])
-    below = rng.choice([[], [], [""], [separator.join(["Total", "12", "3"][:count])]])
+    above: list[str] = rng.choice([[], [], ["# measured"], ["Lens test", ""]])
+    below: list[str] = rng.choice([[], [], [""], [separator.join(["Total", "12", "3"][:count])]])
     fields = {"table": rng.choice(["\n", "\r\n"]).join(above + lines + below)}
     if count == 3 or rng.random() < 0.2:
         fields["columns"] = rng.choice(["1,2", "1,3", "2", "radius,gain"])
