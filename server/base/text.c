@@ -1,28 +1,36 @@
 #include "base/text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-static const char no_break_space[2] = "\xc2\xa0";
+/* The length of the blank that `text` starts with, or else ends with; 0 if there is none. */
+static size_t blank_bytes(struct text text, const char *const *blanks, bool at_end)
+{
+    for (; *blanks != NULL; blanks++) {
+        const size_t bytes = strlen(*blanks);
+        const char *const at =
+            at_end ? text.bytes + text.length - MIN(bytes, text.length) : text.bytes;
+        if (bytes <= text.length && at[0] == (*blanks)[0] && memcmp(at, *blanks, bytes) == 0)
+            /* A blank of one high byte, after another high byte, is the end of a character. */
+            return bytes == 1 && at > text.bytes && (at[-1] & at[0] & 0x80) ? 0 : bytes;
+    }
+    return 0;
+}
+
+struct text text_without(struct text text, const char *const *blanks)
+{
+    for (size_t bytes; (bytes = blank_bytes(text, blanks, false)) > 0; text.length -= bytes)
+        text.bytes += bytes;
+    for (size_t bytes; (bytes = blank_bytes(text, blanks, true)) > 0;)
+        text.length -= bytes;
+    return text;
+}
 
 struct text text_trimmed(struct text text)
 {
-    const char *start = text.bytes, *end = text.bytes + text.length;
-    while (start < end) {
-        if (isspace((unsigned char)start[0]))
-            start++;
-        else if (isspace((unsigned char)end[-1]))
-            end--;
-        else if (end - start >= 2 && memcmp(start, no_break_space, 2) == 0)
-            start += 2;
-        else if (end - start >= 2 && memcmp(end - 2, no_break_space, 2) == 0)
-            end -= 2;
-        else
-            break;
-    }
-    return (struct text){start, (size_t)(end - start)};
+    static const char *const blanks[] = {" ", "\t", "\n", "\v", "\f", "\r", "\u00a0", NULL};
+    return text_without(text, blanks);
 }
 
 void show_text(struct text text, char shown[SHOWN_CAPACITY])

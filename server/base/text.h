@@ -9,6 +9,9 @@ struct text {
     size_t length;
 };
 
+/* Without any of `blanks`, a list that ends in NULL, at its ends. */
+struct text text_without(struct text text, const char *const *blanks);
+
 /* Without the white space and no-break spaces at its ends. */
 struct text text_trimmed(struct text text);
 

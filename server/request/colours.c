@@ -22,35 +22,26 @@ static const struct {
 #include "request/colours_names.inc"
 };
 
-struct span {
-    const char *start;
-    size_t bytes;
-};
-
-static struct span trimmed(const char *start, const char *end)
+static struct text trimmed(const char *start, const char *end)
 {
-    while (start < end && isspace((unsigned char)*start))
-        start++;
-    while (start < end && isspace((unsigned char)end[-1]))
-        end--;
-    return (struct span){start, (size_t)(end - start)};
+    return text_trimmed((struct text){start, (size_t)(end - start)});
 }
 
-static const struct colour_map *find_map(struct span name)
+static const struct colour_map *find_map(struct text name)
 {
     for (size_t i = 0; i < COUNT_OF(maps); i++)
-        if (equals_ignoring_case(name.start, name.bytes, maps[i].name))
+        if (equals_ignoring_case(name.bytes, name.length, maps[i].name))
             return &maps[i];
     return NULL;
 }
 
-static struct span as_hex(struct span colour)
+static struct text as_hex(struct text colour)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (equals_ignoring_case(colour.start, colour.bytes, names[i].name))
-            return (struct span){names[i].hex, strlen(names[i].hex)};
-    const size_t hash = colour.bytes > 0 && colour.start[0] == '#';
-    return (struct span){colour.start + hash, colour.bytes - hash};
+        if (equals_ignoring_case(colour.bytes, colour.length, names[i].name))
+            return (struct text){names[i].hex, strlen(names[i].hex)};
+    const size_t hash = colour.length > 0 && colour.bytes[0] == '#';
+    return (struct text){colour.bytes + hash, colour.length - hash};
 }
 
 static int hex_digit(char c)
@@ -59,46 +50,46 @@ static int hex_digit(char c)
 }
 
 /* Returns how many channels are written, 3 or 4, or 0 if this is not a colour. */
-static uint32_t read_colour(struct span colour, double rgba[4])
+static uint32_t read_colour(struct text colour, double rgba[4])
 {
-    const struct span hex = as_hex(colour);
-    if (hex.bytes != 3 && hex.bytes != 4 && hex.bytes != 6 && hex.bytes != 8)
+    const struct text hex = as_hex(colour);
+    if (hex.length != 3 && hex.length != 4 && hex.length != 6 && hex.length != 8)
         return 0;
-    for (size_t i = 0; i < hex.bytes; i++)
-        if (!isxdigit((unsigned char)hex.start[i]))
+    for (size_t i = 0; i < hex.length; i++)
+        if (!isxdigit((unsigned char)hex.bytes[i]))
             return 0;
 
-    const size_t digits = hex.bytes > 4 ? 2 : 1;
-    const size_t channels = hex.bytes / digits;
+    const size_t digits = hex.length > 4 ? 2 : 1;
+    const size_t channels = hex.length / digits;
     rgba[3] = 1;
     for (size_t i = 0; i < channels; i++) {
-        const char *const channel = hex.start + i * digits;
+        const char *const channel = hex.bytes + i * digits;
         rgba[i] = (hex_digit(channel[0]) * 16 + hex_digit(channel[digits - 1])) / 255.0;
     }
     return (uint32_t)channels;
 }
 
-static bool read_position(struct span text, double *position)
+static bool read_position(struct text text, double *position)
 {
     char copy[NUMERAL_MAX_BYTES + 1] = "";
     struct numeral numeral;
-    if (text.bytes >= sizeof copy)
+    if (text.length >= sizeof copy)
         return false;
-    memcpy(copy, text.start, text.bytes);
-    if (numeral_scan(copy, &numeral) != copy + text.bytes)
+    memcpy(copy, text.bytes, text.length);
+    if (numeral_scan(copy, &numeral) != copy + text.length)
         return false;
     *position = numeral_value(&numeral);
     return *position >= 0 && *position <= 1;
 }
 
-static bool refuse_colour(struct span colour, struct error *error)
+static bool refuse_colour(struct text colour, struct error *error)
 {
     if (find_map(colour))
         return fail(error, ERROR_BAD_PARAMETER,
                     "colors: \"%.*s\" is a whole map and cannot be a stop. Give it alone.",
-                    QUOTED(colour.start, colour.bytes));
+                    QUOTED(colour.bytes, colour.length));
 
-    struct guess guess = {.text = colour.start, .bytes = colour.bytes};
+    struct guess guess = {.text = colour.bytes, .bytes = colour.length};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         guess_offer(&guess, maps[i].name, strlen(maps[i].name));
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -108,7 +99,7 @@ static bool refuse_colour(struct span colour, struct error *error)
                 "colors: \"%.*s\" is not a colour%s%s. Give a map (viridis, magma, inferno, "
                 "plasma, turbo or twilight), or CSS names or hex stops such as "
                 "black,f80@0.3,ff880080. In a URL, leave out the #.",
-                QUOTED(colour.start, colour.bytes), near ? "; the nearest name is " : "",
+                QUOTED(colour.bytes, colour.length), near ? "; the nearest name is " : "",
                 near ? guess.word : "");
 }
 
@@ -117,7 +108,7 @@ static bool read_stop(const char *start, const char *end, struct stop *stop, uin
                       struct error *error)
 {
     const char *const at = memchr(start, '@', (size_t)(end - start));
-    const struct span colour = trimmed(start, at ? at : end);
+    const struct text colour = trimmed(start, at ? at : end);
     const uint32_t written = read_colour(colour, stop->rgba);
     if (written == 0)
         return refuse_colour(colour, error);
@@ -130,7 +121,7 @@ static bool read_stop(const char *start, const char *end, struct stop *stop, uin
                 QUOTED(start, end - start));
 }
 
-/* As in CSS: the ends default to 0 and 1, and the rest share the room between their neighbours. */
+/* As in CSS: the ends default to 0 and 1, and the rest are spaced evenly between those given. */
 static bool spread_positions(struct stop *stops, uint32_t count, struct error *error)
 {
     if (isnan(stops[0].position))
@@ -141,24 +132,24 @@ static bool spread_positions(struct stop *stops, uint32_t count, struct error *e
     for (uint32_t from = 0, to = 1; to < count; to++) {
         if (isnan(stops[to].position))
             continue;
-        const double room = stops[to].position - stops[from].position;
-        if (room < 0)
+        const double gap = stops[to].position - stops[from].position;
+        if (gap < 0)
             return fail(error, ERROR_BAD_PARAMETER,
                         "colors: position %g comes after %g. List the stops in rising order.",
                         stops[to].position, stops[from].position);
         for (uint32_t i = from + 1; i < to; i++)
-            stops[i].position = stops[from].position + room * (i - from) / (to - from);
+            stops[i].position = stops[from].position + gap * (i - from) / (to - from);
         from = to;
     }
     return true;
 }
 
-static bool read_stops(struct span text, struct stop *stops, struct shading *shading,
+static bool read_stops(struct text text, struct stop *stops, struct shading *shading,
                        struct error *error)
 {
-    const char *const end = text.start + text.bytes;
+    const char *const end = text.bytes + text.length;
     uint32_t count = 0;
-    for (const char *start = text.start; start;) {
+    for (const char *start = text.bytes; start;) {
         if (count == MAX_WRITTEN_STOPS)
             return fail(error, ERROR_BAD_PARAMETER, "colors takes at most %d stops.",
                         MAX_WRITTEN_STOPS);
@@ -170,7 +161,7 @@ static bool read_stops(struct span text, struct stop *stops, struct shading *sha
     if (count < 2)
         return fail(error, ERROR_BAD_PARAMETER,
                     "colors needs 2 to %d stops, such as colors=black,%.*s.", MAX_WRITTEN_STOPS,
-                    QUOTED(text.start, text.bytes));
+                    QUOTED(text.bytes, text.length));
     shading->stop_count = count;
     return spread_positions(stops, count, error);
 }
@@ -178,7 +169,7 @@ static bool read_stops(struct span text, struct stop *stops, struct shading *sha
 bool colours_read(const char *text, size_t bytes, struct stop stops[JOB_MAX_STOPS],
                   struct shading *shading, struct error *error)
 {
-    const struct span whole = trimmed(text, text + bytes);
+    const struct text whole = trimmed(text, text + bytes);
     const struct colour_map *const map = find_map(whole);
     shading->channels = 3;
     if (!map)

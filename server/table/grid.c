@@ -1,4 +1,5 @@
 #include "table/grid.h"
+#include "base/text.h"
 
 #include <csv.h>
 #include <stdarg.h>
@@ -56,19 +57,11 @@ static const char *comment_in(struct line line, char separator)
 
 static char *trim(char *text)
 {
-    while (blank_length(text) > 0)
-        text += blank_length(text);
-    char *end = text;
-    for (char *at = text; *at != '\0';) {
-        const size_t blank = blank_length(at);
-        const bool inside_character = at > text && (at[-1] & *at & 0x80) && blank == 1;
-        if (*at == '\n')
-            *at = ' ';
-        at += MAX(blank, 1);
-        if (blank == 0 || inside_character)
-            end = at;
-    }
-    *end = '\0';
+    const struct text kept = text_without((struct text){text, strlen(text)}, cell_blanks);
+    text += kept.bytes - text;
+    text[kept.length] = '\0';
+    for (char *at = text; (at = strchr(at, '\n')) != NULL;)
+        *at = ' ';
     return text;
 }
 

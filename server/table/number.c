@@ -14,11 +14,12 @@ static size_t length_of_any(const char *text, const char *const *choices, size_t
     return 0;
 }
 
+/* The last is the no-break space of Windows' code pages. */
+const char *const cell_blanks[] = {" ", "\t", "\n", "\u00a0", "\u202f", "\u2009", "\xa0", NULL};
+
 size_t blank_length(const char *text)
 {
-    /* The last is the no-break space of Windows' code pages. */
-    static const char *const blanks[] = {" ", "\t", "\n", "\u00a0", "\u202f", "\u2009", "\xa0"};
-    return length_of_any(text, blanks, COUNT_OF(blanks));
+    return length_of_any(text, cell_blanks, COUNT_OF(cell_blanks) - 1);
 }
 
 static const char *scan_sign(const char *text, bool *negative)

@@ -41,5 +41,6 @@ bool is_spreadsheet_error(const char *text, const char *end);
 
 /* The length of the space, tab, line break or no-break space at `text`, or 0. */
 size_t blank_length(const char *text);
+extern const char *const cell_blanks[]; /* ends in NULL */
 
 #endif
