@@ -72,7 +72,7 @@ lint shellcheck '\.sh$|^\.ci/run$|^deploy/debian/' shellcheck
 lint black '\.py$' at_version 'black, 23' black black --line-length 100 --check --diff --quiet
 lint flake8 '\.py$' "$python" -m flake8
 lint mypy '^(?!tests/api/|tests/deploy/)(?!.*/test_[^/]*$).*\.py$' "$python" -m mypy
-lint 'eslint, tsc, redocly' '^(server/(http|playground)|tests/web)/.*\.(m?js|json|yaml)$' tests/web/lint.sh
+lint 'eslint, tsc, redocly' '^(server/(http|playground)|tests/web)/.*\.(m?js|json|yaml)$|openapi\.c$|parameters\.inc$' tests/web/lint.sh
 lint clang-tidy '\.c$' at_version 'version 14' clang-tidy tidy_c
 lint 'clang-tidy (CUDA)' '\.cu$' at_version 'version 14' clang-tidy tidy_cuda
 

@@ -3,7 +3,7 @@
 #ifndef RADIAL_JOB_H
 #define RADIAL_JOB_H
 
-#include "radial/portable.h"
+#include "radial/format.h"
 #include "radial/table.h"
 #include "radial/tape.h"
 
@@ -43,15 +43,6 @@ struct stop {
 
 enum normalize { NORMALIZE_NONE, NORMALIZE_SUM, NORMALIZE_PEAK };
 enum encoder { ENCODER_FAST, ENCODER_SMALL, ENCODER_STB };
-enum format {
-    FORMAT_PNG,
-    FORMAT_JPEG,
-    FORMAT_TGA,
-    FORMAT_BMP,
-    FORMAT_NPY,
-    FORMAT_TIFF,
-    FORMAT_FITS
-};
 
 struct job {
     struct axis x, y;

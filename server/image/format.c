@@ -2,16 +2,9 @@
 
 #include "image/writer.h"
 
-const struct format_info formats[FORMAT_COUNT] = {
-    [FORMAT_PNG] = {"png", NULL, "image/png", .frames = true, .alpha = true, .extension = "apng"},
-    [FORMAT_JPEG] = {"jpeg", "jpg", "image/jpeg"},
-    [FORMAT_TGA] = {"tga", NULL, "image/x-tga", .alpha = true},
-    [FORMAT_BMP] = {"bmp", NULL, "image/bmp", .alpha = true},
-    [FORMAT_NPY] = {"npy", NULL, "application/x-npy", .floats = true, .frames = true},
-    [FORMAT_TIFF] = {"tiff", "tif", "image/tiff", .floats = true},
-    [FORMAT_FITS] = {"fits", NULL, "image/fits", .floats = true, .frames = true,
-                     .extension = "fit"},
-};
+#define ROW(id, ...) {__VA_ARGS__},
+const struct format_info formats[FORMAT_COUNT] = {FORMATS(ROW)};
+#undef ROW
 
 const struct format_info *format_find(struct text name, bool is_extension)
 {

@@ -16,8 +16,6 @@ struct format_info {
     const char *extension; /* one more that a file's name may have, or NULL */
 };
 
-enum { FORMAT_COUNT = FORMAT_FITS + 1 };
-
 /* Indexed by enum format. */
 extern const struct format_info formats[FORMAT_COUNT];
 

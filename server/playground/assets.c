@@ -18,10 +18,11 @@ static json_t *list_parameters(void)
     json_t *const list = json_array();
     for (const struct parameter_info *each = parameters; each < parameters + PARAMETER_COUNT;
          each++)
-        json_array_append_new(list, json_pack("{s:s, s:s?, s:s?, s:s, s:b, s:s}", "name",
-                                              each->name, "alias", each->alias, "default",
-                                              each->fallback, "forms", each->forms, "keyword",
-                                              each->kind == KIND_KEYWORD, "help", each->help));
+        json_array_append_new(
+            list, json_pack("{s:s, s:s?, s:s?, s:s, s:b, s:s}", "name", each->name, "alias",
+                            each->alias, "default", each->fallback, "forms", each->forms, "keyword",
+                            each->kind == KIND_KEYWORD || each->kind == KIND_BOOLEAN, "help",
+                            each->help));
     return list;
 }
 

@@ -1,5 +1,24 @@
 # Embeds the playground and the OpenAPI description, as the table that playground/assets.h declares.
-# CMake runs again by itself when one of the files changes, comes or goes.
+# Where it is included, this file sets up the build step, which runs it again as a script.
+
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+    add_executable(openapi deploy/openapi.c server/request/parameters.c server/base/text.c)
+    target_include_directories(openapi PRIVATE include server)
+    target_compile_definitions(openapi PRIVATE RADIALD_VERSION="${PROJECT_VERSION}")
+    target_link_libraries(openapi PRIVATE jansson)
+    set(template ${PROJECT_SOURCE_DIR}/server/http/openapi.json)
+    add_custom_command(OUTPUT openapi.json COMMAND openapi ${template} openapi.json
+        DEPENDS openapi ${template})
+
+    set(folder ${CMAKE_CURRENT_LIST_DIR})
+    file(GLOB files CONFIGURE_DEPENDS
+        ${folder}/*.html ${folder}/*.css ${folder}/*.js ${folder}/*.json ${folder}/*.svg)
+    list(APPEND files ${PROJECT_BINARY_DIR}/openapi.json)
+    add_custom_command(OUTPUT embedded_assets.c DEPENDS ${files} ${CMAKE_CURRENT_LIST_FILE} VERBATIM
+        COMMAND ${CMAKE_COMMAND} "-Dfiles=${files}" -P ${CMAKE_CURRENT_LIST_FILE})
+    target_sources(radial PRIVATE ${PROJECT_BINARY_DIR}/embedded_assets.c)
+    return()
+endif()
 
 set(media_type.html "text/html; charset=utf-8")
 set(media_type.css "text/css; charset=utf-8")
@@ -7,33 +26,18 @@ set(media_type.js "text/javascript; charset=utf-8")
 set(media_type.json "application/json")
 set(media_type.svg "image/svg+xml")
 
-function(embed_assets output)
-    set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
-    file(GLOB files CONFIGURE_DEPENDS ${folder}/../http/openapi.json
-        ${folder}/*.html ${folder}/*.css ${folder}/*.js ${folder}/*.json ${folder}/*.svg)
-    foreach(file IN LISTS files)
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-        cmake_path(GET file FILENAME name)
-        cmake_path(GET name EXTENSION LAST_ONLY extension)
-        string(MAKE_C_IDENTIFIER ${name} array)
-        string(REPLACE playground/index.html "" path /playground/${name})
-        string(REPLACE playground/openapi openapi path ${path})
-        file(SHA1 ${file} digest)
-        file(READ ${file} bytes HEX)
-        string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-        string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
-        string(APPEND rows "    {\"${path}\", \"${media_type${extension}}\", \"\\\"${digest}\\\"\", "
-            "${array}, sizeof ${array}},\n")
-    endforeach()
-    file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
-#include "playground/assets.h"
-
-@arrays@
-const struct asset assets[] = {
-@rows@    {NULL},
-};
-]])
-endfunction()
-
-embed_assets(${PROJECT_BINARY_DIR}/embedded_assets.c)
-target_sources(radial PRIVATE ${PROJECT_BINARY_DIR}/embedded_assets.c)
+foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    cmake_path(GET name EXTENSION LAST_ONLY extension)
+    string(MAKE_C_IDENTIFIER ${name} array)
+    string(REPLACE playground/index.html "" path /playground/${name})
+    string(REPLACE playground/openapi openapi path ${path})
+    file(SHA1 ${file} digest)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND arrays "static const unsigned char ${array}[] = {${bytes}};\n")
+    string(APPEND rows "    {\"${path}\", \"${media_type${extension}}\", \"\\\"${digest}\\\"\", "
+        "${array}, sizeof ${array}},\n")
+endforeach()
+file(WRITE embedded_assets.c "#include \"playground/assets.h\"\n\n${arrays}\n"
+    "const struct asset assets[] = {\n${rows}    {NULL},\n};\n")

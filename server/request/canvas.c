@@ -4,8 +4,6 @@
 #include "radial/maths.h"
 #include "request/values.h"
 
-enum { MAX_CANVAS_SIDE = 1 << 24 };
-
 static bool read_size(const struct reader *reader, struct job *job)
 {
     if (!is_given(reader, PARAMETER_WIDTH)) {
@@ -14,7 +12,7 @@ static bool read_size(const struct reader *reader, struct job *job)
         return error_set_parameter(reader->error, "width");
     }
     const bool whole = value_is(reader, PARAMETER_WINDOW, "all");
-    const uint32_t limit = whole ? JOB_MAX_SIDE : MAX_CANVAS_SIDE;
+    const uint32_t limit = whole ? JOB_MAX_SIDE : parameters[PARAMETER_WIDTH].most;
     const char *const advice = whole ? "Draw a larger canvas in tiles, with window=X,Y,W,H."
                                      : "Use a smaller canvas, with a larger pitch.";
     const enum parameter height =
@@ -79,7 +77,7 @@ static bool read_centre(const struct reader *reader, struct job *job)
     } else if (value_is(reader, PARAMETER_CENTER, "middle")) {
         centre[0] = (job->x.canvas - 1) / 2.0;
         centre[1] = (job->y.canvas - 1) / 2.0;
-    } else if (!read_constants(reader, PARAMETER_CENTER, 2, 2, centre)) {
+    } else if (!read_constants(reader, PARAMETER_CENTER, centre)) {
         return false;
     }
     job->x.centre = centre[0];
@@ -93,7 +91,7 @@ static bool read_centre(const struct reader *reader, struct job *job)
 static bool read_pitch(const struct reader *reader, struct job *job)
 {
     double pitch[2];
-    if (!read_constants(reader, PARAMETER_PITCH, 1, 2, pitch))
+    if (!read_constants(reader, PARAMETER_PITCH, pitch))
         return false;
     job->x.pitch = pitch[0];
     job->y.pitch = pitch[1];
@@ -112,6 +110,5 @@ bool read_canvas(struct reader *reader, struct job *job)
     if (!read_window(reader, job) || !read_centre(reader, job))
         return false;
     reader->scope.corner = job->corner;
-    return read_pitch(reader, job) &&
-           read_whole(reader, PARAMETER_SAMPLES, 1, JOB_MAX_SAMPLES, &job->samples);
+    return read_pitch(reader, job) && read_whole(reader, PARAMETER_SAMPLES, &job->samples);
 }

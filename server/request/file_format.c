@@ -2,8 +2,6 @@
 #include "image/format.h"
 #include "request/values.h"
 
-enum { MAX_FRAMES = 10000, MAX_FPS = 100, MAX_QUALITY = 100 };
-
 static bool read_format(const struct reader *reader, struct job *job)
 {
     const struct format_info *const format = format_find(value_of(reader, PARAMETER_FORMAT), false);
@@ -32,8 +30,9 @@ static bool read_depth(const struct reader *reader, struct job *job)
 
 static bool read_frames(const struct reader *reader, struct job *job)
 {
-    if (!read_count(reader, PARAMETER_FRAMES, MAX_FRAMES, "Use fewer frames.", &job->frames) ||
-        !read_whole(reader, PARAMETER_FPS, 1, MAX_FPS, &job->fps))
+    if (!read_count(reader, PARAMETER_FRAMES, parameters[PARAMETER_FRAMES].most,
+                    "Use fewer frames.", &job->frames) ||
+        !read_whole(reader, PARAMETER_FPS, &job->fps))
         return false;
     const struct format_info *const format = &formats[job->format];
     if (job->frames > 1 && !format->frames)
@@ -62,7 +61,7 @@ static bool read_encoder(const struct reader *reader, struct job *job)
 
 static bool read_quality(const struct reader *reader, struct job *job)
 {
-    return read_whole(reader, PARAMETER_QUALITY, 1, MAX_QUALITY, &job->quality) &&
+    return read_whole(reader, PARAMETER_QUALITY, &job->quality) &&
            (job->format == FORMAT_JPEG ||
             allow_only_default(reader, PARAMETER_QUALITY, "but with format=jpeg"));
 }

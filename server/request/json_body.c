@@ -7,7 +7,7 @@
 #include "request/arguments.h"
 #include "table/file.h"
 
-/* A table's rows, and room for its headers and for the other parameters' lists. */
+/* A table's rows, and some more for its headers and for the other parameters' lists. */
 enum { MAX_CONTAINERS = TABLE_MAX_ROWS + 1000 };
 
 /* jansson spends a hundred times their length on empty arrays and objects, so count them first. */

@@ -1,8 +1,15 @@
 #include "request/parameters.h"
 
-#define ROW(id, name, alias, kind, ...) {name, alias, KIND_##kind, __VA_ARGS__},
-const struct parameter_info parameters[PARAMETER_COUNT] = {PARAMETERS(ROW)};
-#undef ROW
+#include "radial/job.h"
+
+#define BAR_AND_NAME(id, name, ...) "|" name
+#define FORMAT_NAMES                (&FORMATS(BAR_AND_NAME)[1])
+
+const struct parameter_info parameters[PARAMETER_COUNT] = {
+#define PARAMETER(id, name, kind, ...) {name, KIND_##kind, __VA_ARGS__},
+#include "request/parameters.inc"
+#undef PARAMETER
+};
 
 enum parameter parameter_named(struct text name)
 {

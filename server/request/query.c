@@ -43,7 +43,7 @@ static size_t decode(struct text raw, char plus, char *decoded)
 }
 
 /* Outside a formula, a typed `+` is a plus only in a number such as numpy's 1.0e+00. */
-static void settle_plain_pluses(char *text, size_t length)
+static void resolve_plain_pluses(char *text, size_t length)
 {
     for (size_t at = 0; at < length; at++) {
         if (text[at] != '+')
@@ -65,7 +65,7 @@ static size_t decode_value(struct text raw, enum parameter parameter, char *deco
     if (kind == KIND_FORMULA || kind == KIND_CONSTANTS)
         formula_settle_pluses(decoded, length);
     else
-        settle_plain_pluses(decoded, length);
+        resolve_plain_pluses(decoded, length);
     return length;
 }
 
@@ -80,18 +80,18 @@ static bool looks_like_formula_tail(struct text name, struct text value, bool af
 }
 
 static bool add_pair(struct arguments *arguments, struct text pair, bool after_two_ampersands,
-                     char *scratch, struct error *error)
+                     char *decoded, struct error *error)
 {
     const char *const end = pair.bytes + pair.length;
     const char *const equals = memchr(pair.bytes, '=', pair.length);
     const struct text raw_name = {pair.bytes, (size_t)((equals ? equals : end) - pair.bytes)};
     const char *const start = equals ? equals + 1 : end;
 
-    const struct text name = {scratch, decode(raw_name, ' ', scratch)};
+    const struct text name = {decoded, decode(raw_name, ' ', decoded)};
     const enum parameter parameter = parameter_named(name);
-    const struct text value = {scratch + name.length,
+    const struct text value = {decoded + name.length,
                                decode_value((struct text){start, (size_t)(end - start)}, parameter,
-                                            scratch + name.length)};
+                                            decoded + name.length)};
     if (arguments_add(arguments, name.bytes, name.length, value.bytes, value.length, error))
         return true;
 

@@ -29,7 +29,7 @@ static bool read_wrap(const struct reader *reader, struct shading *shading)
 {
     double period[2] = {1, 1};
     shading->tone = value_is(reader, PARAMETER_WRAP, "none") ? TONE_RANGE : TONE_WRAP;
-    if (shading->tone == TONE_WRAP && !read_constants(reader, PARAMETER_WRAP, 1, 1, period))
+    if (shading->tone == TONE_WRAP && !read_constants(reader, PARAMETER_WRAP, period))
         return false;
     shading->period = period[0];
     return shading->period > 0 ||
@@ -42,7 +42,7 @@ static bool read_range(const struct reader *reader, struct job *job)
 {
     double range[2] = {0, 1};
     job->auto_range = value_is(reader, PARAMETER_RANGE, "auto");
-    if (!job->auto_range && !read_constants(reader, PARAMETER_RANGE, 2, 2, range))
+    if (!job->auto_range && !read_constants(reader, PARAMETER_RANGE, range))
         return false;
     job->shading.low = range[0];
     job->shading.high = range[1];
@@ -95,15 +95,13 @@ static bool read_levels(const struct reader *reader, struct job *job)
         return refuse_idle(reader, PARAMETER_LEVELS, "without wrap");
     if (shading->channels > 1)
         return refuse_idle(reader, PARAMETER_LEVELS, "with colors");
-    return read_whole(reader, PARAMETER_LEVELS, 2, shading->levels, &shading->levels);
+    return read_whole_up_to(reader, PARAMETER_LEVELS, shading->levels, &shading->levels);
 }
 
 static bool read_dither(const struct reader *reader, struct job *job)
 {
-    int choice; /* among false, true, 0, 1 */
-    if (!read_keyword(reader, PARAMETER_DITHER, &choice))
+    if (!read_boolean(reader, PARAMETER_DITHER, &job->shading.dither))
         return false;
-    job->shading.dither = choice % 2 == 1;
     return !job->shading.dither || !formats[job->format].floats ||
            refuse_idle(reader, PARAMETER_DITHER, on_floats);
 }

@@ -91,9 +91,10 @@ bool parse_whole(struct text text, double *number)
     return end == text.bytes + text.length && *number == trunc(*number);
 }
 
-bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t low, uint32_t high,
-                uint32_t *number)
+bool read_whole_up_to(const struct reader *reader, enum parameter parameter, uint32_t high,
+                      uint32_t *number)
 {
+    const uint32_t low = parameters[parameter].least;
     double parsed;
     if (!parse_whole(value_of(reader, parameter), &parsed) || parsed < low || parsed > high)
         return refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
@@ -103,6 +104,11 @@ bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t 
     return true;
 }
 
+bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t *number)
+{
+    return read_whole_up_to(reader, parameter, parameters[parameter].most, number);
+}
+
 bool read_count(const struct reader *reader, enum parameter parameter, uint32_t limit,
                 const char *advice, uint32_t *count)
 {
@@ -110,7 +116,7 @@ bool read_count(const struct reader *reader, enum parameter parameter, uint32_t 
     if (parse_whole(value_of(reader, parameter), &parsed) && parsed > limit)
         return refuse_value(reader, ERROR_TOO_LARGE, parameter, "is past the limit of %u. %s",
                             limit, advice);
-    return read_whole(reader, parameter, 1, limit, count);
+    return read_whole_up_to(reader, parameter, limit, count);
 }
 
 bool refuse_form(const struct reader *reader, enum parameter parameter)
@@ -133,19 +139,26 @@ bool read_keyword(const struct reader *reader, enum parameter parameter, int *ch
     }
 }
 
-bool read_constants(const struct reader *reader, enum parameter parameter, uint32_t fewest,
-                    uint32_t most, double values[2])
+bool read_boolean(const struct reader *reader, enum parameter parameter, bool *value)
 {
+    int choice; /* among false, true, 0, 1 */
+    const bool valid = read_keyword(reader, parameter, &choice);
+    *value = choice % 2 == 1;
+    return valid;
+}
+
+bool read_constants(const struct reader *reader, enum parameter parameter, double values[2])
+{
+    const struct parameter_info *const info = &parameters[parameter];
     const struct text text = value_of(reader, parameter);
     struct formula_numbers numbers;
     if (!formula_constants(text.bytes, text.length, &reader->scope, &numbers, reader->error))
         return refuse_formula(reader, parameter);
-    if (numbers.count < fewest || numbers.count > most)
+    if (numbers.count < info->least || numbers.count > info->most)
         return refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
                             "has %u number%s. Write %s=%s%s.", numbers.count,
-                            numbers.count == 1 ? "" : "s", parameters[parameter].name,
-                            parameters[parameter].forms,
-                            numbers.count > most ? ", with a point in any decimals" : "");
+                            numbers.count == 1 ? "" : "s", info->name, info->forms,
+                            numbers.count > info->most ? ", with a point in any decimals" : "");
     values[0] = numbers.values[0];
     values[1] = numbers.values[numbers.count - 1];
     return (isfinite(values[0]) && isfinite(values[1])) ||

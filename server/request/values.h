@@ -6,7 +6,7 @@
 #include "radial/job.h"
 #include "request/arguments.h"
 
-/* One request on its way to a job. */
+/* What the functions that fill a job share. */
 struct reader {
     const struct arguments *arguments;
     struct error *error;
@@ -37,17 +37,18 @@ bool refuse_formula(const struct reader *reader, enum parameter parameter);
 /* Whether all of `text`, which a NUL or a separator follows, is a whole number, of any size. */
 bool parse_whole(struct text text, double *number);
 
-/* A number outside `low` to `high` is a bad parameter. */
-bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t low, uint32_t high,
-                uint32_t *number);
+/* A number outside the parameter's bounds, or above `high`, is a bad parameter. */
+bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t *number);
+bool read_whole_up_to(const struct reader *reader, enum parameter parameter, uint32_t high,
+                      uint32_t *number);
 /* A count from 1, which is too large past `limit`; `advice` then says what to do. */
 bool read_count(const struct reader *reader, enum parameter parameter, uint32_t limit,
                 const char *advice, uint32_t *count);
 /* Gives the keyword's place among the parameter's forms. */
 bool read_keyword(const struct reader *reader, enum parameter parameter, int *choice);
-/* Reads from `fewest` to `most` finite numbers; one alone fills both values. */
-bool read_constants(const struct reader *reader, enum parameter parameter, uint32_t fewest,
-                    uint32_t most, double values[2]);
+bool read_boolean(const struct reader *reader, enum parameter parameter, bool *value);
+/* Reads as many finite numbers as the parameter takes; one alone fills both values. */
+bool read_constants(const struct reader *reader, enum parameter parameter, double values[2]);
 
 /* The parts of a job. Each fills its own fields, and needs those above it to be filled. */
 bool read_canvas(struct reader *reader, struct job *job);

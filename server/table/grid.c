@@ -1,11 +1,12 @@
 #include "table/grid.h"
-#include "base/text.h"
 
 #include <csv.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/text.h"
 
 struct line {
     const char *start, *stop; /* without the line ending */

@@ -15,7 +15,6 @@ MEDIA_TYPES = {
 PAGE = set(SERVER.glob("playground/[!.]*")) - set(SERVER.glob("playground/assets.*"))
 FILES = {f"/playground/{path.name}": path for path in sorted(PAGE)}
 FILES["/"] = FILES.pop("/playground/index.html")
-FILES["/openapi.json"] = SERVER / "http/openapi.json"
 
 
 def test_each_file_is_served_as_it_is_with_its_type_and_needs_no_token(start_daemon):
@@ -26,11 +25,14 @@ def test_each_file_is_served_as_it_is_with_its_type_and_needs_no_token(start_dae
         reply = daemon.get(target)
         assert reply.ok() == path.read_bytes(), target
         assert reply.headers["Content-Type"] == MEDIA_TYPES[path.suffix]
+    reply = daemon.get("/openapi.json")
+    assert reply.json()["openapi"] == "3.1.0"
+    assert reply.headers["Content-Type"] == MEDIA_TYPES[".json"]
 
 
 def test_a_file_is_sent_again_only_to_a_client_that_lacks_its_tag(cpu_daemon):
-    tags = {target: cpu_daemon.get(target).headers["ETag"] for target in FILES}
-    assert len(set(tags.values())) == len(FILES)
+    tags = {target: cpu_daemon.get(target).headers["ETag"] for target in [*FILES, "/openapi.json"]}
+    assert len(set(tags.values())) == len(FILES) + 1
     for offered in (tags["/"], f'"other", W/{tags["/"]}', "*"):
         reply = cpu_daemon.get("/", {"If-None-Match": offered})
         assert (reply.status, reply.body, reply.headers["ETag"]) == (304, b"", tags["/"])

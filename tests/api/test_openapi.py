@@ -2,13 +2,10 @@
 
 import json
 import re
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 from readers import decode
-
-SERVER = Path(__file__).resolve().parents[2] / "server"
 
 
 def resolved(node, root):
@@ -22,20 +19,33 @@ def resolved(node, root):
     return {key: resolved(value, root) for key, value in node.items()}
 
 
-WRITTEN = json.loads((SERVER / "http/openapi.json").read_text(encoding="utf-8"))
-API = resolved(WRITTEN, WRITTEN)
-RENDER = API["paths"]["/v1/render"]
-BODIES = RENDER["post"]["requestBody"]["content"]
-SCHEMAS = {
-    each["name"]: each["schema"] for each in RENDER["get"]["parameters"] if each["in"] == "query"
-}
-PROBLEMS = {
-    code: example["value"]
-    for response in API["components"]["responses"].values()
-    for media_type, content in response.get("content", {}).items()
-    if media_type == "application/problem+json"
-    for code, example in content["examples"].items()
-}
+@pytest.fixture(scope="module")
+def api(cpu_daemon):
+    served = cpu_daemon.get("/openapi.json").json()
+    return resolved(served, served)
+
+
+@pytest.fixture(scope="module")
+def render(api):
+    return api["paths"]["/v1/render"]
+
+
+@pytest.fixture(scope="module")
+def schemas(render):
+    given = render["get"]["parameters"]
+    return {each["name"]: each["schema"] for each in given if each["in"] == "query"}
+
+
+@pytest.fixture(scope="module")
+def problems(api):
+    return {
+        code: example["value"]
+        for response in api["components"]["responses"].values()
+        for media_type, content in response.get("content", {}).items()
+        if media_type == "application/problem+json"
+        for code, example in content["examples"].items()
+    }
+
 
 # What else a request needs for a parameter, or for one value of it, to have an effect.
 TABLE = {"f": "table(r)", "table": "r,value\n0,1\n9,0"}
@@ -89,10 +99,10 @@ def conforms(validate):
     return check
 
 
-def test_every_query_and_body_has_just_the_parameters_of_the_table(parameter_table):
+def test_every_query_and_body_has_just_the_parameters_of_the_table(parameter_table, api):
     helps = {name: row["help"] for name, row in parameter_table.items()}
     for path in ("/v1/render", "/v1/inspect"):
-        for method, operation in API["paths"][path].items():
+        for method, operation in api["paths"][path].items():
             if method == "post":
                 bodies = operation["requestBody"]["content"].values()
                 assert [set(body["schema"]["properties"]) for body in bodies] == 3 * [set(helps)]
@@ -101,9 +111,9 @@ def test_every_query_and_body_has_just_the_parameters_of_the_table(parameter_tab
                 assert {each["name"]: each["description"] for each in query} == helps
 
 
-def test_defaults_and_keywords_are_those_of_the_table(parameter_table):
+def test_defaults_and_keywords_are_those_of_the_table(parameter_table, schemas):
     for name, row in parameter_table.items():
-        schema = SCHEMAS[name]
+        schema = schemas[name]
         stated = as_text(schema["default"]) if "default" in schema else None
         # A client that sent frames=1 unasked would get an array with one more axis.
         assert stated == (None if name == "frames" else row["default"]), name
@@ -111,39 +121,38 @@ def test_defaults_and_keywords_are_those_of_the_table(parameter_table):
             assert "|".join(map(str, schema["enum"])) == row["forms"], name
 
 
-def test_a_client_may_send_every_default(cpu_daemon):
-    defaults = {name: schema["default"] for name, schema in SCHEMAS.items() if "default" in schema}
-    for file_format in SCHEMAS["format"]["enum"]:
+def test_a_client_may_send_every_default(cpu_daemon, schemas):
+    defaults = {name: schema["default"] for name, schema in schemas.items() if "default" in schema}
+    for file_format in schemas["format"]["enum"]:
         asked = {"width": 8, "f": "u", "format": file_format}
         assert cpu_daemon.render(json=defaults | asked).ok() == cpu_daemon.render(json=asked).ok()
 
 
-@pytest.mark.parametrize("name", SCHEMAS)
-def test_examples_keywords_and_bounds_are_accepted_and_nothing_past_the_bounds(cpu_daemon, name):
-    schema = SCHEMAS[name]
-    good = schema.get("examples", []) + schema.get("enum", [])
-    for bound, beyond in (("minimum", -1), ("maximum", 1)):
-        if bound in schema:
-            good.append(schema[bound])
-            refusal = render_with(cpu_daemon, name, schema[bound] + beyond)
-            assert refusal.status in (400, 413) and refusal.json()["parameter"] == name
-    for value in good or [True, False]:
-        render_with(cpu_daemon, name, value).ok()
+def test_examples_keywords_and_bounds_are_accepted_and_nothing_past_the_bounds(cpu_daemon, schemas):
+    for name, schema in schemas.items():
+        good = schema.get("examples", []) + schema.get("enum", [])
+        for bound, beyond in (("minimum", -1), ("maximum", 1)):
+            if bound in schema:
+                good.append(schema[bound])
+                refusal = render_with(cpu_daemon, name, schema[bound] + beyond)
+                assert refusal.status in (400, 413) and refusal.json()["parameter"] == name
+        for value in good or [True, False]:
+            render_with(cpu_daemon, name, value).ok()
 
 
-def test_the_routes_and_methods_are_the_daemons(cpu_daemon):
+def test_the_routes_and_methods_are_the_daemons(cpu_daemon, api):
     routes = cpu_daemon.get("/playground/reference.json").json()["routes"]
     described = {re.sub("^/playground/.*", "/playground/{file}", route) for route in routes}
-    assert set(API["paths"]) == described
-    for path, item in API["paths"].items():
+    assert set(api["paths"]) == described
+    for path, item in api["paths"].items():
         allowed = set(cpu_daemon.request("PUT", path).headers["Allow"].lower().split(", "))
         assert set(item) - {"parameters", "head"} == allowed - {"head"}, path
-    assert API["info"]["version"] == cpu_daemon.get("/readyz").json()["version"]
+    assert api["info"]["version"] == cpu_daemon.get("/readyz").json()["version"]
 
 
-def test_each_route_answers_its_example_as_described(start_daemon, conforms):
+def test_each_route_answers_its_example_as_described(start_daemon, conforms, api):
     daemon = start_daemon(env={"RADIALD_TOKEN": "secret"})
-    for path, item in API["paths"].items():
+    for path, item in api["paths"].items():
         target = path.format(**{p["name"]: p["example"] for p in item.get("parameters", [])})
         for method in {"get", "head"} & set(item):
             operation = item[method]
@@ -157,17 +166,18 @@ def test_each_route_answers_its_example_as_described(start_daemon, conforms):
             conforms(reply, operation)
 
 
-def test_the_media_types_are_those_of_the_formats(cpu_daemon):
-    replies = [render_with(cpu_daemon, "format", name) for name in SCHEMAS["format"]["enum"]]
-    described = list(RENDER["get"]["responses"]["200"]["content"])
+def test_the_media_types_are_those_of_the_formats(cpu_daemon, render, schemas):
+    replies = [render_with(cpu_daemon, "format", name) for name in schemas["format"]["enum"]]
+    described = list(render["get"]["responses"]["200"]["content"])
     assert [reply.headers["Content-Type"] for reply in replies] == described
 
 
-@pytest.mark.parametrize("media_type", BODIES)
-def test_each_example_of_a_body_is_drawn_and_inspected(cpu_daemon, conforms, validate, media_type):
-    for example in BODIES[media_type]["examples"].values():
+def test_each_example_of_a_body_is_drawn_and_inspected(cpu_daemon, conforms, validate, api, render):
+    bodies = render["post"]["requestBody"]["content"]
+    examples = [(kind, each) for kind in bodies for each in bodies[kind]["examples"].values()]
+    for media_type, example in examples:
         value = example["value"]
-        validate(value, BODIES[media_type]["schema"])
+        validate(value, bodies[media_type]["schema"])
         body = {
             "application/json": {"json": value},
             "application/x-www-form-urlencoded": {"form": urlencode(value)},
@@ -176,32 +186,34 @@ def test_each_example_of_a_body_is_drawn_and_inspected(cpu_daemon, conforms, val
         image, inspection = cpu_daemon.render(**body), cpu_daemon.inspect(**body)
         shape = decode(image.ok(), value.get("format", "png")).shape
         assert shape[:2] == (inspection.json()["height"], inspection.json()["width"])
-        conforms(image, RENDER["post"])
-        conforms(inspection, API["paths"]["/v1/inspect"]["post"])
+        conforms(image, render["post"])
+        conforms(inspection, api["paths"]["/v1/inspect"]["post"])
 
 
-def test_the_example_of_an_inspection_is_the_real_reply(cpu_daemon):
-    response = API["components"]["responses"]["Inspection"]
+def test_the_example_of_an_inspection_is_the_real_reply(cpu_daemon, api):
+    response = api["components"]["responses"]["Inspection"]
     real = cpu_daemon.inspect(re.search("`(.+)`", response["description"])[1]).json()
     assert response["content"]["application/json"]["example"] == real
     assert set(response["content"]["application/json"]["schema"]["properties"]) == set(real)
 
 
-def test_every_error_code_has_an_example_under_its_status(cpu_daemon):
+def test_every_error_code_has_an_example_under_its_status(cpu_daemon, api, render, problems):
     rows = cpu_daemon.get("/playground/reference.json").json()["problems"]
-    assert {(p["status"], p["code"], p["title"]) for p in PROBLEMS.values()} == set(
+    assert {(p["status"], p["code"], p["title"]) for p in problems.values()} == set(
         map(tuple, rows)
     )
-    assert set(API["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]) == {
+    assert set(api["components"]["schemas"]["Problem"]["properties"]["code"]["enum"]) == {
         code for _, code, _ in rows
     }
-    for status, response in RENDER["post"]["responses"].items():
+    for status, response in render["post"]["responses"].items():
         if int(status) >= 400:
             examples = response["content"]["application/problem+json"]["examples"].values()
             assert {example["value"]["status"] for example in examples} == {int(status)}
 
 
-def test_the_examples_of_refusals_are_real_replies_but_for_their_wording(cpu_daemon, conforms):
+def test_the_examples_of_refusals_are_real_replies_but_for_their_wording(
+    cpu_daemon, conforms, render, problems
+):
     for reply in (
         cpu_daemon.render("widht=8&f=r"),
         cpu_daemon.render("width=8&f=2r"),
@@ -211,5 +223,5 @@ def test_the_examples_of_refusals_are_real_replies_but_for_their_wording(cpu_dae
         cpu_daemon.render("width=8&f=0&normalize=sum"),
         cpu_daemon.request("POST", "/v1/render", b"x", {"Content-Type": "text/xml"}),
     ):
-        conforms(reply, RENDER["post"])
-        assert reply.json() | {"detail": ""} == PROBLEMS[reply.json()["code"]] | {"detail": ""}
+        conforms(reply, render["post"])
+        assert reply.json() | {"detail": ""} == problems[reply.json()["code"]] | {"detail": ""}

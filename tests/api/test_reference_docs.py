@@ -30,10 +30,10 @@ def column(text, header, index=0):
     return sorted(code for row in table_rows(text, header) for code in row[index])
 
 
-def test_every_parameter_is_listed_with_its_alias_and_default():
+def test_every_parameter_is_listed_with_its_alias_and_default(cpu_daemon):
     listed = {row[0][0]: row for row in table_rows(section("api.md", "Parameters"), "name")}
-    pattern = r'P\(\w+, +"(\w+)", +(?:"(\w+)"|NULL), +\w+, +(?:"(.+?)"|NULL),'
-    parameters = re.findall(pattern, read("server/request/parameters.h"))
+    rows = cpu_daemon.get("/playground/reference.json").json()["parameters"]
+    parameters = [(row["name"], row["alias"], row["default"]) for row in rows]
     assert sorted(listed) == sorted(name for name, _, _ in parameters)
     for name, alias, default in parameters:
         assert listed[name][0][1:] == ([alias] if alias else [])
@@ -52,9 +52,9 @@ def test_every_format_is_listed_with_its_media_type(cpu_daemon):
             assert reply.headers["Content-Type"] == media_type
 
 
-def test_every_error_code_is_listed():
-    codes = set(re.findall(r"^ +ERROR_(\w+),", read("include/radial/error.h"), re.MULTILINE))
-    expected = sorted(code.lower() for code in codes - {"NONE"})
+def test_every_error_code_is_listed(cpu_daemon):
+    problems = cpu_daemon.get("/playground/reference.json").json()["problems"]
+    expected = sorted(code for _, code, _ in problems)
     assert column(section("api.md", "Errors"), "status", 1) == expected
 
 

@@ -18,5 +18,7 @@ export REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true
 status=0
 eslint --config tests/web/eslint.config.mjs --max-warnings 0 server/playground || status=1
 tsc --project tests/web || status=1
-redocly lint --config tests/web/redocly.yaml --format stylish server/http/openapi.json || status=1
+cmake -S . -B build/lint -G Ninja -DCMAKE_C_COMPILER=clang -DRADIALD_TESTS=ON -DRADIALD_CUDA=OFF >/dev/null
+cmake --build build/lint --target openapi.json >/dev/null
+redocly lint --config tests/web/redocly.yaml --format stylish build/lint/openapi.json || status=1
 exit "$status"
