@@ -4,7 +4,6 @@
 
 #include "image/writer.h"
 #include "radial/pixel.h"
-#include "render/engine.h"
 #include "render/normalize.h"
 
 size_t render_memory_bound(const struct engine *engine, const struct job *job)
