@@ -154,6 +154,27 @@ static void add_formats(json_t *content)
                             json_pack("{s:o}", "schema", schema_named("File")));
 }
 
+/* For an error's response, the template has `problem`, which is what its examples share, and
+ * `examples`, which is the rest of each under its code. */
+static void expand_problem(json_t *response)
+{
+    json_t *const examples = json_object();
+    const char *code;
+    json_t *rest;
+    json_object_foreach(AT(response, "examples"), code, rest)
+    {
+        json_t *const value = json_copy(AT(response, "problem"));
+        json_object_set_new(value, "code", json_string(code));
+        json_object_update(value, rest);
+        json_object_set_new(examples, code, json_pack("{s:o}", "value", value));
+    }
+    json_object_set_new(response, "content",
+                        json_pack("{s:{s:o, s:o}}", "application/problem+json", "schema",
+                                  schema_named("Problem"), "examples", examples));
+    json_object_del(response, "problem");
+    json_object_del(response, "examples");
+}
+
 int main(int argc, char **argv)
 {
     json_error_t problem = {.text = "usage: openapi TEMPLATE OUTPUT"};
@@ -167,6 +188,13 @@ int main(int argc, char **argv)
     for (enum parameter id = 0; id < PARAMETER_COUNT; id++)
         add_parameter(api, id);
     add_formats(AT(api, "components", "responses", "Image", "content"));
+    const char *name;
+    json_t *response;
+    json_object_foreach(AT(api, "components", "responses"), name, response)
+    {
+        if (json_object_get(response, "problem") != NULL)
+            expand_problem(response);
+    }
     const int status = json_dump_file(api, argv[2], JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(api);
     return status != 0;
