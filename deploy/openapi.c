@@ -175,6 +175,16 @@ static void expand_problem(json_t *response)
     json_object_del(response, "examples");
 }
 
+static void add_job_errors(json_t *operation)
+{
+    static const char *const errors[][2] = {
+        {"400", "BadRequest"}, {"401", "Unauthorized"}, {"413", "TooLarge"}, {"422", "NoResult"},
+        {"500", "Internal"},   {"503", "Unavailable"},  {"504", "Timeout"}};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        json_object_set_new(AT(operation, "responses"), errors[i][0],
+                            reference("responses", errors[i][1]));
+}
+
 int main(int argc, char **argv)
 {
     json_error_t problem = {.text = "usage: openapi TEMPLATE OUTPUT"};
@@ -188,6 +198,9 @@ int main(int argc, char **argv)
     for (enum parameter id = 0; id < PARAMETER_COUNT; id++)
         add_parameter(api, id);
     add_formats(AT(api, "components", "responses", "Image", "content"));
+    for (int i = 0; i < 4; i++)
+        add_job_errors(
+            AT(api, "paths", i < 2 ? "/v1/render" : "/v1/inspect", i % 2 ? "post" : "get"));
     const char *name;
     json_t *response;
     json_object_foreach(AT(api, "components", "responses"), name, response)
