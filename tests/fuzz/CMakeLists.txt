@@ -11,8 +11,11 @@ if(RADIALD_FUZZ)
 endif()
 
 # The targets are declared either way, so that clang-tidy knows how their files are compiled.
+# Each fuzz_*.c is a target; the other files are what they share.
+file(GLOB fuzz_support CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+list(FILTER fuzz_support EXCLUDE REGEX "/fuzz_[^/]*$")
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL
-    ${CMAKE_CURRENT_LIST_DIR}/checks.c ${CMAKE_CURRENT_LIST_DIR}/../unit/tape_check.c)
+    ${fuzz_support} ${CMAKE_CURRENT_LIST_DIR}/../unit/tape_check.c)
 target_include_directories(fuzz_support PUBLIC ${CMAKE_CURRENT_LIST_DIR}/../unit)
 target_link_libraries(fuzz_support PUBLIC radial z)
 

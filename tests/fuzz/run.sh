@@ -22,18 +22,17 @@ build=build/fuzz
 cmake -S . -B $build -G Ninja -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS_RELEASE=-O1 \
     -DRADIALD_CUDA=OFF -DRADIALD_TESTS=ON -DRADIALD_FUZZ=ON \
     -DRADIALD_SANITIZE=address,undefined >/dev/null
-ninja -C $build --quiet "${targets[@]/#/fuzz_}"
+ninja -C $build -j "$(nproc)" --quiet "${targets[@]/#/fuzz_}"
 
-status=0
-for target in "${targets[@]}"; do
-    corpus=$build/corpus/$target log=$build/$target.log
+fuzz() {
+    local target=$1 corpus=$build/corpus/$1 log=$build/$1.log
+    local seeds=tests/fuzz/seeds/$1 dictionary=tests/fuzz/dictionaries/$1.dict
     rm -rf "$corpus"
     mkdir -p "$corpus" $build/findings
     # Inputs reach past the longest formula.
-    options=(-seed=1 -max_total_time="$seconds" -max_len=4200 -timeout=60
+    local options=(-seed=1 -max_total_time="$seconds" -max_len=4200 -timeout=60
         -artifact_prefix="$build/findings/$target-" "$corpus")
-    [[ ! -d tests/fuzz/seeds/$target ]] || options+=("tests/fuzz/seeds/$target")
-    dictionary=tests/fuzz/dictionaries/$target.dict
+    [[ ! -d $seeds ]] || options+=("$seeds")
     [[ ! -f $dictionary ]] || options+=("-dict=$dictionary")
 
     if "$build/fuzz_$target" "${options[@]}" 2>"$log"; then
@@ -41,7 +40,10 @@ for target in "${targets[@]}"; do
     else
         tail -n 60 "$log" >&2
         echo "$target: FAILED" >&2
-        status=1
+        return 1
     fi
-done
-exit $status
+}
+
+export -f fuzz
+export build seconds
+printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -I {} bash -c 'fuzz {}'
