@@ -22,9 +22,9 @@ skipped=77
 install_packages() {
     local packages=(
         clang clang-format clang-tidy shellcheck black flake8 mypy
-        libcmocka-dev libpng-dev zlib1g-dev pngcheck curl
+        libcmocka-dev zlib1g-dev pngcheck curl
         python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema}
-        python3-{matplotlib,requests}
+        python3-{matplotlib,requests,shapely} librsvg2-bin
     )
     # Debian's packages conflict with a Node.js from elsewhere, which brings its own npm.
     command -v npm >/dev/null || packages+=(nodejs npm)
