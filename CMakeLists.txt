@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(radiald VERSION 1.0.0 LANGUAGES C DESCRIPTION "Renders radial functions to images")
 
 option(RADIALD_CUDA "Build the CUDA back end, if nvcc is found" ON)
+option(RADIALD_ALL_GPUS "Build for every GPU that nvcc knows, not just this machine's" OFF)
 option(RADIALD_TESTS "Build the tests and benchmarks" OFF)
 option(RADIALD_WERROR "Treat warnings as errors" OFF)
 set(RADIALD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

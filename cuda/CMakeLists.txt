@@ -8,10 +8,14 @@ if(NOT RADIALD_CUDA OR NOT CMAKE_CUDA_COMPILER)
     return()
 endif()
 
-# Code for Hopper, and PTX that the driver compiles for any other GPU from Turing on. `native` would
-# fail on a machine without a GPU.
+include(${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake)
+cuda_toolkit_problem("${CMAKE_CUDA_COMPILER}" problem)
+if(problem)
+    message(WARNING "radiald: building without CUDA, for the CPU alone: ${problem}")
+    return()
+endif()
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real")
+    cuda_architectures("${CMAKE_CUDA_COMPILER}" ${RADIALD_ALL_GPUS} CMAKE_CUDA_ARCHITECTURES)
 endif()
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
