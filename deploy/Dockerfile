@@ -35,7 +35,9 @@ RUN --mount=type=bind,from=build,source=/build,target=/mnt \
 LABEL org.opencontainers.image.title="radiald" \
       org.opencontainers.image.description="Renders radial functions to images"
 # No NVIDIA_VISIBLE_DEVICES: "all" would show a node's every GPU to a pod that asked for none.
+# GKE mounts the driver in /usr/local/nvidia, and does not tell the dynamic linker.
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64 \
     RADIALD_LISTEN=0.0.0.0:8080
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001

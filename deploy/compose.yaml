@@ -38,8 +38,9 @@ services:
     <<: *confined
     image: nginx:stable-alpine
     user: nginx
-    # The cache starts empty, since the version or the token may have changed.
-    entrypoint: [sh, -c, "rm -rf /tmp/cache && exec nginx -p /tmp -e stderr -c /etc/nginx/nginx.conf"]
+    entrypoint: [sh, /etc/radiald/proxy.sh, /tmp]
+    environment:
+      - RADIALD_CORS
     depends_on:
       radiald:
         condition: service_healthy
@@ -47,7 +48,9 @@ services:
     ports:
       - ${PUBLISH:-127.0.0.1:8080}:8000
     volumes:
-      - ./nginx.conf:/etc/nginx/nginx.conf:ro
+      - ./nginx.conf:/etc/radiald/nginx.conf:ro
+      - ./proxy.sh:/etc/radiald/proxy.sh:ro
+      # On disk, for the cache and for bodies on their way in.
       - /tmp
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/readyz"]

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,10 @@ pytest.register_assert_rewrite("harness", "tools")
 from tools import CACHE, DEPLOY, ROOT, Buildah, run  # noqa: E402
 
 CLONE_NEWNET = 0x40000000
+
+
+def pytest_addoption(parser):
+    parser.addoption("--program", help="a radiald to put behind the proxy (default: build one)")
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -34,7 +39,9 @@ def own_network():
 
 
 @pytest.fixture(scope="session")
-def program():
+def program(pytestconfig):
+    if chosen := pytestconfig.getoption("program"):
+        return Path(chosen).resolve()
     run(DEPLOY / "run.sh", "--version")
     return ROOT / "build/radiald"
 

@@ -81,3 +81,10 @@ def test_the_image_has_the_cuda_back_end_and_takes_no_gpu_unasked(image, setting
     assert b"driver" in refusal.stderr
     assert "NVIDIA_DRIVER_CAPABILITIES=compute,utility" in settings["Env"]
     assert not any(name.startswith("NVIDIA_VISIBLE_DEVICES") for name in settings["Env"])
+
+
+@pytest.mark.skipif(not NVCC, reason="no CUDA toolkit")
+def test_the_image_looks_for_the_driver_where_gke_mounts_it(image):
+    words = ["env", "LD_DEBUG=libs", "radiald", "render", *RINGS, "--backend", "cuda"]
+    (image.root / "usr/local/nvidia/lib64").mkdir(parents=True)
+    assert b"file=/usr/local/nvidia/lib64/libcuda.so.1" in image.run(*words, status=1).stderr

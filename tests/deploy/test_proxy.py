@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from harness import Connection, Daemon, wait_for
-from tools import CONDA, DEPLOY, RINGS, assert_rings, server
+from tools import CONDA, DEPLOY, RINGS, assert_rings, run, server
 
 RENDER = "/v1/render?" + "&".join(RINGS)
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -51,10 +51,9 @@ class Stack(contextlib.ExitStack):
         )
         wait_for(lambda: "read " in (self.folder / "dnsmasq.log").read_text(), "the name server")
         # The workers stay root, since only root may enter pytest's folders.
-        self.serve(
-            *(CONDA / "nginx", "-p", self.folder, "-e", "stderr", "-g", "user root;"),
-            *("-c", DEPLOY / "nginx.conf"),
-        )
+        settings = [f"PATH={CONDA}:{os.environ['PATH']}", *map("=".join, env.items())]
+        words = ["env", *settings, DEPLOY / "proxy.sh", self.folder, "-g", "user root;"]
+        self.enter_context(server(self.folder / "nginx.log", *words))
         wait_for(proxy_is_ready, "nginx")
         return list(self.replicas.values())
 
@@ -219,10 +218,38 @@ def test_what_took_a_token_is_not_served_without_it(stack):
 def test_the_proxy_has_the_limits_of_the_daemon(stack):
     stack.start()
     assert_rings(get(f"{RENDER}&_=".ljust(16 * 1024 - 64, "x")).ok())
-    assert get(f"{RENDER}&_=".ljust(64 * 1024, "x")).status == 414
+    get(f"{RENDER}&_=".ljust(64 * 1024, "x")).problem(414, "too_large")
     body = b"_=".ljust(4 << 20, b"x")
     assert_rings(request("POST", RENDER, body, FORM).ok())
     request("POST", RENDER, body + b"x", FORM).problem(413, "too_large")
+
+
+@pytest.mark.parametrize(
+    "setting, allowed",
+    [("", None), ("*", ["*"]), ("https://Page.example/", ["https://page.example"])],
+)
+def test_the_proxys_own_refusals_follow_the_cors_setting(stack, setting, allowed):
+    replicas = stack.start(RADIALD_CORS=setting)
+    origin = {"Origin": "https://page.example"}
+    replies = [
+        get(RENDER, **origin),
+        request("POST", RENDER, None, {**origin, **FORM, "Content-Length": 1 << 30}),
+        get(f"{RENDER}&_=".ljust(17 << 10, "x"), **origin),
+        get(RENDER, **origin, Cookie="x" * (17 << 10)),
+    ]
+    for replica in replicas:
+        replica.stop()
+    replies.append(get(f"{RENDER}&depth=16", **origin))
+    assert [reply.status for reply in replies] == [200, 413, 414, 431, 503]
+    for reply in replies:
+        assert reply.headers.get_all("Access-Control-Allow-Origin") == allowed
+        exposed = reply.headers.get("Access-Control-Expose-Headers", "")
+        assert ("Retry-After" in exposed) == bool(allowed)
+
+
+def test_an_origin_never_becomes_nginx_configuration(tmp_path):
+    env = {**os.environ, "RADIALD_CORS": 'https://a"; ~. "b'}
+    assert b"one origin" in run(DEPLOY / "proxy.sh", tmp_path, env=env, status=2).stderr
 
 
 def test_the_proxy_passes_on_the_daemons_errors_and_keeps_metrics_inside(stack):

@@ -1,8 +1,11 @@
 """The unit: by systemd-analyze, and for real in an emulated machine that has no network."""
 
+import re
 import shutil
 
-from tools import DEPLOY, RINGS, assert_rings, output, run
+from tools import DEPLOY, RINGS, ROOT, assert_rings, output, run
+
+DROP_IN = re.search(r"```ini\n(.*?)```", (ROOT / "docs/deploying.md").read_text(), re.DOTALL)[1]
 
 # The machine's first serial port is its console; the second takes the picture.
 SCENARIO = f"""
@@ -20,14 +23,12 @@ echo secret >/etc/radiald.token
 chmod 600 /etc/radiald.token
 mkdir /etc/systemd/system/radiald.service.d
 cat >/etc/systemd/system/radiald.service.d/token.conf <<END
-[Service]
-LoadCredential=token:/etc/radiald.token
-Environment=RADIALD_TOKEN_FILE=%d/token
-END
+{DROP_IN}END
 systemctl daemon-reload
 systemctl enable --now radiald
 await radiald health
 test "$(stat --format %u "/proc/$(property MainPID)")" != 0
+systemctl show --value --property DeviceAllow radiald | grep -Fx 'char-nvidia* rwm'
 url='localhost:8080/v1/render?{"&".join(RINGS)}'
 test "$(curl --silent --output /dev/null --write-out '%{{http_code}}' "$url")" = 401
 
@@ -45,6 +46,10 @@ test "$(property ActiveState)" = inactive
 test -z "$(find /etc/systemd -name radiald.service)"
 echo "The scenario ran to its end"
 """
+
+
+def test_the_manuals_drop_in_has_no_specifier_that_an_older_systemd_would_skip():
+    assert "RADIALD_TOKEN_FILE=/run/credentials/radiald.service/" in DROP_IN and "%" not in DROP_IN
 
 
 def test_systemd_analyze_rates_the_unit_as_well_confined(record_property):
