@@ -1,4 +1,4 @@
-"""What the build makes of each toolkit and GPU, with scripts in the place of nvcc and nvidia-smi."""
+"""What the build makes of each toolkit and GPU, with scripts for nvcc and nvidia-smi."""
 
 import os
 import shutil
