@@ -4,7 +4,8 @@
 
 void frames_seek(struct frames *frames, uint32_t frame)
 {
-    frames->pass.scene.t = (double)frame / frames->job->frames;
+    frame += frames->first;
+    frames->pass.scene.t = (double)frame / frames->total;
     frames->pass.scene.divisor = frames->divisors != NULL ? frames->divisors[frame] : 1;
 }
 

@@ -10,6 +10,8 @@ struct frames {
     struct context *context;
     struct pass pass; /* over the current frame */
     double *divisors; /* what `normalize` divides each frame by; NULL without it */
+    uint32_t first;   /* where a file holds a part of a series: the number of its frame 0 */
+    uint32_t total;   /* the frames of the whole series */
 };
 
 /* Makes `frame` the current one, which the calls below go over. */

@@ -36,7 +36,8 @@ static bool open_frames(struct frames *frames, struct renderer *renderer, const 
 {
     const struct engine *const engine = renderer->engine;
     *frames = (struct frames){job, engine->backend->calls, renderer->context,
-                              .pass = {scene_of(job), engine->pool, engine->threads, cancel}};
+                              .pass = {scene_of(job), engine->pool, engine->threads, cancel},
+                              .total = job->frames};
     progress_plan(cancel, (uint64_t)(passes + needs_scales(job)) * job->frames * job->y.count);
     if (!cancel_check(cancel, error) ||
         !frames->calls->load(frames->context, &frames->pass.scene, error) ||
@@ -46,20 +47,49 @@ static bool open_frames(struct frames *frames, struct renderer *renderer, const 
     return true;
 }
 
+/* On failure there is nothing to free. */
+static bool make_file(struct frames *frames, struct file *file, struct error *error)
+{
+    const struct writer *const writer = writer_for(frames->job);
+    *file = (struct file){0};
+    if (store_open(&file->store, frames->pass.pool, writer->footprint(frames->job).store_bytes,
+                   error) &&
+        writer->write(frames, file, error) && file_finish(file, error))
+        return true;
+    file_free(file);
+    return false;
+}
+
 bool render_image(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
                   struct file *file, struct error *error)
 {
-    const struct writer *const writer = writer_for(job);
     struct frames frames;
     *file = (struct file){0};
-    const bool made = open_frames(&frames, renderer, job, writer->passes, cancel, error) &&
-                      store_open(&file->store, renderer->engine->pool,
-                                 writer->footprint(job).store_bytes, error) &&
-                      writer->write(&frames, file, error) && file_finish(file, error);
+    const bool made = open_frames(&frames, renderer, job, writer_for(job)->passes, cancel, error) &&
+                      make_file(&frames, file, error);
     free(frames.divisors);
-    if (!made)
-        file_free(file);
     return made;
+}
+
+bool render_each_frame(struct renderer *renderer, const struct job *job,
+                       struct cancel_token *cancel, frame_callback *callback, const void *user_data,
+                       struct error *error)
+{
+    struct job single = *job;
+    single.frames = 1;
+    struct frames frames;
+    bool good = open_frames(&frames, renderer, job, writer_for(&single)->passes, cancel, error);
+    for (frames.job = &single; good && frames.first < job->frames; frames.first++) {
+        struct file file;
+        frames_seek(&frames, 0);
+        good = make_file(&frames, &file, error);
+        if (good) {
+            good = callback(user_data, frames.first, &file, error);
+            file_free(&file);
+        }
+    }
+    free(frames.divisors);
+    return good;
 }
 
 /* Fewer than the most only where their samples would be more work than the image is. */

@@ -17,6 +17,14 @@ double render_cost(const struct job *job);
 bool render_image(struct renderer *renderer, const struct job *job, struct cancel_token *cancel,
                   struct file *file, struct error *error);
 
+typedef bool frame_callback(const void *user_data, uint32_t frame, const struct file *file,
+                            struct error *error);
+
+/* Makes a file of each frame in turn, and lends it to `callback`. range=auto spans them all. */
+bool render_each_frame(struct renderer *renderer, const struct job *job,
+                       struct cancel_token *cancel, frame_callback *callback, const void *user_data,
+                       struct error *error);
+
 enum { PROFILE_MAX_POINTS = 1024 };
 
 struct inspection {
