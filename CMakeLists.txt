@@ -23,7 +23,7 @@ add_compile_options(
     "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${RADIALD_WERROR}>>:-Werror>")
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
 if(RADIALD_SANITIZE)
-    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g;-fsanitize=${RADIALD_SANITIZE};-fno-sanitize-recover=all>")
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-g1;-fsanitize=${RADIALD_SANITIZE};-fno-sanitize-recover=all>")
     add_link_options(-fsanitize=${RADIALD_SANITIZE})
 endif()
 

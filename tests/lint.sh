@@ -6,10 +6,14 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 files=()
+analyzer=()
 if (($# > 0)); then
     names=$(realpath --canonicalize-existing --relative-to="$root" -- "$@")
 else
     names=$(cd "$root" && find .ci cuda deploy docs include server tests -type f -not -path '*/node_modules/*')
+    # Most of clang-tidy's time goes to the few functions with more paths than its analyzer can
+    # follow. For the whole project it gives up on those after a third of its usual steps.
+    analyzer=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=75000})
 fi
 mapfile -t files <<<"$names"
 cd "$root"
@@ -44,7 +48,8 @@ check_layers() {
 
 # tidy_each ARGUMENT...: one clang-tidy for each name on standard input, which stands for {}.
 tidy_each() {
-    xargs -P "$(nproc)" -I {} clang-tidy --quiet {} "$@" 2>&1 | sed -E '/^[0-9]+ warnings? generated/d'
+    xargs -P "$(nproc)" -I {} clang-tidy --quiet "${analyzer[@]}" {} "$@" 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated/d'
 }
 
 tidy_c() {

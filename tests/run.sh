@@ -10,6 +10,8 @@
 #   threads  the service tests under TSan
 #   fuzz     each fuzzer, briefly and with a fixed seed
 #   gpu      if there is one: the kernels under compute-sanitizer, and the API tests on it
+#
+# lint and release run at the lowest priority beside the others, on the time that those leave idle.
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
@@ -119,27 +121,63 @@ for stage in "${stages[@]}"; do
 done
 install_packages
 
-# Every stage runs even after a failure, so that one run shows all that is wrong.
-summary=$(printf '%-8s %-8s %s' stage result 'seconds: elapsed, user, system')
-failed=()
-mkdir -p build/logs
-TIMEFORMAT='%0R, %0U, %0S'
-exec 3>&1
-for stage in "${stages[@]}"; do
-    printf '\n== %s\n' "$stage"
-    code=0
-    seconds=$({ time "stage_$stage" 2>&1 3>&- | tee "build/logs/$stage" >&3; } 2>&1) || code=$?
+# run_stage STAGE: leaves its output in build/logs/STAGE, and its line of the summary beside that.
+run_stage() {
+    local code=0 seconds result TIMEFORMAT='%0R, %0U, %0S'
+    printf '\n== %s\n' "$1"
+    { seconds=$({ time "stage_$1" 2>&1 3>&- | tee "build/logs/$1" >&3; } 2>&1) || code=$?; } 3>&1
     case $code in
     0) result=passed ;;
     "$skipped") result=skipped ;;
-    *) result=FAILED failed+=("$stage") ;;
+    *) result=FAILED ;;
     esac
-    summary+=$(printf '\n%-8s %-8s %s' "$stage" "$result" "$seconds")
+    printf '%-8s %-8s %s\n' "$1" "$result" "$seconds" >"build/logs/$1.result"
+}
+
+# Ctrl-C does not reach the background, so each job there has a process group that can be ended.
+stop_background() {
+    local job
+    for job in $(jobs -p); do
+        kill -- "-$job"
+    done
+}
+
+# Every stage runs even after a failure, so that one run shows all that is wrong.
+rm -rf build/logs
+mkdir -p build/logs
+background=()
+trap stop_background EXIT
+for stage in "${stages[@]}"; do
+    if [[ $stage =~ ^(lint|release)$ ]] && ((${#stages[@]} > 1)); then
+        background+=("$stage")
+        set -m
+        (
+            renice -n 19 -p $BASHPID || true
+            run_stage "$stage"
+        ) >/dev/null </dev/null &
+        set +m
+    else
+        # This one uses the release build.
+        [[ $stage != gpu ]] || wait
+        run_stage "$stage"
+    fi
+done
+wait
+for stage in "${background[@]}"; do
+    printf '\n== %s\n' "$stage"
+    cat "build/logs/$stage"
+done
+
+failed=()
+for stage in "${stages[@]}"; do
+    grep -qsE ' (passed|skipped) ' "build/logs/$stage.result" || failed+=("$stage")
 done
 # A CI service may keep only the end of the output.
 for stage in "${failed[@]}"; do
     printf '\n== %s failed. The end of build/logs/%s:\n' "$stage" "$stage"
     tail -n 40 "build/logs/$stage"
 done
-printf '\n%s\n' "$summary"
+printf '\n%-8s %-8s %s\n' stage result 'seconds: elapsed, user, system'
+(cd build/logs && cat "${stages[@]/%/.result}")
+echo "$SECONDS seconds in all"
 ((${#failed[@]} == 0))
