@@ -16,9 +16,11 @@ struct settings {
     uint32_t queue;
     size_t memory_bytes;
     int64_t timeout_ns;
+    size_t max_body_bytes;
     struct limits limits;
-    char token[1024]; /* empty for none */
-    char cors[256];   /* empty for none */
+    char token[1024];       /* empty for none */
+    char signing_key[1024]; /* empty for none */
+    char cors[256];         /* empty for none */
     enum log_style log;
 };
 
