@@ -57,8 +57,10 @@ bool flag_size(const struct flag *flag, const char *text, void *member, struct e
     }
     unit += toupper((unsigned char)*unit) == 'B';
     if (*unit != '\0' || !(bytes >= (double)flag->least && bytes <= (double)flag->most))
-        return fail(error, ERROR_BAD_PARAMETER, "must be a size from %lluM, such as 512M or 2G",
-                    (unsigned long long)flag->least >> 20);
+        return fail(error, ERROR_BAD_PARAMETER,
+                    "must be a size from %llu%s to %lluG, such as 512M or 1G",
+                    (unsigned long long)(flag->least >> 20 > 0 ? flag->least >> 20 : flag->least),
+                    flag->least >> 20 > 0 ? "M" : "", (unsigned long long)flag->most >> 30);
     *(size_t *)member = (size_t)bytes;
     return true;
 }

@@ -8,7 +8,8 @@ import pytest
 from service_jobs import SMALL
 
 SERVE_FLAGS = (
-    "listen backend device workers queue memory timeout max-pixels max-work token-file cors log"
+    "listen backend device workers queue memory timeout max-pixels max-work max-body token-file "
+    "signing-key-file cors log"
 ).split()
 
 
@@ -45,6 +46,9 @@ def test_the_help_of_render_lists_the_parameters(radiald):
         ("timeout", "5m"),
         ("max-pixels", "99999999999999999999"),
         ("max-work", "0"),
+        ("max-body", "0"),
+        ("max-body", "2G"),
+        ("signing-key-file", "/dev/null"),
         ("token-file", "/"),
         ("cors", "example.com"),
         ("cors", "https://a.example/path"),
