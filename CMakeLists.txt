@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(radiald VERSION 1.0.0 LANGUAGES C DESCRIPTION "Renders radial functions to images")
+project(radiald VERSION 1.1.0 LANGUAGES C DESCRIPTION "Renders radial functions to images")
 
 option(RADIALD_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(RADIALD_ALL_GPUS "Build for every GPU that nvcc knows, not just this machine's" OFF)
