@@ -11,6 +11,9 @@ enum error_code {
     ERROR_BAD_PARAMETER,
     ERROR_BAD_FORMULA,
     ERROR_BAD_TABLE,
+    ERROR_BAD_POINTS,
+    ERROR_BAD_SHAPE,
+    ERROR_BAD_MASK,
     ERROR_BAD_BODY,
     ERROR_UNAUTHORIZED,
     ERROR_NOT_FOUND,
@@ -28,7 +31,7 @@ struct error {
     enum error_code code;
     char parameter[64]; /* empty where none applies */
     uint32_t column;    /* in a formula, in characters from 1; 0 where none applies */
-    uint32_t line;      /* in a table, from 1; 0 where none applies */
+    uint32_t line;      /* in an upload, from 1; 0 where none applies */
     char detail[640];   /* the cause, and how to mend it */
 };
 

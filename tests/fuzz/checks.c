@@ -25,8 +25,7 @@ static void check_printable(const char *text)
 
 void check_error(const struct error *error)
 {
-    REQUIRE(error->code == ERROR_BAD_PARAMETER || error->code == ERROR_BAD_FORMULA ||
-            error->code == ERROR_BAD_TABLE || error->code == ERROR_BAD_BODY ||
+    REQUIRE((error->code >= ERROR_BAD_PARAMETER && error->code <= ERROR_BAD_BODY) ||
             error->code == ERROR_TOO_LARGE);
     REQUIRE(error->code != ERROR_BAD_FORMULA || error->column > 0);
     REQUIRE(error->detail[0] != '\0');
