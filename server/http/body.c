@@ -42,8 +42,9 @@ static bool check_size(const struct body *body, unsigned long long bytes, struct
     return true;
 }
 
-static bool find_kind(struct body *body, const char *content_type, struct error *error)
+static bool find_kind(struct body *body, struct error *error)
 {
+    const char *const content_type = body->content_type;
     const size_t bytes = strcspn(content_type, "; \t");
     for (size_t kind = 0; kind < COUNT_OF(media_types); kind++) {
         body->kind = kind;
@@ -66,12 +67,8 @@ bool body_begin(struct body *body, struct MHD_Connection *http, struct error *er
     if (encoding != NULL && strcasecmp(encoding, "identity") != 0)
         return fail(error, ERROR_BAD_MEDIA_TYPE,
                     "The body has a Content-Encoding. Send it uncompressed.");
-    if (!check_size(body, content_length(http), error) ||
-        !find_kind(body, content_type != NULL ? content_type : "", error))
-        return false;
-    if (body->kind == BODY_MULTIPART)
-        body->multipart = multipart_new(http, error);
-    return body->kind != BODY_MULTIPART || body->multipart != NULL;
+    body->content_type = content_type != NULL ? content_type : "";
+    return check_size(body, content_length(http), error) && find_kind(body, error);
 }
 
 /* Grows with what has come, so that a client cannot take memory by announcing a length. */
@@ -123,7 +120,8 @@ static bool add_parameters(const struct body *body, struct arguments *arguments,
     if (body->kind == BODY_JSON)
         return read_json(body, arguments, error);
     if (body->kind == BODY_MULTIPART)
-        return multipart_read(body->multipart, body->data, body->bytes, arguments, error);
+        return multipart_read((struct text){body->content_type, strlen(body->content_type)},
+                              (struct text){body->data, body->bytes}, arguments, error);
     /* What curl -d sends when it is given JSON and no header. */
     if (body->data[0] == '{')
         return fail(error, ERROR_BAD_BODY,
@@ -150,7 +148,6 @@ bool body_read(struct body *body, struct arguments *arguments, struct error *err
 
 void body_free(struct body *body)
 {
-    multipart_free(body->multipart);
     free(body->data);
     reservation_set(&body->memory, 0);
     *body = (struct body){.bytes_seen = body->bytes_seen, .memory = body->memory};

@@ -12,7 +12,7 @@ enum { BODY_MAX_BYTES = 4 << 20 };
 /* Starts as all zeros but for `memory.budget`, and must not move. */
 struct body {
     enum { BODY_FORM, BODY_JSON, BODY_MULTIPART } kind;
-    struct multipart *multipart;
+    const char *content_type; /* points into the request's headers */
     char *data;
     size_t bytes, capacity;
     size_t bytes_seen; /* with those that were thrown away */

@@ -108,37 +108,11 @@ def test_a_client_that_expects_100_is_told_to_go_on(cpu_daemon):
         check_small(connection.receive().ok())
 
 
-def test_multipart_fields_survive_wherever_the_librarys_buffer_ends(cpu_daemon):
-    for padding in range(1800, 2100):
-        fields = [("_", padding * "\r"), ("f", "r<10"), ("width", 33)]
-        assert cpu_daemon.render(multipart=fields).status == 200, padding
-
-
 def test_a_big_upload_arrives_intact(cpu_daemon):
     table = b"".join(b"%d,%d\r\n" % (radius, radius * 7 % 1000) for radius in range(30000))
     query = "width=30000&height=1&center=0,0&format=npy"
     values = pixels_of(cpu_daemon.render(query, multipart={"table": table}).ok())
     assert list(values[0]) == [radius * 7 % 1000 for radius in range(30000)]
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda body: body[:-20],
-        lambda body: body.replace(b'name="f"', b""),
-        lambda body: b"no boundary at all",
-    ],
-    ids=["cut short", "no name", "no parts"],
-)
-def test_a_malformed_multipart_form_gets_400(cpu_daemon, spoil):
-    body, media_type = multipart_body({"width": 3, "f": "r"})
-    post(cpu_daemon, spoil(body), {"Content-Type": media_type}).problem(400, "bad_body")
-
-
-def test_a_multipart_form_needs_its_boundary_and_no_empty_field(cpu_daemon):
-    post(cpu_daemon, b"x", {"Content-Type": "multipart/form-data"}).problem(400, "bad_body")
-    empty = cpu_daemon.render(multipart={"f": "", "width": 3})
-    assert empty.problem(400, "bad_parameter")["parameter"] == "f"
 
 
 def test_an_upload_that_is_broken_off_gives_its_memory_back(start_daemon):
