@@ -18,7 +18,7 @@ bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error)
     const size_t total = reservation->bytes + (size_t)bytes;
     if (reservation->budget == NULL)
         return true;
-    if (bytes > 0 && total > budget_ceiling(reservation->budget))
+    if (bytes > 0 && total + arena->related_bytes > budget_ceiling(reservation->budget))
         return fail(error, ERROR_TOO_LARGE,
                     "Reading this upload needs more memory than the server's --memory of %zu "
                     "bytes allows one job. Send a smaller one.",

@@ -10,6 +10,7 @@
 /* Starts as all zeros but for `reservation.budget`, which is NULL for no limit. Must not move. */
 struct arena {
     struct reservation reservation;
+    size_t related_bytes; /* what the same job holds outside the arena */
     LIST_HEAD(, allocation) allocations;
 };
 

@@ -100,16 +100,23 @@ bool body_add(struct body *body, const char *data, size_t bytes, struct error *e
     return body->bytes_seen <= MAX_DISCARDED_BYTES;
 }
 
-bool body_is_big(const struct body *body)
+static bool is_big(const struct body *body)
 {
     return body->bytes > SMALL_BODY_BYTES;
+}
+
+double body_parse_cost(const struct body *body)
+{
+    /* An upload in a multipart form is only searched and hashed, but a form can be all headers. */
+    static const double ns_per_byte[] = {[BODY_FORM] = 5, [BODY_JSON] = 60, [BODY_MULTIPART] = 2};
+    return ns_per_byte[body->kind] * (double)body->bytes;
 }
 
 static bool read_json(const struct body *body, struct arguments *arguments, struct error *error)
 {
     const bool good = arguments_add_json(arguments, body->data, body->bytes, error);
     /* The tree was a great many small blocks, which the allocator would keep outside the budget. */
-    if (body_is_big(body))
+    if (is_big(body))
         malloc_trim(0);
     return good;
 }
@@ -129,15 +136,15 @@ static bool add_parameters(const struct body *body, struct arguments *arguments,
     return arguments_add_query(arguments, body->data, body->bytes, error);
 }
 
-bool body_read(struct body *body, struct arguments *arguments, struct error *error)
+bool body_parse(struct body *body, struct arguments *arguments, struct error *error)
 {
     enum { JSON_GROWTH = 30 };
     if (body->bytes == 0)
         return true;
+    arguments->arena.related_bytes = body->capacity;
     const size_t tree_bytes = body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0;
     const size_t peak_bytes = MIN(tree_bytes, budget_ceiling(body->memory.budget) / 2);
-    if (!reservation_resize(&body->memory, MAX(peak_bytes, body->capacity), !body_is_big(body),
-                            error) ||
+    if (!reservation_resize(&body->memory, MAX(peak_bytes, body->capacity), !is_big(body), error) ||
         !add_parameters(body, arguments, error))
         return false;
     reservation_set(&body->memory, body->capacity);

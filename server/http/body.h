@@ -28,12 +28,11 @@ bool body_begin(struct body *body, struct MHD_Connection *http, struct error *er
  * be sent before the body ends. Returns false when that has gone on too long. */
 bool body_add(struct body *body, const char *data, size_t bytes, struct error *error);
 
-/* Whether body_read() takes too long for a thread that serves other connections. */
-bool body_is_big(const struct body *body);
+/* About how many nanoseconds body_parse() will take. */
+double body_parse_cost(const struct body *body);
 
-/* Hands the bytes over to `arguments`. Safe from another thread, for as long as the request lasts.
- */
-bool body_read(struct body *body, struct arguments *arguments, struct error *error);
+/* Hands the bytes over to `arguments`. Safe from another thread while the request lasts. */
+bool body_parse(struct body *body, struct arguments *arguments, struct error *error);
 
 /* May be called twice. */
 void body_free(struct body *body);

@@ -16,6 +16,9 @@
 #define SWEEP_INTERVAL  (20 * MILLISECOND)
 #define SAMPLE_INTERVAL (250 * MILLISECOND)
 #define PROBE_AFTER     (100 * MILLISECOND)
+#define PROBE_INTERVAL  (400 * MILLISECOND)
+/* A client that is about to send a request is given this long before it can be evicted. */
+#define EVICTION_GRACE (500 * MILLISECOND)
 
 #define IDLE_TIMEOUT (75 * SECOND)
 #define MIN_TIMEOUT  (2 * SECOND)
@@ -30,6 +33,7 @@ enum {
     UNCHARGED_CONNECTIONS = 512, /* these are part of the daemon; more come out of the budget */
     MAX_CONNECTIONS = 32768,
     RESERVED_DESCRIPTORS = 160,
+    OVERFLOW_CONNECTIONS = 32, /* accepted past the limit, for probes and for refusals */
 };
 
 int connections_limit(size_t memory_bytes)
@@ -40,8 +44,15 @@ int connections_limit(size_t memory_bytes)
     if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){wanted, files.rlim_max}) == 0)
         files.rlim_cur = wanted;
     const rlim_t by_files = files.rlim_cur - MIN(files.rlim_cur / 2, RESERVED_DESCRIPTORS);
-    const rlim_t by_memory = UNCHARGED_CONNECTIONS + memory_bytes / 2 / CONNECTION_BYTES;
+    const rlim_t by_memory =
+        UNCHARGED_CONNECTIONS - OVERFLOW_CONNECTIONS + memory_bytes / 2 / CONNECTION_BYTES;
     return (int)MIN(by_files, by_memory);
+}
+
+bool connections_may_accept(const struct service *service)
+{
+    return service->connections + service->sockets_in_transit <
+           service->max_connections + OVERFLOW_CONNECTIONS;
 }
 
 static void reset_timer(struct connection *connection)
@@ -58,7 +69,10 @@ void connection_enter(struct connection *connection, enum phase phase)
     reset_timer(connection);
     connection->phase = phase;
     connection->sampled = connection->since;
-    connection->probed = false;
+    connection->next_probe = connection->since + PROBE_AFTER;
+    connection->evictable_from = connection->since + (phase == PHASE_SENDING     ? MIN_TIMEOUT
+                                                      : phase == PHASE_LINGERING ? 0
+                                                                                 : EVICTION_GRACE);
     connection->group->active = true;
 }
 
@@ -93,17 +107,30 @@ static void drop(struct connection *connection)
     connection->group->service->connections_dropped++;
 }
 
-static void evict_one(struct connections *group)
+static bool has_unread_input(int socket)
 {
-    const int64_t now = clock_now();
-    for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
-         each = TAILQ_NEXT(each, link)) {
-        const bool being_read = each->phase == PHASE_SENDING && now - each->since < MIN_TIMEOUT;
-        if (!each->dropped && each->phase != PHASE_WORKING && !being_read) {
+    char next = 0;
+    return recv(socket, &next, 1, MSG_PEEK | MSG_DONTWAIT) > 0;
+}
+
+/* Drops the connections that have been idle or stalled longest, down to the limit. One whose
+ * request has come is never dropped, even if nothing of that has been read yet. */
+static void evict(struct connections *group, int64_t now)
+{
+    for (struct connection *each = TAILQ_FIRST(&group->all);
+         each != NULL && service_has_too_many_connections(group->service);
+         each = TAILQ_NEXT(each, link))
+        if (!each->dropped && each->phase != PHASE_WORKING && now >= each->evictable_from &&
+            (each->phase == PHASE_SENDING || !has_unread_input(each->socket)))
             drop(each);
-            return;
-        }
-    }
+}
+
+static struct tcp_info tcp_info_of(int socket)
+{
+    struct tcp_info info = {0};
+    socklen_t bytes = sizeof info;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &bytes);
+    return info;
 }
 
 /* With no network between, pacing such as BBR's only delays a reply, and a send buffer that fits
@@ -122,8 +149,6 @@ struct connection *connection_open(struct connections *group, int socket)
     struct connection *const connection = calloc(1, sizeof *connection);
     if (connection == NULL)
         return NULL;
-    if (service->connections >= service->max_connections)
-        evict_one(group);
     add_to_count(service, 1);
 
     struct address client = {.bytes = sizeof client.v6};
@@ -135,6 +160,12 @@ struct connection *connection_open(struct connections *group, int socket)
     connection->socket = socket;
     TAILQ_INSERT_TAIL(&group->all, connection, link);
     connection_enter(connection, PHASE_RECEIVING);
+    if (service_has_too_many_connections(service)) {
+        evict(group, connection->since);
+        /* Its silence in the backlog counts, or many idle clients would hold up those behind. */
+        if (!has_unread_input(socket))
+            connection->evictable_from -= tcp_info_of(socket).tcpi_last_data_recv * MILLISECOND;
+    }
     return connection;
 }
 
@@ -160,14 +191,16 @@ void connection_close(struct connection *connection)
 }
 
 /* A client that has left looks like one that has only finished sending, until something is sent to
- * it: then it resets. An interim reply is harmless to the other kind. */
-static bool client_has_left(struct connection *connection)
+ * it: then it resets. An interim reply is harmless to the other kind, and is repeated because that
+ * kind can still leave later. */
+static bool client_has_left(struct connection *connection, int64_t now)
 {
     static const char interim[] = "HTTP/1.1 100 Continue\r\n\r\n";
     struct pollfd state = {.fd = connection->socket, .events = POLLRDHUP | POLLOUT};
     poll(&state, 1, 0);
-    if (state.revents == state.events && !connection->probed && !connection->exchange.is_http_1_0) {
-        connection->probed = true;
+    if (state.revents == state.events && now >= connection->next_probe &&
+        !connection->exchange.is_http_1_0) {
+        connection->next_probe = now + PROBE_INTERVAL;
         send(connection->socket, interim, strlen(interim), MSG_NOSIGNAL | MSG_DONTWAIT);
     }
     return (state.revents & (POLLERR | POLLHUP)) != 0;
@@ -179,7 +212,8 @@ static void check_job(struct connection *connection, int64_t now)
     struct exchange *const exchange = &connection->exchange;
     if (!exchange->waiting || exchange->cancel_reason != ERROR_NONE)
         return;
-    exchange->client_left = now - connection->since >= PROBE_AFTER && client_has_left(connection);
+    exchange->client_left =
+        now - connection->since >= PROBE_AFTER && client_has_left(connection, now);
     if (exchange->client_left || service_state(service) == STATE_BROKEN)
         jobs_cancel(exchange, ERROR_UNAVAILABLE);
     else if (now - connection->since >= service->settings->timeout_ns)
@@ -188,13 +222,12 @@ static void check_job(struct connection *connection, int64_t now)
 
 static bool made_progress(struct connection *connection)
 {
-    struct tcp_info info = {0};
-    socklen_t bytes = sizeof info;
-    getsockopt(connection->socket, IPPROTO_TCP, TCP_INFO, &info, &bytes);
+    const struct tcp_info info = tcp_info_of(connection->socket);
     const uint64_t moved = info.tcpi_bytes_acked + info.tcpi_bytes_received;
     if (moved - connection->bytes_moved < PROGRESS_BYTES)
         return false;
     connection->bytes_moved = moved;
+    connection->evictable_from = clock_now() + MIN_TIMEOUT;
     return true;
 }
 
@@ -250,13 +283,15 @@ int connections_sweep(struct connections *group)
     const int64_t now = clock_now();
     if (now - group->swept >= SWEEP_INTERVAL) {
         group->swept = now;
-        group->active = false;
+        evict(group, now);
+        group->active = service_has_too_many_connections(group->service);
         struct connection *next = NULL;
         for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
             next = TAILQ_NEXT(each, link);
             group->active |= each->phase != PHASE_IDLE;
             check_connection(each, now);
         }
+        queue_supervise(group->service->scheduler.queue);
     }
     if (TAILQ_EMPTY(&group->all))
         return -1;

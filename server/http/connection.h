@@ -6,9 +6,9 @@
 
 #include "http/exchange.h"
 
-/* libmicrohttpd's buffer for the request line, the headers and the reply's headers. It keeps two
- * copies of cookies, so 16 KiB of them need more than twice that. */
-enum { CONNECTION_POOL_BYTES = 40 << 10 };
+/* libmicrohttpd's buffer for a request's head and the reply's. It reads into one half. The other
+ * must hold a copy of the cookies, and 64 bytes for each header and cookie. */
+enum { CONNECTION_POOL_BYTES = 64 << 10 };
 
 enum phase {
     PHASE_IDLE, /* between requests */
@@ -34,14 +34,17 @@ struct connection {
     enum phase phase;
     int64_t since;        /* when the phase began, or last made progress */
     uint64_t bytes_moved; /* in both directions, at the last progress */
-    int64_t sampled;
-    bool probed, dropped;
+    int64_t sampled, next_probe, evictable_from;
+    bool dropped;
 
     struct exchange exchange; /* while receiving, working and sending */
 };
 
 /* How many connections to keep open at once. Raises the process's limit on descriptors. */
 int connections_limit(size_t memory_bytes);
+
+/* False while new connections are to wait in the backlog. Safe from any thread. */
+bool connections_may_accept(const struct service *service);
 
 /* Returns NULL if memory is short. Past the limit, it drops the one idle or stalled longest. */
 struct connection *connection_open(struct connections *group, int socket);

@@ -20,6 +20,10 @@ enum { MAX_DEFAULT_GPU_WORKERS = 8 };
 /* After losing the GPU, so that probes and callers can learn why the daemon exits. */
 #define EXIT_DELAY SECOND
 
+/* The last waits before the exit, which together keep within 2 s. */
+#define WORKERS_TIMEOUT (500 * MILLISECOND)
+#define LOG_TIMEOUT     SECOND
+
 static sigset_t stop_signals(void)
 {
     sigset_t signals;
@@ -41,6 +45,7 @@ static void prepare_process(void)
     const sigset_t signals = stop_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* sent when the log file reaches its size limit */
     /* Left alone, glibc raises these as it goes, and each thread keeps its biggest blocks. */
     mallopt(M_MMAP_THRESHOLD, 512 << 10);
     mallopt(M_TRIM_THRESHOLD, 2 << 20);
@@ -57,15 +62,16 @@ static bool start_workers(struct service *service, const char *address, struct e
     uint32_t workers = settings->workers != 0 ? settings->workers : settings->engine.threads;
     if (settings->workers == 0 && strcmp(engine_backend(engine), "cuda") == 0)
         workers = MIN(workers, MAX_DEFAULT_GPU_WORKERS);
-    if (!queue_start(service->scheduler.queue, workers, engine, error))
+    if (!queue_start(service->scheduler.queue, workers, settings->engine.threads, engine, error))
         return false;
 
     service->state = STATE_READY;
     log_notice(service->log, "info",
                "radiald " RADIALD_VERSION " is listening on http://%s with the %s back end (%s), "
-               "%u workers and %zu MiB, as process %d",
+               "%u workers and %zu MiB, as process %d. /v1 needs %s",
                address, engine_backend(engine), engine_device(engine), workers,
-               settings->memory_bytes >> 20, (int)getpid());
+               settings->memory_bytes >> 20, (int)getpid(),
+               settings->token[0] != '\0' ? "a token" : "no token");
     if (engine_fallback_reason(engine) != NULL)
         log_notice(service->log, "info", "Chose the cpu back end: %s",
                    engine_fallback_reason(engine));
@@ -111,9 +117,9 @@ static bool run(struct service *service)
 
     if (listener != NULL)
         listener_stop(listener);
-    if (!queue_close(service->scheduler.queue, 2 * SECOND)) {
+    if (!queue_close(service->scheduler.queue, WORKERS_TIMEOUT)) {
         /* A job that nobody waits for cannot be interrupted, and is still using the engine. */
-        log_close(service->log);
+        log_close(service->log, LOG_TIMEOUT);
         _exit(good ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     if (listener != NULL)
@@ -144,6 +150,6 @@ bool daemon_run(const struct settings *settings)
     if (service.scheduler.queue == NULL)
         log_notice(service.log, "error", "Too little memory to start.");
     const bool good = service.scheduler.queue != NULL && run(&service);
-    log_close(service.log);
+    log_close(service.log, LOG_TIMEOUT);
     return good;
 }

@@ -126,6 +126,7 @@ static void record_job(struct record *record, const struct render_task *task)
     record->rendered = task->error.code == ERROR_NONE;
     record->pixels = (uint64_t)job->x.count * job->y.count * job->frames;
     record->queue_ns = task->queue_ns;
+    record->read_ns = task->has_uploads ? task->read_ns : 0;
     record->render_ns = task->render_ns;
 }
 

@@ -1,5 +1,5 @@
 /* One request and its reply. An exchange stays on its connection's thread, except that a worker
- * may read its parameters while it waits. */
+ * may parse its parameters while it waits. */
 #ifndef SERVER_HTTP_EXCHANGE_H
 #define SERVER_HTTP_EXCHANGE_H
 
@@ -41,7 +41,8 @@ struct exchange {
 
     /* The state of its job: see jobs.c. */
     enum purpose purpose;
-    struct task reading;
+    struct task parsing;
+    int64_t parse_ns;
     char digest[DIGEST_CHARACTERS + 1];
     struct request *request;
     struct render_task *task;

@@ -7,6 +7,9 @@
 #include "http/reply.h"
 #include "image/format.h"
 
+/* Nanoseconds of parsing that cost less than handing the body to a worker and back. */
+enum { INLINE_PARSE_COST = 50000 };
+
 static void suspend(struct exchange *exchange)
 {
     exchange->waiting = true;
@@ -24,8 +27,8 @@ void jobs_cancel(struct exchange *exchange, enum error_code reason)
 {
     exchange->cancel_reason = reason;
     if (exchange->task == NULL) {
-        /* A reading that has begun uses the exchange, and is brief, so it is waited for. */
-        queue_withdraw(exchange->service->scheduler.queue, &exchange->reading);
+        /* Parsing uses the exchange, so the reply waits until it has stopped. */
+        queue_withdraw(exchange->service->scheduler.queue, &exchange->parsing, reason);
         return;
     }
     render_task_abandon(exchange->task, reason);
@@ -34,10 +37,8 @@ void jobs_cancel(struct exchange *exchange, enum error_code reason)
 }
 
 /* Leaves either a request or an error in the exchange. */
-static void read_request(void *context, struct renderer *unused)
+static void parse(struct exchange *exchange)
 {
-    (void)unused;
-    struct exchange *const exchange = context;
     struct arguments *const arguments = arguments_new(&exchange->service->scheduler.budget);
     struct error error;
     if (arguments == NULL) {
@@ -45,7 +46,7 @@ static void read_request(void *context, struct renderer *unused)
         return;
     }
     if (arguments_add_query(arguments, exchange->query, strlen(exchange->query), &error) &&
-        body_read(&exchange->body, arguments, &error)) {
+        body_parse(&exchange->body, arguments, &error)) {
         arguments_digest(arguments, RADIALD_VERSION, exchange->digest);
         exchange->request =
             request_new(arguments, exchange->purpose, &exchange->service->settings->limits, &error);
@@ -57,24 +58,36 @@ static void read_request(void *context, struct renderer *unused)
     body_free(&exchange->body);
 }
 
-static void finish_reading(void *context, bool ran)
+static bool parse_on_worker(void *context, struct renderer *unused)
+{
+    (void)unused;
+    struct exchange *const exchange = context;
+    const int64_t start = clock_now();
+    parse(exchange);
+    exchange->parse_ns = clock_now() - start;
+    return true;
+}
+
+static void finish_parsing(void *context, bool ran)
 {
     struct exchange *const exchange = context;
-    if (!ran && exchange->cancel_reason == ERROR_NONE)
+    if (exchange->cancel_reason != ERROR_NONE)
+        exchange->error.code = ERROR_NONE; /* answer_job() goes by the reason */
+    else if (!ran)
         fail_queue_full(&exchange->error);
     resume(exchange);
 }
 
-static void queue_reading(struct exchange *exchange)
+static void submit_parsing(struct exchange *exchange)
 {
-    exchange->reading = (struct task){
-        .lane = LANE_READING,
+    exchange->parsing = (struct task){
+        .lane = body_parse_cost(&exchange->body) <= SMALL_TASK_COST ? LANE_SMALL : LANE_READING,
         .inbox = exchange->inbox,
-        .run = read_request,
-        .finish = finish_reading,
+        .run = parse_on_worker,
+        .finish = finish_parsing,
         .context = exchange,
     };
-    queue_submit(exchange->service->scheduler.queue, &exchange->reading);
+    queue_submit(exchange->service->scheduler.queue, &exchange->parsing);
     suspend(exchange);
 }
 
@@ -96,11 +109,14 @@ static void reply_image(struct exchange *exchange)
 
     const struct job *const job = &task->request->job;
     char disposition[80];
-    char timing[80];
+    char timing[120];
     snprintf(disposition, sizeof disposition, "inline; filename=\"radial-%ux%u.%s\"", job->x.count,
              job->y.count, formats[job->format].name);
-    snprintf(timing, sizeof timing, "queue;dur=%.3f, render;dur=%.3f",
-             in_milliseconds(task->queue_ns), in_milliseconds(task->render_ns));
+    char reading[40] = "";
+    if (task->has_uploads)
+        snprintf(reading, sizeof reading, ", read;dur=%.3f", in_milliseconds(task->read_ns));
+    snprintf(timing, sizeof timing, "queue;dur=%.3f%s, render;dur=%.3f",
+             in_milliseconds(task->queue_ns), reading, in_milliseconds(task->render_ns));
     const struct header headers[] = {
         {"Content-Type", formats[job->format].media_type},
         {"Content-Disposition", disposition},
@@ -122,6 +138,9 @@ static void submit_job(struct exchange *exchange)
         reply_problem(exchange);
         return;
     }
+    /* The job carries on from the task that parsed it, if there was one. */
+    exchange->task->read_ns = exchange->parse_ns;
+    exchange->task->entry.sequence = exchange->parsing.sequence;
     render_task_submit(exchange->task, exchange->inbox, resume, exchange);
     suspend(exchange);
 }
@@ -152,6 +171,12 @@ static void reply_timeout(struct exchange *exchange)
     reply_problem(exchange);
 }
 
+/* Jobs that wait cannot be evicted, so they may not take the connections that probes need. */
+static bool is_out_of_connections(const struct service *service)
+{
+    return service->requests_in_flight > (unsigned)service->max_connections;
+}
+
 static void answer_job(struct exchange *exchange, enum purpose purpose)
 {
     exchange->purpose = purpose;
@@ -165,13 +190,17 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
     } else if (exchange->cancel_reason != ERROR_NONE || !exchange->admitted ||
                state == STATE_BROKEN) {
         reply_unavailable(exchange);
+    } else if (exchange->request == NULL && is_out_of_connections(exchange->service)) {
+        fail(&exchange->error, ERROR_OVERLOADED,
+             "The server has too many requests in flight. Try again shortly.");
+        reply_problem(exchange);
     } else if (exchange->request == NULL &&
-               (body_is_big(&exchange->body) || state == STATE_STARTING)) {
+               (body_parse_cost(&exchange->body) > INLINE_PARSE_COST || state == STATE_STARTING)) {
         /* No worker starts before the engine, so an early request waits here and does not fail. */
-        queue_reading(exchange);
+        submit_parsing(exchange);
     } else {
         if (exchange->request == NULL)
-            read_request(exchange, NULL);
+            parse(exchange);
         if (exchange->request == NULL)
             reply_problem(exchange);
         else if (purpose == PURPOSE_RENDER && client_has_cached(exchange->http, exchange->digest))

@@ -7,11 +7,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "http/connection.h"
 #include "http/loop.h"
 
 enum { MAX_LOOPS = 8, BACKLOG = 8192 };
 
 struct listener {
+    const struct service *service;
+    atomic_bool stopping;
     int socket;
     char address[ADDRESS_TEXT_BYTES];
     pthread_t acceptor;
@@ -25,15 +28,16 @@ struct listener {
 static void *accept_connections(void *argument)
 {
     const struct listener *const listener = argument;
-    for (size_t turn = 0;;) {
-        const int socket = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    for (size_t turn = 0; !listener->stopping;) {
+        const int socket = connections_may_accept(listener->service)
+                               ? accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK)
+                               : -1;
         if (socket >= 0)
             loop_add_socket(listener->loops[turn++ % listener->loop_count], socket);
-        else if (errno == EINVAL)
-            return NULL; /* The socket was shut down. */
         else
             clock_sleep(MILLISECOND); /* Until the loops have freed some descriptors. */
     }
+    return NULL;
 }
 
 static bool open_port(struct listener *listener, struct address address, struct error *error)
@@ -72,6 +76,7 @@ struct listener *listener_start(struct service *service, struct error *error)
         fail_out_of_memory(error);
         return NULL;
     }
+    listener->service = service;
     if (open_port(listener, service->settings->listen, error) &&
         (start_threads(listener, service) ||
          fail(error, ERROR_INTERNAL, "Too few threads or descriptors are left to serve HTTP.")))
@@ -88,6 +93,7 @@ const char *listener_address(const struct listener *listener)
 
 void listener_stop(struct listener *listener)
 {
+    listener->stopping = true;
     shutdown(listener->socket, SHUT_RDWR);
     if (listener->accepting)
         pthread_join(listener->acceptor, NULL);

@@ -22,23 +22,38 @@ struct log {
     pthread_mutex_t lock;
     pthread_cond_t filled;
     bool closing;
-    uint64_t dropped;
+    bool line_is_cut; /* the writer's own */
+    _Atomic uint64_t dropped;
     int filling; /* the buffer that takes lines, while the other is written */
     size_t bytes;
     char buffers[2][BUFFER_BYTES];
 };
 
-static void write_all(const char *text, size_t bytes)
+/* Returns how many bytes were written. */
+static size_t write_all(const char *text, size_t bytes)
 {
-    while (bytes > 0) {
-        const ssize_t written = write(STDERR_FILENO, text, bytes);
-        if (written < 0 && errno != EAGAIN && errno != EINTR)
-            return;
-        if (written < 0)
+    size_t done = 0;
+    while (done < bytes) {
+        const ssize_t written = write(STDERR_FILENO, text + done, bytes - done);
+        if (written >= 0)
+            done += (size_t)written;
+        else if (errno == EAGAIN || errno == EINTR)
             clock_sleep(BATCH_INTERVAL);
-        text += MAX(written, 0);
-        bytes -= (size_t)MAX(written, 0);
+        else
+            break;
     }
+    return done;
+}
+
+static void write_lines(struct log *log, const char *lines, size_t bytes)
+{
+    /* A line that was cut short is ended first, so that it does not spoil the next. */
+    log->line_is_cut = log->line_is_cut && write_all("\n", 1) == 0;
+    const size_t done = log->line_is_cut ? 0 : write_all(lines, bytes);
+    log->line_is_cut |= done > 0 && lines[done - 1] != '\n';
+    for (size_t i = done; i < bytes; i++)
+        if (lines[i] == '\n')
+            log->dropped++;
 }
 
 static void *write_batches(void *argument)
@@ -56,7 +71,7 @@ static void *write_batches(void *argument)
 
         if (bytes == 0)
             return NULL;
-        write_all(batch, bytes);
+        write_lines(log, batch, bytes);
         clock_sleep(BATCH_INTERVAL);
     }
 }
@@ -77,26 +92,23 @@ struct log *log_open(enum log_style style)
     return log;
 }
 
-void log_close(struct log *log)
+void log_close(struct log *log, int64_t timeout_ns)
 {
     pthread_mutex_lock(&log->lock);
     log->closing = true;
     pthread_cond_signal(&log->filled);
     pthread_mutex_unlock(&log->lock);
 
-    const struct timespec limit = clock_time_limit(2 * SECOND);
+    const struct timespec limit = clock_time_limit(timeout_ns);
     if (pthread_timedjoin_np(log->writer, NULL, &limit) == 0)
         free(log);
     else
         pthread_detach(log->writer);
 }
 
-uint64_t log_lines_dropped(struct log *log)
+uint64_t log_lines_dropped(const struct log *log)
 {
-    pthread_mutex_lock(&log->lock);
-    const uint64_t dropped = log->dropped;
-    pthread_mutex_unlock(&log->lock);
-    return dropped;
+    return log->dropped;
 }
 
 struct line {
@@ -195,6 +207,8 @@ static void add_as_json(struct line *line, const struct record *record)
         add(line, ",\"pixels\":%llu,\"queue_ms\":%.3f,\"render_ms\":%.3f",
             (unsigned long long)record->pixels, in_milliseconds(record->queue_ns),
             in_milliseconds(record->render_ns));
+    if (record->rendered && record->read_ns != 0)
+        add(line, ",\"read_ms\":%.3f", in_milliseconds(record->read_ns));
 }
 
 static void add_as_text(struct line *line, const struct record *record)

@@ -1,5 +1,5 @@
-/* Lines on standard error. A thread of its own writes them, so that a reader who falls behind
- * costs lines and never holds up a request. Safe from any thread. */
+/* Lines on standard error. A thread of its own writes them, so that a reader who falls behind,
+ * or a full disk, costs lines and never holds up a request. Safe from any thread. */
 #ifndef SERVER_HTTP_LOG_H
 #define SERVER_HTTP_LOG_H
 
@@ -22,15 +22,15 @@ struct record {
 
     bool rendered; /* whether a job succeeded, and the rest applies */
     uint64_t pixels;
-    int64_t queue_ns, render_ns;
+    int64_t queue_ns, read_ns, render_ns;
 };
 
 struct log;
 
 struct log *log_open(enum log_style style); /* NULL if memory or threads are short */
 
-/* Writes what is left, unless the reader takes more than a moment. */
-void log_close(struct log *log);
+/* Writes what is left, unless that takes longer than `timeout_ns`. */
+void log_close(struct log *log, int64_t timeout_ns);
 
 /* An event in the life of the daemon. `level` is "info" or "error". */
 void log_notice(struct log *log, const char *level, const char *format, ...)
@@ -38,6 +38,6 @@ void log_notice(struct log *log, const char *level, const char *format, ...)
 
 void log_request(struct log *log, const struct record *record);
 
-uint64_t log_lines_dropped(struct log *log);
+uint64_t log_lines_dropped(const struct log *log);
 
 #endif

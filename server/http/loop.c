@@ -130,8 +130,10 @@ static bool add_new_sockets(struct loop *loop)
     const ssize_t bytes = read(loop->socket_pipe[0], sockets, sizeof sockets);
     /* libmicrohttpd wants an address, and uses it only for limits that are not set. */
     const struct sockaddr unknown = {.sa_family = AF_UNSPEC};
-    for (ssize_t i = 0; i < bytes / (ssize_t)sizeof sockets[0]; i++)
+    for (ssize_t i = 0; i < bytes / (ssize_t)sizeof sockets[0]; i++) {
         MHD_add_connection(loop->http, sockets[i], &unknown, sizeof unknown);
+        loop->connections.service->sockets_in_transit--;
+    }
     return bytes != 0;
 }
 
@@ -198,8 +200,12 @@ struct loop *loop_start(struct service *service)
 
 void loop_add_socket(struct loop *loop, int socket)
 {
-    if (write(loop->socket_pipe[1], &socket, sizeof socket) != sizeof socket)
+    struct service *const service = loop->connections.service;
+    service->sockets_in_transit++;
+    if (write(loop->socket_pipe[1], &socket, sizeof socket) != sizeof socket) {
+        service->sockets_in_transit--;
         close(socket);
+    }
 }
 
 void loop_stop(struct loop *loop)

@@ -25,6 +25,8 @@ void metrics_count(struct metrics *metrics, const struct record *record)
         observe(&metrics->request, record->total_ns);
     if (record->rendered) {
         observe(&metrics->queue, record->queue_ns);
+        if (record->read_ns != 0)
+            observe(&metrics->read, record->read_ns);
         observe(&metrics->render, record->render_ns);
         metrics->pixels += record->pixels;
         metrics->bytes += record->sent ? record->bytes : 0;
@@ -101,6 +103,8 @@ void metrics_write(const struct service *service, const struct route *routes, FI
                     "From a /v1 request's first line to its reply's last byte.", &metrics->request);
     write_histogram(out, "queue_duration_seconds", "How long a finished job waited for a worker.",
                     &metrics->queue);
+    write_histogram(out, "read_duration_seconds", "How long a finished job's uploads took to read.",
+                    &metrics->read);
     write_histogram(out, "render_duration_seconds", "How long a worker took over a finished job.",
                     &metrics->render);
     write_metric(out, "pixels_total", "counter", "Pixels of finished jobs.", metrics->pixels);
@@ -110,7 +114,7 @@ void metrics_write(const struct service *service, const struct route *routes, FI
                  "Connections cut for being too slow, or to make room.",
                  service->connections_dropped);
     write_metric(out, "log_lines_dropped_total", "counter",
-                 "Log lines lost because standard error was not read.",
+                 "Log lines lost because standard error was not read, or could not be written.",
                  log_lines_dropped(service->log));
     write_state(out, service);
 }

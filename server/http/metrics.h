@@ -17,7 +17,7 @@ struct histogram {
 
 struct metrics {
     _Atomic uint64_t requests[METRICS_MAX_ROUTES][METRICS_STATUSES];
-    struct histogram queue, render, request;
+    struct histogram queue, read, render, request;
     _Atomic uint64_t pixels, bytes;
 };
 

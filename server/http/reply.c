@@ -47,11 +47,13 @@ static bool add_common_headers(struct MHD_Response *response, const struct excha
 {
     const char *const cors = exchange->service->settings->cors;
     const char *const origin = access_allowed_origin(exchange);
+    const bool is_last = service_state(exchange->service) > STATE_READY ||
+                         service_has_too_many_connections(exchange->service);
     const struct header always[] = {
         {"X-Request-Id", exchange->id},
         {"X-Content-Type-Options", "nosniff"},
         {"Vary", cors[0] != '\0' && cors[0] != '*' ? "Origin" : NULL},
-        {"Connection", service_state(exchange->service) > STATE_READY ? "close" : NULL},
+        {"Connection", is_last ? "close" : NULL},
         {NULL},
     };
     const struct header cors_headers[] = {

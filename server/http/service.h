@@ -22,6 +22,7 @@ struct service {
     _Atomic enum state state;
     atomic_uint requests_in_flight; /* those that draining waits for */
     atomic_int connections;
+    atomic_int sockets_in_transit; /* accepted, and not yet connections of a loop */
     int max_connections;
     _Atomic uint64_t connections_dropped;
     uint64_t id_prefix; /* random, so that replicas make different request ids */
@@ -32,6 +33,11 @@ static inline enum state service_state(const struct service *service)
 {
     const enum state state = service->state;
     return state != STATE_STARTING && engine_lost(service->scheduler.engine) ? STATE_BROKEN : state;
+}
+
+static inline bool service_has_too_many_connections(const struct service *service)
+{
+    return service->connections > service->max_connections;
 }
 
 #endif

@@ -4,78 +4,211 @@
 #include <semaphore.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "queue/lanes.h"
+
+/* How long the worker for small tasks may spend on one while others wait. */
+#define TIME_SLICE (200 * MILLISECOND)
+/* How long a task may take to stop before a spare worker takes over the lanes of its own. */
+#define STOP_TIMEOUT (50 * MILLISECOND)
+
+enum {
+    ONLY_SMALL = 1 << LANE_SMALL,
+    ONLY_READING = 1 << LANE_READING,
+    ALL_LANES = (1 << LANE_COUNT) - 1,
+    EXTRA_SPARES = 4, /* beyond one for each of --workers */
+};
 
 struct worker {
     struct queue *queue;
-    unsigned lanes; /* a bit for each that it serves */
+    unsigned lanes; /* a bit for each that it serves; none for a spare */
     struct renderer *renderer;
     pthread_t thread;
     sem_t wake;
-    struct task *task; /* what it is woken for; NULL tells it to end */
-    LIST_ENTRY(worker) idle_link;
+    struct task *task;     /* NULL while idle; a wake-up with none tells it to end */
+    int64_t started;       /* of that task */
+    int64_t overdue_since; /* when that task should have stopped, or 0 */
+    bool warm;             /* while idle: whether its renderer keeps its scratch */
+    TAILQ_ENTRY(worker) idle_link;
 };
 
 struct queue {
     pthread_mutex_t lock;
-    TAILQ_HEAD(task_list, task) lanes[LANE_COUNT];
-    LIST_HEAD(, worker) idle; /* the latest first, since its caches and buffers are warm */
-    struct queue_load load;
-    uint32_t capacity;
-    uint64_t next_sequence;
-    uint32_t worker_count;
+    struct engine *engine;
+    struct lanes waiting;
+    uint32_t capacity, running;
+    uint64_t last_sequence;
+    bool overran; /* the worker for small tasks has passed its time slice */
+
     struct worker *workers;
+    uint32_t worker_count, worker_limit;
+    TAILQ_HEAD(, worker) idle; /* the latest first, since its caches and buffers are warm */
+    uint32_t warm_count, warm_limit;
+    bool spare_is_starting;
 };
 
-static bool serves(const struct worker *worker, enum lane lane)
+/* These functions are called with the lock held, down to worker_main(). */
+
+static void assign(struct worker *worker, struct task *task)
 {
-    return (worker->lanes >> lane & 1) != 0;
+    worker->task = task;
+    worker->started = clock_now();
+    worker->overdue_since = 0;
+    worker->queue->running++;
 }
 
-static void dequeue(struct queue *queue, struct task *task)
-{
-    TAILQ_REMOVE(&queue->lanes[task->lane], task, lane_link);
-    task->waiting = false;
-    queue->load.waiting--;
-}
-
-/* Gives the worker the task that has waited longest in its lanes, or makes it idle. */
-static void assign_next_task(struct worker *worker, bool was_running)
+static void make_idle(struct worker *worker, bool warm)
 {
     struct queue *const queue = worker->queue;
-    struct task *oldest = NULL;
-    pthread_mutex_lock(&queue->lock);
-    for (int lane = 0; lane < LANE_COUNT; lane++) {
-        struct task *const first = serves(worker, lane) ? TAILQ_FIRST(&queue->lanes[lane]) : NULL;
-        if (first != NULL && (oldest == NULL || first->sequence < oldest->sequence))
-            oldest = first;
+    worker->warm = warm;
+    queue->warm_count += warm;
+    if (warm)
+        TAILQ_INSERT_HEAD(&queue->idle, worker, idle_link);
+    else
+        TAILQ_INSERT_TAIL(&queue->idle, worker, idle_link);
+}
+
+/* One that serves any lane of `mask`, or for 0 a spare. NULL if there is none. */
+static struct worker *take_idle(struct queue *queue, unsigned mask)
+{
+    struct worker *worker = TAILQ_FIRST(&queue->idle);
+    while (worker != NULL && (worker->lanes & mask) == 0 && worker->lanes != mask)
+        worker = TAILQ_NEXT(worker, idle_link);
+    if (worker != NULL) {
+        TAILQ_REMOVE(&queue->idle, worker, idle_link);
+        queue->warm_count -= worker->warm;
     }
-    queue->load.running += (uint32_t)(oldest != NULL) - was_running;
-    worker->task = oldest;
-    if (oldest != NULL) {
-        dequeue(queue, oldest);
-        sem_post(&worker->wake);
-    } else {
-        LIST_INSERT_HEAD(&queue->idle, worker, idle_link);
+    return worker;
+}
+
+/* Wakes the worker with a waiting task, and returns whether there was one for it. */
+static bool take_next_task(struct worker *worker)
+{
+    struct queue *const queue = worker->queue;
+    struct task *task = lanes_oldest(&queue->waiting, worker->lanes);
+    /* Underestimated tasks come in runs, and each would use up a time slice before the newest. */
+    if (worker->lanes == ONLY_SMALL && queue->overran) {
+        task = lanes_newest(&queue->waiting, LANE_SMALL);
+        queue->overran = false;
     }
-    pthread_mutex_unlock(&queue->lock);
+    if (task == NULL)
+        return false;
+    lanes_remove(&queue->waiting, task);
+    assign(worker, task);
+    sem_post(&worker->wake);
+    return true;
+}
+
+static void reschedule(struct worker *worker)
+{
+    const struct queue *const queue = worker->queue;
+    if (!take_next_task(worker))
+        make_idle(worker, worker->lanes != 0 && queue->warm_count < queue->warm_limit);
+}
+
+/* Removes and returns the task that an overfull queue rejects after one has joined `lane`. */
+static struct task *reject_excess(struct queue *queue, enum lane lane)
+{
+    if (queue->waiting.count <= queue->capacity)
+        return NULL;
+    struct task *rejected = NULL;
+    if (lane == LANE_SMALL)
+        rejected = lanes_newest(&queue->waiting, LANE_BIG);
+    if (lane == LANE_SMALL && rejected == NULL)
+        rejected = lanes_newest(&queue->waiting, LANE_READING);
+    if (rejected == NULL)
+        rejected = lanes_newest(&queue->waiting, lane);
+    if (rejected != NULL)
+        lanes_remove(&queue->waiting, rejected);
+    return rejected;
+}
+
+/* Reschedules the worker, and queues its task again if that needs another run. Returns the task
+ * that is to go back to its inbox, or NULL. */
+static struct task *end_run(struct worker *worker)
+{
+    struct queue *const queue = worker->queue;
+    struct task *const task = worker->task;
+    queue->running--;
+    worker->task = NULL;
+    if (task->ran || task->withdrawn) {
+        reschedule(worker);
+        return task;
+    }
+    task->cancel = (struct cancel_token){0};
+    lanes_add(&queue->waiting, task);
+    reschedule(worker);
+    struct worker *const other = task->waiting ? take_idle(queue, 1U << task->lane) : NULL;
+    if (other != NULL)
+        reschedule(other);
+    return reject_excess(queue, task->lane);
 }
 
 static void *worker_main(void *argument)
 {
     struct worker *const worker = argument;
+    struct queue *const queue = worker->queue;
     for (;;) {
         if (sem_wait(&worker->wake) != 0)
             continue;
         struct task *const task = worker->task;
         if (task == NULL)
             return NULL;
-        task->run(task->context, worker->renderer);
-        task->ran = true;
+        task->ran = task->run(task->context, worker->renderer);
+
         /* Idle before the reply leaves, so that the client's next job finds this worker. */
-        assign_next_task(worker, true);
-        inbox_post(task);
+        pthread_mutex_lock(&queue->lock);
+        struct task *const finished = end_run(worker);
+        const bool cold = worker->task == NULL && !worker->warm;
+        pthread_mutex_unlock(&queue->lock);
+        if (finished != NULL)
+            inbox_post(finished);
+        if (cold)
+            renderer_trim(worker->renderer);
     }
+}
+
+/* A spare opens its own renderer, since the thread that starts it must not wait for a GPU. */
+static void *spare_main(void *argument)
+{
+    struct worker *const worker = argument;
+    struct queue *const queue = worker->queue;
+    struct error error;
+    worker->renderer = renderer_open(queue->engine, &error);
+    pthread_mutex_lock(&queue->lock);
+    queue->spare_is_starting = false;
+    if (worker->renderer != NULL)
+        make_idle(worker, false);
+    pthread_mutex_unlock(&queue->lock);
+    return worker_main(worker);
+}
+
+/* With the lock held. NULL if threads are short. */
+static struct worker *add_worker(struct queue *queue, unsigned lanes, struct renderer *renderer)
+{
+    struct worker *const worker = &queue->workers[queue->worker_count];
+    *worker = (struct worker){.queue = queue, .lanes = lanes, .renderer = renderer};
+    sem_init(&worker->wake, 0, 0);
+    if (pthread_create(&worker->thread, NULL, lanes != 0 ? worker_main : spare_main, worker) != 0)
+        return NULL;
+    pthread_setname_np(worker->thread, "worker");
+    queue->worker_count++;
+    return worker;
+}
+
+static bool start_worker(struct queue *queue, unsigned lanes, struct error *error)
+{
+    struct renderer *const renderer = renderer_open(queue->engine, error);
+    if (renderer == NULL)
+        return false;
+    pthread_mutex_lock(&queue->lock);
+    struct worker *const worker = add_worker(queue, lanes, renderer);
+    if (worker != NULL)
+        reschedule(worker);
+    pthread_mutex_unlock(&queue->lock);
+    if (worker != NULL)
+        return true;
+    renderer_close(renderer);
+    return fail(error, ERROR_INTERNAL, "Cannot start a thread. Try fewer --workers.");
 }
 
 struct queue *queue_new(uint32_t capacity)
@@ -84,107 +217,110 @@ struct queue *queue_new(uint32_t capacity)
     if (queue == NULL)
         return NULL;
     pthread_mutex_init(&queue->lock, NULL);
-    for (int lane = 0; lane < LANE_COUNT; lane++)
-        TAILQ_INIT(&queue->lanes[lane]);
+    lanes_init(&queue->waiting);
+    TAILQ_INIT(&queue->idle);
     queue->capacity = capacity;
     return queue;
 }
 
-static bool start_worker(struct queue *queue, unsigned lanes, struct engine *engine,
-                         struct error *error)
-{
-    struct worker *const worker = &queue->workers[queue->worker_count];
-    *worker = (struct worker){.queue = queue, .lanes = lanes};
-    if (!serves(worker, LANE_READING)) {
-        worker->renderer = renderer_open(engine, error);
-        if (worker->renderer == NULL)
-            return false;
-    }
-    sem_init(&worker->wake, 0, 0);
-    if (pthread_create(&worker->thread, NULL, worker_main, worker) != 0) {
-        renderer_close(worker->renderer);
-        return fail(error, ERROR_INTERNAL, "Cannot start a thread. Try fewer --workers.");
-    }
-    pthread_setname_np(worker->thread, "worker");
-    queue->worker_count++;
-    assign_next_task(worker, false);
-    return true;
-}
-
-bool queue_start(struct queue *queue, uint32_t workers, struct engine *engine, struct error *error)
+bool queue_start(struct queue *queue, uint32_t workers, uint32_t cores, struct engine *engine,
+                 struct error *error)
 {
     const uint32_t count = 1 + workers + DIVIDE_UP(workers, 4);
-    queue->workers = calloc(count, sizeof *queue->workers);
+    const uint32_t limit = count + workers + EXTRA_SPARES;
+    queue->engine = engine;
+    queue->warm_limit = 2 * cores + 1;
+    queue->workers = calloc(limit, sizeof *queue->workers);
     if (queue->workers == NULL)
         return fail_out_of_memory(error);
-    for (uint32_t i = 0; i < count; i++) {
-        const unsigned lanes = i == 0         ? 1U << LANE_SMALL
-                               : i <= workers ? 1U << LANE_SMALL | 1U << LANE_BIG
-                                              : 1U << LANE_READING;
-        if (!start_worker(queue, lanes, engine, error))
+    for (uint32_t i = 0; i < count; i++)
+        if (!start_worker(queue,
+                          i == 0         ? ONLY_SMALL
+                          : i <= workers ? ALL_LANES
+                                         : ONLY_READING,
+                          error))
             return false;
-    }
+    /* Only now, so that no spare takes the place of one of these. */
+    pthread_mutex_lock(&queue->lock);
+    queue->worker_limit = limit;
+    pthread_mutex_unlock(&queue->lock);
     return true;
-}
-
-static struct worker *take_idle_worker(struct queue *queue, enum lane lane)
-{
-    struct worker *worker = LIST_FIRST(&queue->idle);
-    while (worker != NULL && !serves(worker, lane))
-        worker = LIST_NEXT(worker, idle_link);
-    if (worker != NULL) {
-        LIST_REMOVE(worker, idle_link);
-        queue->load.running++;
-    }
-    return worker;
-}
-
-/* Returns the task that the full queue rejects, or NULL. */
-static struct task *jolane_link(struct queue *queue, struct task *task)
-{
-    task->sequence = queue->next_sequence++;
-    task->waiting = true;
-    TAILQ_INSERT_TAIL(&queue->lanes[task->lane], task, lane_link);
-    if (++queue->load.waiting <= queue->capacity)
-        return NULL;
-
-    struct task *const last_big = TAILQ_LAST(&queue->lanes[LANE_BIG], task_list);
-    struct task *const rejected = task->lane == LANE_SMALL && last_big != NULL ? last_big : task;
-    dequeue(queue, rejected);
-    return rejected;
 }
 
 void queue_submit(struct queue *queue, struct task *task)
 {
-    task->ran = task->waiting = false;
     pthread_mutex_lock(&queue->lock);
-    struct worker *const worker = take_idle_worker(queue, task->lane);
-    struct task *const rejected = worker == NULL ? jolane_link(queue, task) : NULL;
+    if (task->sequence == 0)
+        task->sequence = ++queue->last_sequence;
+    struct worker *const worker = take_idle(queue, 1U << task->lane);
+    if (worker != NULL)
+        assign(worker, task);
+    else
+        lanes_add(&queue->waiting, task);
+    struct task *const rejected = reject_excess(queue, task->lane);
     pthread_mutex_unlock(&queue->lock);
 
-    if (worker != NULL) {
-        worker->task = task;
+    if (worker != NULL)
         sem_post(&worker->wake);
-    }
     if (rejected != NULL)
         inbox_post(rejected);
 }
 
-void queue_withdraw(struct queue *queue, struct task *task)
+void queue_withdraw(struct queue *queue, struct task *task, enum error_code reason)
 {
     pthread_mutex_lock(&queue->lock);
+    task->withdrawn = true;
+    cancel_job(&task->cancel, reason);
     const bool waiting = task->waiting;
     if (waiting)
-        dequeue(queue, task);
+        lanes_remove(&queue->waiting, task);
     pthread_mutex_unlock(&queue->lock);
     if (waiting)
         inbox_post(task);
 }
 
+/* The worker itself becomes a spare when its task returns. */
+static void replace_with_spare(struct queue *queue, struct worker *worker)
+{
+    struct worker *const spare = take_idle(queue, 0);
+    if (spare != NULL) {
+        spare->lanes = worker->lanes;
+        worker->lanes = 0;
+        reschedule(spare);
+    } else if (!queue->spare_is_starting && queue->worker_count < queue->worker_limit) {
+        queue->spare_is_starting = add_worker(queue, 0, NULL) != NULL;
+    }
+}
+
+static void supervise(struct queue *queue, struct worker *worker, int64_t now)
+{
+    struct task *const task = worker->task;
+    if (task == NULL || lanes_oldest(&queue->waiting, worker->lanes) == NULL)
+        return;
+    const bool overran = worker->lanes == ONLY_SMALL && now - worker->started > TIME_SLICE;
+    queue->overran |= overran;
+    if (overran && task->preemptible)
+        cancel_job(&task->cancel, ERROR_OVERLOADED);
+    if (worker->overdue_since == 0 && (overran || task->withdrawn))
+        worker->overdue_since = now;
+    if (worker->overdue_since != 0 && now - worker->overdue_since >= STOP_TIMEOUT)
+        replace_with_spare(queue, worker);
+}
+
+void queue_supervise(struct queue *queue)
+{
+    const int64_t now = clock_now();
+    pthread_mutex_lock(&queue->lock);
+    for (uint32_t i = 0; i < queue->worker_count && queue->waiting.count != 0; i++)
+        supervise(queue, &queue->workers[i], now);
+    pthread_mutex_unlock(&queue->lock);
+}
+
 struct queue_load queue_load(struct queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
-    const struct queue_load load = queue->load;
+    const struct queue_load load = {queue->waiting.count,
+                                    queue->running + queue->spare_is_starting};
     pthread_mutex_unlock(&queue->lock);
     return load;
 }

@@ -9,15 +9,21 @@ struct queue;
 /* Returns NULL if memory is short. Tasks wait until queue_start(). */
 struct queue *queue_new(uint32_t capacity);
 
-/* `workers` run jobs of any size. One more takes only small jobs, and a few only read bodies. */
-bool queue_start(struct queue *queue, uint32_t workers, struct engine *engine, struct error *error);
+/* `workers` run any task. One more takes only small ones, and a few only read. The number of
+ * `cores` bounds how many idle workers keep their scratch. */
+bool queue_start(struct queue *queue, uint32_t workers, uint32_t cores, struct engine *engine,
+                 struct error *error);
 
-/* Every task comes back to its inbox, once. It comes back without having run if the queue is full,
- * if it is withdrawn, or if it is the last big job in a full queue when a small one arrives. */
+/* Every task comes back to its inbox, once. It comes back without having run to its end if it is
+ * withdrawn, if the queue is full, or if a small task takes its place in a full queue. */
 void queue_submit(struct queue *queue, struct task *task);
 
-/* Does nothing to a task that a worker has taken. */
-void queue_withdraw(struct queue *queue, struct task *task);
+/* Takes the task out of the queue, or cancels its run with `reason`. */
+void queue_withdraw(struct queue *queue, struct task *task, enum error_code reason);
+
+/* To be called every few hundredths of a second while tasks wait. Preempts a task that is not as
+ * small as its lane says, and starts a spare for a worker whose task does not stop. */
+void queue_supervise(struct queue *queue);
 
 struct queue_load {
     uint32_t waiting, running;

@@ -2,11 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
-
-/* A small job may have to wait for a few others like it, so this bounds that wait. */
-#define SMALL_JOB_COST (10.0 * MILLISECOND)
-
 bool fail_queue_full(struct error *error)
 {
     return fail(error, ERROR_OVERLOADED, "The server's queue is full. Try again shortly.");
@@ -24,34 +19,85 @@ static bool reserve(struct render_task *task, size_t bytes, struct error *error)
     return reservation_resize(&task->memory, bytes, task->entry.lane == LANE_SMALL, error);
 }
 
-static bool execute(struct render_task *task, struct renderer *renderer, struct error *error)
+/* Chooses the lane for drawing, and refuses a job that the budget could never hold. */
+static bool plan_drawing(struct render_task *task, struct error *error)
+{
+    const struct scheduler *const scheduler = task->scheduler;
+    const struct job *const job = &task->request->job;
+    task->entry.lane = render_cost(job) <= SMALL_TASK_COST ? LANE_SMALL : LANE_BIG;
+    task->peak_bytes = retained_bytes(task);
+    if (task->inspection == NULL)
+        task->peak_bytes += render_memory_bound(scheduler->engine, job);
+
+    const size_t needed = task->peak_bytes + task->arena.reservation.bytes;
+    return needed <= budget_ceiling(&scheduler->budget) ||
+           fail(error, ERROR_TOO_LARGE,
+                "This job may need %zu bytes of memory, and the server's --memory of %zu "
+                "allows one job %zu. Ask for fewer pixels, or for tiles with window.",
+                needed, scheduler->budget.limit, budget_ceiling(&scheduler->budget));
+}
+
+static bool prepare(struct render_task *task, struct error *error)
+{
+    const struct resources resources = {&task->arena, &task->entry.cancel};
+    const struct arguments *const arguments = task->request->arguments;
+    task->arena.related_bytes =
+        task->memory.bytes + arguments->body_memory.bytes + arguments->arena.reservation.bytes;
+    return request_prepare(task->request, &resources, error) &&
+           (!task->has_uploads || plan_drawing(task, error));
+}
+
+static bool draw(struct render_task *task, struct renderer *renderer, struct error *error)
 {
     const struct job *const job = &task->request->job;
-    if (!request_prepare(task->request, &(struct resources){&task->arena, &task->cancel}, error))
-        return false;
+    struct cancel_token *const cancel = &task->entry.cancel;
     if (task->inspection != NULL)
-        return render_inspect(renderer, job, &task->cancel, task->inspection, error);
+        return render_inspect(renderer, job, cancel, task->inspection, error);
 
     /* Reserved only now, so that big jobs that wait keep no memory from small ones. */
     struct file file;
     if (!reserve(task, task->peak_bytes, error) ||
-        !render_image(renderer, job, &task->cancel, &file, error))
+        !render_image(renderer, job, cancel, &file, error))
         return false;
     task->file = file;
     return true;
 }
 
-static void run(void *context, struct renderer *renderer)
+/* Adds the time since the last call to `*total_ns`. */
+static void lap(struct render_task *task, int64_t *total_ns)
+{
+    const int64_t now = clock_now();
+    *total_ns += now - task->lap_start;
+    task->lap_start = now;
+}
+
+static bool run(void *context, struct renderer *renderer)
 {
     struct render_task *const task = context;
-    const int64_t start = clock_now();
     struct error error;
-    if (!execute(task, renderer, &error))
+    bool good = true;
+    lap(task, &task->queue_ns);
+    /* Uploads are read only once, so a task may be preempted only from then on. */
+    if (!task->entry.preemptible) {
+        good = prepare(task, &error);
+        lap(task, &task->read_ns);
+        task->entry.preemptible = good;
+        if (good && task->has_uploads)
+            return false; /* to wait in the lane for drawing */
+    }
+    good = good && draw(task, renderer, &error);
+    reservation_set(&task->memory, retained_bytes(task));
+    lap(task, &task->render_ns);
+
+    if (!good && is_cancelled(&task->entry.cancel)) {
+        /* Preempted, or else abandoned, in which case the queue does not run it again. */
+        task->entry.lane = LANE_BIG;
+        return false;
+    }
+    if (!good)
         task->error = error;
     arena_clear(&task->arena);
-    reservation_set(&task->memory, retained_bytes(task));
-    task->queue_ns = start - task->submitted;
-    task->render_ns = clock_now() - start;
+    return true;
 }
 
 static void finish(void *context, bool ran)
@@ -67,25 +113,17 @@ static void finish(void *context, bool ran)
 
 static bool admit(struct render_task *task, enum purpose purpose, struct error *error)
 {
-    const struct scheduler *const scheduler = task->scheduler;
-    const struct job *const job = &task->request->job;
     if (purpose == PURPOSE_INSPECT) {
         task->inspection = malloc(sizeof *task->inspection);
         if (task->inspection == NULL)
             return fail_out_of_memory(error);
     }
-    task->entry.lane = render_cost(job) + request_prepare_cost(task->request) <= SMALL_JOB_COST
-                           ? LANE_SMALL
-                           : LANE_BIG;
-    task->peak_bytes = retained_bytes(task);
-    if (purpose == PURPOSE_RENDER)
-        task->peak_bytes += render_memory_bound(scheduler->engine, job);
-
-    if (task->peak_bytes > budget_ceiling(&scheduler->budget))
-        return fail(error, ERROR_TOO_LARGE,
-                    "This job may need %zu bytes of memory, and the server's --memory of %zu "
-                    "allows one job %zu. Ask for fewer pixels, or for tiles with window.",
-                    task->peak_bytes, scheduler->budget.limit, budget_ceiling(&scheduler->budget));
+    if (!plan_drawing(task, error))
+        return false;
+    const double reading_cost = request_prepare_cost(task->request);
+    task->has_uploads = reading_cost > 0;
+    if (task->has_uploads)
+        task->entry.lane = reading_cost <= SMALL_TASK_COST ? LANE_SMALL : LANE_READING;
     return reserve(task, retained_bytes(task), error);
 }
 
@@ -117,15 +155,14 @@ void render_task_submit(struct render_task *task, struct inbox *inbox,
     task->entry.inbox = inbox;
     task->done = done;
     task->user_data = user_data;
-    task->submitted = clock_now();
+    task->lap_start = clock_now();
     queue_submit(task->scheduler->queue, &task->entry);
 }
 
 void render_task_abandon(struct render_task *task, enum error_code reason)
 {
     task->user_data = NULL;
-    cancel_job(&task->cancel, reason);
-    queue_withdraw(task->scheduler->queue, &task->entry);
+    queue_withdraw(task->scheduler->queue, &task->entry, reason);
 }
 
 void render_task_free(struct render_task *task)
@@ -133,6 +170,7 @@ void render_task_free(struct render_task *task)
     file_free(&task->file);
     free(task->inspection);
     request_free(task->request);
+    arena_clear(&task->arena);
     reservation_set(&task->memory, 0);
     free(task);
 }

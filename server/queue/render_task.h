@@ -1,5 +1,6 @@
-/* One job on its way through the queue, with its memory and its result. Apart from the run itself,
- * everything here happens on the thread of the task's inbox. */
+/* One job on its way through the queue, with its memory and its result. A worker reads its uploads
+ * first, and it then waits in the lane that the cost of drawing calls for. Apart from those two
+ * steps, everything here happens on the thread of the task's inbox. */
 #ifndef SERVER_QUEUE_RENDER_TASK_H
 #define SERVER_QUEUE_RENDER_TASK_H
 
@@ -19,16 +20,16 @@ struct render_task {
     struct error error;            /* ERROR_NONE after a success */
     struct file file;              /* the result of PURPOSE_RENDER */
     struct inspection *inspection; /* the result of PURPOSE_INSPECT */
-    int64_t queue_ns, render_ns;
+    bool has_uploads;
+    int64_t queue_ns, read_ns, render_ns;
+    struct task entry; /* its place in the queue */
 
     /* The rest is private. */
     struct scheduler *scheduler;
-    struct task entry; /* its place in the queue */
-    struct cancel_token cancel;
     struct reservation memory;
     struct arena arena; /* what the uploads are read into */
     size_t peak_bytes;
-    int64_t submitted;
+    int64_t lap_start;
     void (*done)(void *user_data);
     void *user_data;
 };

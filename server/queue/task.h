@@ -5,28 +5,37 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
+#include "base/clock.h"
 #include "render/render.h"
 
-/* A class of tasks. Each has workers that the other classes cannot occupy. */
+/* A class of tasks. Each has a worker that the other classes cannot occupy. */
 enum lane {
     LANE_BIG,
     LANE_SMALL,
-    LANE_READING, /* parses a big body, and gets no renderer */
+    LANE_READING, /* parses a big body or reads a big upload */
     LANE_COUNT,
 };
+
+/* The most that a task of LANE_SMALL should cost, in nanoseconds of one core. A small task may have
+ * to wait for a few others like it, so this bounds that wait. */
+#define SMALL_TASK_COST (10.0 * MILLISECOND)
 
 struct task {
     enum lane lane;
     struct inbox *inbox;
-    void (*run)(void *context, struct renderer *renderer); /* on a worker */
-    void (*finish)(void *context, bool ran);               /* on the inbox's thread, afterwards */
+    /* On a worker. Returns false to be queued and run again, and may first change `lane`. */
+    bool (*run)(void *context, struct renderer *renderer);
+    void (*finish)(void *context, bool ran); /* on the inbox's thread, afterwards */
     void *context;
+    struct cancel_token cancel; /* for `run` to heed */
+    /* Lets the queue cancel a run that holds up small tasks. The token is cleared for the next. */
+    atomic_bool preemptible;
+    uint64_t sequence; /* its place in the order of arrival; 0 takes the next */
 
     /* The rest belongs to the queue and the inbox. */
     TAILQ_ENTRY(task) lane_link;
     struct task *next_posted;
-    uint64_t sequence;
-    bool waiting, ran;
+    bool waiting, withdrawn, ran;
 };
 
 struct inbox {

@@ -41,5 +41,7 @@ struct renderer {
 
 struct renderer *renderer_open(struct engine *engine, struct error *error);
 void renderer_close(struct renderer *renderer);
+/* Gives the host memory of its scratch back, until the next job needs it. */
+void renderer_trim(struct renderer *renderer);
 
 #endif

@@ -9,6 +9,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import Daemon, Faults, RefusedToStart, run_program  # noqa: E402
+from service_jobs import BIG, HOLD_BIG, submit  # noqa: E402
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
 
@@ -107,3 +108,17 @@ def start_seam(start_daemon, seam_program, faults):
     """Like start_daemon, with the program that has the faults of tests/seam."""
     yield functools.partial(start_daemon, program=seam_program, env=faults.env)
     faults.clear_all()
+
+
+@pytest.fixture
+def busy(start_seam, faults):
+    """A daemon whose one worker is running a big job, and that job's connection."""
+
+    def start(*flags):
+        daemon = start_seam("--workers", "1", *flags)
+        faults.arm(HOLD_BIG)
+        running = submit(daemon, BIG)
+        daemon.wait_for_gauges(jobs_running=1)
+        return daemon, running
+
+    return start

@@ -118,7 +118,7 @@ def test_a_stop_signal_fails_readiness_and_finishes_what_was_accepted(
     assert idle.is_closed()
 
 
-@pytest.mark.parametrize("encoder", ["fast", "stb"])
+@pytest.mark.parametrize("encoder", ["fast", "stb", "small"])
 def test_a_second_signal_gives_up_the_jobs_and_ends_cleanly(start_seam, faults, encoder):
     daemon = start_seam("--workers", "1", "--timeout", "3600")
     faults.arm(HOLD_BIG)

@@ -1,7 +1,9 @@
 """Metrics, log lines and request ids."""
 
 import json
+import os
 import re
+import resource
 import shutil
 import subprocess
 from datetime import datetime, timedelta, timezone
@@ -147,3 +149,31 @@ def test_a_log_that_nobody_reads_costs_lines_and_holds_up_nothing(program):
             process.terminate()
         assert all(json.loads(line) for line in process.stderr)
     assert process.returncode == 0
+
+
+def test_a_log_file_at_its_size_limit_costs_lines_which_are_counted(start_daemon):
+    daemon = start_daemon()
+    limit = os.path.getsize(daemon.log_file.name) + 1000
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+    for _ in range(20):
+        daemon.render(SMALL).ok()
+    scrapes = 0
+
+    def all_are_written_or_counted():
+        nonlocal scrapes
+        dropped = daemon.metrics()["radiald_log_lines_dropped_total"]
+        scrapes += 1
+        written = len(re.findall(r"request_id.*\n", daemon.log_text()))
+        return dropped > 0 and written + dropped == 20 + scrapes - 1
+
+    wait_for(all_are_written_or_counted)
+
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, 2 * (resource.RLIM_INFINITY,))
+    daemon.get("/healthz", {"X-Request-Id": "afterwards"})
+    assert daemon.log_entry("afterwards")["status"] == 200
+
+
+@pytest.mark.parametrize("env, needed", [({}, "no token"), ({"RADIALD_TOKEN": "abc"}, "a token")])
+def test_the_first_line_says_whether_a_token_is_needed(start_daemon, env, needed):
+    first_line = start_daemon(env=env).log_text().splitlines()[0]
+    assert json.loads(first_line)["message"].endswith(f"/v1 needs {needed}")

@@ -25,20 +25,6 @@ pytestmark = pytest.mark.service
 ENDLESS = "width=16384&samples=8&f=jn(60,x*y)"
 
 
-@pytest.fixture
-def busy(start_seam, faults):
-    """A daemon whose one worker has a big job in hand, and that job's connection."""
-
-    def start(*flags):
-        daemon = start_seam("--workers", "1", *flags)
-        faults.arm(HOLD_BIG)
-        running = submit(daemon, BIG)
-        daemon.wait_for_gauges(jobs_running=1)
-        return daemon, running
-
-    return start
-
-
 def check_overloaded(reply, cause):
     assert cause in reply.problem(503, "overloaded")["detail"]
     assert int(reply.headers["Retry-After"]) >= 1
@@ -71,6 +57,7 @@ def test_small_jobs_and_uploads_do_not_wait_behind_big_jobs(busy, faults):
 
 def test_a_small_job_takes_the_last_big_jobs_place_in_a_full_queue(busy, faults):
     daemon, _running = busy("--queue", "1")
+    faults.arm("no-preempt")
     faults.arm("hold-33")
     first_small, last_big = submit(daemon, SMALL), submit(daemon, BIG)
     daemon.wait_for_gauges(jobs_running=2, queue_depth=1)

@@ -162,14 +162,26 @@ def test_16_kib_of_request_line_and_headers_are_accepted(cpu_daemon):
     check_small(cpu_daemon.render(SMALL, headers={"Cookie": cookies}).ok())
 
 
+@pytest.mark.parametrize("cookies, others", [(145, 0), (198, 0), (100, 98), (1, 197)])
+def test_16_kib_are_accepted_in_as_many_as_200_headers_and_cookies(cpu_daemon, cookies, others):
+    headers = {f"X-{n}": 1 for n in range(others)}
+    headers["Cookie"] = "; ".join(f"c{n}=1" for n in range(cookies))
+    lines = [f"GET /v1/render?{SMALL} HTTP/1.1", "Host: localhost", "", ""]
+    head = "\r\n".join(lines + [f"{name}: {value}" for name, value in headers.items()])
+    headers["Cookie"] += (16384 - len(head)) * "a"
+    with cpu_daemon.connect() as connection:
+        for _ in range(2):
+            check_small(connection.send("GET", f"/v1/render?{SMALL}", None, headers).receive().ok())
+
+
 def test_a_longer_head_is_served_or_refused_but_never_left_unanswered(cpu_daemon):
-    # The library's buffer ends at 40 KiB, and it misbehaves just short of that.
-    for size in [*range(17000, 38000, 3000), *range(38000, 41200, 40), 100_000, 2_000_000]:
+    # The library's buffer ends at 64 KiB, and it misbehaves just short of that.
+    for size in [*range(17000, 62500, 3000), *range(62500, 65800, 40), 100_000, 2_000_000]:
         padding = size * "a"
         in_url = cpu_daemon.render(f"{SMALL}&_={padding}").status
         in_header = cpu_daemon.render(SMALL, headers={"X-Padding": padding}).status
-        assert {in_url, in_header} <= ({200, 414, 431} if size < 40960 else {414, 431}), size
-    for count in range(480, 620, 5):
+        assert {in_url, in_header} <= ({200, 414, 431} if size < 65536 else {414, 431}), size
+    for count in range(400, 1000, 10):
         headers = {f"X-{n}": 1 for n in range(count)}
         assert cpu_daemon.render(SMALL, headers=headers).status in {200, 431}, count
 

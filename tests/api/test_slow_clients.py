@@ -7,7 +7,7 @@ import time
 import pytest
 
 from harness import wait_for
-from service_jobs import BULKY, SMALL, check_bulky, check_small, submit
+from service_jobs import BIG, BULKY, HOLD_BIG, SMALL, check_big, check_bulky, check_small, submit
 
 pytestmark = pytest.mark.service
 
@@ -114,3 +114,30 @@ def test_a_low_limit_on_descriptors_shuts_nobody_out(start_daemon, program):
     idle = [daemon.connect() for _ in range(400)]
     check_small(daemon.render(SMALL).ok())
     wait_for(idle[0].is_closed)
+
+
+def with_256_descriptors(start, program):
+    return start("-c", 'ulimit -n 256 && exec "$0" --timeout 3600', str(program), program="/bin/sh")
+
+
+def test_more_clients_than_descriptors_each_get_a_reply(start_daemon, program):
+    daemon = with_256_descriptors(start_daemon, program)
+    clients = [submit(daemon, SMALL) for _ in range(300)]
+    replies = [connection.receive() for connection in clients]
+    assert {200} <= {reply.status for reply in replies} <= {200, 503}
+
+
+def test_probes_are_answered_while_more_clients_than_descriptors_stay_connected(
+    start_seam, seam_program, faults
+):
+    daemon = with_256_descriptors(start_seam, seam_program)
+    faults.arm(HOLD_BIG)
+    clients = [submit(daemon, BIG) for _ in range(300)]
+    assert daemon.get("/healthz").status == 200
+    # Those for which there was no place have their refusal already.
+    clients.pop().receive().problem(503, "overloaded")
+    faults.clear(HOLD_BIG)
+    replies = [connection.receive() for connection in clients]
+    check_big(replies[0].ok())
+    assert {reply.status for reply in replies} == {200, 503}
+    assert all(daemon.get("/healthz").status == 200 for _ in range(50))

@@ -2,7 +2,9 @@
  *   allocation   one allocation fails
  *   lost         the engine is lost, as after a sticky CUDA error
  *   hold-start   the engine does not open yet
- *   hold-WIDTH   jobs of that width do not finish yet */
+ *   hold-WIDTH   jobs of that width do not finish yet
+ *   hold-upload  uploads that are not small are not read yet
+ *   no-preempt   the queue neither preempts a task nor starts a spare worker */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +12,7 @@
 
 #include "base/clock.h"
 #include "faults.h"
-#include "render/render.h"
+#include "queue/render_task.h"
 
 /* Declares the function that the linker diverts, and begins the one that it diverts it to. */
 #define DIVERTED(type, name, ...)                                                                  \
@@ -75,4 +77,19 @@ DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job,
     if (fault_is_armed("lost"))
         return fail(error, ERROR_UNAVAILABLE, "A test has taken the GPU away.");
     return __real_render_image(renderer, job, cancel, file, error);
+}
+
+DIVERTED(bool, request_prepare, struct request *request, const struct resources *resources,
+         struct error *error)
+{
+    while (request_prepare_cost(request) > SMALL_TASK_COST && fault_is_armed("hold-upload") &&
+           !is_cancelled(resources->cancel))
+        clock_sleep(2 * MILLISECOND);
+    return __real_request_prepare(request, resources, error);
+}
+
+DIVERTED(void, queue_supervise, struct queue *queue)
+{
+    if (!fault_is_armed("no-preempt"))
+        __real_queue_supervise(queue);
 }

@@ -1,0 +1,185 @@
+#!/usr/bin/env python3
+"""Times a daemon on loopback while something tries to hold it up, and prints a Markdown table."""
+
+import argparse
+import json
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Callable
+
+from measure import memory_mib, peak_growth_mib
+
+HERE = Path(__file__).resolve().parent
+sys.path.append(str(HERE.parent / "api"))
+from harness import Connection, Daemon, environment, multipart_body  # noqa: E402
+
+THUMBNAIL = "width=64&f=1-u"
+ENDLESS = "width=16384&samples=8&f=jn(60,x*y)"
+NOISE = "width=8192&f=fract(sin(x*y)*1e4)"
+JSON = {"Content-Type": "application/json"}
+BIG_TABLE = "".join(f"{row},{row % 997 / 997:.30f}\n" for row in range(100_000)).encode()
+
+
+def start(program: Path, *flags: str) -> Daemon:
+    return Daemon(program, "--backend", "cpu", *flags)
+
+
+def submit(daemon: Daemon, query: str) -> Connection:
+    return daemon.connect().send("GET", f"/v1/render?{query}")
+
+
+def timed(action: Callable[[], object]) -> float:
+    begin = time.monotonic()
+    action()
+    return time.monotonic() - begin
+
+
+def misjudged(program: Path) -> str:
+    """A thumbnail's wait behind a busy worker and eight jobs that are slower than they look"""
+    with start(program, "--workers", "1") as daemon:
+        slow = ["width=2&height=30000&samples=14&f=y", "width=512&f=mod(y*1e290,1e-290)+x"]
+        clients = [submit(daemon, query) for query in [ENDLESS, *4 * slow]]
+        time.sleep(0.05)
+        wait_s = timed(lambda: daemon.render(THUMBNAIL).ok())
+        for client in clients:
+            client.close()
+    return f"{wait_s:.2f} s"
+
+
+def abandoned(program: Path) -> str:
+    """The next job's wait after a client leaves `encoder=small`; after it half-closed first"""
+    waits = []
+    for half_close in [False, True]:
+        with start(program, "--workers", "1") as daemon:
+            with submit(daemon, f"{NOISE}&encoder=small") as client:
+                if half_close:
+                    client.socket.shutdown(socket.SHUT_WR)
+                time.sleep(1)
+                if half_close:
+                    client.socket.recv(4096)
+            timing = daemon.render("width=300&samples=16&f=cos(r)").headers["Server-Timing"]
+            waits.append(float(re.findall(r"queue;dur=([\d.]+)", timing)[0]) / 1000)
+    return "; ".join(f"{wait_s:.2f} s" for wait_s in waits)
+
+
+def json_burst(program: Path) -> str:
+    """The slowest `/healthz` during 500 JSON tables of 16 kB"""
+    body = json.dumps({"width": 64, "table": [[row, 0.5] for row in range(1300)]}).encode()
+    with start(program) as daemon:
+        clients = [daemon.connect() for _ in range(500)]
+        for client in clients:
+            client.send("POST", "/v1/render", body, JSON)
+        wait_s = max(timed(lambda: daemon.get("/healthz").ok()) for _ in range(50))
+        statuses = Counter(client.receive().status for client in clients)
+    return f"{wait_s:.3f} s; " + ", ".join(f"{n} x {status}" for status, n in statuses.items())
+
+
+def big_tables(program: Path) -> str:
+    """A 4 MB table's reply under `--timeout 0.02`; a small table's behind eight of them"""
+    body, media_type = multipart_body({"width": 64, "table": BIG_TABLE})
+    request = ("POST", "/v1/render", body, {"Content-Type": media_type})
+    with start(program, "--timeout", "0.02") as daemon:
+        deadline_s = timed(lambda: daemon.request(*request).problem(504, "timeout"))
+    with start(program) as daemon:
+        clients = [daemon.connect().send(*request) for _ in range(8)]
+        wait_s = timed(lambda: daemon.render("width=8", multipart={"table": b"0,1\n9,0\n"}).ok())
+        for client in clients:
+            client.receive().ok()
+    return f"{deadline_s:.3f} s; {wait_s:.3f} s"
+
+
+def growth_for(program: Path, memory: str, body: bytes, headers: dict[str, str]) -> str:
+    statuses = []
+    with start(program, "--memory", memory) as daemon:
+        request = ("POST", "/v1/render", body, headers)
+        growth = peak_growth_mib(
+            daemon.pid, lambda: statuses.append(daemon.request(*request).status)
+        )
+    return f"{growth:.0f} MiB, {statuses[0]}"
+
+
+def swelling(program: Path) -> str:
+    """Peak memory for 4 MB of JSON under `--memory 32M`; for 4 MB of commas under 16M"""
+    rows = json.dumps({"width": 8, "table": 660_000 * [[0, 1]]}, separators=(",", ":")).encode()
+    commas, media_type = multipart_body({"width": 8, "table": 4_000_000 * b","})
+    return (
+        f"{growth_for(program, '32M', rows, JSON)}; "
+        f"{growth_for(program, '16M', commas, {'Content-Type': media_type})}"
+    )
+
+
+def many_workers(program: Path) -> str:
+    """Memory that 64 workers keep after wide jobs, under `--memory 256M`"""
+    with start(program, "--workers", "64", "--memory", "256M") as daemon:
+        idle = memory_mib(daemon.pid, "VmRSS")
+        query = "width=65535&height=16&samples=4&f=cos(r/9+x)"
+        for client in [submit(daemon, query) for _ in range(128)]:
+            client.receive()
+        time.sleep(0.2)
+        return f"{memory_mib(daemon.pid, 'VmRSS') - idle:.0f} MiB"
+
+
+def big_body(program: Path) -> str:
+    """A multipart body of 32 MiB, sent, collected and split"""
+    body, media_type = multipart_body({"_": bytes(range(256)) * (2**17 - 2)})
+    with start(program) as daemon, daemon.connect() as client:
+
+        def post() -> None:
+            headers = {"Content-Type": media_type, "Content-Length": len(body)}
+            client.send("POST", f"/v1/render?{THUMBNAIL}", None, headers).socket.sendall(body)
+            client.receive().ok()
+
+        return f"{min(timed(post) for _ in range(15)) * 1000:.0f} ms"
+
+
+def second_signal(program: Path) -> str:
+    """From a second signal to the exit, with `encoder=small` running and the log blocked"""
+    command = [str(program), "--listen", "127.0.0.1:0", "--backend", "cpu"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment(None)) as process:
+        assert process.stderr is not None
+        port = int(re.findall(rb"127.0.0.1:(\d+)", process.stderr.readline())[0])
+        with Connection("127.0.0.1", port) as client:
+            for _ in range(1000):
+                client.send("GET", "/healthz").receive()
+            client.send("GET", f"/v1/render?{NOISE}&encoder=small")
+            time.sleep(1)
+            process.send_signal(signal.SIGTERM)
+            time.sleep(0.1)
+            process.send_signal(signal.SIGTERM)
+            return f"{timed(process.wait):.2f} s"
+
+
+TRIALS = {
+    trial.__name__: trial
+    for trial in [
+        misjudged,
+        abandoned,
+        json_burst,
+        big_tables,
+        swelling,
+        many_workers,
+        big_body,
+        second_signal,
+    ]
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", type=Path, default=HERE.parents[1] / "build" / "radiald")
+    parser.add_argument("--trials", nargs="+", choices=TRIALS, default=list(TRIALS))
+    options = parser.parse_args()
+    print("| trial | measured |\n|---|---|")
+    for name in options.trials:
+        trial = TRIALS[name]
+        print(f"| {trial.__doc__} | {trial(options.program.resolve())} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
