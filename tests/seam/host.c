@@ -1,6 +1,7 @@
 /* The faults that need no GPU:
  *   allocation   one allocation fails
  *   lost         the engine is lost, as after a sticky CUDA error
+ *   cuda-start   CUDA fails to start, once
  *   hold-start   the engine does not open yet
  *   hold-WIDTH   jobs of that width do not finish yet
  *   hold-upload  uploads that are not small are not read yet
@@ -60,6 +61,14 @@ DIVERTED(struct engine *, engine_open, const struct engine_options *options, str
     while (fault_is_armed("hold-start"))
         clock_sleep(2 * MILLISECOND);
     return __real_engine_open(options, error);
+}
+
+DIVERTED(struct backend *, cuda_backend_open, int device, struct error *error)
+{
+    if (!fault_strikes("cuda-start"))
+        return __real_cuda_backend_open(device, error);
+    fail(error, ERROR_UNAVAILABLE, "A test kept CUDA from starting.");
+    return NULL;
 }
 
 DIVERTED(bool, engine_lost, const struct engine *engine)
