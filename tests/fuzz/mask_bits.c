@@ -1,0 +1,34 @@
+#include "mask_bits.h"
+
+#include "checks.h"
+
+bool is_inside(const struct mask *mask, uint32_t x, uint32_t y)
+{
+    const size_t cell = (y + 1) / MASK_CELL_ROWS * mask_cells_across(mask) + x + 1;
+    return mask->cells[cell].inside >> (y + 1) % MASK_CELL_ROWS & 1;
+}
+
+bool read_checked_mask(const uint8_t *data, size_t size, const struct mask_options *options,
+                       struct arena *arena, struct mask *mask)
+{
+    const struct text file = {(const char *)data, size};
+    const struct cancel_token cancel = {0};
+    struct error error = {ERROR_NONE};
+    struct placement placement = {0};
+    struct mask_facts facts;
+    const bool sized = mask_size(file, &placement.width, &placement.height, &error);
+    if (sized && (size_t)placement.width * placement.height > 1 << 18)
+        return false;
+    placement.height += size / 8 % 2; /* a taller canvas needs the tree */
+    if (!sized || !mask_read(file, options, &placement, &(struct resources){arena, &cancel}, mask,
+                             &facts, &error)) {
+        check_error(&error);
+        return false;
+    }
+
+    uint64_t inside = 0;
+    for (uint32_t i = 0; i < mask->width * mask->height; i++)
+        inside += is_inside(mask, i % mask->width, i / mask->width);
+    REQUIRE(inside == facts.inside && !isnan(facts.threshold));
+    return true;
+}
