@@ -1,0 +1,154 @@
+/* A sample's nearest line lies between those of any samples to its left and right. So the lines are
+ * found from coarse to fine: first for at most 16 samples of a row, then for 16 times as many, and
+ * so on. The 16 threads of a block's row search the same lines, and each level reads a line once.
+ */
+#include "mask.cuh"
+
+namespace
+{
+
+constexpr int SIDE = 16;
+
+/* A launch searches at most this many lines, which takes about a millisecond on an H100. */
+constexpr uint32_t LAUNCH_LINES = 1 << 26;
+
+/* Every `stride`th sample of each row. */
+struct level {
+    uint16_t *lines_dev; /* the nearest line of each, row by row; null for all the samples */
+    int32_t count, stride;
+};
+
+struct search_arguments {
+    mask_grid grid;
+    level coarse, fine; /* the first search has no coarse level: its count is 0 */
+    int32_t first_row, end_row;
+    double2 *offsets_dev;
+    int32_t *inside_dev;
+};
+
+struct line_range {
+    int32_t first, count;
+};
+
+__device__ __forceinline__ line_range lines_to_search(const search_arguments &search, int32_t row)
+{
+    if (row >= search.end_row)
+        return {0, 0};
+    const auto left = static_cast<int32_t>(blockIdx.x);
+    const level &coarse = search.coarse;
+    const int32_t first = left < coarse.count ? coarse.lines_dev[row * coarse.count + left] : 0;
+    const int32_t last = left + 1 < coarse.count ? coarse.lines_dev[row * coarse.count + left + 1]
+                                                 : static_cast<int32_t>(search.grid.x.last_line);
+    return {first, last - first + 1};
+}
+
+__device__ __forceinline__ double line_dy(const mask_grid &grid, const mask_row &row, int32_t line)
+{
+    return mask_line_dy(mask_column_of(&grid, &row, line), mask_column_of(&grid, &row, line + 1));
+}
+
+/* A warp is two rows of the block, which stay in step so that they can share its barriers. */
+__device__ __forceinline__ int32_t nearest_line(const mask_grid &grid, const mask_row &row,
+                                                line_range lines, double place)
+{
+    __shared__ double dy2[SIDE][SIDE];
+    const auto lane = static_cast<int32_t>(threadIdx.x);
+    const int32_t longest = max(lines.count, __shfl_xor_sync(~0U, lines.count, SIDE));
+    int32_t best = lines.first;
+    double best_dx = 0, best_dy2 = INFINITY;
+
+    for (int32_t done = 0; done < longest; done += SIDE) {
+        const int32_t first = lines.first + done;
+        const double own_dy2 = done + lane < lines.count
+                                   ? mask_dy_squared(&grid, line_dy(grid, row, first + lane))
+                                   : INFINITY;
+        dy2[threadIdx.y][lane] = own_dy2;
+        __syncwarp();
+        const uint32_t found = __ballot_sync(~0U, own_dy2 != INFINITY);
+        for (uint32_t left = (found | found >> SIDE) & 0xffff; left != 0; left &= left - 1) {
+            const int32_t k = __ffs(left) - 1;
+            const double dx = mask_offset(&grid.x, mask_line_place(&grid.x, first + k), place);
+            if (mask_is_nearer(dx, dy2[threadIdx.y][k], best_dx, best_dy2)) {
+                best = first + k;
+                best_dx = dx;
+                best_dy2 = dy2[threadIdx.y][k];
+            }
+        }
+        __syncwarp();
+    }
+    return best;
+}
+
+__global__
+__launch_bounds__(SIDE *SIDE) void mask_kernel(const __grid_constant__ search_arguments search)
+{
+    const mask_grid &grid = search.grid;
+    const auto x = static_cast<int32_t>(blockIdx.x * SIDE + threadIdx.x);
+    const int32_t y = search.first_row + static_cast<int32_t>(blockIdx.y * SIDE + threadIdx.y);
+    const mask_row row = mask_row_of(&grid, y);
+    const double place = mask_sample_place(&grid.x, x * search.fine.stride);
+    const int32_t line = nearest_line(grid, row, lines_to_search(search, y), place);
+    if (x >= search.fine.count || y >= search.end_row)
+        return;
+
+    const int32_t index = y * search.fine.count + x;
+    if (search.fine.lines_dev != nullptr) {
+        search.fine.lines_dev[index] = static_cast<uint16_t>(line);
+        return;
+    }
+    const mask_nearest nearest = mask_nearest_of(
+        &grid, mask_column_of(&grid, &row, mask_index_at(&grid.x, place)),
+        mask_offset(&grid.x, mask_line_place(&grid.x, line), place), line_dy(grid, row, line));
+    search.offsets_dev[index] = {nearest.dx, nearest.dy};
+    search.inside_dev[index] = nearest.sign < 0;
+}
+
+bool queue_level(context *context, search_arguments search, uint32_t rows, error *error)
+{
+    const uint32_t most_blocks = MIN(LAUNCH_LINES / (search.grid.x.last_line + 1) / SIDE, 65535U);
+    for (uint32_t top = 0; top < rows; top += most_blocks * SIDE) {
+        const uint32_t part = MIN(rows - top, most_blocks * SIDE);
+        search.first_row = static_cast<int32_t>(top);
+        search.end_row = static_cast<int32_t>(top + part);
+        const dim3 blocks(DIVIDE_UP(search.fine.count, SIDE), DIVIDE_UP(part, SIDE));
+        if (!launch(context, mask_kernel, blocks, dim3(SIDE, SIDE), search, error))
+            return false;
+    }
+    return true;
+}
+
+uint32_t coarsest_stride(uint32_t columns)
+{
+    uint32_t stride = 1;
+    while (stride * SIDE < columns)
+        stride *= SIDE;
+    return stride;
+}
+
+} // namespace
+
+size_t mask_scratch_bytes(uint32_t columns, uint32_t rows)
+{
+    size_t lines = 0;
+    for (uint32_t stride = coarsest_stride(columns); stride > 1; stride /= SIDE)
+        lines += size_t{rows} * DIVIDE_UP(columns, stride);
+    return lines * sizeof(uint16_t);
+}
+
+bool queue_mask_transform(context *context, const mask_grid &grid, uint32_t columns, uint32_t rows,
+                          uint8_t *scratch_dev, double2 *offsets_dev, int32_t *inside_dev,
+                          error *error)
+{
+    search_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev};
+    auto *lines_dev = reinterpret_cast<uint16_t *>(scratch_dev);
+    for (uint32_t stride = coarsest_stride(columns); stride > 0; stride /= SIDE) {
+        search.coarse = search.fine;
+        lines_dev += size_t{rows} * search.coarse.count;
+        search.fine = {stride > 1 ? lines_dev : nullptr,
+                       static_cast<int32_t>(DIVIDE_UP(columns, stride)),
+                       static_cast<int32_t>(stride)};
+        if (!queue_level(context, search, rows, error))
+            return false;
+    }
+    return true;
+}

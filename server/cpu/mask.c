@@ -1,0 +1,243 @@
+/* Meijster's lower envelope of parabolas, one for each line that has a candidate. Its stack is
+ * slow, so loops without branches first drop most of the lines that it would. */
+#include "cpu/mask.h"
+
+#include "base/simd.h"
+#include "cpu/mask_tree.h"
+
+/* A search of the tree takes about as long as the envelope takes for so many lines. */
+enum { LINES_PER_SEARCH = 100 };
+
+/* In samples: far more than crossing() is ever off by. */
+static const double CROSSING_ERROR = 1e-3;
+
+VECTORISED static void find_columns(struct mask_envelope *envelope, struct mask_row row,
+                                    int32_t first, int32_t last)
+{
+    const struct mask_grid grid = envelope->grid;
+    struct mask_column *const columns = envelope->columns;
+    for (int32_t index = first; index <= last; index++) {
+        const struct mask_column column = mask_column_of(&grid, &row, index);
+        columns[index].dy = column.dy;
+        columns[index].sign = column.sign;
+    }
+}
+
+/* Works out the columns past `end`, by `direction`, until no line beyond them can be nearest to the
+ * sample at `place`. Returns the last one. */
+static int32_t widen(struct mask_envelope *envelope, const struct mask_row *row, double place,
+                     int32_t end, int32_t direction)
+{
+    const struct mask_grid *const grid = &envelope->grid;
+    struct mask_column *const columns = envelope->columns;
+    const int32_t limit = direction < 0 ? 0 : (int32_t)grid->x.last_line + 1;
+    double least = mask_dy_squared(grid, columns[end].dy);
+    for (; end != limit; end += direction) {
+        const int32_t line = MIN(end, end + direction);
+        const double dx = mask_offset(&grid->x, mask_line_place(&grid->x, line), place);
+        if (dx * dx > least * (1 + 1e-9))
+            break;
+        columns[end + direction] = mask_column_of(grid, row, end + direction);
+        least = MIN(
+            least, dx * dx + mask_dy_squared(grid, mask_line_dy(columns[line], columns[line + 1])));
+    }
+    return end;
+}
+
+static inline void move_line(struct mask_lines *lines, size_t from, size_t to)
+{
+    lines->place[to] = lines->place[from];
+    lines->dy[to] = lines->dy[from];
+}
+
+VECTORISED static void list_lines(struct mask_envelope *envelope, int32_t first, int32_t end)
+{
+    const struct mask_axis x = envelope->grid.x;
+    const struct mask_column *const columns = envelope->columns;
+    struct mask_lines *const lines = &envelope->lines;
+    for (int32_t line = first; line < end; line++) {
+        lines->place[line] = mask_line_place(&x, line);
+        lines->dy[line] = mask_line_dy(columns[line], columns[line + 1]);
+    }
+    size_t count = 0;
+    for (int32_t line = first; line < end; line++) {
+        const bool has_candidate = lines->dy[line] < INFINITY;
+        move_line(lines, (size_t)line, count);
+        count += has_candidate;
+    }
+    envelope->count = count;
+}
+
+/* Where `right` becomes the nearer of two lines, in samples. */
+static inline double crossing(const struct mask_grid *grid, const struct mask_lines *lines,
+                              size_t left, size_t right)
+{
+    const struct mask_axis *const x = &grid->x;
+    const double gap = lines->place[right] - lines->place[left];
+    const double rise =
+        mask_dy_squared(grid, lines->dy[right]) - mask_dy_squared(grid, lines->dy[left]);
+    /* Between the lines their overshoots widen the gap, and beyond either they move it. */
+    const double wider_gap = gap + 2 * x->overshoot, ratio = fabs(rise) / (2 * gap * wider_gap);
+    const double shift = MAX(ratio * gap, ratio * wider_gap - x->overshoot);
+    return (lines->place[left] + gap / 2 + copysign(shift, rise) - x->first_sample) *
+           (1 / x->sample_step);
+}
+
+/* The first sample past `place`, from 0 to `columns`. */
+static inline int32_t next_sample(double place, double columns)
+{
+    const double next = place + 1, at_least_0 = MAX(next, 0.0);
+    return (int32_t)MIN(at_least_0, columns);
+}
+
+/* Bounds the sample at which each line takes over from the one before it. */
+VECTORISED static void bound_takeovers(struct mask_envelope *envelope, int32_t columns)
+{
+    const struct mask_grid grid = envelope->grid;
+    const size_t count = envelope->count;
+    for (size_t i = 1; i < count; i++) {
+        const double place = crossing(&grid, &envelope->lines, i - 1, i);
+        envelope->earliest[i] = next_sample(place - CROSSING_ERROR, columns);
+        envelope->latest[i] = next_sample(place + CROSSING_ERROR, columns);
+    }
+    envelope->earliest[0] = envelope->latest[0] = 0;
+    envelope->latest[count] = columns;
+}
+
+/* Drops each line that, at every sample, is surely farther than one of its neighbours. */
+static void drop_hidden_lines(struct mask_envelope *envelope)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < envelope->count; i++) {
+        move_line(&envelope->lines, i, kept);
+        kept += envelope->earliest[i] < envelope->latest[i + 1];
+    }
+    envelope->count = kept;
+}
+
+static inline bool is_nearer_at(const struct mask_grid *grid, const struct mask_lines *lines,
+                                size_t line, size_t other, int32_t sample)
+{
+    const double place = mask_sample_place(&grid->x, sample);
+    return mask_is_nearer(
+        mask_offset(&grid->x, lines->place[line], place), mask_dy_squared(grid, lines->dy[line]),
+        mask_offset(&grid->x, lines->place[other], place), mask_dy_squared(grid, lines->dy[other]));
+}
+
+/* The first sample that `right` is nearer to than `left` is, within bounds at most 1 apart. */
+static inline int32_t takeover(const struct mask_grid *grid, const struct mask_lines *lines,
+                               size_t left, size_t right, int32_t earliest, int32_t latest)
+{
+    return earliest == latest || is_nearer_at(grid, lines, right, left, earliest) ? earliest
+                                                                                  : latest;
+}
+
+VECTORISED static void keep_nearest_lines(struct mask_envelope *envelope, int32_t columns)
+{
+    const struct mask_grid grid = envelope->grid;
+    struct mask_lines *const lines = &envelope->lines;
+    int32_t *const starts = envelope->starts;
+    size_t kept = 0;
+    for (size_t i = 0; i < envelope->count; i++) {
+        int32_t start =
+            takeover(&grid, lines, kept - 1, i, envelope->earliest[i], envelope->latest[i]);
+        while (kept > 0 && start <= starts[kept - 1] && --kept > 0) {
+            const double place = crossing(&grid, lines, kept - 1, i);
+            start =
+                takeover(&grid, lines, kept - 1, i, next_sample(place - CROSSING_ERROR, columns),
+                         next_sample(place + CROSSING_ERROR, columns));
+        }
+        move_line(lines, i, kept);
+        starts[kept++] = start;
+    }
+    if (kept == 0) {
+        lines->place[0] = 0;
+        lines->dy[0] = INFINITY;
+        starts[kept++] = 0;
+    }
+    starts[kept] = INT32_MAX;
+    envelope->count = kept;
+}
+
+static void search_each_sample(struct mask_envelope *envelope, const struct mask_row *row,
+                               int32_t columns)
+{
+    const struct mask_grid *const grid = &envelope->grid;
+    for (int32_t i = 0; i < columns; i++) {
+        const double place = mask_sample_place(&grid->x, i);
+        const int32_t own = mask_index_at(&grid->x, place);
+        envelope->columns[own] = mask_column_of(grid, row, own);
+        mask_tree_search(grid, row, place, envelope->columns[own], &envelope->lines.place[i],
+                         &envelope->lines.dy[i]);
+        envelope->starts[i] = i;
+    }
+    envelope->starts[columns] = INT32_MAX;
+    envelope->count = (size_t)columns;
+}
+
+void mask_envelope_build(struct mask_envelope *envelope, const struct mask_grid *grid, int32_t row,
+                         int32_t columns)
+{
+    envelope->grid = *grid;
+    const struct mask_row cells = mask_row_of(grid, row);
+    if ((uint32_t)columns < grid->leaf_count * MASK_LEAF_LINES / LINES_PER_SEARCH) {
+        search_each_sample(envelope, &cells, columns);
+        return;
+    }
+    const double left = mask_sample_place(&grid->x, 0);
+    const double right = mask_sample_place(&grid->x, columns - 1);
+    const int32_t first = mask_index_at(&grid->x, left), last = mask_index_at(&grid->x, right);
+    find_columns(envelope, cells, first, last);
+    list_lines(envelope, widen(envelope, &cells, left, first, -1),
+               widen(envelope, &cells, right, last, 1));
+
+    /* While a round drops a quarter of the lines, all the rounds together take linear time. */
+    bound_takeovers(envelope, columns);
+    for (size_t before = SIZE_MAX; envelope->count < before - before / 4;) {
+        before = envelope->count;
+        drop_hidden_lines(envelope);
+        bound_takeovers(envelope, columns);
+    }
+    keep_nearest_lines(envelope, columns);
+}
+
+static size_t line_at(const struct mask_envelope *envelope, int32_t sample)
+{
+    size_t low = 0;
+    for (size_t count = envelope->count; count > 1; count -= count / 2)
+        low += envelope->starts[low + count / 2] <= sample ? count / 2 : 0;
+    return low;
+}
+
+VECTORISED void mask_envelope_read(const struct mask_envelope *envelope, int32_t first,
+                                   int32_t stride, size_t count, double *dx, double *dy,
+                                   double *sign)
+{
+    const struct mask_grid grid = envelope->grid;
+    int32_t own[BATCH];
+    for (int32_t i = 0; i < (int32_t)count; i++)
+        own[i] = mask_index_at(&grid.x, mask_sample_place(&grid.x, first + i * stride));
+
+    double line_place[BATCH], line_dy[BATCH];
+    struct mask_column columns[BATCH];
+    size_t line = line_at(envelope, first);
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        const int32_t sample = first + i * stride;
+        line += envelope->starts[line + 1] <= sample;
+        while (envelope->starts[line + 1] <= sample)
+            line++;
+        line_place[i] = envelope->lines.place[line];
+        line_dy[i] = envelope->lines.dy[line];
+        columns[i] = envelope->columns[own[i]];
+    }
+
+    INDEPENDENT
+    for (int32_t i = 0; i < (int32_t)count; i++) {
+        const double place = mask_sample_place(&grid.x, first + i * stride);
+        const struct mask_nearest nearest = mask_nearest_of(
+            &grid, columns[i], mask_offset(&grid.x, line_place[i], place), line_dy[i]);
+        dx[i] = nearest.dx;
+        dy[i] = nearest.dy;
+        sign[i] = nearest.sign;
+    }
+}
