@@ -1,4 +1,4 @@
-/* The C interface of the CUDA back end: opening the GPU, its contexts and its pinned blocks. */
+/* The C interface of the CUDA back end: opening the GPU and its contexts. */
 #include <cstdio>
 #include <new>
 
@@ -9,43 +9,14 @@
 namespace
 {
 
-/* For calls whose failure there is nobody to tell of, though it may show that the GPU is lost. */
-void note(gpu *owner, cudaError_t status)
-{
-    error ignored;
-    check(owner, status, "cleaning up", &ignored);
-}
-
-template <typename T> cudaError_t allocate_pinned(T **memory, size_t bytes)
-{
-    return cudaHostAlloc(reinterpret_cast<void **>(memory), bytes, cudaHostAllocMapped);
-}
-
-void *allocate_block(void *context)
-{
-    auto *const owner = static_cast<gpu *>(context);
-    uint8_t *block = nullptr;
-    const cudaError_t status = allocate_pinned(&block, BLOCK_BYTES);
-    note(owner, status);
-    return status == cudaSuccess ? block : nullptr;
-}
-
-/* Any thread may free a file, and would start a context on GPU 0 if it had chosen none. */
-void release_block(void *context, void *block)
-{
-    auto *const owner = static_cast<gpu *>(context);
-    note(owner, cudaSetDevice(owner->device));
-    note(owner, cudaFreeHost(block));
-}
-
 void close_backend(backend *base)
 {
-    delete reinterpret_cast<gpu *>(base);
+    gpu_stop(reinterpret_cast<gpu *>(base));
 }
 
 bool is_lost(const backend *base)
 {
-    return reinterpret_cast<const gpu *>(base)->lost;
+    return gpu_is_lost(reinterpret_cast<const gpu *>(base));
 }
 
 size_t no_host_scratch(const scene * /*scene*/)
@@ -53,19 +24,20 @@ size_t no_host_scratch(const scene * /*scene*/)
     return 0;
 }
 
+/* There is nobody to tell of a failure here, and a lost GPU might never return from these calls. */
 void close_context(context *context)
 {
-    gpu *const owner = context->owner;
-    note(owner, cudaSetDevice(owner->device));
-    for (const buffer &buffer : {context->arrays, context->pixels, context->scratch})
-        note(owner, cudaFree(buffer.data_dev));
-    note(owner, cudaFree(context->sizes_dev));
-    note(owner, cudaFreeHost(context->reports));
-    note(owner, cudaFreeHost(context->stats_result));
-    if (context->blocking_event != nullptr)
-        note(owner, cudaEventDestroy(context->blocking_event));
-    if (context->stream != nullptr)
-        note(owner, cudaStreamDestroy(context->stream));
+    if (!gpu_is_lost(context->owner)) {
+        cudaSetDevice(context->owner->device);
+        for (const buffer &buffer : {context->arrays, context->pixels, context->scratch})
+            cudaFree(buffer.data_dev);
+        cudaFree(context->sizes_dev);
+        cudaFreeHost(context->reports);
+        cudaFreeHost(context->stats_result);
+        cudaFreeHost(context->cancelled);
+        if (context->stream != nullptr)
+            cudaStreamDestroy(context->stream);
+    }
     delete context;
 }
 
@@ -77,8 +49,7 @@ bool init_context(context *context, error *error)
     constexpr size_t SIZES_BYTES = 2 * MAX_SLICES * sizeof(uint32_t);
     return ok(cudaSetDevice(context->owner->device)) &&
            ok(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking)) &&
-           ok(cudaEventCreateWithFlags(&context->blocking_event,
-                                       cudaEventBlockingSync | cudaEventDisableTiming)) &&
+           ok(allocate_pinned(&context->cancelled, sizeof *context->cancelled)) &&
            ok(allocate_pinned(&context->stats_result, sizeof(stats))) &&
            ok(allocate_pinned(&context->reports, MAX_SLICES * sizeof(slice_report))) &&
            ok(cudaMalloc(&context->sizes_dev, SIZES_BYTES)) &&
@@ -100,9 +71,28 @@ context *open_context(backend *base, error *error)
     return nullptr;
 }
 
-const backend_calls calls = {close_backend, is_lost,       no_host_scratch,
-                             open_context,  close_context, load_job,
-                             cuda_measure,  cuda_draw,     cuda_encode};
+/* Kernels that are cancelled leave their work half done, so the pass fails even if all seemed well.
+ */
+template <auto PASS, typename... Results>
+bool cancellable(context *context, const pass *pass, Results... results, error *error)
+{
+    cancel_forward(pass->cancel, context->cancelled);
+    const bool done = PASS(context, pass, results..., error);
+    cancel_forward(pass->cancel, nullptr);
+    return done && cancel_check(pass->cancel, error);
+}
+
+const backend_calls calls = {
+    close_backend,
+    is_lost,
+    no_host_scratch,
+    open_context,
+    close_context,
+    load_job,
+    cancellable<cuda_measure, stats *>,
+    cancellable<cuda_draw, const image_view *>,
+    cancellable<cuda_encode, chunk_run *, file *>,
+};
 
 bool find_device(int device, cudaDeviceProp *properties, error *error)
 {
@@ -139,7 +129,10 @@ backend *cuda_backend_open(int device, error *error)
         return nullptr;
     }
     owner->device = device;
-    owner->base = {&calls, "cuda", "", {allocate_block, release_block, owner}, 0};
+    owner->base = {&calls, "cuda", "", {}, 0};
     snprintf(owner->base.device, sizeof owner->base.device, "%s", properties.name);
-    return &owner->base;
+    if (gpu_start(owner, error))
+        return &owner->base;
+    delete owner;
+    return nullptr;
 }

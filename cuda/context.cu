@@ -2,31 +2,6 @@
 
 #include <cstring>
 
-/* After these, every call in the process fails until it is restarted. */
-static bool is_sticky(cudaError_t status)
-{
-    const int code = status;
-    return code == cudaErrorECCUncorrectable || code == 226 /* contained */ ||
-           code == cudaErrorIllegalAddress || code == cudaErrorLaunchTimeout ||
-           code == cudaErrorAssert ||
-           (code >= cudaErrorHardwareStackError && code <= cudaErrorLaunchFailure) ||
-           code == 721 /* tensor memory leak */ || code == 810 /* MPS client terminated */ ||
-           code == 911 /* external device */;
-}
-
-bool check(gpu *owner, cudaError_t status, const char *doing, error *error)
-{
-    if (status == cudaSuccess)
-        return true;
-    if (is_sticky(status))
-        owner->lost = true;
-    const error_code code = owner->lost                           ? ERROR_UNAVAILABLE
-                            : status == cudaErrorMemoryAllocation ? ERROR_OVERLOADED
-                                                                  : ERROR_INTERNAL;
-    return fail(error, code, "The GPU failed while %s: %s (CUDA error %d).", doing,
-                cudaGetErrorString(status), static_cast<int>(status));
-}
-
 bool reserve(context *context, buffer *buffer, size_t bytes, error *error)
 {
     if (bytes <= buffer->bytes)
@@ -45,7 +20,8 @@ bool reserve(context *context, buffer *buffer, size_t bytes, error *error)
 
 bool finish(context *context, error *error)
 {
-    return check(context->owner, cudaStreamSynchronize(context->stream), "rendering", error);
+    return check(context->owner, wait_for_stream(context->owner, context->stream), "rendering",
+                 error);
 }
 
 namespace

@@ -1,17 +1,9 @@
-/* One worker's stream and buffers, and the checking of every call that it makes. */
+/* One worker's stream and buffers. */
 #ifndef CUDA_CONTEXT_CUH
 #define CUDA_CONTEXT_CUH
 
-#include <atomic>
-#include <cuda_runtime.h>
-
-#include "radial/backend.h"
-
-struct gpu {
-    backend base;
-    int device;
-    std::atomic<bool> lost;
-};
+#include "cancel.cuh"
+#include "gpu.cuh"
 
 /* Device memory that only grows, so that a steady stream of jobs allocates nothing. */
 struct buffer {
@@ -24,7 +16,7 @@ struct slice_report;
 struct context {
     gpu *owner;
     cudaStream_t stream;
-    cudaEvent_t blocking_event; /* waits without spinning */
+    uint32_t *cancelled; /* pinned; follows the cancel token during a pass */
 
     buffer arrays, pixels, scratch;
     scene loaded; /* the job's, with pointers into `arrays` */
@@ -39,8 +31,10 @@ struct context {
     uint32_t turn;
 };
 
-/* Turns a CUDA status into an error, and notes when the GPU is lost for good. */
-bool check(gpu *owner, cudaError_t status, const char *doing, error *error);
+inline cancel_signal cancel_signal_of(const context *context)
+{
+    return {context->cancelled, context->owner->heartbeat};
+}
 
 /* The buffer's contents are lost when it grows. */
 bool reserve(context *context, buffer *buffer, size_t bytes, error *error);

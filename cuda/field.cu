@@ -21,6 +21,7 @@ struct field_arguments {
     fold columns, rows;
     int32_t first_column, first_row; /* entries of the folds, where this launch's grid starts */
     uint8_t *pixels_dev;
+    cancel_signal signal;
     bool plain; /* the default shading, which most requests keep, has a short cut */
 };
 
@@ -36,6 +37,7 @@ __device__ __noinline__ double apply_outlined(op op, double a, double b, double 
 template <int PIXELS, int SLOTS> struct interpreter {
     double last[PIXELS];
     double (*slots)[PIXELS];
+    cancel_poll poll;
 
     __device__ __forceinline__ void fetch(const scene &band, uint32_t operand, double *into) const
     {
@@ -78,6 +80,7 @@ template <int PIXELS, int SLOTS> struct interpreter {
         default:
             break;
         }
+        poll.exit_if_cancelled();
         fetch(band, step.operands[0], a);
         fetch(band, step.operands[1], b);
         fetch(band, step.operands[2], c);
@@ -101,11 +104,11 @@ template <int PIXELS, int SLOTS> struct interpreter {
 
 /* pixel_value() for a few pixels of one row. */
 template <int PIXELS, int SLOTS>
-__device__ __forceinline__ void evaluate(const scene &band, const double *dx, double dy,
-                                         double *values)
+__device__ __forceinline__ void evaluate(const scene &band, const cancel_signal &signal,
+                                         const double *dx, double dy, double *values)
 {
     double slots[SLOTS][PIXELS];
-    interpreter<PIXELS, SLOTS> tape = {{}, slots};
+    interpreter<PIXELS, SLOTS> tape = {{}, slots, cancel_poll(signal)};
     FOR_PIXELS (i)
         values[i] = -0.0;
 
@@ -113,6 +116,7 @@ __device__ __forceinline__ void evaluate(const scene &band, const double *dx, do
     for (uint32_t k = 0; k < samples * samples; k++) {
         const double across = samples == 1 ? 0 : sample_offset(k % samples, samples);
         const double y = samples == 1 ? dy : dy + sample_offset(k / samples, samples);
+        tape.poll.exit_if_cancelled();
         sample at[PIXELS];
         FOR_PIXELS (i)
             at[i] = {dx[i] + across, y};
@@ -209,7 +213,7 @@ __global__ __launch_bounds__(SIDE *SIDE,
     FOR_PIXELS (i)
         dx[i] = pixel_offset(&band, &band.x, fold_index(&field.columns, across + i * SIDE));
     double values[PIXELS];
-    evaluate<PIXELS, SLOTS>(band, dx, pixel_offset(&band, &band.y, row), values);
+    evaluate<PIXELS, SLOTS>(band, field.signal, dx, pixel_offset(&band, &band.y, row), values);
     FOR_PIXELS (i)
         if (across + i * SIDE < field.columns.count)
             paint(field, values[i], fold_index(&field.columns, across + i * SIDE), row);
@@ -232,15 +236,6 @@ scene band_on_device(const context *context, const scene &frame, uint32_t top, u
     return band;
 }
 
-bool wait_for_piece(context *context, const pass *pass, error *error)
-{
-    return check(context->owner, cudaEventRecord(context->blocking_event, context->stream),
-                 "rendering", error) &&
-           check(context->owner, cudaEventSynchronize(context->blocking_event), "rendering",
-                 error) &&
-           cancel_check(pass->cancel, error);
-}
-
 } // namespace
 
 bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, error *error)
@@ -255,6 +250,7 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
                              0,
                              0,
                              context->pixels.data_dev,
+                             cancel_signal_of(context),
                              is_plain(band.shading)};
 
     /* Two seconds of a CPU core are about 10 ms of an H100. A piece is no more than that, unless it
@@ -281,7 +277,7 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
             field.first_row = y * SIDE;
             const dim3 grid(MIN(piece_across, across - x), end - y);
             if (!launch(context, kernel, grid, dim3(SIDE, SIDE), field, error) ||
-                (!one_piece && !wait_for_piece(context, pass, error)))
+                (!one_piece && !(finish(context, error) && cancel_check(pass->cancel, error))))
                 return false;
         }
         progress_advance(pass->cancel, uint64_t{rows} * end / down - uint64_t{rows} * y / down);

@@ -9,12 +9,18 @@ C_INTERFACE_BEGIN
 /* Starts as all zeros. Every function here is safe from any thread, and costs about one load. */
 struct cancel_token {
     int stop_code;
+    bool flag_locked;
+    uint32_t *flag; /* see cancel_forward() */
     uint64_t rows_done, rows_planned;
 };
 
 /* Makes the job fail soon with `code`: ERROR_TIMEOUT, or ERROR_UNAVAILABLE where nobody waits for
  * it any more. The first call wins. */
 void cancel_job(struct cancel_token *cancel, enum error_code code);
+
+/* Keeps `*flag` at whether the job is cancelled, for a GPU, which cannot read the token. NULL ends
+ * that, and the old flag is never written afterwards. */
+void cancel_forward(struct cancel_token *cancel, uint32_t *flag);
 
 /* From 0 to 1. */
 double progress_fraction(const struct cancel_token *cancel);

@@ -1,12 +1,36 @@
 #include "radial/cancel.h"
 
+#include <sched.h>
+
 /* The struct is shared with C++, which has no _Atomic, hence the compiler's built-ins. */
+
+static void lock_flag(struct cancel_token *cancel)
+{
+    while (__atomic_test_and_set(&cancel->flag_locked, __ATOMIC_ACQUIRE))
+        sched_yield();
+}
+
+static void update_and_unlock_flag(struct cancel_token *cancel)
+{
+    if (cancel->flag != NULL)
+        *cancel->flag = is_cancelled(cancel);
+    __atomic_clear(&cancel->flag_locked, __ATOMIC_RELEASE);
+}
+
+void cancel_forward(struct cancel_token *cancel, uint32_t *flag)
+{
+    lock_flag(cancel);
+    cancel->flag = flag;
+    update_and_unlock_flag(cancel);
+}
 
 void cancel_job(struct cancel_token *cancel, enum error_code code)
 {
     int running = ERROR_NONE;
     __atomic_compare_exchange_n(&cancel->stop_code, &running, (int)code, false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
+    lock_flag(cancel);
+    update_and_unlock_flag(cancel);
 }
 
 double progress_fraction(const struct cancel_token *cancel)

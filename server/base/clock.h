@@ -22,7 +22,8 @@ static inline double in_milliseconds(int64_t span_ns)
 
 static inline struct timespec as_timespec(int64_t span_ns)
 {
-    return (struct timespec){.tv_sec = span_ns / SECOND, .tv_nsec = span_ns % SECOND};
+    const struct timespec span = {span_ns / SECOND, span_ns % SECOND};
+    return span;
 }
 
 static inline void clock_sleep(int64_t span_ns)

@@ -18,6 +18,7 @@ import cv2
 import numpy as np
 
 import peers
+from load_cancel import HEAVY_QUERIES, JOBS, seconds_until_free
 from load_overload import Picture, crowd
 from measure import memory_mib
 from speed import CORES, check_pixels
@@ -151,6 +152,20 @@ def fairness(bench: Bench) -> Row:
     )
 
 
+def cancel(bench: Bench) -> Row:
+    flags = ["--workers", str(JOBS), "--max-work", str(1 << 60)]
+    worst = 0.0
+    for hang_up, timeout in [(False, "0.5"), (True, "600")]:
+        with bench.daemon(*flags, "--timeout", timeout) as daemon:
+            worst = max(worst, *(seconds_until_free(daemon, q, hang_up) for q in HEAVY_QUERIES))
+    return Row(
+        f"{JOBS} heavy jobs time out, or their clients hang up",
+        f"free again after {1000 * worst:.0f} ms at worst",
+        "500 ms",
+        worst <= 0.5,
+    )
+
+
 def soak(bench: Bench) -> Row:
     def footprint() -> tuple[float, int]:
         daemon.wait_for_gauges(connections=1, memory_used_bytes=0)
@@ -176,7 +191,7 @@ def soak(bench: Bench) -> Row:
 
 
 TRIALS: dict[str, Callable[[Bench], Row]] = {
-    trial.__name__: trial for trial in [small, medium, overload, fairness, soak]
+    trial.__name__: trial for trial in [small, medium, overload, fairness, cancel, soak]
 }
 
 

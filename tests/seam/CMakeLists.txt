@@ -4,7 +4,7 @@ set(diverted malloc calloc realloc strdup mmap engine_open engine_lost render_im
     request_prepare queue_supervise cuda_backend_open)
 if(RADIALD_HAVE_CUDA)
     target_sources(radiald-seam PRIVATE seam/device.cu)
-    list(APPEND diverted cudaMalloc cudaHostAlloc cudaLaunchKernel)
+    list(APPEND diverted cudaMalloc cudaHostAlloc cudaFreeHost cudaLaunchKernel)
 endif()
 list(TRANSFORM diverted PREPEND "LINKER:--wrap=")
 target_link_options(radiald-seam PRIVATE ${diverted})
