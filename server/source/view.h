@@ -2,8 +2,6 @@
 #ifndef SERVER_SOURCE_VIEW_H
 #define SERVER_SOURCE_VIEW_H
 
-#include <math.h>
-
 #include "radial/error.h"
 #include "radial/geometry.h"
 
@@ -18,18 +16,6 @@ struct placement {
     uint32_t width, height, margin; /* the width and height include the margin */
     struct view view;
 };
-
-struct bounds {
-    struct point min, max;
-};
-
-#define EMPTY_BOUNDS ((struct bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
-
-static inline void bounds_add(struct bounds *bounds, struct point point)
-{
-    bounds->min = (struct point){MIN(bounds->min.x, point.x), MIN(bounds->min.y, point.y)};
-    bounds->max = (struct point){MAX(bounds->max.x, point.x), MAX(bounds->max.y, point.y)};
-}
 
 /* The view that centres `bounds`, as large as fits with their aspect kept. Bounds with no extent
  * keep scale 1, and empty ones are taken for the origin. */
