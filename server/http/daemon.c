@@ -51,6 +51,13 @@ static void prepare_process(void)
     mallopt(M_TRIM_THRESHOLD, 2 << 20);
 }
 
+static const char *credentials_needed(const struct settings *settings)
+{
+    if (settings->signing_key[0] != '\0')
+        return settings->token[0] != '\0' ? "a token or a signature" : "a signature";
+    return settings->token[0] != '\0' ? "a token" : "no token";
+}
+
 static bool start_workers(struct service *service, const char *address, struct error *error)
 {
     const struct settings *const settings = service->settings;
@@ -70,8 +77,7 @@ static bool start_workers(struct service *service, const char *address, struct e
                "radiald " RADIALD_VERSION " is listening on http://%s with the %s back end (%s), "
                "%u workers and %zu MiB, as process %d. /v1 needs %s",
                address, engine_backend(engine), engine_device(engine), workers,
-               settings->memory_bytes >> 20, (int)getpid(),
-               settings->token[0] != '\0' ? "a token" : "no token");
+               settings->memory_bytes >> 20, (int)getpid(), credentials_needed(settings));
     if (engine_fallback_reason(engine) != NULL)
         log_notice(service->log, "info", "Chose the cpu back end: %s",
                    engine_fallback_reason(engine));

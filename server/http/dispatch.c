@@ -10,16 +10,24 @@
 #include "http/reply.h"
 #include "http/routes.h"
 
-static void split_target(struct exchange *exchange)
+/* Leaves `target` NULL if memory is short. */
+static void split_target(struct exchange *exchange, const char *target)
 {
-    char *const mark = strchr(exchange->target, '?');
-    if (mark != NULL) {
-        *mark = '\0';
-        exchange->query = mark + 1;
-    }
     /* A proxy may send a whole URL. */
-    const char *const host = exchange->target[0] == '/' ? NULL : strstr(exchange->target, "://");
-    exchange->path = host != NULL ? strchrnul(host + strlen("://"), '/') : exchange->target;
+    const char *const mark = strchrnul(target, '?');
+    const char *const host =
+        target[0] == '/' ? NULL : memmem(target, (size_t)(mark - target), "://", 3);
+    if (host != NULL)
+        target = host + 3 + strcspn(host + 3, "/?");
+
+    /* One block holds the whole, which a signature covers, and after it the path alone. */
+    const size_t path_bytes = (size_t)(mark - target), bytes = strlen(target) + 1;
+    exchange->target = calloc(bytes + path_bytes + 1, 1);
+    if (exchange->target == NULL)
+        return;
+    memcpy(exchange->target, target, bytes);
+    exchange->path = memcpy(exchange->target + bytes, target, path_bytes);
+    exchange->query = exchange->target + path_bytes + (*mark == '?');
     exchange->is_api = strncmp(exchange->path, "/v1/", strlen("/v1/")) == 0;
 }
 
@@ -27,12 +35,10 @@ void dispatch_begin(struct exchange *exchange, const char *target)
 {
     struct service *const service = exchange->service;
     exchange->began = clock_now();
-    exchange->path = exchange->query = "";
+    exchange->path = "";
     exchange->body.memory.budget = &service->scheduler.budget;
     exchange->target_bytes = strlen(target);
-    exchange->target = strdup(target);
-    if (exchange->target != NULL)
-        split_target(exchange);
+    split_target(exchange, target);
     exchange->route = route_find(exchange->path);
 
     /* Counted before the state is read, so that a drain that begins now cannot miss it. */

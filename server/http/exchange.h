@@ -27,14 +27,17 @@ struct exchange {
     int64_t began;
     bool admitted; /* it began before any drain, which therefore waits for it */
 
-    char *target;             /* as it was sent; NULL if memory was short */
-    const char *path, *query; /* its parts, which are never NULL */
-    size_t target_bytes;
+    char *target;        /* the path and query as they were sent; NULL if memory was short */
+    char *query;         /* points into it */
+    const char *path;    /* never NULL */
+    size_t target_bytes; /* in the request line, with any scheme and host */
     char method[16];
     bool is_http_1_0;
     char id[REQUEST_ID_MAX_BYTES + 1];
     const struct route *route;
-    bool is_api; /* whether its path is among those that run jobs, and that a token guards */
+    bool is_api;     /* whether its path is among those that run jobs, and that a token guards */
+    bool is_signed;  /* whether a signature, and not the token, let it in */
+    int64_t expires; /* of that signature, in seconds since 1970 */
     struct body body;
     bool has_head;      /* whether its headers have come */
     struct error error; /* why it is refused, or ERROR_NONE */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "http/access.h"
 #include "http/inspection.h"
 #include "http/reply.h"
 #include "image/format.h"
@@ -99,9 +100,9 @@ static void reply_image(struct exchange *exchange)
     char tag[DIGEST_CHARACTERS + sizeof "W/\"\""];
     snprintf(tag, sizeof tag, "W/\"%s\"", exchange->digest);
     const struct header etag = {"ETag", tag};
-    const struct header caching = {"Cache-Control", service->settings->token[0] != '\0'
-                                                        ? "private, max-age=86400"
-                                                        : "public, max-age=86400"};
+    char cache_control[CACHE_CONTROL_BYTES];
+    access_cache_control(exchange, cache_control);
+    const struct header caching = {"Cache-Control", cache_control};
     if (task == NULL) {
         reply_not_modified(exchange, (const struct header[]){etag, caching, {NULL}});
         return;

@@ -173,7 +173,15 @@ def test_a_log_file_at_its_size_limit_costs_lines_which_are_counted(start_daemon
     assert daemon.log_entry("afterwards")["status"] == 200
 
 
-@pytest.mark.parametrize("env, needed", [({}, "no token"), ({"RADIALD_TOKEN": "abc"}, "a token")])
+@pytest.mark.parametrize(
+    "env, needed",
+    [
+        ({}, "no token"),
+        ({"RADIALD_TOKEN": "abc"}, "a token"),
+        ({"RADIALD_SIGNING_KEY": 16 * "k"}, "a signature"),
+        ({"RADIALD_TOKEN": "abc", "RADIALD_SIGNING_KEY": 16 * "k"}, "a token or a signature"),
+    ],
+)
 def test_the_first_line_says_whether_a_token_is_needed(start_daemon, env, needed):
     first_line = start_daemon(env=env).log_text().splitlines()[0]
     assert json.loads(first_line)["message"].endswith(f"/v1 needs {needed}")
