@@ -30,7 +30,7 @@ struct scene {
     ARRAY(steps, (s).step_count)                                                                   \
     ARRAY(constants, (s).constant_count)                                                           \
     ARRAY(stops, (s).shading.stop_count)                                                           \
-    ARRAY(table.knots, (s).table.count)                                                            \
+    ARRAY(table.knots, (s).table.count *(s).table.column_count)                                    \
     ARRAY(table.knots_before, (s).table.count > 0 ? (s).table.count + 1 : 0)
 
 #ifndef __cplusplus

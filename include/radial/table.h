@@ -4,7 +4,7 @@
 
 #include "radial/portable.h"
 
-enum { TABLE_MAX_ROWS = 100000 };
+enum { TABLE_MAX_ROWS = 100000, TABLE_MAX_COLUMNS = 4 };
 
 enum interpolation { INTERPOLATION_LINEAR, INTERPOLATION_PCHIP };
 
@@ -18,8 +18,9 @@ struct knot {
  * one bucket and not all of them. */
 struct table {
     uint32_t count;          /* 0 where the job has no table */
+    uint32_t column_count;   /* of values, which share the radii */
     double buckets_per_unit; /* finite, and 0 or more */
-    struct knot *knots;      /* `count` of them, by strictly rising radius */
+    struct knot *knots;      /* `count` for each column in turn, by strictly rising radius */
     uint32_t *knots_before;  /* `count + 1` entries: how many knots lie in lower buckets */
 };
 

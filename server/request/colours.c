@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
-#include "table/number.h"
+#include "table/cell.h"
 
 enum { MAP_ENTRIES = 256, MAX_WRITTEN_STOPS = 64 };
 
@@ -71,15 +71,10 @@ static uint32_t read_colour(struct text colour, double rgba[4])
 
 static bool read_position(struct text text, double *position)
 {
-    char copy[NUMERAL_MAX_BYTES + 1] = "";
-    struct numeral numeral;
-    if (text.length >= sizeof copy)
-        return false;
-    memcpy(copy, text.bytes, text.length);
-    if (numeral_scan(copy, &numeral) != copy + text.length)
-        return false;
-    *position = numeral_value(&numeral);
-    return *position >= 0 && *position <= 1;
+    struct cell cell;
+    cell_read(&cell, text.bytes, text.bytes + text.length);
+    *position = cell.value;
+    return cell.kind == CELL_NUMBER && *position >= 0 && *position <= 1;
 }
 
 static bool refuse_colour(struct text colour, struct error *error)

@@ -81,18 +81,13 @@ static bool read_table(const struct reader *reader, const struct resources *reso
 {
     if (!reader->scope.has_table)
         return true;
-    const struct text text = value_of(reader, PARAMETER_TABLE);
-    const struct text columns = value_of(reader, PARAMETER_COLUMNS);
-    const struct budget *const budget = resources->arena->reservation.budget;
-    const ptrdiff_t scratch_bytes =
-        budget != NULL ? (ptrdiff_t)MIN(table_read_bound(text.length), budget_ceiling(budget) / 2)
-                       : 0;
     int interpolation;
-    return read_keyword(reader, PARAMETER_INTERP, &interpolation) &&
-           arena_charge(resources->arena, scratch_bytes, reader->error) &&
-           table_read(text.bytes, text.length, columns.length > 0 ? columns.bytes : NULL,
-                      (enum interpolation)interpolation, table, reader->error) &&
-           arena_charge(resources->arena, -scratch_bytes, reader->error);
+    if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
+        return false;
+    const struct table_options options = {value_of(reader, PARAMETER_COLUMNS),
+                                          (enum interpolation)interpolation,
+                                          !is_given(reader, PARAMETER_F)};
+    return table_read(value_of(reader, PARAMETER_TABLE), &options, resources, table, reader->error);
 }
 
 /* A table of counts, drawn as it is, would be plain white with no word of why. */
@@ -171,7 +166,7 @@ bool request_prepare(struct request *request, const struct resources *resources,
 
 double request_prepare_cost(const struct request *request)
 {
-    enum { NS_PER_BYTE = 100 };
+    enum { NS_PER_BYTE = 20 };
     double cost = 0;
     for (int i = 0; i < PARAMETER_COUNT; i++)
         if (parameters[i].kind == KIND_UPLOAD)
@@ -184,7 +179,6 @@ void request_free(struct request *request)
     if (request == NULL)
         return;
     arguments_free(request->arguments);
-    table_free(&request->job.table);
     free(request->arrays);
     free(request->formula);
     free(request);
@@ -192,8 +186,6 @@ void request_free(struct request *request)
 
 size_t request_memory(const struct request *request)
 {
-    const struct table *const table = &request->job.table;
     return sizeof *request + sizeof *request->arrays +
-           (request->formula != NULL ? strlen(request->formula) + 1 : 0) +
-           table->count * (sizeof *table->knots + sizeof *table->knots_before);
+           (request->formula != NULL ? strlen(request->formula) + 1 : 0);
 }

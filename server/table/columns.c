@@ -1,206 +1,136 @@
-/* Chooses the columns of radius and value. */
-#include <math.h>
+/* Finds a column by its number or its name. */
+#include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "table/layout.h"
+#include "table/matrix.h"
 
-enum { LIST_BYTES = 400, MAX_NAME_BYTES = 32 };
+enum { MAX_NAME_BYTES = 32 };
 
-static uint32_t fullness(const struct heading *heading)
+/* Such as " (mm)", "/px" or "_deg", but not "_err". */
+static bool is_unit(const char *start, const char *end)
 {
-    return heading->names.rows->texts + heading->names.rows->numbers;
+    const char *const at = skip_any(skip_blanks(start, end), end, "_");
+    return start == end ||
+           (at < end && (strchr("([/,:", *at) || character_at(at, end).code == 0xff08)) ||
+           (at > start && ((end - at > 3 && is_one_of(at, at + 3, "in |")) ||
+                           is_one_of(at, end,
+                                     "px|pix|pixel|pixels|nm|um|\u00b5m|\u03bcm|mm|cm|m|km|deg|"
+                                     "degrees|rad|arcsec|arcmin|")));
 }
 
-/* Of lines that are equally full, the upper has the names and the lower their units. */
-static const struct heading *fullest_heading(const struct layout *layout)
+bool name_matches(struct text header, struct text name, enum match match)
 {
-    const struct heading *fullest = NULL;
-    for (uint32_t i = 0; i < layout->heading_count; i++) {
-        const struct heading *const heading = &layout->headings[i];
-        if (heading->aligned && (!fullest || fullness(heading) >= fullness(fullest)))
-            fullest = heading;
+    const char *at = header.bytes, *const end = at + header.length;
+    for (size_t i = 0; i < name.length; i++) {
+        if (at == end)
+            return false;
+        const unsigned char own = (unsigned char)*at, wanted = (unsigned char)name.bytes[i];
+        if (own == wanted || (match > MATCH_EXACT && tolower(own) == tolower(wanted)))
+            at++;
+        else if ((own == '\r' || own == '\n') && (wanted == ' ' || wanted == '_'))
+            at = skip_line_break(at, end);
+        else if (match >= MATCH_WITH_UNIT && wanted == '_' && !isalnum(own))
+            at += MAX(character_at(at, end).bytes, 1);
+        else
+            return false;
     }
-    return fullest;
+    return at == end || (match >= MATCH_WITH_UNIT && is_unit(at, end)) ||
+           (match == MATCH_FIRST_WORDS && (*at == '_' || *at == '.' || skip_blanks(at, end) > at));
 }
 
-/* Writes `1 "r", 2 "counts"` or, with no names, each column's first cell. */
-static const char *list_columns(const struct layout *layout, char list[LIST_BYTES])
+bool is_radius_name(struct text name)
 {
-    const struct heading *const heading = fullest_heading(layout);
-    size_t length = 0;
-    uint32_t listed = 0;
-    for (uint32_t column = 0; column < layout->width; column++) {
-        if (!layout->numeric[column])
-            continue;
-        if (length + 2 * (size_t)MAX_NAME_BYTES + 16 > LIST_BYTES) {
-            snprintf(list + length, LIST_BYTES - length, " and %u more",
-                     layout->numeric_count - listed);
-            break;
-        }
-        const char *const name = heading ? heading_name(heading, column) : "";
-        length += (size_t)snprintf(list + length, LIST_BYTES - length,
-                                   *name ? "%s%u \"%.*s\"" : "%s%u (starts %.*s)",
-                                   listed++ ? ", " : "", column + 1, MAX_NAME_BYTES,
-                                   *name ? name : cell_text(layout->grid, layout->top, column));
-    }
-    return list;
+    return name_matches(name, TEXT_OF("r"), MATCH_WITH_UNIT) ||
+           name_matches(name, TEXT_OF("radius"), MATCH_FIRST_WORDS) ||
+           name_matches(name, TEXT_OF("distance"), MATCH_FIRST_WORDS) ||
+           name_matches(name, TEXT_OF("radial_distance"), MATCH_FIRST_WORDS);
 }
 
-static bool fail_to_choose(const struct layout *layout, const char *name, const char *cause,
-                           struct error *error)
-{
-    char list[LIST_BYTES];
-    fail(error, ERROR_BAD_TABLE,
-         "columns: \"%.40s\" %s. Choose by number or name from the columns of numbers: %s.", name,
-         cause, list_columns(layout, list));
-    return error_set_parameter(error, "columns");
-}
-
-enum match { MATCH_EXACT, MATCH_ANY_CASE, MATCH_WITH_UNIT, MATCH_COUNT };
-
-static bool name_matches(const char *own, const char *name, enum match match)
-{
-    if (match == MATCH_WITH_UNIT)
-        return name_starts_with(own, name);
-    return (match == MATCH_EXACT ? strcmp(own, name) : strcasecmp(own, name)) == 0;
-}
-
-/* Returns how many columns have the name, at the closest match and in the nearest heading at
- * which any has. */
-static uint32_t find_name(const struct layout *layout, const char *name, uint32_t *found)
+uint32_t matrix_find_name(struct matrix *matrix, struct text name, enum match loosest,
+                          uint32_t *column)
 {
     uint32_t matches = 0;
-    for (enum match match = 0; match < MATCH_COUNT && matches == 0; match++) {
-        for (uint32_t i = 0; i < layout->heading_count && matches == 0; i++) {
-            const struct heading *const heading = &layout->headings[i];
-            const uint32_t count = heading->names.rows->cells + heading->shift;
-            for (uint32_t column = 0; column < count && heading->aligned; column++) {
-                if (name_matches(heading_name(heading, column), name, match)) {
-                    *found = column;
+    for (enum match match = MATCH_EXACT; match <= loosest && matches == 0; match++) {
+        for (uint32_t i = 0; i < matrix->heading_count && matches == 0; i++) {
+            const struct heading *const heading = &matrix->headings[i];
+            for (uint32_t c = 0; c < heading->names.count + heading->shift && heading->aligned;
+                 c++) {
+                if (name_matches(heading_name(heading, c), name, match)) {
+                    *column = c;
                     matches++;
                 }
             }
+            if (matches == 1 && matrix->has_every_row && heading->below.at < matrix->top.at)
+                matrix->top = heading->below;
         }
     }
     return matches;
 }
 
-/* A number past the last column may still be a name, such as the wavelength 550. */
-static bool find_column(const struct layout *layout, const char *name, uint32_t *column,
-                        struct error *error)
+/* Of lines that are equally full, the upper has the names and the lower their units. */
+static const struct heading *fullest_heading(const struct matrix *matrix)
 {
-    char *end;
-    const unsigned long number = strtoul(name, &end, 10);
-    if (*end == '\0' && number >= 1 && number <= layout->width) {
-        *column = (uint32_t)number - 1;
-    } else {
-        const uint32_t matches = find_name(layout, name, column);
-        if (matches != 1)
-            return fail_to_choose(layout, name,
-                                  matches ? "fits several columns" : "is not a column of numbers",
-                                  error);
-    }
-    return (*column < layout->width && layout->numeric[*column]) ||
-           fail_to_choose(layout, name, "holds no numbers", error);
+    const struct heading *fullest = NULL;
+    for (const struct heading *h = matrix->headings; h < matrix->headings + matrix->heading_count;
+         h++)
+        if (h->aligned && (!fullest || h->names.texts + h->names.numbers >=
+                                           fullest->names.texts + fullest->names.numbers))
+            fullest = h;
+    return fullest;
 }
 
-static bool choose_as_asked(const struct layout *layout, const struct grid *asked,
-                            struct choice *choice, struct error *error)
+const char *matrix_list_columns(const struct matrix *matrix, char list[COLUMN_LIST_BYTES])
 {
-    const struct row *const row = asked->rows;
-    if (asked->row_count != 1 || row->cells > 2 || row->cells == 0 ||
-        row->numbers + row->texts < row->cells) {
-        fail(error, ERROR_BAD_PARAMETER,
-             "columns must be R,V or V, each a number from 1 or a name in the header. Put a name "
-             "that holds a comma or starts with # or %% in double quotes.");
-        return error_set_parameter(error, "columns");
-    }
-    choice->radius = NO_COLUMN;
-    return (row->cells == 1 ||
-            find_column(layout, cell_text(asked, row, 0), &choice->radius, error)) &&
-           find_column(layout, cell_text(asked, row, row->cells - 1), &choice->value, error);
-}
-
-/* Rising numbers with text beside each may be radii whose values went wrong, and not values with
- * notes. */
-static bool is_like_radii_beside_text(const struct layout *layout, uint32_t column)
-{
-    double last = -INFINITY;
-    for (const struct row *row = layout->top; row < layout->end; row++) {
-        if (cell_kind(layout->grid, row, column) != CELL_NUMBER)
+    const struct heading *const heading = fullest_heading(matrix);
+    size_t length = 0;
+    list[0] = '\0';
+    for (uint32_t column = 0, listed = 0; column < matrix->width; column++) {
+        if (matrix->columns[column].numbers == 0)
             continue;
-        const struct numeral numeral = cell_numeral(layout->grid, row, column);
-        if (cell_kind(layout->grid, row, column + 1) < CELL_TEXT || numeral_value(&numeral) <= last)
-            return false;
-        last = numeral_value(&numeral);
-    }
-    return true;
-}
-
-/* One column of numbers may be what is left of two, when the other is empty or unreadable. */
-static bool check_lone_column(const struct layout *layout, struct error *error)
-{
-    const struct grid *const grid = layout->grid;
-    const uint32_t lone = layout->first_numeric;
-    const struct row *const top = layout->top;
-    for (uint32_t column = 0; column < top->cells; column++)
-        if (column != lone && (cell_kind(grid, top, column) > CELL_TEXT ||
-                               (column == lone + 1 && is_like_radii_beside_text(layout, lone))))
-            return fail_at_line(
-                error, top->line,
-                "\"%.40s\" is not a number. Write plain numbers, or give columns=%u "
-                "if that column alone holds the values at radius 0, 1, 2...",
-                cell_text(grid, top, column), lone + 1);
-
-    const struct heading *const heading = fullest_heading(layout);
-    const uint32_t names = heading && !heading->row->comment ? heading->names.rows->cells : 0;
-    for (uint32_t column = 0; column < names && heading->names.rows->texts > 1; column++)
-        if (is_radius_name(heading_name(heading, column)))
-            return fail_at_line(error, heading->row->line,
-                                "the header names a radius, but only column %u has numbers. Fill "
-                                "in both columns, or give columns=%u if it holds the values at "
-                                "radius 0, 1, 2...",
-                                lone + 1, lone + 1);
-    return true;
-}
-
-static struct choice order_two_columns(const struct layout *layout)
-{
-    const uint32_t first = layout->first_numeric, second = layout->width - 1;
-    for (uint32_t i = 0; i < layout->heading_count; i++) {
-        const struct heading *const heading = &layout->headings[i];
-        if (is_radius_name(heading_name(heading, first)))
+        if (length + MAX_NAME_BYTES + 48 > COLUMN_LIST_BYTES) {
+            snprintf(list + length, COLUMN_LIST_BYTES - length, " and %u more",
+                     matrix->numeric_count - listed);
             break;
-        if (is_radius_name(heading_name(heading, second)))
-            return (struct choice){second, first};
+        }
+        const bool named = heading && heading_name(heading, column).length > 0;
+        const struct text name =
+            named ? heading_name(heading, column) : matrix->columns[column].top.text;
+        length +=
+            (size_t)snprintf(list + length, COLUMN_LIST_BYTES - length,
+                             named ? "%s%u \"%.*s\"" : "%s%u (starts %.*s)", listed++ ? ", " : "",
+                             column + 1, (int)MIN(name.length, MAX_NAME_BYTES), name.bytes);
     }
-    return (struct choice){first, second};
+    return list;
 }
 
-bool columns_choose(const struct layout *layout, const char *columns, struct choice *choice,
-                    struct error *error)
+bool matrix_choose(struct matrix *matrix, const struct cell *name, enum match loosest,
+                   const char *parameter, enum error_code code, struct error *error)
 {
-    if (columns) {
-        struct grid asked;
-        const bool chosen = grid_split(columns, strlen(columns), ',', &asked, error) &&
-                            choose_as_asked(layout, &asked, choice, error);
-        grid_free(&asked);
-        return chosen;
-    }
-    if (layout->numeric_count == 1) {
-        *choice = (struct choice){NO_COLUMN, layout->first_numeric};
-        return check_lone_column(layout, error);
-    }
-    if (layout->numeric_count == 2) {
-        *choice = order_two_columns(layout);
+    const char *const end = name->text.bytes + name->text.length;
+    /* The first rows may not show every column of numbers, and reading finds what does not. */
+    const bool is_sure = matrix->scanner.sample_end == matrix->scanner.end && matrix->top_line > 0;
+    uint32_t column = 0, matches = 1;
+    /* A number past the last column may still be a name, such as the wavelength 550. */
+    if (!name->quoted && skip_any(name->text.bytes, end, DIGITS) == end && name->value >= 1 &&
+        name->value <= (matrix->top_line == 0 ? ROW_MAX_CELLS
+                        : is_sure             ? matrix->width
+                                              : matrix->column_count))
+        column = (uint32_t)name->value - 1;
+    else
+        matches = matrix_find_name(matrix, name->text, loosest, &column);
+
+    if (matches == 1 && (!is_sure || matrix->has_every_row ||
+                         (column < matrix->width && matrix->columns[column].numbers > 0))) {
+        matrix->chosen[matrix->chosen_count++] = column;
         return true;
     }
-    char list[LIST_BYTES];
-    return fail(error, ERROR_BAD_TABLE,
-                "table has %u columns of numbers: %s. Choose the radius and the value with "
-                "columns=R,V, or values at radius 0, 1, 2... with columns=V, by number or by name.",
-                layout->numeric_count, list_columns(layout, list));
+    char list[COLUMN_LIST_BYTES];
+    fail(error, code, "%s: \"%.*s\" %s. Choose by number or name from the columns of numbers: %s.",
+         parameter, SHOWN(name->text),
+         matches == 0   ? "is not a column of numbers"
+         : matches == 1 ? "holds no numbers"
+                        : "fits several columns",
+         matrix_list_columns(matrix, list));
+    return error_set_parameter(error, parameter);
 }

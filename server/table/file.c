@@ -1,107 +1,221 @@
-/* The steps from a file's bytes to a table: text, grid, layout, columns, points, knots. */
+/* Chooses the columns of radius and value, and reads them. */
 #include "table/file.h"
 
-#include <errno.h>
-#include <iconv.h>
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
-#include "table/points.h"
+#include "table/knots.h"
 
-static bool starts_with(const char *text, size_t bytes, const char *mark)
+/* How well a column's name fits a radius. A capital R may as well be red or a reflectance. */
+enum name { NAME_OTHER, NAME_POSITION, NAME_CAPITAL_R, NAME_R, NAME_RADIUS };
+
+uint32_t table_column_count(struct text columns)
 {
-    return bytes >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0;
-}
-
-static uint32_t line_of(const char *text, const char *place)
-{
-    uint32_t line = 1;
-    for (const char *at = text; at < place; at++)
-        line += *at == '\n' || (*at == '\r' && at + 1 < place && at[1] != '\n');
-    return line;
-}
-
-static bool read_text(const char *text, size_t bytes, const char *columns,
-                      enum interpolation interpolation, struct table *table, struct error *error)
-{
-    const char *const nul = memchr(text, '\0', bytes);
-    if (nul)
-        return fail_at_line(error, line_of(text, nul),
-                            "it holds a NUL byte, so this is a workbook or another binary file, or "
-                            "UTF-16 without a byte-order mark. Save it as CSV.");
-
-    struct grid grid;
-    struct layout layout = {0};
-    struct choice choice;
-    struct table_points points = {0};
-    const bool read =
-        grid_read(text, bytes, &grid, error) && (!grid.cut_short || fail_too_many_rows(error)) &&
-        layout_find(&grid, &layout, error) && columns_choose(&layout, columns, &choice, error) &&
-        points_gather(&layout, choice, &points, error) &&
-        points_read_numbers(&grid, choice, &points, error) &&
-        points_to_table(&points, interpolation, table, error);
-    free(points.items);
-    layout_free(&layout);
-    grid_free(&grid);
-    return read;
-}
-
-static bool read_utf16(const char *text, size_t bytes, const char *columns,
-                       enum interpolation interpolation, struct table *table, struct error *error)
-{
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return errno == ENOMEM ? fail_out_of_memory(error)
-                               : fail(error, ERROR_INTERNAL,
-                                      "This system's iconv lacks UTF-16. Save the table as UTF-8.");
-    size_t capacity = bytes / 2 * 3;
-    char *const utf8 = malloc(capacity);
-    char *in = (char *)text, *out = utf8;
-    bool read;
-    if (!utf8)
-        read = fail_out_of_memory(error);
-    else if (iconv(converter, &in, &bytes, &out, &capacity) == (size_t)-1)
-        read = fail_at_line(error, line_of(utf8, out),
-                            "its UTF-16 is broken or cut short. Save the file again.");
-    else
-        read = read_text(utf8, (size_t)(out - utf8), columns, interpolation, table, error);
-    free(utf8);
-    iconv_close(converter);
-    return read;
-}
-
-bool table_read(const char *text, size_t bytes, const char *columns,
-                enum interpolation interpolation, struct table *table, struct error *error)
-{
-    *table = (struct table){0};
-    bool read;
-    if (bytes > GRID_MAX_BYTES) {
-        read = fail(error, ERROR_TOO_LARGE, "table is over %d bytes.", GRID_MAX_BYTES);
-    } else if (starts_with(text, bytes, "\xff\xfe") || starts_with(text, bytes, "\xfe\xff")) {
-        read = read_utf16(text, bytes, columns, interpolation, table, error);
-    } else {
-        const size_t mark = starts_with(text, bytes, "\ufeff") ? strlen("\ufeff") : 0;
-        read = read_text(text + mark, bytes - mark, columns, interpolation, table, error);
+    uint32_t commas = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < columns.length; i++) {
+        quoted ^= columns.bytes[i] == '"';
+        commas += !quoted && columns.bytes[i] == ',';
     }
-    if (read)
-        return true;
-    table_free(table);
-    return error->parameter[0] == '\0' ? error_set_parameter(error, "table") : false;
+    return MIN(MAX(commas, 1), TABLE_MAX_COLUMNS);
 }
 
-size_t table_read_bound(size_t bytes)
+static bool choose_as_asked(struct matrix *matrix, struct text columns, struct error *error)
 {
-    /* Any byte can be a cell, of the grid and again of a heading. libcsv copies it once more. */
-    const size_t per_byte = 2 * (sizeof(struct cell) + 1) + 1;
-    /* qsort() copies the points. */
-    const size_t per_point = 2 * sizeof(struct table_point) + sizeof(struct knot);
-    const size_t rows = grid_row_bound(bytes);
-    return bytes * per_byte + rows * sizeof(struct row) + MIN(rows, TABLE_MAX_ROWS) * per_point;
+    struct row asked = {.arena = matrix->scanner.row.arena, .failure = error};
+    const char *const end = columns.bytes + columns.length;
+    const bool whole = row_split(&asked, columns.bytes, end, ',') == end;
+    if (error->code != ERROR_NONE)
+        return false;
+    if (!whole || asked.numbers + asked.texts < asked.count ||
+        MAX(asked.count - 1, 1) != table_column_count(columns)) {
+        fail(
+            error, ERROR_BAD_PARAMETER,
+            "columns must be V, or R,V with up to %d values, each a number from 1 or a name in the "
+            "header. Put a name that is a number or holds a comma in double quotes.",
+            TABLE_MAX_COLUMNS);
+        return error_set_parameter(error, "columns");
+    }
+    for (uint32_t k = 0; k < asked.count; k++)
+        if (!matrix_choose(matrix, &asked.cells[k], MATCH_FIRST_WORDS, "columns", ERROR_BAD_TABLE,
+                           error))
+            return false;
+    return true;
 }
 
-void table_free(struct table *table)
+/* One column of numbers may be what is left of two, when the other is empty or unreadable. */
+static bool check_lone_column(const struct matrix *matrix, struct error *error)
 {
-    free(table->knots);
-    free(table->knots_before);
-    *table = (struct table){0};
+    const uint32_t lone = matrix->first_numeric;
+    const struct column *const numbers = &matrix->columns[lone];
+    for (const struct column *other = matrix->columns;
+         other < matrix->columns + matrix->column_count; other++)
+        if (other->top.kind > CELL_TEXT ||
+            (other == numbers + 1 && other->texts >= numbers->numbers && !numbers->falls))
+            return fail_at_line(error, MAX(matrix->top_line, other->top_line),
+                                "\"%.*s\" is not a number. Write plain numbers, or give columns=%u "
+                                "if that column alone holds the values at radius 0, 1, 2...",
+                                SHOWN(other->top.text), lone + 1);
+
+    for (const struct heading *h = matrix->headings; h < matrix->headings + matrix->heading_count;
+         h++)
+        for (uint32_t column = 0;
+             column < h->names.count && h->names.texts > 1 && !h->names.comment; column++)
+            if (is_radius_name(heading_name(h, column)))
+                return fail_at_line(
+                    error, h->names.line,
+                    "the header names a radius, but only column %u has numbers. Fill "
+                    "in both columns, or give columns=%u if it holds the values at "
+                    "radius 0, 1, 2...",
+                    lone + 1, lone + 1);
+    return true;
+}
+
+static bool choose_all(struct matrix *matrix, struct error *error)
+{
+    char list[COLUMN_LIST_BYTES];
+    const struct cell *const label = &matrix->columns->top;
+    const uint32_t rows = matrix->columns[matrix->first_numeric].numbers;
+    const bool across = matrix->numeric_count > 1 && rows <= 2 &&
+                        (matrix->numeric_count > 2 || is_radius_name(label->text));
+    if (label->kind == CELL_BRACKETED)
+        return fail_at_line(
+            error, matrix->top_line,
+            "\"%.*s\" is not a number. Remove the brackets, or send just a JSON array.",
+            SHOWN(label->text));
+    if (matrix->numeric_count > 2 && matrix->separator == ',' && matrix->expected_cells == 2)
+        return fail_at_line(
+            error, matrix->widest_line,
+            "it has more than two cells. If a comma is a thousands mark or a decimal comma, write "
+            "the numbers without it. Otherwise choose with columns=R,V from %s.",
+            matrix_list_columns(matrix, list));
+    if (matrix->numeric_count > 2 || across)
+        return fail(
+            error, ERROR_BAD_TABLE,
+            "it has %u columns of numbers: %s. Choose the radius and the value with "
+            "columns=R,V, or values at radius 0, 1, 2... with columns=V, by number or by name.%s",
+            matrix->numeric_count, matrix_list_columns(matrix, list),
+            across ? " If the profile runs across the rows, transpose it first." : "");
+    matrix->chosen[0] = matrix->first_numeric;
+    matrix->chosen[1] = matrix->width - 1;
+    matrix->chosen_count = matrix->numeric_count;
+    matrix->is_all_chosen = true;
+    return matrix->chosen_count == 2 || check_lone_column(matrix, error);
+}
+
+static enum name kind_of_name(struct text name)
+{
+    const char *const end = name.bytes + name.length, *word = name.bytes;
+    while (word < end && !strchr(" _([/", *word))
+        word++;
+    bool measures = false; /* as in "distance 3 m" or "R (%)" */
+    for (const char *at = word; at < end; at++)
+        measures |= strchr(DIGITS "%", *at) != NULL;
+    if (is_radius_name(name) && !measures)
+        return word - name.bytes > 1 ? NAME_RADIUS : *name.bytes == 'r' ? NAME_R : NAME_CAPITAL_R;
+    for (const char *at = name.bytes; at < end; at = word + (word < end)) {
+        for (word = at; word < end && !strchr(" _.([/", *word);)
+            word++;
+        if (is_one_of(at, word,
+                      "x|pixel|pixels|pos|position|field|height|offset|angle|rho|radial|radii|"
+                      "radius|dist|distance|") ||
+            (at == name.bytes && word < end && *word != '.' && is_one_of(at, word, "r|")))
+            return NAME_POSITION;
+    }
+    return NAME_OTHER;
+}
+
+/* One point if the numbers rise, and one if they run steadily from 0 or to it. */
+static int radius_score(const struct matrix *matrix, uint32_t k)
+{
+    const double *const first = matrix->values + k, *last = first;
+    bool rises = true, falls = true;
+    for (uint32_t i = 1; i < matrix->row_count; i++, last += 2) {
+        rises &= last[2] > last[0];
+        falls &= last[2] < last[0];
+    }
+    return rises + ((rises && *first == 0) || (falls && *last == 0));
+}
+
+/* The radius comes first, unless the header says otherwise and the numbers do not contradict it. */
+static bool order_two_columns(struct matrix *matrix, struct error *error)
+{
+    enum name first = NAME_OTHER, second = NAME_OTHER;
+    int needed = 1; /* how much more like radii the second column must be */
+    for (uint32_t i = 0; i < matrix->heading_count && first + second == NAME_OTHER; i++) {
+        const struct heading *const heading = &matrix->headings[i];
+        first = heading->aligned ? kind_of_name(heading_name(heading, matrix->chosen[0])) : first;
+        second = heading->aligned ? kind_of_name(heading_name(heading, matrix->chosen[1])) : second;
+        if (first == NAME_OTHER && second >= NAME_R && !heading->in_words)
+            needed = second == NAME_RADIUS && i == 0 && !heading->names.comment ? -2 : 0;
+    }
+    const int lead = radius_score(matrix, 1) - radius_score(matrix, 0);
+    const bool named = second > first && second >= NAME_CAPITAL_R && first < NAME_R;
+    const bool swap = named && lead >= needed;
+    const bool suspect =
+        named ||
+        (first == NAME_OTHER &&
+         (second == NAME_POSITION ? lead > 0
+                                  : lead == 2 && matrix->values[2 * matrix->row_count - 1] > 1));
+    char list[COLUMN_LIST_BYTES];
+    if (suspect && !swap)
+        return fail(error, ERROR_BAD_TABLE,
+                    "either column could be the radius: %s. Give columns=%u,%u if it is the first, "
+                    "or columns=%u,%u.",
+                    matrix_list_columns(matrix, list), matrix->chosen[0] + 1, matrix->chosen[1] + 1,
+                    matrix->chosen[1] + 1, matrix->chosen[0] + 1);
+    for (double *row = matrix->values; swap && row < matrix->values + 2 * matrix->row_count;
+         row += 2) {
+        const double value = row[0];
+        row[0] = row[1];
+        row[1] = value;
+    }
+    return true;
+}
+
+static bool fail_without_numbers(struct scanner *scanner, struct error *error)
+{
+    const struct row *const row = &scanner->row;
+    for (scanner_seek(scanner, scanner->start, scanner->end); scanner_next(scanner);)
+        for (const struct cell *cell = row->cells; cell < row->cells + row->count; cell++)
+            if (cell->kind > CELL_TEXT)
+                return fail_at_line(
+                    error, row->line,
+                    "\"%.*s\" is not a number, and no row has one. Write plain "
+                    "numbers with no brackets, and commas, semicolons, tabs or spaces between.",
+                    SHOWN(cell->text));
+    return fail(error, ERROR_BAD_TABLE,
+                "it has no rows of numbers. Send the file's text, such as 0,1 and 10,0.5 on "
+                "two lines; to send a file, write table=@FILE.");
+}
+
+static bool read_matrix(struct matrix *matrix, struct text columns, struct error *error)
+{
+    if (matrix->top_line == 0)
+        return fail_without_numbers(&matrix->scanner, error);
+    if (!(columns.length > 0 ? choose_as_asked(matrix, columns, error)
+                             : choose_all(matrix, error)) ||
+        !matrix_read(matrix, error))
+        return false;
+    if (matrix->row_count == 0)
+        return fail_at_line(error, matrix->top_line,
+                            "from here on, no row has a number in each chosen column. Choose other "
+                            "columns with columns=R,V.");
+    return !matrix->is_all_chosen || matrix->chosen_count == 1 || order_two_columns(matrix, error);
+}
+
+bool table_read(struct text text, const struct table_options *options,
+                const struct resources *resources, struct table *table, struct error *error)
+{
+    struct matrix matrix;
+    const bool read =
+        matrix_open(&matrix, text, TABLE_MAX_ROWS, false, resources, error) &&
+        read_matrix(&matrix, options->columns, error) &&
+        knots_build(&matrix, options->interpolation, resources->arena, table, error) &&
+        (!options->is_read_at_r_only || table->count == 1 ||
+         table->knots[table->count - 1].radius > 0 ||
+         fail(error, ERROR_BAD_TABLE,
+              "no radius is above 0, and r is never negative. Change their sign, or give "
+              "f=table(-r)."));
+    return read || matrix_name_error(error, "table", ERROR_BAD_TABLE);
 }

@@ -2,18 +2,22 @@
 #ifndef SERVER_TABLE_FILE_H
 #define SERVER_TABLE_FILE_H
 
-#include "radial/error.h"
+#include "base/resources.h"
+#include "base/text.h"
 #include "radial/table.h"
 
-/* `columns` is that parameter's text, or NULL. On success the caller frees `table` with
- * table_free(); on failure there is nothing to free, and `error` names the parameter and line. */
-bool table_read(const char *text, size_t bytes, const char *columns,
-                enum interpolation interpolation, struct table *table, struct error *error);
+struct table_options {
+    struct text columns; /* that parameter; empty if it is not given */
+    enum interpolation interpolation;
+    bool is_read_at_r_only; /* so that negative radii are of no use */
+};
 
-/* The most memory that table_read() touches for a text of this length, the table included. */
-size_t table_read_bound(size_t bytes);
+/* `text` is a file or a JSON array. The table lies in the arena. An error names the parameter, and
+ * the line where one applies. */
+bool table_read(struct text text, const struct table_options *options,
+                const struct resources *resources, struct table *table, struct error *error);
 
-/* Safe on a table of all zeros. */
-void table_free(struct table *table);
+/* How many columns of values a table will have, from 1 to TABLE_MAX_COLUMNS. */
+uint32_t table_column_count(struct text columns);
 
 #endif

@@ -1,61 +1,65 @@
-/* Turns points into the polynomial pieces and the index that table_at() reads. */
+#include "table/knots.h"
+
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "radial/maths.h"
-#include "table/points.h"
+
+struct table_row {
+    double radius, values[TABLE_MAX_COLUMNS];
+    uint32_t line;
+};
 
 static int by_radius_then_line(const void *left, const void *right)
 {
-    const struct table_point *const a = left, *const b = right;
+    const struct table_row *const a = left, *const b = right;
     if (a->radius != b->radius)
         return a->radius < b->radius ? -1 : 1;
-    return (a->row > b->row) - (a->row < b->row);
+    return (a->line > b->line) - (a->line < b->line);
 }
 
-static bool fail_on_two_values(const struct table_point *first, const struct table_point *second,
-                               struct error *error)
+/* Sets the table's count. A row that is merely repeated is dropped. */
+static bool sort_rows(const struct matrix *matrix, struct table_row *rows, struct table *table,
+                      struct error *error)
 {
-    const bool whole = first->value == floor(first->value) && second->value == floor(second->value);
-    return fail_at_line(error, second->row->line,
-                        "radius %.15g has the value %.15g here and %.15g on line %u. Keep one of "
-                        "the two rows.%s",
-                        first->radius, second->value, first->value, first->row->line,
-                        whole ? " If this is one column with decimal commas, say so with a first "
-                                "line sep=;"
-                              : "");
-}
-
-/* A row that is merely repeated is dropped. */
-static bool sort_points(struct table_points *points, struct error *error)
-{
-    struct table_point *const items = points->items;
-    qsort(items, points->count, sizeof *items, by_radius_then_line);
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < points->count; i++) {
-        const struct table_point *const last = &items[kept - 1];
-        if (items[i].radius != last->radius)
-            items[kept++] = items[i];
-        else if (items[i].value != last->value)
-            return fail_on_two_values(last, &items[i], error);
+    qsort(rows, matrix->row_count, sizeof *rows, by_radius_then_line);
+    struct table_row *last = rows;
+    for (const struct table_row *row = rows + 1; row < rows + matrix->row_count; row++) {
+        if (row->radius != last->radius)
+            *++last = *row;
+        for (uint32_t k = 0; k < table->column_count; k++) {
+            const double value = row->values[k], other = last->values[k];
+            const bool commas = matrix->scanner.separator == ',' && matrix->width == 2 &&
+                                value == floor(value) && other == floor(other);
+            if (value != other)
+                return fail_at_line(
+                    error, row->line,
+                    "radius %.15g has the value %.15g here and %.15g on line %u. Keep one of "
+                    "the two rows.%s",
+                    row->radius, value, other, last->line,
+                    commas ? " If this is one column with decimal commas, say so with a first line "
+                             "sep=;"
+                           : "");
+        }
     }
-    points->count = kept;
+    table->count = (uint32_t)(last - rows) + 1;
     return true;
 }
 
 /* The stretch from a knot to the next. */
-struct segment {
+struct interval {
     double width, slope;
 };
 
-static struct segment segment_after(const struct knot *knot)
+static struct interval interval_after(const struct knot *knot)
 {
     const double width = knot[1].radius - knot->radius;
-    return (struct segment){width, (knot[1].value - knot->value) / width};
+    return (struct interval){width, (knot[1].value - knot->value) / width};
 }
 
 /* Fritsch and Butland's weighted harmonic mean, which never overshoots. */
-static double inner_slope(struct segment before, struct segment after)
+static double inner_slope(struct interval before, struct interval after)
 {
     if (sign_of(before.slope) * sign_of(after.slope) <= 0)
         return 0;
@@ -64,7 +68,7 @@ static double inner_slope(struct segment before, struct segment after)
 }
 
 /* The slope of the parabola through the three outermost points, held so as to keep the shape. */
-static double end_slope(struct segment outer, struct segment inner)
+static double end_slope(struct interval outer, struct interval inner)
 {
     const double slope =
         ((2 * outer.width + inner.width) * outer.slope - outer.width * inner.slope) /
@@ -79,23 +83,23 @@ static double end_slope(struct segment outer, struct segment inner)
 static void fit_pchip(struct knot *knots, uint32_t count)
 {
     struct knot *const last = &knots[count - 1];
-    knots->c1 = end_slope(segment_after(knots), segment_after(knots + 1));
-    last->c1 = end_slope(segment_after(last - 1), segment_after(last - 2));
+    knots->c1 = end_slope(interval_after(knots), interval_after(knots + 1));
+    last->c1 = end_slope(interval_after(last - 1), interval_after(last - 2));
     for (struct knot *knot = knots + 1; knot < last; knot++)
-        knot->c1 = inner_slope(segment_after(knot - 1), segment_after(knot));
+        knot->c1 = inner_slope(interval_after(knot - 1), interval_after(knot));
 
     for (struct knot *knot = knots; knot < last; knot++) {
-        const struct segment segment = segment_after(knot);
-        const double bend = (knot->c1 + knot[1].c1 - 2 * segment.slope) / segment.width;
-        knot->c2 = (segment.slope - knot->c1) / segment.width - bend;
-        knot->c3 = bend / segment.width;
+        const struct interval interval = interval_after(knot);
+        const double bend = (knot->c1 + knot[1].c1 - 2 * interval.slope) / interval.width;
+        knot->c2 = (interval.slope - knot->c1) / interval.width - bend;
+        knot->c3 = bend / interval.width;
     }
 }
 
 static void fit_lines(struct knot *knots, uint32_t count)
 {
     for (uint32_t i = 0; i + 1 < count; i++)
-        knots[i].c1 = segment_after(&knots[i]).slope;
+        knots[i].c1 = interval_after(&knots[i]).slope;
 }
 
 static void build_index(struct table *table)
@@ -103,37 +107,58 @@ static void build_index(struct table *table)
     const double span = table->knots[table->count - 1].radius - table->knots[0].radius;
     const double density = table->count / span;
     table->buckets_per_unit = isfinite(density) ? density : 0;
+    memset(table->knots_before, 0, (table->count + 1) * sizeof(uint32_t));
     for (uint32_t i = 0; i < table->count; i++)
         table->knots_before[table_bucket(table, table->knots[i].radius) + 1]++;
     for (uint32_t bucket = 0; bucket < table->count; bucket++)
         table->knots_before[bucket + 1] += table->knots_before[bucket];
 }
 
-bool points_to_table(struct table_points *points, enum interpolation interpolation,
-                     struct table *table, struct error *error)
+static bool fit_column(const struct table_row *rows, uint32_t column,
+                       enum interpolation interpolation, struct table *table, struct error *error)
 {
-    if (!sort_points(points, error))
-        return false;
-    const uint32_t count = points->count;
-    struct knot *const knots = calloc(count, sizeof *knots);
-    *table = (struct table){
-        .count = count, .knots = knots, .knots_before = calloc(count + 1, sizeof(uint32_t))};
-    if (!knots || !table->knots_before)
-        return fail_out_of_memory(error);
-
-    for (uint32_t i = 0; i < count; i++)
-        knots[i] = (struct knot){points->items[i].radius, points->items[i].value};
-    if (interpolation == INTERPOLATION_PCHIP && count > 2)
-        fit_pchip(knots, count);
+    struct knot *const knots = table->knots + (size_t)column * table->count;
+    for (uint32_t i = 0; i < table->count; i++)
+        knots[i] = (struct knot){rows[i].radius, rows[i].values[column]};
+    if (interpolation == INTERPOLATION_PCHIP && table->count > 2)
+        fit_pchip(knots, table->count);
     else
-        fit_lines(knots, count);
+        fit_lines(knots, table->count);
 
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < table->count; i++)
         if (!isfinite(knots[i].c1) || !isfinite(knots[i].c2) || !isfinite(knots[i].c3) ||
             !isfinite(knots[i].radius - knots[0].radius))
-            return fail_at_line(error, points->items[i].row->line,
+            return fail_at_line(error, rows[i].line,
                                 "the profile is too steep or too wide here to interpolate in "
                                 "doubles. Use other units for the radius or the value.");
+    return true;
+}
+
+bool knots_build(const struct matrix *matrix, enum interpolation interpolation, struct arena *arena,
+                 struct table *table, struct error *error)
+{
+    const bool has_radius = matrix->chosen_count > 1;
+    *table = (struct table){.column_count = matrix->chosen_count - has_radius};
+    struct table_row *const rows = arena_alloc(arena, matrix->row_count, sizeof *rows, error);
+    if (!rows)
+        return false;
+    for (uint32_t i = 0; i < matrix->row_count; i++) {
+        const double *const values = matrix->values + (size_t)i * matrix->chosen_count;
+        rows[i] =
+            (struct table_row){.radius = has_radius ? values[0] : i, .line = matrix->lines[i]};
+        memcpy(rows[i].values, values + has_radius, table->column_count * sizeof *values);
+    }
+    arena_free(arena, matrix->values);
+    arena_free(arena, matrix->lines);
+    if (!sort_rows(matrix, rows, table, error) ||
+        !(table->knots =
+              arena_alloc(arena, table->count, table->column_count * sizeof(struct knot), error)) ||
+        !(table->knots_before = arena_alloc(arena, table->count + 1, sizeof(uint32_t), error)))
+        return false;
+    for (uint32_t column = 0; column < table->column_count; column++)
+        if (!fit_column(rows, column, interpolation, table, error))
+            return false;
+    arena_free(arena, rows);
     build_index(table);
     return true;
 }

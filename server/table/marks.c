@@ -1,83 +1,64 @@
-/* Reads the chosen cells as numbers, settling from the others whether 1,234 is 1.234 or 1234. */
+#include "table/marks.h"
+
 #include <math.h>
 
-#include "table/points.h"
-
-/* What the numbers that leave no doubt show of one mark, the point or the comma. */
-struct usage {
-    bool decimal, thousands;
-};
-
-struct evidence {
-    struct usage point, comma;
-    bool hundreds[2]; /* the column of radius, or of value, has whole numbers such as 950 */
-};
-
-static void note(struct evidence *evidence, size_t side, struct numeral numeral)
+bool marks_read_number(struct marks_seen *marks, uint32_t k, const struct cell *cell, uint32_t line,
+                       double *value, struct error *error)
 {
-    if (numeral.doubtful)
-        return;
-    evidence->point.decimal |= numeral.point && *numeral.point == '.';
-    evidence->comma.decimal |= numeral.point && *numeral.point == ',';
-    evidence->point.thousands |= numeral.grouping == '.';
-    evidence->comma.thousands |= numeral.grouping == ',';
-    evidence->hundreds[side] |= !numeral.point && numeral.end - numeral.digits == 3;
+    marks->seen[k] |= cell->marks;
+    *value = cell->value;
+    if (cell->marks & marks->unsettled[k])
+        return fail_at_line(error, line,
+                            "the %s in \"%.*s\" could be a thousands mark or a decimal mark. Save "
+                            "the numbers without thousands marks, or with a fourth decimal.",
+                            cell->marks == MARK_DOUBTFUL << COMMA ? "comma" : "point",
+                            SHOWN(cell->text));
+    /* By way of a whole number, even for a percentage, so that it is rounded once. */
+    if (cell->marks & marks->thousands)
+        *value = round(*value * 1e5) / 100;
+    return isfinite(*value) ||
+           fail_at_line(error, line, "\"%.*s\" is too large. Numbers end near 1.8e308.",
+                        SHOWN(cell->text));
 }
 
-/* Returns false if the doubt remains. */
-static bool settle(struct numeral *numeral, const struct evidence *evidence, size_t side,
-                   char separator)
+/* Returns MARK_DECIMAL, MARK_THOUSANDS, or anything else if the doubt remains. */
+static int meaning_of(int mark, int all, int column, char separator)
 {
-    const bool comma = *numeral->point == ',';
-    const struct usage own = comma ? evidence->comma : evidence->point;
-    const struct usage other = comma ? evidence->point : evidence->comma;
-    if (own.decimal || own.thousands) {
-        if (own.thousands)
-            numeral->point = NULL;
-        return own.decimal != own.thousands;
-    }
-    if (other.decimal || (comma && separator == ','))
-        return false;
+    const int own = all >> mark & (MARK_DECIMAL | MARK_THOUSANDS);
+    if (own != 0)
+        return own;
+    if (all >> (COMMA - mark) & MARK_DECIMAL || (mark == COMMA && separator == ','))
+        return 0;
     /* Semicolons separate where the comma is the decimal mark. Against that custom, 1,200 beside
      * 950 is more likely a count than a fraction. */
-    return comma == (separator == ';') || !evidence->hundreds[side];
+    return (mark == COMMA) == (separator == ';') || !(column & MARK_HUNDREDS) ? MARK_DECIMAL : 0;
 }
 
-static bool read_number(const struct grid *grid, const struct row *row, uint32_t column,
-                        const struct evidence *evidence, size_t side, double *number,
-                        struct error *error)
+bool marks_settle(struct marks_seen *marks, char separator)
 {
-    const char *const text = cell_text(grid, row, column);
-    struct numeral numeral = cell_numeral(grid, row, column);
-    const char *const mark = numeral.point && *numeral.point == ',' ? "comma" : "point";
-    if (numeral.point && numeral.doubtful && !settle(&numeral, evidence, side, grid->separator))
-        return fail_at_line(error, row->line,
-                            "the %s in \"%.40s\" could be a thousands mark or a decimal mark. Save "
-                            "the numbers without thousands marks, or with a fourth decimal.",
-                            mark, text);
-    *number = numeral_value(&numeral);
-    return isfinite(*number) ||
-           fail_at_line(error, row->line, "\"%.40s\" is too large. Numbers end near 1.8e308.",
-                        text);
+    int all = 0;
+    bool again = false;
+    for (size_t k = 0; k < MAX_CHOSEN_COLUMNS; k++)
+        all |= marks->seen[k];
+    for (size_t k = 0; k < MAX_CHOSEN_COLUMNS && !marks->settled; k++) {
+        for (int mark = POINT; mark <= COMMA; mark += COMMA) {
+            const int meaning = meaning_of(mark, all, marks->seen[k], separator);
+            const uint8_t doubtful =
+                meaning == MARK_DECIMAL ? 0 : marks->seen[k] & MARK_DOUBTFUL << mark;
+            *(meaning == MARK_THOUSANDS ? &marks->thousands : &marks->unsettled[k]) |= doubtful;
+            again |= doubtful != 0;
+        }
+    }
+    marks->settled = true;
+    return again;
 }
 
-bool points_read_numbers(const struct grid *grid, struct choice choice, struct table_points *points,
-                         struct error *error)
+bool is_cut_number(const struct cell *cell, bool thousands_only)
 {
-    const bool has_radius = choice.radius != NO_COLUMN;
-    struct evidence evidence = {0};
-    for (uint32_t i = 0; i < points->count; i++) {
-        if (has_radius)
-            note(&evidence, 0, cell_numeral(grid, points->items[i].row, choice.radius));
-        note(&evidence, 1, cell_numeral(grid, points->items[i].row, choice.value));
-    }
-    for (uint32_t i = 0; i < points->count; i++) {
-        struct table_point *const point = &points->items[i];
-        point->radius = i;
-        if ((has_radius &&
-             !read_number(grid, point->row, choice.radius, &evidence, 0, &point->radius, error)) ||
-            !read_number(grid, point->row, choice.value, &evidence, 1, &point->value, error))
-            return false;
-    }
-    return true;
+    const char *const end = cell->text.bytes + cell->text.length, *const next = cell[1].text.bytes;
+    const char *const whole = skip_any(cell->text.bytes, end, "-");
+    const ptrdiff_t after = skip_any(next, next + cell[1].text.length, DIGITS) - next;
+    if (whole == end || skip_any(whole, end, DIGITS) != end || cell[1].kind != CELL_NUMBER)
+        return false;
+    return thousands_only ? end - whole <= 3 && *whole != '0' && after == 3 : after > 0;
 }

@@ -1,6 +1,8 @@
 """Tables as people save them give the clean table's profile, or name the line and the cause."""
 
 import io
+import json
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -16,6 +18,7 @@ SPACED = ROWS.replace(",", " ")
 TABBED = ROWS.replace(",", "\t")
 EUROPEAN = ROWS.replace(",", ";").replace(".", ",")
 SWAPPED = "1,0\n0.8,1.5\n0.45,2\n0.1,4\n"
+LABELLED = "Ring,Radius,Level\nA,0,1\nB,1.5,0.8\nC,2,0.45\nD,4,0.1\n"
 WIDE = "0,9,1\n1.5,8,0.8\n2,7,0.45\n4,6,0.1\n"
 
 
@@ -71,6 +74,7 @@ SAME_POINTS = {
     "footers": CLEAN + "\nTotal,2.35\nMean,0.59\n4 rows exported\n25.12.2024\n",
     "notes": 'r,v,note\n0,1,centre\n1.5,0.8,"a, b"\n2,0.45,5" off\n4,0.1,\n',
     "labels": "name,r,v\nA,0,1\nB,1.5,0.8\nC,2,0.45\nD,4,0.1\nTotal,7.5,2.35\n",
+    "labels under a date": "12 March 2024\n" + LABELLED.replace(",", " "),
     "some labels": "centre,0,1\n,1.5,0.8\n,2,0.45\nedge,4,0.1\n",
     "labels that sound like totals": "".join(f"mean,{row}\n" for row in ROWS.split()),
     "time stamps": "".join(f"2024-03-01 12:00:00,{row}\n" for row in ROWS.split()),
@@ -84,6 +88,31 @@ SAME_POINTS = {
     "a comment that ends in radius": "# by radius\nx y\n" + SPACED,
     "numpy": saved_by_numpy(POINTS, header="r value", footer="end"),
     "numpy, radius second": saved_by_numpy(np.fliplr(POINTS), delimiter=",", header="value r"),
+    "a comment that ends in R": "# Filter: R\n" + SPACED,
+    "a detail that ends in radius": "Sorted by:,radius\n" + ROWS,
+    "a title with a distance": "Vignetting, distance 3 m\nImage height,Illumination\n" + ROWS,
+    "a title with a distance, and no header": "Vignetting, distance 3 m\n" + ROWS,
+    "relative illumination": "Field,R.I.\n" + ROWS,
+    "a reflectance": "Height,R (%)\n" + ROWS,
+    "radial distance second": "Intensity,Radial distance (mm)\n" + SWAPPED,
+    "radius second, in a comment above units": "# v,radius\nV,mm\n" + SWAPPED,
+    "a remark after quotes": ROWS.replace("0.8", '"0.8" # knee'),
+    "radius second and falling": "v,r\n" + "\n".join(reversed(SWAPPED.split())),
+    "Markdown": "| r | v |\n|:--|--:|\n" + "".join(f"| {r} | {v} |\n" for r, v in POINTS),
+    "Markdown, radius second": "v | r\n--- | ---\n" + SWAPPED.replace(",", " | "),
+    "numpy's scalars": "".join(f"np.float64({r}),np.float32({v})\n" for r, v in POINTS),
+    "a numpy scalar in the last row": ROWS.replace("4,0.1", "np.int64(4),np.float64(0.1)"),
+    "a JSON file": json.dumps(POINTS, indent="\t") + "\n",
+    "a JSON file of records": json.dumps([{"v": v, "r (µm)": r} for r, v in POINTS]),
+    "a Python list": str([(f"np.float64({r})", v) for r, v in POINTS]).replace("'", ""),
+    "sections in brackets": "[Data]\n" + ROWS + "[End]",
+    "ditto marks": "r,v,note\n" + ROWS.replace("\n", ',"\n'),
+    "a grand total": f"{LABELLED}Grand Total,7.5,2.35\n",
+    "an average": f"{LABELLED}Avg.,1.875,0.5875\n",
+    "ImageJ's summary": f"{LABELLED}Mean,1.9,0.6\nSD,1.7,0.4\nMin,0,0.1\nMax,4,1\n",
+    "a summary that starts with the least": f"{LABELLED}min,0,0.1\nmax,4,1\nmedian,1.7,0.6\n",
+    "a label that could be a summary's": LABELLED.replace("B,", "max,"),
+    "a long preamble": "".join(f"Setting {i},{i}\n" for i in range(3000)) + "\n" + CLEAN,
     "pandas series": ",0\n" + ROWS,
     "ImageJ": "Distance_(pixels)\tGray_Value\r\n" + TABBED,
     "Origin": "Radius\tIntensity\nmm\ta.u.\n\tsample 2\n" + TABBED + "--\t--\n",
@@ -104,6 +133,8 @@ SAME_VALUES = {
     "per cent": "100 %\n80 %\n45 %\n10 %\n",
     "labels": "ring,value\nA,1\nB,0.8\nC,0.45\nD,0.1\nSum,2.35\n",
     "notes": "value,status\n1,checked\n0.8,checked\n0.45,checked\n0.1,checked\n",
+    "a list in brackets": "[1, 0.8,\n 0.45, 0.1]",
+    "a date for a title": "12 March 2024\nGain\n1\n0.8\n0.45\n0.1\n",
     "an empty second column": "1,\n0.8,\n0.45,\n0.1,\n",
 }
 
@@ -127,6 +158,34 @@ CHOSEN = {
     "series in turn between tabs": ("r,b", "r\ta\tb\n1\t7\n" + TABBED.replace("\t", "\t\t")),
     "pandas": ("r,v", ",r,v\n0,0,1\n1,1.5,0.8\n2,2,0.45\n3,4,0.1\n"),
     "pandas with no names": ("2,3", ",0,1\n0,4,0.1\n1,1.5,0.8\n2,2,0.45\n3,0,1\n"),
+    "a quoted number is a name": ('r,"2"', "r,4,2\n" + WIDE),
+    "a quoted number among wider rows": ('1,"1.4"', "height,2.8,1.4\n" + WIDE),
+    "quoted names between spaces": (
+        "radius,grey level",
+        '"radius (px)" "sd" "grey level"\n' + WIDE.replace(",", " "),
+    ),
+    "a header one cell short": ("r,v", "r\tv\n1\t0\t1\n2\t1.5\t0.8\n3\t2\t0.45\n4\t4\t0.1\n"),
+    "pandas as printed": ("r,v", "     r     v\n0  0.0  1\n1  1.5  0.8\n2  2  0.45\n3  4  0.1\n"),
+    "Markdown": (
+        "r,gain",
+        "| r | sd | gain |\n|---|---|---|\n"
+        + "".join(f"| {row.replace(',', ' | ')} |\n" for row in WIDE.split()),
+    ),
+    "IPAC": (
+        "r,gain",
+        "\\fixlen = T\n|  r   |  sd  | gain |\n|double|double|double|\n| mm | | |\n"
+        + WIDE.replace(",", "   "),
+    ),
+    "ImageJ's summary beside row numbers": (
+        "X,Mean",
+        " \tLabel\tX\tMean\n"
+        + "".join(f"{i + 1}\t\t{r}\t{v}\n" for i, (r, v) in enumerate(POINTS))
+        + "5\tMean\t1.9\t0.6\n6\tSD\t1.7\t0.4\n7\tMin\t0\t0.1\n8\tMax\t4\t1\n",
+    ),
+    "a column that starts late": (
+        "r,v",
+        "t,r,v\n" + "7,,\n" * 3000 + "".join(f"7,{row}\n" for row in ROWS.split()),
+    ),
     "R write.csv": ("r,v", '"","r","v"\n"1",0,1\n"2",1.5,0.8\n"3",2,0.45\n"4",4,0.1\n'),
     "R write.table": ("r,v", '"r" "v"\n"1" 0 1\n"2" 1.5 0.8\n"3" 2 0.45\n"4" 4 0.1\n'),
 }
@@ -165,10 +224,13 @@ DAMAGED = {
     "another separator in the last row": (ROWS + "5;0\n", 5, "separator"),
     "another separator in the first row": ("0 1\n1,0.5\n2,0.1\n3,0.0\n", 1, "separator"),
     "units on every value": ("0,1 V\n1,0.5 V\n", 1, "1 V"),
+    "decimal commas beside notes": ("v   n\n1   a\n0,8   b\n0,5   c\n", 3, "8   b"),
+    "a count just under lone values": ("1\n0.5\n2 rows exported\n", 3, "remark"),
     "units on every radius": ("0 mm,1\n1 mm,0.5\n", 1, "0 mm"),
     "no values": ("r,v\n0,\n1,\n", 1, "only column 1"),
     "no radii": ("r,v\n,1\n,0.5\n", 1, "only column 2"),
     "a blank line between lone values": ("1\n0.8\n\n0.1\n", 3, "gap"),
+    "a blank line and a comment between lone values": ("1\n\n# x\n0.1\n", 3, "gap"),
     "an empty cell between lone values": ("A,1\nB,\nC,0.1\n", 2, "gap"),
     "an error between lone values": ("1\n#N/A\n0.1\n", 2, "#N/A"),
     "an error for the first lone value": ("v\n#DIV/0!\n0.5\n0.1\n", 2, "#DIV/0!"),
@@ -195,6 +257,26 @@ DAMAGED = {
     "UTF-16 with no mark": (CLEAN.encode("utf-16-le"), 1, "byte-order mark"),
     "UTF-16 cut short": (("\ufeff" + CLEAN).encode("utf-16-le")[:-1], 5, "UTF-16"),
     "a workbook": (b"PK\3\4\x14\0\0\0\n1,2\n", 1, "CSV"),
+    "a summary above the data": ("Total,7.5,2\nA,0,1\nB,1,0\n", 1, "Total"),
+    "a last row that may be a summary": (LABELLED + "Max,5,0\n", 6, "summary"),
+    "a last label that starts like a summary": (LABELLED + "Mean value,5,0\n", 6, "summary"),
+    "a total named on the right": (ROWS + "7.5,2.35,Total\n", 5, "summary"),
+    "a typed line break": ("0,1\\n2,0.6\\n4,0.2", 1, "\\n"),
+    "a typed CR LF": ("r,v\\r\\n0,1\\r\\n2,0.6\n", 1, "\\n"),
+    "a named list": ("v = [1, 0.8, 0.45, 0.1]", 1, "brackets"),
+    "a tuple": ("(1, 0.8, 0.45)", 1, "brackets"),
+    "a list in braces": ("{1, 0.8, 0.45, 0.1};", 1, "brackets"),
+    "a list down the page": ("v = [1,\n0.8,\n0.45,\n]", 1, "brackets"),
+    "an array as numpy prints it": ("[[0.  1. ]\n [2.  0.5]]", 1, "brackets"),
+    "an array as numpy shows it": ("array([[0. , 1. ],\n       [2. , 0.5]])", 1, "brackets"),
+    "a list on each line": ("[0, 1]\n[2, 0.5]", 2, "brackets"),
+    "MATLAB's matrix": ("[0 1; 2 0.5]", 1, "brackets"),
+    "thousands in a list": ("[1,000, 950]", 2, "not JSON"),
+    "a third column that starts late": (
+        "".join(f"{i},0.5\n" for i in range(3000)) + "3000,0.5,7\n",
+        3001,
+        "columns=",
+    ),
     "a slope past any double": ("0,0\n1e-320,1e300\n", 1, "steep"),
 }
 
@@ -281,12 +363,110 @@ def test_a_choice_that_is_missing_or_wrong_lists_the_columns(daemon, columns):
     )
 
 
-def test_names_are_not_guessed_when_the_header_is_one_short(daemon):
-    assert "by number" in refusal(daemon, "r\tv\n1\t0\t1\n2\t4\t0.1\n", columns="r,v")["detail"]
+@pytest.mark.parametrize("rows", ["0\t1\t0.1\n1\t0.5\t0.1\n", "5\t0\t1\n7\t4\t0.1\n"])
+def test_a_header_one_short_names_nothing_unless_the_rows_are_numbered(daemon, rows):
+    assert "by number" in refusal(daemon, "r\tv\n" + rows, columns="r,v")["detail"]
 
 
-@pytest.mark.parametrize("columns", ["1,2,3", "1,", ",2", ","])
-def test_columns_takes_one_or_two(daemon, columns):
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Pixel,R\n" + ROWS,
+        "Pixel,R\n0,1\n1,1.2\n2,1.5\n",
+        "Lag,r\n" + ROWS,
+        "R,Radius\n" + ROWS,
+        "# Channel R\n" + SPACED,
+        "Sorted by,radius\nA,B\n" + ROWS,
+        "Gain,Image height\n" + SWAPPED,
+        SWAPPED,
+    ],
+)
+def test_a_doubtful_order_asks_for_columns(daemon, table):
+    detail = refusal(daemon, table)["detail"]
+    assert "columns=1,2" in detail and "columns=2,1" in detail
+
+
+@pytest.mark.parametrize(
+    "table", ["0 1 2 4\n1 0.8 0.5 0.1\n", "1,0.8,0.5", "r,0,4\nv,1,0.1\n", "Radius;0;2;4\nI;1;1;0"]
+)
+def test_a_profile_that_runs_across_is_refused_as_such(daemon, table):
+    assert "transpose" in refusal(daemon, table)["detail"]
+
+
+def test_radii_that_r_never_reaches_are_refused(daemon):
+    request = dict(width=5, height=1, center="0,0", format="npy", depth=64)
+    table = b"0,1\n-2,0.6\n-4,0.2\n"
+    problem = daemon.render(multipart=dict(request, table=table)).problem(400, "bad_table")
+    assert "above 0" in problem["detail"] and "table(-r)" in problem["detail"]
+    falling = [[1, 0.8, 0.6, 0.4, 0.2]]
+    assert np.allclose(draw(daemon, table=table, f="table(-r)", **request), falling)
+    assert np.allclose(draw(daemon, table=table + b"4,0.2", **request), falling)
+
+
+@pytest.mark.parametrize("separator", " \t;")
+def test_advice_on_decimal_commas_needs_a_comma(daemon, separator):
+    table = "0,100\n1,81\n1,79\n2,50\n"
+    assert "comma" in refusal(daemon, table)["detail"]
+    assert "comma" not in refusal(daemon, table.replace(",", separator))["detail"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"r": r, "v": v} for r, v in POINTS],
+        [{"gain": v, "tags": ["a", {"b": "]"}], "radius": r} for r, v in POINTS],
+        [{"r": 0, "v": 1}, {"r": 1, "v": None}, {"r": 1}, {"v": "0,8", "r": "1,5"}]
+        + [{"r": 2, "v": 0.45, "note": 'µ"'}, {"r": 4, "v": 0.1}],
+        [["Lens 3"], [], ["r", "v"], *POINTS, ["Total", 2.35]],
+        ["Lens 3", "r\tv", *TABBED.splitlines(), "# end", ""],
+    ],
+    ids=["records", "nested", "uneven", "title and total", "lines"],
+)
+def test_json_rows_and_records_give_the_clean_tables_profile(daemon, rows):
+    assert_read_as(daemon, json.dumps(rows), POINTS)
+
+
+@pytest.mark.parametrize(
+    "rows, line, cause",
+    [
+        ('[[0, 1], [10, 0.5], ["x20", 0.1]]', 3, "x20"),
+        ('[[0, 1], [10, 0.5], ["a", "b"]]', 3, '"a"'),
+        ("[[0, 1], [10, 0.5], [true, 0.1]]", 3, "true"),
+        ("[[0, 1], [10, NaN]]", 2, "NaN"),
+        ('[1, 0.5, "end"]', 3, "end"),
+        ('[{"r": "x", "v": 1}, {"r": 1, "v": 0}]', 1, '"x"'),
+        ("[[0, 1], [10, 0.5],]", 3, "not JSON"),
+        ("[[0, 1], [10, 0.5]", 2, "not JSON"),
+    ],
+)
+def test_a_json_row_that_cannot_be_read_is_never_a_footer(daemon, rows, line, cause):
+    problem = refusal(daemon, rows)
+    assert problem["line"] == line and cause in problem["detail"]
+
+
+def test_every_number_is_the_nearest_double(daemon):
+    rng = np.random.default_rng(7)
+    doubles = rng.random(3000) * 10.0 ** rng.integers(-25, 25, 3000)
+    halfway = [(Decimal(v) + Decimal(np.nextafter(v, np.inf))) / 2 for v in doubles]
+    numbers = [f"{v:.{digits}e}" for v in halfway for digits in (15, 17, 18, 25)]
+    numbers += [str(2**53 + 1), str(2**63 + 1024), "9" * 19, "9" * 20, "5e-324", "0." + "3" * 300]
+    request = dict(PROFILE, width=len(numbers), center="0,0", pitch=1)
+    pixels = draw(daemon, table="\n".join(numbers).encode(), **request)
+    assert pixels[0].tolist() == [float(number) for number in numbers]
+
+
+@pytest.mark.parametrize(
+    "table, status", [(b"," * 4_000_000, 413), (b"1," * 2_000_000, 413), (b",\n" * 2_000_000, 400)],
+    ids=["commas", "numbers", "empty rows"],
+)
+def test_millions_of_cells_are_judged_inside_a_small_budget(start_daemon, table, status):
+    daemon = start_daemon("--memory", "16M")
+    problem = refusal(daemon, table, status, "too_large" if status == 413 else "bad_table")
+    assert "--memory" not in problem["detail"]
+
+
+@pytest.mark.parametrize("columns", ["1,2,3,1,2,3", "1,", ",2", ",", "1\n2"])
+def test_columns_takes_one_to_five(daemon, columns):
     assert refusal(daemon, WIDE, code="bad_parameter", columns=columns)["parameter"] == "columns"
 
 

@@ -23,6 +23,16 @@ static void check_printable(const char *text)
         REQUIRE((unsigned char)*text >= ' ' && *text != 0x7f);
 }
 
+struct text take_option(struct text *text, const char *prefix)
+{
+    const size_t skipped = strlen(prefix);
+    const char *const start = text->bytes, *const end = memchr(start, '\n', text->length);
+    if (end == NULL || text->length <= skipped || memcmp(start, prefix, skipped) != 0)
+        return (struct text){"", 0};
+    *text = (struct text){end + 1, text->length - (size_t)(end + 1 - start)};
+    return (struct text){start + skipped, (size_t)(end - start) - skipped};
+}
+
 void check_error(const struct error *error)
 {
     REQUIRE((error->code >= ERROR_BAD_PARAMETER && error->code <= ERROR_BAD_BODY) ||

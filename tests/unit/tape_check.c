@@ -14,7 +14,7 @@ double tape_at(const struct tape *tape, double x, double y, double t)
 {
     struct knot knots[] = {{0, 0, 1}, {10, 10}};
     uint32_t knots_before[] = {0, 1, 2};
-    const struct scene scene = {.table = {2, 0.2, knots, knots_before},
+    const struct scene scene = {.table = {2, 1, 0.2, knots, knots_before},
                                 .x.pitch = 1,
                                 .y.pitch = 1,
                                 .t = t,
