@@ -224,7 +224,7 @@ DAMAGED = {
     "another separator in the last row": (ROWS + "5;0\n", 5, "separator"),
     "another separator in the first row": ("0 1\n1,0.5\n2,0.1\n3,0.0\n", 1, "separator"),
     "units on every value": ("0,1 V\n1,0.5 V\n", 1, "1 V"),
-    "decimal commas beside notes": ("v   n\n1   a\n0,8   b\n0,5   c\n", 3, "8   b"),
+    "decimal commas beside notes": ("v   n\n1   a\n" + "0,8   b\n" * 4, 3, "8   b"),
     "a count just under lone values": ("1\n0.5\n2 rows exported\n", 3, "remark"),
     "units on every radius": ("0 mm,1\n1 mm,0.5\n", 1, "0 mm"),
     "no values": ("r,v\n0,\n1,\n", 1, "only column 1"),
