@@ -151,7 +151,7 @@ static void add_formats(json_t *content)
     static const char *const media_types[] = {FORMATS(MEDIA_TYPE)};
     for (size_t i = 0; i < COUNT_OF(media_types); i++)
         json_object_set_new(content, media_types[i],
-                            json_pack("{s:o}", "schema", schema_named("File")));
+                            json_pack("{s:o}", "schema", schema_named("ImageFile")));
 }
 
 /* For an error's response, the template has `problem`, which is what its examples share, and

@@ -25,6 +25,12 @@ void show_text(struct text text, char shown[SHOWN_CAPACITY]);
 /* Whether `text` is `word`, whatever the case of its ASCII letters. A NULL word matches nothing. */
 bool equals_ignoring_case(const char *text, size_t bytes, const char *word);
 
+/* The value of a character that isxdigit() accepts. */
+static inline int hex_digit(char digit)
+{
+    return digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10;
+}
+
 struct character {
     uint32_t code, bytes;
 };

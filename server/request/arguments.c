@@ -10,9 +10,10 @@
 
 struct arguments *arguments_new(struct budget *budget)
 {
+    static const struct cancel_token never;
     struct arguments *const arguments = malloc(sizeof *arguments);
     if (arguments != NULL)
-        *arguments = (struct arguments){.arena.reservation.budget = budget};
+        *arguments = (struct arguments){.arena.reservation.budget = budget, .cancel = &never};
     return arguments;
 }
 
@@ -78,13 +79,19 @@ bool arguments_add(struct arguments *arguments, const char *name, size_t name_by
         fail(error, ERROR_BAD_PARAMETER, "%s is repeated. Give it only once.", info->name);
         return error_set_parameter(error, info->name);
     }
-    if (text_trimmed(whole).length == 0) {
+    if ((info->is_binary ? whole : text_trimmed(whole)).length == 0) {
         fail(error, ERROR_BAD_PARAMETER, "%s is empty. Write %s=%s, or leave it out.", info->name,
              info->name, info->forms);
         return error_set_parameter(error, info->name);
     }
     if (info->kind != KIND_UPLOAD)
         return copy_trimmed(whole, &arguments->arena, argument, error);
+    if (info->most > 0 && whole.length > info->most) {
+        fail(error, ERROR_TOO_LARGE,
+             "%s is over its limit of %u MiB (%u bytes). Send fewer rows or digits.", info->name,
+             info->most >> 20, info->most);
+        return error_set_parameter(error, info->name);
+    }
     argument->text = whole;
     return true;
 }

@@ -3,6 +3,7 @@
 #define SERVER_REQUEST_ARGUMENTS_H
 
 #include "base/arena.h"
+#include "radial/cancel.h"
 #include "request/parameters.h"
 
 struct argument {
@@ -12,7 +13,8 @@ struct argument {
 
 struct arguments {
     struct argument given[PARAMETER_COUNT];
-    struct arena arena; /* holds what was copied or decoded */
+    struct arena arena;                /* holds what was copied or decoded */
+    const struct cancel_token *cancel; /* the caller may set it while it adds a long body */
     void *body;
     struct reservation body_memory;
 };

@@ -44,11 +44,6 @@ static struct text as_hex(struct text colour)
     return (struct text){colour.bytes + hash, colour.length - hash};
 }
 
-static int hex_digit(char c)
-{
-    return c <= '9' ? c - '0' : tolower((unsigned char)c) - 'a' + 10;
-}
-
 /* Returns how many channels are written, 3 or 4, or 0 if this is not a colour. */
 static uint32_t read_colour(struct text colour, double rgba[4])
 {

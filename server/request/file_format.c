@@ -34,6 +34,8 @@ static bool read_frames(const struct reader *reader, struct job *job)
                     "Use fewer frames.", &job->frames) ||
         !read_whole(reader, PARAMETER_FPS, &job->fps))
         return false;
+    if (reader->file_per_frame)
+        return allow_only_default(reader, PARAMETER_FPS, "with a file for each frame");
     const struct format_info *const format = &formats[job->format];
     if (job->frames > 1 && !format->frames)
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_FRAMES,
@@ -52,7 +54,8 @@ static bool read_encoder(const struct reader *reader, struct job *job)
     job->encoder = (enum encoder)encoder;
     if (job->format != FORMAT_PNG)
         return allow_only_default(reader, PARAMETER_ENCODER, "but with format=png");
-    if (job->encoder == ENCODER_STB && (job->shading.depth != 8 || job->frames > 1))
+    const bool is_animation = job->frames > 1 && !reader->file_per_frame;
+    if (job->encoder == ENCODER_STB && (job->shading.depth != 8 || is_animation))
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_ENCODER,
                             "writes one frame at depth=8. Use encoder=fast or encoder=small for "
                             "depth=16 or frames.");

@@ -3,6 +3,7 @@
 #define SERVER_REQUEST_PARAMETERS_H
 
 #include "base/text.h"
+#include "radial/error.h"
 
 /* A kind gives the type in OpenAPI, what a raw `+` means in a URL, and what JSON may send. */
 enum parameter_kind {
@@ -31,6 +32,12 @@ struct parameter_info {
     const char *alias;       /* another spelling, or NULL */
     const char *fallback;    /* the default, as a caller would write it; NULL if it is not fixed */
     uint32_t least, most;    /* a whole number's bounds, or those of how many values a list has */
+    const char *synonyms; /* what other programs call it, with spaces between; only ever offered */
+
+    /* For an upload, `most` is its own limit in bytes, or 0 if only the body has one. */
+    enum error_code code; /* of an upload that cannot be read */
+    bool is_binary;       /* so that JSON sends it in base64 */
+    bool takes_object;    /* JSON may send it as an object, and not as an array */
 
     /* The rest serves only the OpenAPI description. */
     const char *examples[3];

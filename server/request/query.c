@@ -1,6 +1,5 @@
 /* Queries and URL-encoded forms, whether a person typed them or a library encoded them. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "formula/formula.h"
@@ -13,8 +12,7 @@ static int escape_at(struct text raw, size_t at)
     if (escape[0] != '%' || raw.length - at < 3 || !isxdigit((unsigned char)escape[1]) ||
         !isxdigit((unsigned char)escape[2]))
         return -1;
-    const char digits[] = {escape[1], escape[2], '\0'};
-    return (int)strtol(digits, NULL, 16);
+    return hex_digit(escape[1]) * 16 + hex_digit(escape[2]);
 }
 
 /* People and browsers leave these characters as they are; only an encoder escapes them. */
@@ -28,44 +26,46 @@ static bool came_from_encoder(struct text raw)
     return false;
 }
 
-/* Returns the length, which is no more than that of `raw`. Each raw `+` becomes `plus`. */
-static size_t decode(struct text raw, char plus, char *decoded)
+/* What a `+` that is not escaped stands for. */
+enum bare_plus {
+    PLUS_IS_SPACE,
+    PLUS_IS_PLUS,
+    PLUS_IN_EXPONENTS, /* a plus only in a number such as numpy's 1.0e+00 */
+};
+
+static bool ends_in_exponent_letter(const char *text, size_t length)
+{
+    return length >= 2 && tolower((unsigned char)text[length - 1]) == 'e' &&
+           (isdigit((unsigned char)text[length - 2]) || text[length - 2] == '.');
+}
+
+/* Returns the length, which is no more than that of `raw`. */
+static size_t decode(struct text raw, enum bare_plus plus, char *decoded)
 {
     size_t length = 0;
     for (size_t at = 0; at < raw.length; at++) {
         const int escaped = escape_at(raw, at);
-        decoded[length++] = (char)(escaped >= 0           ? escaped
-                                   : raw.bytes[at] == '+' ? plus
-                                                          : raw.bytes[at]);
+        const bool is_space =
+            raw.bytes[at] == '+' && plus != PLUS_IS_PLUS &&
+            !(plus == PLUS_IN_EXPONENTS && ends_in_exponent_letter(decoded, length) &&
+              at + 1 < raw.length && isdigit((unsigned char)raw.bytes[at + 1]));
+        decoded[length++] = (char)(escaped >= 0 ? escaped : is_space ? ' ' : raw.bytes[at]);
         at += escaped >= 0 ? 2 : 0;
     }
     return length;
 }
 
-/* Outside a formula, a typed `+` is a plus only in a number such as numpy's 1.0e+00. */
-static void resolve_plain_pluses(char *text, size_t length)
-{
-    for (size_t at = 0; at < length; at++) {
-        if (text[at] != '+')
-            continue;
-        const bool in_exponent = at >= 2 && at + 1 < length &&
-                                 (isdigit((unsigned char)text[at - 2]) || text[at - 2] == '.') &&
-                                 tolower((unsigned char)text[at - 1]) == 'e' &&
-                                 isdigit((unsigned char)text[at + 1]);
-        text[at] = in_exponent ? '+' : ' ';
-    }
-}
-
 static size_t decode_value(struct text raw, enum parameter parameter, char *decoded)
 {
-    if (parameter == PARAMETER_COUNT || came_from_encoder(raw))
-        return decode(raw, ' ', decoded);
-    const size_t length = decode(raw, '+', decoded);
+    if (parameter == PARAMETER_COUNT || parameters[parameter].is_binary)
+        return decode(raw, PLUS_IS_SPACE, decoded);
     const enum parameter_kind kind = parameters[parameter].kind;
-    if (kind == KIND_FORMULA || kind == KIND_CONSTANTS)
-        formula_settle_pluses(decoded, length);
-    else
-        resolve_plain_pluses(decoded, length);
+    if (kind != KIND_UPLOAD && came_from_encoder(raw))
+        return decode(raw, PLUS_IS_SPACE, decoded);
+    if (kind != KIND_FORMULA && kind != KIND_CONSTANTS)
+        return decode(raw, PLUS_IN_EXPONENTS, decoded);
+    const size_t length = decode(raw, PLUS_IS_PLUS, decoded);
+    formula_settle_pluses(decoded, length);
     return length;
 }
 
@@ -87,7 +87,7 @@ static bool add_pair(struct arguments *arguments, struct text pair, bool after_t
     const struct text raw_name = {pair.bytes, (size_t)((equals ? equals : end) - pair.bytes)};
     const char *const start = equals ? equals + 1 : end;
 
-    const struct text name = {decoded, decode(raw_name, ' ', decoded)};
+    const struct text name = {decoded, decode(raw_name, PLUS_IS_SPACE, decoded)};
     const enum parameter parameter = parameter_named(name);
     const struct text value = {decoded + name.length,
                                decode_value((struct text){start, (size_t)(end - start)}, parameter,

@@ -115,7 +115,8 @@ static bool check_table_is_visible(const struct reader *reader, const struct job
 static bool read_parameters(struct request *request, const struct limits *limits,
                             struct error *error)
 {
-    struct reader reader = {request->arguments, error, .stops = request->arrays->stops};
+    struct reader reader = {request->arguments, error, .stops = request->arrays->stops,
+                            .file_per_frame = request->purpose == PURPOSE_EACH};
     struct job *const job = &request->job;
     struct formula_facts facts = {0};
     job->tape = &request->arrays->tape;
@@ -125,7 +126,7 @@ static bool read_parameters(struct request *request, const struct limits *limits
         !check_limits(job, facts.operations, limits, error) || !check_table_options(&reader))
         return false;
     request->scope = reader.scope;
-    if (request->purpose == PURPOSE_RENDER)
+    if (request->purpose != PURPOSE_INSPECT)
         return true;
 
     const struct text text = formula_of(&reader);

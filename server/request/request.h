@@ -12,7 +12,11 @@ struct limits {
     uint64_t max_pixels, max_work;
 };
 
-enum purpose { PURPOSE_RENDER, PURPOSE_INSPECT };
+enum purpose {
+    PURPOSE_RENDER,
+    PURPOSE_INSPECT,
+    PURPOSE_EACH, /* one file for each frame, so that any format can have frames */
+};
 
 struct request {
     struct job job;

@@ -12,6 +12,7 @@ struct reader {
     struct error *error;
     struct formula_scope scope;
     struct stop *stops; /* where the job's stops are written */
+    bool file_per_frame;
 };
 
 bool is_given(const struct reader *reader, enum parameter parameter);
