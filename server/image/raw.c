@@ -1,18 +1,10 @@
-/* The formats that are a short header and then the rows as they are. The back end draws straight
- * into the file's blocks. */
+/* The rows of the uncompressed formats, and the headers of grey BMP and npy. */
+#include "image/raw.h"
+
 #include <stdio.h>
 #include <string.h>
 
-#include "image/writer.h"
-
-enum { FITS_RECORD = 2880, FITS_CARD = 80, MAX_FRAMING_BYTES = 2 * FITS_RECORD };
-
-struct header {
-    uint8_t data[FITS_RECORD];
-    size_t bytes;
-};
-
-static void put_little_endian(struct header *header, size_t value, size_t bytes)
+void put_little_endian(struct raw_header *header, size_t value, size_t bytes)
 {
     for (size_t i = 0; i < bytes; i++)
         header->data[header->bytes++] = (uint8_t)(value >> 8 * i);
@@ -29,10 +21,10 @@ static size_t row_stride(const struct job *job)
     return ROUND_UP(row_bytes(job), 4);
 }
 
-static struct footprint raw_footprint(const struct job *job)
+struct footprint raw_footprint(const struct job *job)
 {
     const size_t store =
-        MAX_FRAMING_BYTES + job->frames * view_bound(job->y.count, row_stride(job));
+        (size_t)2 * RAW_HEADER_CAPACITY + job->frames * view_bound(job->y.count, row_stride(job));
     return (struct footprint){store, span_list_bytes(store / BLOCK_BYTES)};
 }
 
@@ -50,8 +42,8 @@ static void turn_upside_down(const struct image_view *view, uint32_t rows, size_
     }
 }
 
-static bool write_rows(struct frames *frames, const struct header *header, struct file *file,
-                       struct error *error)
+bool raw_write(struct frames *frames, const struct raw_header *header, struct file *file,
+               struct error *error)
 {
     const struct job *const job = frames->job;
     const uint32_t rows = job->y.count;
@@ -100,12 +92,12 @@ static bool write_grey_bmp(struct frames *frames, struct file *file, struct erro
         256,
     };
 
-    struct header header = {"BM", 2};
+    struct raw_header header = {"BM", 2};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         put_little_endian(&header, fields[i], 4);
     for (size_t level = 0; level < 256; level++)
         put_little_endian(&header, level * 0x010101, 4);
-    return write_rows(frames, &header, file, error);
+    return raw_write(frames, &header, file, error);
 }
 
 /* Version 1.0: a Python dictionary, padded with spaces to a multiple of 64 bytes. */
@@ -120,86 +112,10 @@ static bool write_npy(struct frames *frames, struct file *file, struct error *er
     snprintf(text, sizeof text, "{'descr': '<f%u', 'fortran_order': False, 'shape': (%s%u, %u), }",
              job->shading.depth / 8, first_axis, job->y.count, job->x.count);
 
-    struct header header = {{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, TEXT_BYTES, 0}, HEADER_BYTES};
+    struct raw_header header = {{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, TEXT_BYTES, 0}, HEADER_BYTES};
     snprintf((char *)header.data + TEXT_AT, TEXT_BYTES + 1, "%-*s\n", TEXT_BYTES - 1, text);
-    return write_rows(frames, &header, file, error);
+    return raw_write(frames, &header, file, error);
 }
 
-/* One directory, and one strip of IEEE floats. */
-static bool write_tiff(struct frames *frames, struct file *file, struct error *error)
-{
-    enum { SHORT = 3, LONG = 4, RATIONAL = 5, ONE_AT = 200, PIXELS_AT = ONE_AT + 8 };
-    const struct job *const job = frames->job;
-    const size_t tags[][3] = {
-        {256, LONG, job->x.count},        /* ImageWidth */
-        {257, LONG, job->y.count},        /* ImageLength */
-        {258, SHORT, job->shading.depth}, /* BitsPerSample */
-        {259, SHORT, 1},                  /* Compression: none */
-        {262, SHORT, 1},                  /* PhotometricInterpretation: black is zero */
-        {273, LONG, PIXELS_AT},           /* StripOffsets */
-        {277, SHORT, 1},                  /* SamplesPerPixel */
-        {278, LONG, job->y.count},        /* RowsPerStrip */
-        {279, LONG, frame_bytes(job)},    /* StripByteCounts */
-        {282, RATIONAL, ONE_AT},          /* XResolution */
-        {283, RATIONAL, ONE_AT},          /* YResolution */
-        {296, SHORT, 1},                  /* ResolutionUnit: none */
-        {339, SHORT, 3},                  /* SampleFormat: floating point */
-    };
-
-    struct header header = {{'I', 'I', 42, 0, 8, 0, 0, 0}, 8};
-    put_little_endian(&header, COUNT_OF(tags), 2);
-    for (size_t i = 0; i < COUNT_OF(tags); i++) {
-        put_little_endian(&header, tags[i][0], 2);
-        put_little_endian(&header, tags[i][1], 2);
-        put_little_endian(&header, 1, 4);
-        put_little_endian(&header, tags[i][2], 4);
-    }
-    header.bytes = ONE_AT; /* the zeros up to here say that no directory follows */
-    put_little_endian(&header, 1, 4);
-    put_little_endian(&header, 1, 4);
-    return write_rows(frames, &header, file, error);
-}
-
-static void put_text_card(struct header *header, const char *text)
-{
-    memcpy(header->data + header->bytes, text, strnlen(text, FITS_CARD));
-    header->bytes += FITS_CARD;
-}
-
-static void put_number_card(struct header *header, const char *keyword, long value)
-{
-    char text[FITS_CARD];
-    snprintf(text, sizeof text, "%-8s= %20ld", keyword, value);
-    put_text_card(header, text);
-}
-
-/* The header is padded to a whole record with spaces, and the data with zeros. */
-static bool write_fits(struct frames *frames, struct file *file, struct error *error)
-{
-    const struct job *const job = frames->job;
-    struct header header = {.bytes = 0};
-    memset(header.data, ' ', FITS_RECORD);
-    put_text_card(&header, "SIMPLE  =                    T");
-    put_number_card(&header, "BITPIX", -(long)job->shading.depth);
-    put_number_card(&header, "NAXIS", job->frame_axis ? 3 : 2);
-    put_number_card(&header, "NAXIS1", job->x.count);
-    put_number_card(&header, "NAXIS2", job->y.count);
-    if (job->frame_axis)
-        put_number_card(&header, "NAXIS3", job->frames);
-    put_text_card(&header, "END");
-    header.bytes = FITS_RECORD;
-
-    static const uint8_t zeros[FITS_RECORD];
-    return write_rows(frames, &header, file, error) &&
-           file_write(file, zeros, ROUND_UP(file->bytes, FITS_RECORD) - file->bytes, error);
-}
-
-#define RAW_WRITER(write)                                                                          \
-    {                                                                                              \
-        write, raw_footprint, .passes = 1, .byte_cost = 0.5, .interruptible = true                 \
-    }
-
-const struct writer grey_bmp_writer = RAW_WRITER(write_grey_bmp);
-const struct writer npy_writer = RAW_WRITER(write_npy);
-const struct writer tiff_writer = RAW_WRITER(write_tiff);
-const struct writer fits_writer = RAW_WRITER(write_fits);
+const struct writer grey_bmp_writer = RAW_WRITER(write_grey_bmp, raw_footprint);
+const struct writer npy_writer = RAW_WRITER(write_npy, raw_footprint);
