@@ -18,7 +18,10 @@ import { byId, make } from "./dom.js";
 
 /** @type {Record<string, string[] | undefined>} values to offer, beyond a parameter's forms */
 const SUGGESTIONS = {
-  colors: ["viridis", "magma", "inferno", "plasma", "turbo", "twilight", "transparent,white"],
+  colors: [
+    "viridis", "magma", "inferno", "plasma", "cividis", "turbo", "twilight", "coolwarm",
+    "transparent,white",
+  ],
   range: ["-1,1", "1,0"],
   wrap: ["2*pi"],
 };

@@ -2,7 +2,10 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/spelling.h"
 #include "table/cell.h"
@@ -79,6 +82,17 @@ static bool refuse_colour(struct text colour, struct error *error)
                     "colors: \"%.*s\" is a whole map and cannot be a stop. Give it alone.",
                     QUOTED(colour.bytes, colour.length));
 
+    /* CSS puts a space between a colour and its place. */
+    const char *const end = colour.bytes + colour.length;
+    const char *const space = memchr(colour.bytes, ' ', colour.length);
+    double rgba[4], position;
+    if (space != NULL && read_colour(trimmed(colour.bytes, space), rgba) > 0 &&
+        read_position(trimmed(space, end), &position))
+        return fail(error, ERROR_BAD_PARAMETER,
+                    "colors: a position follows an @ here. Write \"%.*s\" as %.*s@%g.",
+                    QUOTED(colour.bytes, colour.length), QUOTED(colour.bytes, space - colour.bytes),
+                    position);
+
     struct guess guess = {.text = colour.bytes, .bytes = colour.length};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         guess_offer(&guess, maps[i].name, strlen(maps[i].name));
@@ -87,7 +101,7 @@ static bool refuse_colour(struct text colour, struct error *error)
     const bool near = guess.word && guess.distance <= ONE_EDIT;
     return fail(error, ERROR_BAD_PARAMETER,
                 "colors: \"%.*s\" is not a colour%s%s. Give a map (viridis, magma, inferno, "
-                "plasma, turbo or twilight), or CSS names or hex stops such as "
+                "plasma, cividis, turbo, twilight or coolwarm), or CSS names or hex stops such as "
                 "black,f80@0.3,ff880080. In a URL, leave out the #.",
                 QUOTED(colour.bytes, colour.length), near ? "; the nearest name is " : "",
                 near ? guess.word : "");
@@ -156,11 +170,51 @@ static bool read_stops(struct text text, struct stop *stops, struct shading *sha
     return spread_positions(stops, count, error);
 }
 
+/* Writes the arguments of CSS's rgb() or rgba() as hex, if they are plain numbers or percentages.
+ */
+static bool css_as_hex(const char *arguments, char hex[sizeof "rrggbbaa"])
+{
+    size_t count = 0;
+    for (const char *at = arguments; *(at += strspn(at, " ,/")) != ')'; count++) {
+        char *end;
+        const double number = strtod(at, &end);
+        const double level = *end == '%' ? number * 255 / 100 : count == 3 ? number * 255 : number;
+        if (end == at || count == 4 || !(level >= 0 && level <= 255))
+            return false;
+        snprintf(hex + 2 * count, 3, "%02x", (uint8_t)lround(level));
+        at = end + (*end == '%');
+    }
+    return count >= 3;
+}
+
+/* `bracket` is that of a CSS function, whose commas would be taken to separate stops. */
+static bool refuse_function(struct text text, const char *bracket, struct error *error)
+{
+    const char *name = bracket;
+    while (name > text.bytes && isalpha((unsigned char)name[-1]))
+        name--;
+    char call[64], hex[sizeof "rrggbbaa"];
+    snprintf(call, sizeof call, "%.*s", (int)MIN(text.bytes + text.length - name, 63), name);
+    const char *const open = strchr(call, '(');
+    if (open != NULL && strncasecmp(call, "rgb", 3) == 0 && css_as_hex(open + 1, hex))
+        return fail(error, ERROR_BAD_PARAMETER,
+                    "colors takes names or hex, and no CSS functions. Write %.*s) as %s.",
+                    (int)strcspn(call, ")"), call, hex);
+    return fail(error, ERROR_BAD_PARAMETER,
+                "colors takes no CSS functions such as %.*s(). List names or hex stops, as in "
+                "colors=black,ff8800@0.25,ffffff80. A formula for each channel goes in f, as in "
+                "f=rgb(u,1-u,0.5).",
+                QUOTED(name, bracket - name));
+}
+
 bool colours_read(const char *text, size_t bytes, struct stop stops[JOB_MAX_STOPS],
                   struct shading *shading, struct error *error)
 {
     const struct text whole = trimmed(text, text + bytes);
     const struct colour_map *const map = find_map(whole);
+    const char *const bracket = memchr(whole.bytes, '(', whole.length);
+    if (bracket != NULL)
+        return refuse_function(whole, bracket, error);
     shading->channels = 3;
     if (!map)
         return read_stops(whole, stops, shading, error);

@@ -7,7 +7,7 @@ from PIL import ImageColor
 
 from oracle import check, draw
 
-MAPS = ["viridis", "magma", "inferno", "plasma", "turbo", "twilight"]
+MAPS = ["viridis", "magma", "inferno", "plasma", "cividis", "turbo", "twilight"]
 RAMP = dict(width=256, height=1, center="0,0", f="x/255")
 
 
@@ -67,7 +67,7 @@ def test_a_map_is_within_a_level_of_opencvs(daemon, name):
     assert np.abs(ours.astype(int) - theirs).max() <= (2 if name == "twilight" else 1)
 
 
-@pytest.mark.parametrize("name", MAPS)
+@pytest.mark.parametrize("name", [*MAPS, "coolwarm"])
 def test_a_map_has_matplotlibs_entries_as_even_stops(daemon, name):
     entries = pytest.importorskip("matplotlib").colormaps[name](np.linspace(0, 1, 256))
     pixels = draw(daemon, width=1021, height=1, center="0,0", f="x/1020", colors=name, depth=16)
@@ -107,6 +107,14 @@ def test_colour_combines_with_wrap_range_and_dither(daemon):
         ("red,,blue", "not a colour"),
         ("red,12345", '"12345"'),
         ("rgb(1,2,3),red", "hex"),
+        ("red,RGB(255, 136, 0)", "Write RGB(255, 136, 0) as ff8800."),
+        ("rgba(255,0,0,0.5),blue", "as ff000080."),
+        ("rgb(100% 0% 20% / 60%),blue", "as ff003399."),
+        ("rgb(u,1-u,0)", "f=rgb("),
+        ("linear-gradient(red, blue)", "colors=black,"),
+        ("hsl(0 100% 50%),blue", "hsl()"),
+        ("red 25%,blue", "red@0.25"),
+        ("black, #f80  0.7, white", "#f80@0.7"),
         ("red,viridis", "alone"),
         ("red@1.01,blue", "0 to 1"),
         ("red@-0.1,blue", "0 to 1"),
