@@ -42,6 +42,7 @@ struct stop {
 };
 
 enum normalize { NORMALIZE_NONE, NORMALIZE_SUM, NORMALIZE_PEAK };
+enum unit { UNIT_NONE, UNIT_NM, UNIT_UM, UNIT_MM, UNIT_M, UNIT_ARCSEC, UNIT_ARCMIN, UNIT_DEG };
 enum encoder { ENCODER_FAST, ENCODER_SMALL, ENCODER_STB };
 
 struct job {
@@ -54,6 +55,7 @@ struct job {
 
     enum format format;
     enum encoder encoder;
+    enum unit unit; /* of the pitch, for a file that holds its scale */
     uint32_t quality;
     uint32_t frames, fps;
     bool frame_axis; /* `frames` was given, so npy and FITS have that axis even for one frame */

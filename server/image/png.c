@@ -3,6 +3,8 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "image/unit.h"
+
 /* `head` runs from the length to the data. */
 static bool write_framed(const uint8_t *head, size_t head_bytes, const uint8_t *data, size_t bytes,
                          struct file *file, struct error *error)
@@ -33,6 +35,16 @@ bool png_write_data(struct chunk_run *run, const uint8_t *data, size_t bytes, st
     return write_framed(head, chunk_head_bytes(run), data, bytes, file, error);
 }
 
+bool png_write_resolution(const struct job *job, struct file *file, struct error *error)
+{
+    if (job->unit == UNIT_NONE)
+        return true;
+    uint8_t resolution[9] = {[8] = 1}; /* the unit is the metre */
+    put_big_endian(resolution, png_pixels_per_metre(job->unit, job->x.pitch));
+    put_big_endian(resolution + 4, png_pixels_per_metre(job->unit, job->y.pitch));
+    return write_chunk("pHYs", resolution, sizeof resolution, file, error);
+}
+
 static bool write_header(const struct job *job, struct file *file, struct error *error)
 {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
@@ -45,6 +57,7 @@ static bool write_header(const struct job *job, struct file *file, struct error 
     put_big_endian(endless_animation, job->frames);
     return file_write(file, signature, sizeof signature, error) &&
            write_chunk("IHDR", header, sizeof header, file, error) &&
+           png_write_resolution(job, file, error) &&
            (job->frames == 1 ||
             write_chunk("acTL", endless_animation, sizeof endless_animation, file, error));
 }

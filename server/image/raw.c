@@ -105,12 +105,15 @@ static bool write_npy(struct frames *frames, struct file *file, struct error *er
 {
     enum { HEADER_BYTES = 128, TEXT_AT = 10, TEXT_BYTES = HEADER_BYTES - TEXT_AT };
     const struct job *const job = frames->job;
-    char first_axis[16] = "";
+    char first_axis[16] = "", last_axis[16] = "";
     if (job->frame_axis)
         snprintf(first_axis, sizeof first_axis, "%u, ", job->frames);
+    if (job->shading.channels > 1)
+        snprintf(last_axis, sizeof last_axis, ", %u", job->shading.channels);
     char text[TEXT_BYTES];
-    snprintf(text, sizeof text, "{'descr': '<f%u', 'fortran_order': False, 'shape': (%s%u, %u), }",
-             job->shading.depth / 8, first_axis, job->y.count, job->x.count);
+    snprintf(text, sizeof text,
+             "{'descr': '<f%u', 'fortran_order': False, 'shape': (%s%u, %u%s), }",
+             job->shading.depth / 8, first_axis, job->y.count, job->x.count, last_axis);
 
     struct raw_header header = {{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, TEXT_BYTES, 0}, HEADER_BYTES};
     snprintf((char *)header.data + TEXT_AT, TEXT_BYTES + 1, "%-*s\n", TEXT_BYTES - 1, text);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 
-#include "image/writer.h"
+#include "image/png.h"
 
 /* stb asserts when a buffer cannot grow, and has no way to report a failed write. So its allocator
  * and our writer leave by longjmp(), and what it had allocated is freed from a list. */
@@ -15,6 +15,7 @@ struct allocation {
 struct stb_run {
     jmp_buf on_error;
     LIST_HEAD(, allocation) allocations;
+    const struct job *job;
     struct file *file;
     struct error *error;
     size_t buffered;
@@ -81,6 +82,17 @@ static void take_output(void *context, void *data, int size)
     run->buffered += bytes;
 }
 
+/* stb gives a PNG in one piece, and has no way to add a chunk. */
+static void take_png(void *context, void *data, int size)
+{
+    enum { THROUGH_IHDR_BYTES = 33 };
+    struct stb_run *const run = context;
+    write_or_jump(run, data, THROUGH_IHDR_BYTES);
+    if (!png_write_resolution(run->job, run->file, run->error))
+        longjmp(run->on_error, 1);
+    write_or_jump(run, (uint8_t *)data + THROUGH_IHDR_BYTES, (size_t)size - THROUGH_IHDR_BYTES);
+}
+
 /* format_check_size() has made sure that stb's ints hold the sizes. Inlined, stb's variables would
  * be in the frame that longjmp() returns to. */
 __attribute__((noinline)) static int call_stb(struct stb_run *run, const struct job *job,
@@ -98,7 +110,7 @@ __attribute__((noinline)) static int call_stb(struct stb_run *run, const struct 
     case FORMAT_BMP:
         return stbi_write_bmp_to_func(take_output, run, width, height, channels, pixels);
     default:
-        return stbi_write_png_to_func(take_output, run, width, height, channels, pixels, 0);
+        return stbi_write_png_to_func(take_png, run, width, height, channels, pixels, 0);
     }
 }
 
@@ -118,7 +130,7 @@ static bool write_with_stb(struct frames *frames, struct file *file, struct erro
     if (pixels == NULL)
         return false;
 
-    struct stb_run run = {.file = file, .error = error};
+    struct stb_run run = {.job = frames->job, .file = file, .error = error};
     current = &run;
     const bool written = try_stb(&run, frames->job, pixels);
     current = NULL;

@@ -1,5 +1,6 @@
-/* The parameters that describe the file: format, depth, frames, fps, encoder and quality. */
+/* The parameters that describe the file: format, depth, frames, fps, encoder, quality, unit. */
 #include "image/format.h"
+#include "image/unit.h"
 #include "request/values.h"
 
 static bool read_format(const struct reader *reader, struct job *job)
@@ -69,8 +70,43 @@ static bool read_quality(const struct reader *reader, struct job *job)
             allow_only_default(reader, PARAMETER_QUALITY, "but with format=jpeg"));
 }
 
+static bool holds_resolution(const struct job *job, double pitch)
+{
+    return job->format == FORMAT_PNG ? png_pixels_per_metre(job->unit, pitch) != 0
+                                     : tiff_pixels_per_centimetre(job->unit, pitch).numerator != 0;
+}
+
+static bool read_unit(const struct reader *reader, struct job *job)
+{
+    int unit;
+    if (!read_keyword(reader, PARAMETER_UNIT, &unit))
+        return false;
+    job->unit = (enum unit)unit;
+    if (job->unit == UNIT_NONE)
+        return true;
+    if (job->format == FORMAT_FITS)
+        return !job->x.wraps ||
+               refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_UNIT,
+                            "cannot go with center=fft, whose offsets wrap round as no FITS axis "
+                            "can. Leave out unit, or use the default center.");
+
+    const bool is_length = units[unit].per_metre > 0;
+    if (!is_length || (job->format != FORMAT_PNG && job->format != FORMAT_TIFF))
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_UNIT,
+                            "cannot be written in format=%s. Use %s, or leave it out.",
+                            formats[job->format].name,
+                            is_length ? "format=png, tiff or fits" : "format=fits for an angle");
+    return (holds_resolution(job, job->x.pitch) && holds_resolution(job, job->y.pitch)) ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_UNIT,
+                        "and this pitch make a resolution that format=%s cannot hold: it takes %s. "
+                        "Use format=fits, or leave out unit.",
+                        formats[job->format].name,
+                        job->format == FORMAT_PNG ? "a whole number of pixels a metre, up to 2^31"
+                                                  : "from 2^-32 to 2^32 pixels a centimetre");
+}
+
 bool read_file_format(const struct reader *reader, struct job *job)
 {
     return read_format(reader, job) && read_depth(reader, job) && read_frames(reader, job) &&
-           read_encoder(reader, job) && read_quality(reader, job);
+           read_encoder(reader, job) && read_quality(reader, job) && read_unit(reader, job);
 }

@@ -22,6 +22,10 @@ PARAMETER(PITCH, "pitch", CONSTANTS, "P|PX,PY", "units of r, x and y per pixel",
           "`P` or `PX,PY`: the size of a pixel in the units of r, each a constant formula above 0.",
           .fallback = "1", .least = 1, .most = 2, .examples = {"0.2", "1/w,1/h"},
           .synonyms = "scale spacing dx pixel_size pixelsize")
+PARAMETER(UNIT, "unit", KEYWORD, "none|nm|um|mm|m|arcsec|arcmin|deg",
+          "the unit of pitch, to be written in a FITS, PNG or TIFF file",
+          "The unit of `pitch`. FITS gets a linear WCS. For lengths, PNG and TIFF get a resolution.",
+          .fallback = "none", .synonyms = "units cunit")
 PARAMETER(RANGE, "range", CONSTANTS, "LO,HI|auto", "the values of the lowest and the highest level",
           "`LO,HI`, the values of the lowest and the highest level, or `auto`. Not with `wrap` or a "
           "float format.",
@@ -61,8 +65,8 @@ PARAMETER(LEVELS, "levels", WHOLE, "N",
           .least = 2, .most = 1 << 16, .examples = {"210"})
 PARAMETER(COLORS, "colors", LIST, "grey|MAP|STOP,STOP,...",
           "a map such as viridis, or colours such as black,f80@0.7,white",
-          "`viridis`, `magma`, `inferno`, `plasma`, `turbo`, `twilight`, or 2 to 64 stops: CSS names "
-          "or hex, each with an optional `@position`.",
+          "`viridis`, `magma`, `inferno`, `plasma`, `cividis`, `turbo`, `twilight`, `coolwarm`, or 2 "
+          "to 64 stops: CSS names or hex, each with an optional `@position`.",
           .alias = "colours", .fallback = "grey", .least = 2, .most = 64,
           .examples = {"viridis", "transparent,ff8800@0.6,white"}, .member = "string",
           .synonyms = "color colour cmap colormap colourmap palette gradient lut")

@@ -52,6 +52,7 @@ TABLE = {"f": "table(r)", "table": "r,value\n0,1\n9,0"}
 COMPANIONS = {
     "quality": {"format": "jpeg"},
     "levels": {"wrap": "1", "depth": 16},
+    "unit": {"format": "fits"},
     "fps": {"frames": 2},
     "table": TABLE,
     "columns": TABLE,
