@@ -10,6 +10,13 @@ static int report(const struct error *error)
     return error->code <= ERROR_NO_RESULT ? EXIT_BAD_INPUT : EXIT_FAILURE;
 }
 
+static bool (*const commands[COMMAND_COUNT])(const struct options *, struct error *) = {
+    [COMMAND_RENDER] = command_render,
+    [COMMAND_INSPECT] = command_inspect,
+    [COMMAND_SIGN] = command_sign,
+    [COMMAND_HEALTH] = command_health,
+};
+
 int main(int argc, char **argv)
 {
     struct options options;
@@ -21,11 +28,9 @@ int main(int argc, char **argv)
         command_help(options.command);
     else if (options.version)
         puts("radiald " RADIALD_VERSION);
-    else if (options.command == COMMAND_RENDER)
-        return command_render(&options, &error) ? EXIT_SUCCESS : report(&error);
-    else if (options.command == COMMAND_HEALTH)
-        return command_health(&options, &error) ? EXIT_SUCCESS : report(&error);
-    else
+    else if (options.command == COMMAND_SERVE)
         return daemon_run(&options.settings) ? EXIT_SUCCESS : EXIT_FAILURE;
+    else if (!commands[options.command](&options, &error))
+        return report(&error);
     return EXIT_SUCCESS;
 }

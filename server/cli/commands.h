@@ -5,6 +5,8 @@
 #include "cli/options.h"
 
 bool command_render(const struct options *options, struct error *error);
+bool command_inspect(const struct options *options, struct error *error);
+bool command_sign(const struct options *options, struct error *error);
 bool command_health(const struct options *options, struct error *error);
 void command_help(enum command command);
 

@@ -86,7 +86,7 @@ bool flag_address(const struct flag *flag, const char *text, void *member, struc
 bool flag_path(const struct flag *flag, const char *text, void *member, struct error *error)
 {
     (void)flag;
-    *(const char **)member = strcmp(text, "-") == 0 ? NULL : text;
+    *(const char **)member = text;
     return text[0] != '\0' || fail(error, ERROR_BAD_PARAMETER, "must name a file");
 }
 

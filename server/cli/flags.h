@@ -30,7 +30,7 @@ flag_type flag_choice;      /* into an enum */
 flag_type flag_size;        /* such as 512M, into a size_t */
 flag_type flag_seconds;     /* into nanoseconds, as an int64_t */
 flag_type flag_address;     /* into a struct address */
-flag_type flag_path;        /* into a pointer, which is NULL for "-" */
+flag_type flag_path;        /* into a pointer */
 flag_type flag_origin;      /* into an array of char */
 flag_type flag_secret_file; /* the file's contents, into an array of char */
 

@@ -8,18 +8,27 @@
 static const char *const introductions[COMMAND_COUNT] = {
     [COMMAND_SERVE] = "Usage: radiald [serve] [FLAG]...\n"
                       "       radiald render NAME=VALUE... [-o FILE] [FLAG]...\n"
+                      "       radiald inspect NAME=VALUE... [FLAG]...\n"
+                      "       radiald sign NAME=VALUE... [expires=UNIX_SECONDS] [FLAG]...\n"
                       "       radiald health [--listen HOST:PORT]\n"
                       "       radiald [COMMAND] --help | --version\n"
                       "\n"
                       "Serves images of radial functions over HTTP:\n"
                       "  curl -o blob.png 'localhost:8080/v1/render?width=512&f=exp(-(r/120)^2)'\n",
-    [COMMAND_RENDER] =
-        "Usage: radiald render NAME=VALUE... [-o FILE] [FLAG]...\n"
-        "\n"
-        "Draws one image, with no server:\n"
-        "  radiald render width=512 'f=exp(-(r/120)^2)' -o blob.png\n"
-        "  radiald render width=6000 height=4000 table=@falloff.csv -o flat.tiff\n"
-        "table=@FILE reads the table from a file, and table=@- from standard input.\n",
+    [COMMAND_RENDER] = "Usage: radiald render NAME=VALUE... [-o FILE] [FLAG]...\n"
+                       "\n"
+                       "Draws one image, with no server:\n"
+                       "  radiald render width=512 'f=exp(-(r/120)^2)' -o blob.png\n"
+                       "  radiald render width=6000 height=4000 table=@falloff.csv -o flat.tiff\n"
+                       "  radiald render width=1920 frames=50 f=@lens.txt --each lens%03d.bmp\n",
+    [COMMAND_INSPECT] = "Usage: radiald inspect NAME=VALUE... [FLAG]...\n"
+                        "\n"
+                        "Prints what /v1/inspect tells of an image, with no server:\n"
+                        "  radiald inspect width=512 'f=exp(-(r/120)^2)'\n",
+    [COMMAND_SIGN] = "Usage: radiald sign NAME=VALUE... [expires=UNIX_SECONDS] [FLAG]...\n"
+                     "\n"
+                     "Prints the path and query of an image that opens without the token:\n"
+                     "  radiald sign width=512 f=1-u --signing-key-file key.txt\n",
     [COMMAND_HEALTH] = "Usage: radiald health [--listen HOST:PORT]\n"
                        "\n"
                        "Asks a running daemon's /readyz, and prints the answer.\n",
@@ -55,15 +64,24 @@ static void print_flag(const struct flag *flag)
     print_meaning(indent, flag->help, flag->fallback);
 }
 
+static void print_parameters(void)
+{
+    puts("\nParameters:");
+    const struct parameter_info *const end = parameters + PARAMETER_COUNT;
+    for (const struct parameter_info *each = parameters; each < end; each++)
+        print_meaning(printf("  %s=%s", each->name, each->forms), each->help, each->fallback);
+    fputs("\nNAME=@FILE reads a file, and NAME=@- standard input, for:\n  f", stdout);
+    for (const struct parameter_info *each = parameters; each < end; each++)
+        if (each->kind == KIND_UPLOAD)
+            printf(", %s", each->name);
+    putchar('\n');
+}
+
 void command_help(enum command command)
 {
     fputs(introductions[command], stdout);
-    if (command == COMMAND_RENDER) {
-        puts("\nParameters:");
-        for (const struct parameter_info *each = parameters; each < parameters + PARAMETER_COUNT;
-             each++)
-            print_meaning(printf("  %s=%s", each->name, each->forms), each->help, each->fallback);
-    }
+    if (command_takes_parameters(command))
+        print_parameters();
     puts("\nFlags:");
     for (const struct flag *flag = flags; flag->name != NULL; flag++)
         if (flag_applies(flag, command))

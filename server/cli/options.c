@@ -9,9 +9,17 @@
 
 #include "cli/machine.h"
 
-static const char *const command_names[COMMAND_COUNT] = {"serve", "render", "health"};
+static const char *const command_names[COMMAND_COUNT] = {"serve", "render", "inspect", "sign",
+                                                         "health"};
 
-enum { SERVE = 1 << COMMAND_SERVE, RENDER = 1 << COMMAND_RENDER, HEALTH = 1 << COMMAND_HEALTH };
+enum {
+    SERVE = 1 << COMMAND_SERVE,
+    RENDER = 1 << COMMAND_RENDER,
+    HEALTH = 1 << COMMAND_HEALTH,
+    SIGN = 1 << COMMAND_SIGN,
+    DRAWING = SERVE | RENDER | 1 << COMMAND_INSPECT,
+    READING = DRAWING | SIGN, /* all that read requests */
+};
 
 #define INTO(member) offsetof(struct options, member), sizeof(((struct options *)NULL)->member)
 
@@ -23,10 +31,14 @@ const struct flag flags[] = {
     {"output", "FILE", NULL, RENDER, flag_path, INTO(output),
      "its extension picks the format (default: standard output)", .letter = 'o',
      .note = "An image is never written to a terminal."},
-    {"backend", "auto|cuda|cpu", "auto", SERVE | RENDER, flag_choice, INTO(settings.engine.backend),
+    {"each", "PATTERN", NULL, RENDER, flag_path, INTO(each),
+     "in place of -o: a file for each frame, such as lens%03d.bmp",
+     .note = "The one %d or %0Nd becomes the frame's number, from 0. Any format will do."},
+    {"backend", "auto|cuda|cpu", "auto", DRAWING, flag_choice, INTO(settings.engine.backend),
      "auto takes the GPU if there is one; cuda insists on it",
-     .note = "A daemon logs why it did not take the GPU."},
-    {"device", "N", "0", SERVE | RENDER, flag_whole, INTO(settings.engine.device),
+     .note = "A daemon logs why it did not take the GPU. A command leaves the GPU alone if the CPU "
+             "would finish before CUDA had started."},
+    {"device", "N", "0", DRAWING, flag_whole, INTO(settings.engine.device),
      "which GPU", 0, 255},
     {"workers", "N", NULL, SERVE, flag_whole, INTO(settings.workers),
      "jobs that run at once (default: the CPU quota; with a GPU, up to 8)", 1, 1024},
@@ -37,18 +49,18 @@ const struct flag flags[] = {
      1 << 20, UINT64_C(1) << 50, .note = "A size is written like 512M or 2G."},
     {"timeout", "SECONDS", "30", SERVE, flag_seconds, INTO(settings.timeout_ns),
      "for a job, waiting included", .most = 86400},
-    {"max-pixels", "N", "268435456", SERVE | RENDER, flag_whole, INTO(settings.limits.max_pixels),
+    {"max-pixels", "N", "268435456", READING, flag_whole, INTO(settings.limits.max_pixels),
      "the most pixels of one job, over all its frames", 1, INT64_MAX},
-    {"max-work", "N", "274877906944", SERVE | RENDER, flag_whole, INTO(settings.limits.max_work),
+    {"max-work", "N", "274877906944", READING, flag_whole, INTO(settings.limits.max_work),
      "the most points times operations of one job", 1, INT64_MAX},
-    {"max-body", "SIZE", "32M", SERVE, flag_size, INTO(settings.max_body_bytes),
+    {"max-body", "SIZE", "32M", READING, flag_size, INTO(settings.max_body_bytes),
      "the largest body of a request, or file of NAME=@FILE", 1, 1 << 30,
      .note = "A table may have 4M at most."},
     {"token-file", "FILE", NULL, SERVE, flag_secret_file, INTO(settings.token),
      "holds the bearer token that /v1/* then needs; or set RADIALD_TOKEN", 1,
      .secret = "RADIALD_TOKEN", .noun = "token",
      .note = "Callers send it as Authorization: Bearer TOKEN."},
-    {"signing-key-file", "FILE", NULL, SERVE, flag_secret_file, INTO(settings.signing_key),
+    {"signing-key-file", "FILE", NULL, SERVE | SIGN, flag_secret_file, INTO(settings.signing_key),
      "holds the key of signed URLs; or set RADIALD_SIGNING_KEY", 16,
      .secret = "RADIALD_SIGNING_KEY", .noun = "key",
      .note = "It has at least 16 characters. /v1/* then needs a signature, or the token."},
@@ -65,6 +77,11 @@ enum { FLAG_COUNT = sizeof flags / sizeof flags[0] - 1 };
 bool flag_applies(const struct flag *flag, enum command command)
 {
     return (flag->commands >> command & 1) != 0;
+}
+
+bool command_takes_parameters(enum command command)
+{
+    return command != COMMAND_SERVE && command != COMMAND_HEALTH;
 }
 
 /* Returns how many words of `argv` come before the command's own. */
@@ -114,7 +131,7 @@ static bool split_arguments(char **words, struct options *options, const char *g
         options->version = strcmp(word, "--version") == 0;
         if (options->help || options->version)
             return true;
-        if (word[0] != '-' && options->command == COMMAND_RENDER) {
+        if (word[0] != '-' && command_takes_parameters(options->command)) {
             options->words[options->word_count++] = word;
             continue;
         }

@@ -7,14 +7,22 @@
 
 enum { EXIT_BAD_INPUT = 2 };
 
-enum command { COMMAND_SERVE, COMMAND_RENDER, COMMAND_HEALTH, COMMAND_COUNT };
+enum command {
+    COMMAND_SERVE,
+    COMMAND_RENDER,
+    COMMAND_INSPECT,
+    COMMAND_SIGN,
+    COMMAND_HEALTH,
+    COMMAND_COUNT
+};
 
 struct options {
     enum command command;
     bool help, version; /* with either, the rest is not filled */
     struct settings settings;
-    const char *output; /* NULL for standard output */
-    char **words;       /* the NAME=VALUE words of `render` */
+    const char *output; /* NULL if not given */
+    const char *each;   /* the same */
+    char **words;       /* the NAME=VALUE words */
     size_t word_count;
 };
 
@@ -23,6 +31,7 @@ struct options {
 extern const struct flag flags[];
 
 bool flag_applies(const struct flag *flag, enum command command);
+bool command_takes_parameters(enum command command);
 
 /* Reorders `argv`, and points into it. */
 bool options_read(int argc, char **argv, struct options *options, struct error *error);

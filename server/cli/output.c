@@ -3,18 +3,64 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static bool is_standard_output(const char *path)
+{
+    return path == NULL || strcmp(path, "-") == 0;
+}
 
 static bool fail_to_write(const char *path, struct error *error)
 {
     return fail(error, ERROR_INTERNAL, "Cannot write %s: %s.",
-                path != NULL ? path : "to standard output", strerror(errno));
+                is_standard_output(path) ? "to standard output" : path, strerror(errno));
+}
+
+bool output_number(const char *pattern, uint32_t number, char path[PATH_MAX], struct error *error)
+{
+    const char *const percent = strchrnul(pattern, '%');
+    char *end = (char *)percent + (*percent == '%');
+    const unsigned long width = *end == '0' ? strtoul(end, &end, 10) : 0;
+    if (*end != 'd' || width > NAME_MAX || strchr(end, '%') != NULL)
+        return fail(error, ERROR_BAD_PARAMETER,
+                    "--each is \"%.200s\", but must have just one %%d or %%0Nd and no other %%, as "
+                    "in lens%%03d.bmp.",
+                    pattern);
+    errno = ENAMETOOLONG;
+    return snprintf(path, PATH_MAX, "%.*s%0*u%s", (int)(percent - pattern), pattern, (int)width,
+                    number, end + 1) < PATH_MAX ||
+           fail_to_write(pattern, error);
+}
+
+/* The open descriptor that a link such as /dev/stdout or /dev/fd/3 leads to, or -1. Its file must
+ * be neither replaced nor opened anew, which would lose the position and the append mode. */
+static int descriptor_of(const char *path)
+{
+    if (is_standard_output(path))
+        return STDOUT_FILENO;
+    struct stat named;
+    if (lstat(path, &named) != 0 || !S_ISLNK(named.st_mode) || stat(path, &named) != 0)
+        return -1;
+    for (int descriptor = STDOUT_FILENO; descriptor < FD_SETSIZE; descriptor++) {
+        struct stat opened;
+        if (fstat(descriptor, &opened) == 0 && opened.st_dev == named.st_dev &&
+            opened.st_ino == named.st_ino && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY)
+            return descriptor;
+    }
+    return -1;
+}
+
+/* The file that is replaced: a link stays, and leads to the new one. */
+static void resolve(const char *path, char target[PATH_MAX])
+{
+    if (realpath(path, target) == NULL)
+        snprintf(target, PATH_MAX, "%s", path);
 }
 
 /* A device or a pipe, which must be written and never replaced. */
@@ -26,8 +72,6 @@ static bool is_special(const char *path)
 
 static bool is_terminal(const char *path)
 {
-    if (path == NULL)
-        return isatty(STDOUT_FILENO);
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISCHR(status.st_mode))
         return false;
@@ -38,16 +82,27 @@ static bool is_terminal(const char *path)
     return terminal;
 }
 
+/* On failure, errno says why. */
+static bool is_writable(const char *path)
+{
+    struct stat status;
+    if (path[strlen(path) - 1] == '/' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode))) {
+        errno = EISDIR;
+        return false;
+    }
+    char target[PATH_MAX];
+    resolve(path, target);
+    return (access(path, W_OK) == 0 || errno == ENOENT) &&
+           (is_special(path) || access(dirname(target), W_OK) == 0);
+}
+
 bool output_check(const char *path, struct error *error)
 {
-    if (is_terminal(path))
+    const int descriptor = descriptor_of(path);
+    if (descriptor >= 0 ? isatty(descriptor) : is_terminal(path))
         return fail(error, ERROR_BAD_PARAMETER,
                     "An image is not written to a terminal. Add -o FILE, or redirect the output.");
-    if (path == NULL || access(path, W_OK) == 0)
-        return true;
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    return (errno == ENOENT && access(dirname(copy), W_OK) == 0) || fail_to_write(path, error);
+    return descriptor >= 0 || is_writable(path) || fail_to_write(path, error);
 }
 
 /* Closes `out`, which may be NULL. On failure, errno says why. */
@@ -74,10 +129,8 @@ static mode_t mode_for(const char *path)
 
 static bool replace(const char *path, const struct file *file, struct error *error)
 {
-    /* A link stays, and what it points to is replaced. */
     char target[PATH_MAX];
-    if (realpath(path, target) == NULL)
-        snprintf(target, sizeof target, "%s", path);
+    resolve(path, target);
     const char *const slash = strrchr(target, '/');
     char temporary[PATH_MAX + sizeof ".radiald-XXXXXX"];
     snprintf(temporary, sizeof temporary, "%.*s.radiald-XXXXXX",
@@ -97,8 +150,10 @@ static bool replace(const char *path, const struct file *file, struct error *err
 bool output_write(const char *path, const struct file *file, struct error *error)
 {
     signal(SIGXFSZ, SIG_IGN);
-    if (path == NULL || is_special(path))
-        return write_and_close(path != NULL ? fopen(path, "w") : stdout, file) ||
+    const int descriptor = descriptor_of(path);
+    if (descriptor >= 0 || is_special(path))
+        return write_and_close(descriptor >= 0 ? fdopen(dup(descriptor), "w") : fopen(path, "w"),
+                               file) ||
                fail_to_write(path, error);
 
     /* An interruption now would leave the temporary file behind. */
@@ -109,4 +164,9 @@ bool output_write(const char *path, const struct file *file, struct error *error
     const bool good = replace(path, file, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return good;
+}
+
+bool output_print_line(const char *line, struct error *error)
+{
+    return (puts(line) >= 0 && fflush(stdout) == 0) || fail_to_write(NULL, error);
 }

@@ -28,15 +28,16 @@ static void *show(void *argument)
 void progress_start(struct progress *progress, const struct cancel_token *cancel)
 {
     progress->cancel = cancel;
-    sem_init(&progress->finished, 0, 0);
-    progress->running =
-        isatty(STDERR_FILENO) && pthread_create(&progress->thread, NULL, show, progress) == 0;
+    progress->running = isatty(STDERR_FILENO) && sem_init(&progress->finished, 0, 0) == 0 &&
+                        pthread_create(&progress->thread, NULL, show, progress) == 0;
 }
 
 void progress_stop(struct progress *progress)
 {
+    if (!progress->running)
+        return;
+    progress->running = false;
     sem_post(&progress->finished);
-    if (progress->running)
-        pthread_join(progress->thread, NULL);
+    pthread_join(progress->thread, NULL);
     sem_destroy(&progress->finished);
 }

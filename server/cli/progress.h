@@ -17,7 +17,7 @@ struct progress {
 /* Does nothing unless standard error is a terminal. */
 void progress_start(struct progress *progress, const struct cancel_token *cancel);
 
-/* Erases what was shown. */
+/* Erases what was shown. Does nothing to one that is stopped already, or is all zeros. */
 void progress_stop(struct progress *progress);
 
 #endif

@@ -27,7 +27,8 @@ def flags_in(text):
 
 
 def test_the_man_page_has_an_entry_for_each_flag_of_help_and_no_other(radiald, tags_in):
-    helps = [radiald(*command, "--help").stdout for command in ([], ["render"], ["health"])]
+    commands = "serve render inspect sign health".split()
+    helps = [radiald(command, "--help").stdout for command in commands]
     flags = flags_in(b"\n".join(helps).decode())
     assert "--listen" in flags
     assert flags_in(" ".join(tags_in("OPTIONS"))) == flags
