@@ -27,6 +27,7 @@ services:
     # Each is passed on only where it is set.
     environment:
       - RADIALD_TOKEN
+      - RADIALD_SIGNING_KEY
       - RADIALD_CORS
     deploy:
       replicas: ${REPLICAS:-2}

@@ -73,8 +73,12 @@ def compose(*files, **env):
     return json.loads(result.stdout)["services"]
 
 
-def test_compose_publishes_only_nginx_on_loopback_and_passes_the_token_on():
-    services = compose("compose.yaml", RADIALD_TOKEN="secret")
+def test_compose_publishes_only_nginx_on_loopback_and_passes_the_secrets_on():
+    services = compose(
+        "compose.yaml", RADIALD_TOKEN="secret", RADIALD_SIGNING_KEY="key", RADIALD_CORS="*"
+    )
+    assert services["radiald"]["environment"]["RADIALD_SIGNING_KEY"] == "key"
+    assert services["nginx"]["environment"] == {"RADIALD_CORS": "*"}
     assert services["radiald"]["deploy"]["replicas"] == 2
     assert services["radiald"]["environment"]["RADIALD_TOKEN"] == "secret"
     assert "ports" not in services["radiald"]

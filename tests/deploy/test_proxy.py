@@ -5,17 +5,21 @@ import contextlib
 import http.client
 import json
 import os
+import re
 import signal
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from email.utils import parsedate_to_datetime
 
 import pytest
 from harness import Connection, Daemon, wait_for
-from tools import CONDA, DEPLOY, RINGS, assert_rings, run, server
+from tools import CONDA, DEPLOY, RINGS, assert_rings, output, run, server
 
 RENDER = "/v1/render?" + "&".join(RINGS)
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+KEY = {"RADIALD_SIGNING_KEY": "0123456789abcdef"}
 
 
 def request(method, target, body=None, headers=None):
@@ -215,11 +219,42 @@ def test_what_took_a_token_is_not_served_without_it(stack):
     assert not any(path.is_file() for path in (stack.folder / "cache").rglob("*"))
 
 
+@pytest.mark.parametrize("token", [{}, {"RADIALD_TOKEN": "secret"}])
+def test_a_signed_reply_is_cached_for_its_own_url_alone(stack, program, token):
+    stack.start(**KEY, **token)
+    signed = output(program, "sign", *RINGS, env=KEY)
+    replies = [get(signed), get(signed)]
+    assert [reply.headers["X-Cache"] for reply in replies] == ["MISS", "HIT"]
+    assert_rings(replies[1].ok())
+    unsigned = signed.split("&sig=")[0]
+    forged = f"{unsigned}&sig={'0' * 64}"
+    assert get(forged, Authorization="Bearer secret").status == (200 if token else 401)
+    for target in unsigned, forged, f"{unsigned}&sig=", f"{signed}&depth=16":
+        get(target).problem(401, "unauthorized")
+
+
+def test_neither_the_cache_nor_a_browser_keeps_a_signed_reply_past_its_end(stack, program):
+    stack.start(**KEY)
+    expires = int(time.time()) + 6
+    signed = output(program, "sign", *RINGS, f"expires={expires}", env=KEY)
+    hits = 0
+    while (asked := time.time()) < expires + 2:
+        reply = get(signed)
+        if reply.status == 200:
+            hits += reply.headers["X-Cache"] == "HIT"
+            max_age = re.search(r"max-age=(\d+)|$", reply.headers["Cache-Control"])[1] or 0
+            date = parsedate_to_datetime(reply.headers["Date"]).timestamp()
+            assert asked < expires and date + int(max_age) <= expires
+        time.sleep(0.05)
+    assert hits > 20
+    reply.problem(401, "unauthorized")
+
+
 def test_the_proxy_has_the_limits_of_the_daemon(stack):
     stack.start()
     assert_rings(get(f"{RENDER}&_=".ljust(16 * 1024 - 64, "x")).ok())
     get(f"{RENDER}&_=".ljust(64 * 1024, "x")).problem(414, "too_large")
-    body = b"_=".ljust(4 << 20, b"x")
+    body = b"_=".ljust(32 << 20, b"x")
     assert_rings(request("POST", RENDER, body, FORM).ok())
     request("POST", RENDER, body + b"x", FORM).problem(413, "too_large")
 

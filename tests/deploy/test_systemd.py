@@ -20,7 +20,8 @@ dpkg --install /radiald.deb
 test "$(property ActiveState)" = inactive
 
 echo secret >/etc/radiald.token
-chmod 600 /etc/radiald.token
+echo 0123456789abcdef >/etc/radiald.key
+chmod 600 /etc/radiald.token /etc/radiald.key
 mkdir /etc/systemd/system/radiald.service.d
 cat >/etc/systemd/system/radiald.service.d/token.conf <<END
 {DROP_IN}END
@@ -31,6 +32,10 @@ test "$(stat --format %u "/proc/$(property MainPID)")" != 0
 systemctl show --value --property DeviceAllow radiald | grep -Fx 'char-nvidia* rwm'
 url='localhost:8080/v1/render?{"&".join(RINGS)}'
 test "$(curl --silent --output /dev/null --write-out '%{{http_code}}' "$url")" = 401
+signed=$(radiald sign width=2 f=r --signing-key-file /etc/radiald.key)
+curl --fail --output /dev/null "localhost:8080$signed"
+printf '_=%0*d' $(((32 << 20) - 2)) 0 |
+    curl --fail --header 'Authorization: Bearer secret' --data-binary @- --output /dev/null "$url"
 
 kill -KILL "$(property MainPID)"
 await radiald health

@@ -37,7 +37,8 @@ spec:
           ports:
             - name: http
               containerPort: 8080
-          # Settings by their RADIALD_ names; the secret is the place for RADIALD_TOKEN.
+          # Settings by their RADIALD_ names; the secret is the place for RADIALD_TOKEN and
+          # RADIALD_SIGNING_KEY.
           envFrom:
             - configMapRef:
                 name: radiald
