@@ -1,6 +1,5 @@
 #include "http/body.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -100,32 +99,18 @@ bool body_add(struct body *body, const char *data, size_t bytes, struct error *e
     return body->bytes_seen <= MAX_DISCARDED_BYTES;
 }
 
-static bool is_big(const struct body *body)
-{
-    return body->bytes > SMALL_BODY_BYTES;
-}
-
 double body_parse_cost(const struct body *body)
 {
     /* An upload in a multipart form is only searched and hashed, but a form can be all headers. */
-    static const double ns_per_byte[] = {[BODY_FORM] = 5, [BODY_JSON] = 60, [BODY_MULTIPART] = 2};
+    static const double ns_per_byte[] = {[BODY_FORM] = 5, [BODY_JSON] = 25, [BODY_MULTIPART] = 2};
     return ns_per_byte[body->kind] * (double)body->bytes;
-}
-
-static bool read_json(const struct body *body, struct arguments *arguments, struct error *error)
-{
-    const bool good = arguments_add_json(arguments, body->data, body->bytes, error);
-    /* The tree was a great many small blocks, which the allocator would keep outside the budget. */
-    if (is_big(body))
-        malloc_trim(0);
-    return good;
 }
 
 static bool add_parameters(const struct body *body, struct arguments *arguments,
                            struct error *error)
 {
     if (body->kind == BODY_JSON)
-        return read_json(body, arguments, error);
+        return arguments_add_json(arguments, body->data, body->bytes, error);
     if (body->kind == BODY_MULTIPART)
         return multipart_read((struct text){body->content_type, strlen(body->content_type)},
                               (struct text){body->data, body->bytes}, arguments, error);
@@ -138,16 +123,11 @@ static bool add_parameters(const struct body *body, struct arguments *arguments,
 
 bool body_parse(struct body *body, struct arguments *arguments, struct error *error)
 {
-    enum { JSON_GROWTH = 30 };
     if (body->bytes == 0)
         return true;
     arguments->arena.related_bytes = body->capacity;
-    const size_t tree_bytes = body->kind == BODY_JSON ? JSON_GROWTH * body->bytes : 0;
-    const size_t peak_bytes = MIN(tree_bytes, budget_ceiling(body->memory.budget) / 2);
-    if (!reservation_resize(&body->memory, MAX(peak_bytes, body->capacity), !is_big(body), error) ||
-        !add_parameters(body, arguments, error))
+    if (!add_parameters(body, arguments, error))
         return false;
-    reservation_set(&body->memory, body->capacity);
     arguments_adopt(arguments, body->data, &body->memory);
     body->data = NULL;
     return true;

@@ -46,6 +46,7 @@ static void parse(struct exchange *exchange)
         fail_out_of_memory(&exchange->error);
         return;
     }
+    arguments->cancel = &exchange->parsing.cancel;
     if (arguments_add_query(arguments, exchange->query, strlen(exchange->query), &error) &&
         body_parse(&exchange->body, arguments, &error)) {
         arguments_digest(arguments, RADIALD_VERSION, exchange->digest);

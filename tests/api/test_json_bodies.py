@@ -15,6 +15,9 @@ BASE = {"width": 6, "f": "1-u"}
         ({**BASE, "range": [1, -2.5e-7], "pitch": 2}, "width=6&f=1-u&range=1,-2.5e-7&pitch=2"),
         ({**BASE, "window": [1, 2, 3, 4]}, "width=6&f=1-u&window=1,2,3,4"),
         ({**BASE, "colors": ["#f80", "blue@0.7"]}, "width=6&f=1-u&colors=f80,blue@0.7"),
+        ({**BASE, "height": None, "frames": None, "table": None}, "width=6&f=1-u"),
+        (b'\xef\xbb\xbf\r\n{ "w\\u0069dth" : 6 ,\t"f":"1\\/(1+u)"\n}\n', "width=6&f=1/(1+u)"),
+        ({**BASE, "_": '\\"],}\\'}, "width=6&f=1-u"),
         ({**BASE, "dither": True}, "width=6&f=1-u&dither=true"),
         ({**BASE, "dither": False, "format": "npy"}, "width=6&f=1-u&format=npy"),
     ],
@@ -39,6 +42,7 @@ def test_a_json_number_keeps_every_bit(cpu_daemon, number):
         {"table": [["0", "1"], ["1", "75%"], ["2", "0.125"]]},
         {"table": [["value", "radius"], [1, 0], [None, 0.5], [], [0.75, 1], [0.125, 2]]},
         {"table": ["0,1", "1,0.75", "2,0.125"]},
+        {"table": [{"r": 0, "v": 1}, {"v": 0.75, "r": 1}, {"r": 2, "v": 0.125}]},
         {"table": [1, 0.75, 0.125]},
         {"table": [[1], [0.75], [0.125]]},
         {
@@ -81,11 +85,12 @@ def test_brackets_in_a_string_are_not_rows(cpu_daemon):
         ("center", [[1, 2]], "array of numbers"),
         ("center", {"x": 1, "y": 2}, "array of numbers"),
         ("table", {"r": [0], "value": [1]}, "array of rows"),
-        ("table", [{"r": 0, "value": 1}], "array of rows"),
+        ("table", [{"r": 0, "value": [1]}], "array of rows"),
         ("table", [[0, [1]]], "array of rows"),
         ("table", [None, 1, 0.5], "array of rows"),
         ("table", [[None], [1], [0.5]], "array of rows"),
-        ("height", None, "empty"),
+        ("height", "", "empty"),
+        ("dpi", None, "no parameter"),
         ("range", [], "empty"),
         ("height", True, "whole number"),
         ("height", 4.1, "height=4.1 "),
@@ -94,7 +99,8 @@ def test_brackets_in_a_string_are_not_rows(cpu_daemon):
     ],
 )
 def test_a_wrong_member_is_a_bad_parameter(cpu_daemon, name, member, cause):
-    parameter_problem(cpu_daemon.render(json={**BASE, name: member}), name.lower(), cause)
+    base = {"width": 6} if name == "table" else BASE
+    parameter_problem(cpu_daemon.render(json={**base, name: member}), name.lower(), cause)
 
 
 def test_a_key_cannot_be_repeated(cpu_daemon):
@@ -105,11 +111,34 @@ def test_a_key_cannot_be_repeated(cpu_daemon):
 @pytest.mark.parametrize(
     "body",
     [b"[]", b"7", b"{", b"width=4", b"{'width': 4}", b'{"width": 4,}', b"{} {}", b'{"f": NaN}']
-    + [b'{"width": 1e999}', b'{"f": "\xff"}', b'{"f\\u0000": 1}', b'{"f":' + b"[" * 50_000],
+    + [b'{"width": 1e999}', b'{"f": "\xff"}', b'{"f\\u0000": 1}', b'{"f":' + b"[" * 50_000]
+    + [b'{"f": }', b'{"f" "r"}', b'{"f": "r" "width": 4}', b'{"f": "r}', b'{"range": [0, 1}}']
+    + [b'{"width": 4 5}', b'{"table": [[0, 1]', b'{"f": "r"}\0', b'{"f": "a\nb"}', b"{,}"],
     ids=lambda body: ascii(body[:20]),
 )
 def test_what_is_no_json_object_is_a_bad_body(cpu_daemon, body):
     assert "object" in cpu_daemon.render(json=body).problem(400, "bad_body")["detail"]
+
+
+def test_a_syntax_error_has_its_place_in_the_whole_body(cpu_daemon):
+    body = '{"table": [[0, 1],\n[1, 0]],\n "columns": "é", "range": [0, x]}'.encode()
+    assert "line 3, column 31" in cpu_daemon.render(json=body).problem(400, "bad_body")["detail"]
+
+
+def test_a_null_leaves_the_parameter_to_the_query(cpu_daemon):
+    reply = cpu_daemon.render("width=6", json={**BASE, "width": None})
+    assert reply.ok() == cpu_daemon.render(json=BASE).ok()
+
+
+def test_a_huge_list_is_refused_unread(cpu_daemon):
+    reply = cpu_daemon.render(json={**BASE, "range": [{}] * 20_000})
+    assert reply.problem(413, "too_large")["parameter"] == "range"
+
+
+def test_a_string_that_the_budget_cannot_hold_is_refused(start_daemon):
+    daemon = start_daemon("--memory", "16M")
+    reply = daemon.render(json={"width": 4, "table": "0,1\n" * 700_000})
+    assert "--memory" in reply.problem(413, "too_large")["detail"]
 
 
 def test_a_json_string_is_never_decoded_again(cpu_daemon):
