@@ -18,6 +18,7 @@ RECIPES = json.loads((ROOT / "server/playground/recipes.json").read_text(encodin
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"(?<![\w-])(curl|radiald render) ")
 IMAGE_NAME = re.compile(r"(?:-\w*o |>)\s*(\S+\.(?:png|jpe?g|tga|bmp|npy|tiff?|fits))\b")
+SERIES_NAME = re.compile(r"--each (\S*)%\d*d(\S+)")
 # These need an installed service or a container, which tests/deploy sees to.
 DEPLOYED = re.compile(r"\b(docker|kubectl|systemctl|sudo)\b")
 
@@ -67,6 +68,8 @@ def run_example(daemon, program, tmp_path):
         assert not SANITIZER_REPORT.search(messages), messages
 
         names = IMAGE_NAME.findall(code)
+        for before, after in SERIES_NAME.findall(code):
+            names += [path.name for path in folder.glob(f"{before}[0-9]*{after}")]
         for path in (folder / name for name in names):
             assert decode(path.read_bytes(), path.suffix[1:]).size > 0, code
             path.unlink()
