@@ -63,6 +63,11 @@ def test_the_line_of_a_tables_error_is_its_row(cpu_daemon):
     )
 
 
+def test_an_array_inside_a_record_is_no_number(cpu_daemon):
+    reply = cpu_daemon.render("width=4", json={"table": [{"r": 0, "value": [1]}]})
+    assert "[1]" in reply.problem(400, "bad_table")["detail"]
+
+
 def test_an_array_may_have_100000_rows(cpu_daemon):
     def rows(count):
         return {"width": 1, "table": [["r", "v"]] + [[i, 1] for i in range(count)]}
@@ -85,7 +90,6 @@ def test_brackets_in_a_string_are_not_rows(cpu_daemon):
         ("center", [[1, 2]], "array of numbers"),
         ("center", {"x": 1, "y": 2}, "array of numbers"),
         ("table", {"r": [0], "value": [1]}, "array of rows"),
-        ("table", [{"r": 0, "value": [1]}], "array of rows"),
         ("table", [[0, [1]]], "array of rows"),
         ("table", [None, 1, 0.5], "array of rows"),
         ("table", [[None], [1], [0.5]], "array of rows"),
