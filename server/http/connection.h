@@ -6,9 +6,9 @@
 
 #include "http/exchange.h"
 
-/* libmicrohttpd's buffer for a request's head and the reply's. It reads into one half. The other
- * must hold a copy of the cookies, and 64 bytes for each header and cookie. */
-enum { CONNECTION_POOL_BYTES = 64 << 10 };
+/* libmicrohttpd's buffer for a request's head and the reply's. It keeps two copies of the cookies,
+ * and 64 bytes for each header and cookie. All of it is cleared for each request. */
+enum { CONNECTION_POOL_BYTES = 48 << 10 };
 
 enum phase {
     PHASE_IDLE, /* between requests */

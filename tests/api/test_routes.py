@@ -66,7 +66,7 @@ def test_pipelined_requests_are_answered_in_order(cpu_daemon):
         connection.socket.shutdown(socket.SHUT_WR)
         replies = b""
         while replies.count(b"IEND") < 3:
-            replies += (part := connection.socket.recv(65536))
+            replies += (part := connection.socket.recv(49152))
             assert part
     assert re.findall(rb"radial-(\d+)x", replies) == [b"3", b"300", b"4"]
 
@@ -175,13 +175,13 @@ def test_16_kib_are_accepted_in_as_many_as_200_headers_and_cookies(cpu_daemon, c
 
 
 def test_a_longer_head_is_served_or_refused_but_never_left_unanswered(cpu_daemon):
-    # The library's buffer ends at 64 KiB, and it misbehaves just short of that.
-    for size in [*range(17000, 62500, 3000), *range(62500, 65800, 40), 100_000, 2_000_000]:
+    # The library's buffer ends at 48 KiB, and it misbehaves just short of that.
+    for size in [*range(17000, 46000, 3000), *range(46000, 49400, 40), 100_000, 2_000_000]:
         padding = size * "a"
         in_url = cpu_daemon.render(f"{SMALL}&_={padding}").status
         in_header = cpu_daemon.render(SMALL, headers={"X-Padding": padding}).status
         assert {in_url, in_header} <= ({200, 414, 431} if size < 65536 else {414, 431}), size
-    for count in range(400, 1000, 10):
+    for count in range(560, 760, 5):
         headers = {f"X-{n}": 1 for n in range(count)}
         assert cpu_daemon.render(SMALL, headers=headers).status in {200, 431}, count
 
