@@ -1,5 +1,6 @@
 """Metrics, log lines and request ids."""
 
+import contextlib
 import json
 import os
 import re
@@ -10,7 +11,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from harness import Connection, environment, wait_for
+from harness import PATIENCE_S, Connection, environment, wait_for
 from service_jobs import SMALL
 
 HOSTILE = b'/caller"s\\text\x1b[2J\xff%0a'
@@ -171,6 +172,25 @@ def test_a_log_file_at_its_size_limit_costs_lines_which_are_counted(start_daemon
     resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, 2 * (resource.RLIM_INFINITY,))
     daemon.get("/healthz", {"X-Request-Id": "afterwards"})
     assert daemon.log_entry("afterwards")["status"] == 200
+
+
+def test_a_full_disk_costs_lines_which_are_counted(start_daemon):
+    daemon = start_daemon()
+    daemon.stop()
+    command = [daemon.program, "--listen", f"127.0.0.1:{daemon.port}", "--backend", "cpu"]
+
+    def dropped():
+        with contextlib.suppress(ConnectionRefusedError):
+            return daemon.metrics()["radiald_log_lines_dropped_total"]
+
+    with open("/dev/full", "wb") as full:
+        process = subprocess.Popen(command, stderr=full, env=environment(None))
+    try:
+        wait_for(dropped)
+        daemon.render(SMALL).ok()
+    finally:
+        process.terminate()
+    assert process.wait(PATIENCE_S) == 0
 
 
 @pytest.mark.parametrize(
