@@ -98,7 +98,7 @@ static bool refuse_colour(struct text colour, struct error *error)
         guess_offer(&guess, maps[i].name, strlen(maps[i].name));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         guess_offer(&guess, names[i].name, strlen(names[i].name));
-    const bool near = guess.word && guess.distance <= ONE_EDIT;
+    const bool near = guess.word != NULL;
     return fail(error, ERROR_BAD_PARAMETER,
                 "colors: \"%.*s\" is not a colour%s%s. Give a map (viridis, magma, inferno, "
                 "plasma, cividis, turbo, twilight or coolwarm), or CSS names or hex stops such as "
