@@ -9,7 +9,9 @@
 #ifndef RADIAL_OPS_H
 #define RADIAL_OPS_H
 
+#include "radial/disc.h"
 #include "radial/maths.h"
+#include "radial/optics.h"
 #include "radial/sample.h"
 
 /* clang-format off */
@@ -17,11 +19,15 @@
 #define INPUT_OPS(OP) \
     OP(X,           0, OFFSET,   0.5, INLINED, sample->dx * scene->x.pitch) \
     OP(Y,           0, OFFSET,   0.5, INLINED, sample->dy * scene->y.pitch) \
+    OP(ABS_X,       0, DISTANCE, 0.5, INLINED, fabs(sample->dx * scene->x.pitch)) \
+    OP(ABS_Y,       0, DISTANCE, 0.5, INLINED, fabs(sample->dy * scene->y.pitch)) \
     OP(R2,          0, DISTANCE, 0.5, INLINED, squared_distance(scene, sample->dx, sample->dy)) \
     OP(PIXELS2,     0, DISTANCE, 0.5, INLINED, sample->dx * sample->dx + sample->dy * sample->dy) \
     OP(T,           0, JOB,      0.5, INLINED, scene->t)
 
-/* Operations that are written as symbols, or that only the compiler makes. */
+/* Operations that are written as symbols, or that the compiler makes of a call that it has checked.
+ * An operand that is cast to int is a whole constant. Only DISC reads ABS_X and ABS_Y, and it treats
+ * them alike. The cost of a polynomial is that of one stage of its recurrence. */
 #define OPERATOR_OPS(OP) \
     OP(COPY,        1, OPERANDS, 0.5, INLINED, a) \
     OP(NEGATE,      1, OPERANDS, 0.5, INLINED, -a) \
@@ -36,7 +42,12 @@
     OP(UNEQUAL,     2, OPERANDS, 0.5, INLINED, truth(a != b)) \
     OP(AND,         2, OPERANDS, 0.5, INLINED, truth(a != 0) * truth(b != 0)) \
     OP(OR,          2, OPERANDS, 0.5, INLINED, truth(truth(a != 0) + truth(b != 0) != 0)) \
-    OP(POWER_WHOLE, 2, OPERANDS, 2,   INLINED, power_whole(a, (int)b)) /* b is a whole constant in -64..64 */
+    OP(POWER_WHOLE, 2, OPERANDS, 2,   INLINED, power_whole(a, (int)b)) \
+    OP(JN,          2, OPERANDS, 400, CALLED,  bessel_n((int)a, b)) \
+    OP(LAGUERRE,    3, OPERANDS, 1,   CALLED,  laguerre((int)a, b, c)) \
+    OP(ZERNIKE,     3, OPERANDS, 1,   CALLED,  zernike((int)a, b, c)) \
+    OP(DISC,        3, JOB,      2,   CALLED,  disc_share(cell_of(scene), a, b, c)) \
+    OP(TABLE,       1, JOB,      6,   CALLED,  table_at(&scene->table, a))
 
 /* Operations that are called by name, with their usage and help. The name is the usage up to its
  * bracket. */
@@ -78,12 +89,10 @@
     OP(GAMMA,       1, OPERANDS, 50,  CALLED,  tgamma(a),            "gamma(v)",          "gamma function") \
     OP(J0,          1, OPERANDS, 8,   CALLED,  j0(a),                "j0(v)",             "Bessel function of order 0") \
     OP(J1,          1, OPERANDS, 8,   CALLED,  j1(a),                "j1(v)",             "Bessel function of order 1") \
-    OP(JN,          2, OPERANDS, 400, CALLED,  bessel_n((int)a, b),  "jn(n,v)",           "Bessel function of a constant order n, 0 to 64") \
     OP(SINC,        1, OPERANDS, 4,   CALLED,  sinc(a),              "sinc(v)",           "sin(pi*v)/(pi*v), 1 at 0") \
     OP(JINC,        1, OPERANDS, 8,   CALLED,  jinc(a),              "jinc(v)",           "2*j1(v)/v, 1 at 0; its square is the Airy pattern") \
     OP(SRGB,        1, OPERANDS, 8,   CALLED,  srgb(a),              "srgb(v)",           "encodes linear light as sRGB") \
-    OP(IF,          3, OPERANDS, 0.5, INLINED, a != 0 ? b : c,       "if(c,a,b)",         "a where c is not 0, else b") \
-    OP(TABLE,       1, JOB,      6,   CALLED,  table_at(&scene->table, a), "table(v)",          "the uploaded table, interpolated at v")
+    OP(IF,          3, OPERANDS, 0.5, INLINED, a != 0 ? b : c,       "if(c,a,b)",         "a where c is not 0, else b")
 
 /* clang-format on */
 

@@ -2,8 +2,9 @@
  *
  * Each step reads up to three operands and leaves a result. The next step can read that as
  * OPERAND_LAST, which costs no memory access on a GPU; a result that a later step needs is also
- * kept in a slot. A step may keep its result in a slot that it reads. The last step's result is the
- * formula's value, so a tape is never empty: a constant formula is one OP_COPY. */
+ * kept in a slot. A step may keep its result in a slot that it reads. The formula's values are
+ * operands that are read after the last step. A single one is always OPERAND_LAST, so a tape is
+ * never empty: a constant formula is one OP_COPY. */
 #ifndef RADIAL_TAPE_H
 #define RADIAL_TAPE_H
 
@@ -11,6 +12,7 @@
 
 enum {
     TAPE_MAX_SLOTS = 128,
+    TAPE_MAX_RESULTS = 4,
     /* The longest formula, of 4,096 bytes, needs fewer than these. */
     TAPE_MAX_STEPS = 4352,
     TAPE_MAX_CONSTANTS = 2304,
@@ -37,9 +39,11 @@ struct step {
 
 struct tape {
     uint32_t step_count, constant_count;
-    uint32_t slot_count; /* the steps use only the slots below this */
-    uint32_t reads;      /* the union of the steps' enum reads */
-    double cost_ns;      /* the sum of their costs */
+    uint32_t slot_count;   /* the steps use only the slots below this */
+    uint32_t reads;        /* the union of the steps' enum reads */
+    double cost_ns;        /* the sum of their costs */
+    uint32_t result_count; /* 1, or the 3 or 4 channels of rgb() or rgba() */
+    uint16_t results[TAPE_MAX_RESULTS];
     struct step steps[TAPE_MAX_STEPS];
     double constants[TAPE_MAX_CONSTANTS];
 };

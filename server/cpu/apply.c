@@ -1,5 +1,6 @@
 #include "cpu/apply.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 #include "base/simd.h"
@@ -73,6 +74,72 @@ static bool apply_quick_modulo(const struct operands in)
     return true;
 }
 
+/* The stages of laguerre(), each over the batch. */
+VECTORISED
+static void apply_laguerre(const struct operands in, double *current)
+{
+    const int degree = (int)in.a[0];
+    alignas(64) double previous[BATCH];
+    FOR_EACH (i, in.count) {
+        current[i] = laguerre_first(in.b[i], in.c[i]);
+        previous[i] = 0;
+    }
+    for (int k = 0; k < degree; k++)
+        FOR_EACH (i, in.count) {
+            const double next = laguerre_next(k, in.b[i], in.c[i], current[i], previous[i]);
+            previous[i] = current[i];
+            current[i] = next;
+        }
+    memcpy(in.out, current, in.count * sizeof *current);
+}
+
+/* The stages of zernike(), each over the batch. */
+VECTORISED
+static void apply_zernike(const struct operands in, double *real)
+{
+    const struct zernike_term term = zernike_term_at((int)in.a[0]);
+    const double *const x = in.b, *const y = in.c;
+    const double beta = term.frequency;
+    alignas(64) double previous[BATCH];
+    alignas(64) double imaginary[BATCH];
+    FOR_EACH (i, in.count) {
+        real[i] = previous[i] = 1;
+        imaginary[i] = 0;
+    }
+    if (term.degree > 0)
+        FOR_EACH (i, in.count)
+            real[i] = jacobi_first(beta, x[i] * x[i] + y[i] * y[i]);
+    for (int k = 2; k <= term.degree; k++)
+        FOR_EACH (i, in.count) {
+            const double next =
+                jacobi_next(k, beta, x[i] * x[i] + y[i] * y[i], real[i], previous[i]);
+            previous[i] = real[i];
+            real[i] = next;
+        }
+    for (int k = 0; k < term.frequency; k++)
+        FOR_EACH (i, in.count)
+            multiply_complex(&real[i], &imaginary[i], x[i], y[i]);
+    memcpy(in.out, term.is_sine ? imaginary : real, in.count * sizeof *real);
+}
+
+/* The circle crosses few pixels, and only those take the scalar code. */
+VECTORISED
+static void apply_disc(const struct operands in, const struct cell cell, double *share)
+{
+    FOR_EACH (i, in.count)
+        share[i] = disc_share_if_whole(cell, in.a[i], in.b[i], in.c[i]);
+    int64_t crossed = 0;
+    for (size_t i = 0; i < in.count; i++)
+        crossed += share[i] == DISC_CROSSES_CELL;
+    for (size_t i = 0; crossed > 0; i++) {
+        if (share[i] == DISC_CROSSES_CELL) {
+            share[i] = disc_share_of_crossed(cell, in.a[i], in.b[i], in.c[i]);
+            crossed--;
+        }
+    }
+    memcpy(in.out, share, in.count * sizeof *share);
+}
+
 VECTORISED
 static void apply_bessel(enum op op, const struct operands in, const struct bessel *bessel,
                          double *j)
@@ -92,6 +159,12 @@ void apply_op(enum op op, const struct operands in, const struct scene *scene,
         apply_exp(in, spare);
     else if (op == OP_POWER_WHOLE)
         apply_power_whole(in, spare);
+    else if (op == OP_LAGUERRE)
+        apply_laguerre(in, spare);
+    else if (op == OP_ZERNIKE)
+        apply_zernike(in, spare);
+    else if (op == OP_DISC)
+        apply_disc(in, cell_of(scene), spare);
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
         apply_bessel(op, in, bessel, spare);
     else if (op != OP_MOD || !apply_quick_modulo(in))

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formula/parser.h"
+#include "formula/statements.h"
 
 /* A byte of text adds at most two nodes and one step, and a constant needs a separator. The
  * built-in names together add a few more. */
-enum { SPARE_NODES = 24 };
+enum { SPARE_NODES = 48 };
 _Static_assert(FORMULA_MAX_BYTES + SPARE_NODES <= TAPE_MAX_STEPS, "a formula's steps fit");
 _Static_assert(FORMULA_MAX_BYTES / 2 + SPARE_NODES <= TAPE_MAX_CONSTANTS, "its constants fit");
 
@@ -26,7 +26,7 @@ static const char *const spellings[TOKEN_KINDS] = {
 static bool parser_start(struct parser *parser, const char *text, size_t bytes)
 {
     if (bytes > FORMULA_MAX_BYTES)
-        return fail(parser->error, ERROR_TOO_LARGE,
+        return fail(parser->context.error, ERROR_TOO_LARGE,
                     "The formula has %zu bytes, and the limit is %d. Give repeated parts a name, "
                     "or send measured values as a table.",
                     bytes, FORMULA_MAX_BYTES);
@@ -34,11 +34,12 @@ static bool parser_start(struct parser *parser, const char *text, size_t bytes)
     parser->tokens = parser->next = malloc((bytes + 1) * sizeof *parser->tokens);
     parser->names.definitions = malloc((bytes / 4 + 1) * sizeof *parser->names.definitions);
     if (parser->tokens == NULL || parser->names.definitions == NULL ||
-        !graph_init(&parser->graph, 2 * bytes + SPARE_NODES))
-        return fail_out_of_memory(parser->error);
+        !graph_init(&parser->context.graph, 2 * bytes + SPARE_NODES))
+        return fail_out_of_memory(parser->context.error);
 
     struct lexer lexer = {text, text + bytes, .column = 1};
-    for (struct token *token = parser->tokens; lexer_next(&lexer, token, parser->error); token++) {
+    for (struct token *token = parser->tokens; lexer_next(&lexer, token, parser->context.error);
+         token++) {
         if (token->kind == TOKEN_END)
             return parse_definitions(parser);
     }
@@ -49,37 +50,38 @@ static void parser_free(struct parser *parser)
 {
     free(parser->tokens);
     free(parser->names.definitions);
-    graph_free(&parser->graph);
+    graph_free(&parser->context.graph);
 }
 
 static bool parse_formula(struct parser *parser, const char *text, size_t bytes,
-                          struct value *result)
+                          struct results *results)
 {
-    return parser_start(parser, text, bytes) && parse_expression(parser, result) &&
-           parse_end(parser);
+    return parser_start(parser, text, bytes) && parse_results(parser, results) && parse_end(parser);
 }
 
 bool formula_compile(const char *text, size_t bytes, const struct formula_scope *scope,
                      struct tape *tape, struct formula_facts *facts, struct error *error)
 {
-    struct parser parser = {.names.scope = scope, .error = error};
-    struct value result;
-    const bool compiled = parse_formula(&parser, text, bytes, &result) &&
-                          graph_schedule(&parser.graph, result.node, tape, error);
-    *facts = parser.facts;
+    struct parser parser = {.context = {scope, .error = error}};
+    struct results results;
+    const bool compiled = parse_formula(&parser, text, bytes, &results) &&
+                          graph_schedule(&parser.context.graph, &results, tape, error);
+    *facts = parser.context.facts;
     parser_free(&parser);
     return compiled;
 }
 
 static void echo_token(const struct token *token, FILE *stream)
 {
+    if (token->implies_semicolon)
+        fputs(spellings[TOKEN_SEMICOLON], stream);
     for (int i = 0; i < token->opens; i++)
         fputc('(', stream);
     if (token->is_sign)
         fputc(spellings[token->kind][1], stream);
     else if (spellings[token->kind] != NULL)
         fputs(spellings[token->kind], stream);
-    else if (!token->is_grouping)
+    else if (!token->is_omitted)
         fwrite(token->text, 1, token->bytes, stream);
     for (int i = 0; i < token->closes; i++)
         fputc(')', stream);
@@ -107,10 +109,10 @@ static char *echo_tokens(const struct token *token, struct error *error)
 char *formula_echo(const char *text, size_t bytes, const struct formula_scope *scope,
                    struct error *error)
 {
-    struct parser parser = {.names.scope = scope, .error = error};
-    struct value result;
+    struct parser parser = {.context = {scope, .error = error}};
+    struct results results;
     char *const echo =
-        parse_formula(&parser, text, bytes, &result) ? echo_tokens(parser.tokens, error) : NULL;
+        parse_formula(&parser, text, bytes, &results) ? echo_tokens(parser.tokens, error) : NULL;
     parser_free(&parser);
     return echo;
 }
@@ -123,7 +125,7 @@ static bool parse_numbers(struct parser *parser, struct formula_numbers *numbers
         if (!parse_expression(parser, &value))
             return false;
         if (numbers->count < COUNT_OF(numbers->values))
-            numbers->values[numbers->count] = parser->graph.nodes[value.node].value;
+            numbers->values[numbers->count] = parser->context.graph.nodes[value.node].value;
         numbers->count++;
     } while (parser_accept(parser, TOKEN_COMMA));
     return parse_end(parser);
@@ -132,7 +134,7 @@ static bool parse_numbers(struct parser *parser, struct formula_numbers *numbers
 bool formula_constants(const char *text, size_t bytes, const struct formula_scope *scope,
                        struct formula_numbers *numbers, struct error *error)
 {
-    struct parser parser = {.names = {scope, .constants_only = true}, .error = error};
+    struct parser parser = {.context = {scope, .constants_only = true, .error = error}};
     const bool read = parser_start(&parser, text, bytes) && parse_numbers(&parser, numbers);
     parser_free(&parser);
     return read;

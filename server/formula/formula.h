@@ -19,7 +19,7 @@ char *formula_echo(const char *text, size_t bytes, const struct formula_scope *s
 
 struct formula_numbers {
     uint32_t count; /* of all that were written, which may be more than `values` holds */
-    double values[2];
+    double values[4];
 };
 
 /* Evaluates constant expressions that commas separate. A value may be infinite or NaN. */

@@ -43,8 +43,14 @@ static inline bool graph_is_constant(const struct graph *graph, node_id node)
 /* Whether `node` is a constant whole number from `low` to `high`. */
 bool graph_is_whole(const struct graph *graph, node_id node, int low, int high);
 
-/* Writes the steps that `result` needs. Fails if they would keep too many values at once. */
-bool graph_schedule(const struct graph *graph, node_id result, struct tape *tape,
+/* What a formula gives: one value, or one for each channel. */
+struct results {
+    uint32_t count;
+    node_id nodes[TAPE_MAX_RESULTS];
+};
+
+/* Writes the steps that the results need. Fails if they would keep too many values at once. */
+bool graph_schedule(const struct graph *graph, const struct results *results, struct tape *tape,
                     struct error *error);
 
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spelling.h"
+#include "formula/characters.h"
 #include "formula/scope.h"
 
 /* A symbol comes before the shorter ones that it starts with. */
@@ -13,35 +15,24 @@ static const struct symbol {
     const char *text;
     enum token_kind kind;
 } symbols[] = {
-    {"(", TOKEN_OPEN},       {")", TOKEN_CLOSE},          {"**", TOKEN_POWER},
-    {"*", TOKEN_TIMES},      {"/", TOKEN_DIVIDE},         {"+", TOKEN_PLUS},
-    {"-", TOKEN_MINUS},      {"^", TOKEN_POWER},          {",", TOKEN_COMMA},
-    {";", TOKEN_SEMICOLON},  {"<=", TOKEN_LESS_EQUAL},    {"<", TOKEN_LESS},
-    {"==", TOKEN_EQUAL},     {">=", TOKEN_GREATER_EQUAL}, {">", TOKEN_GREATER},
-    {"=", TOKEN_DEFINE},     {"!=", TOKEN_UNEQUAL},       {"!", TOKEN_NOT},
-    {"?", TOKEN_QUESTION},   {":", TOKEN_COLON},          {"||", TOKEN_OR},
-    {"&&", TOKEN_AND},       {"−", TOKEN_MINUS},          {"–", TOKEN_MINUS},
-    {"×", TOKEN_TIMES},      {"·", TOKEN_TIMES},          {"≥", TOKEN_GREATER_EQUAL},
-    {"≤", TOKEN_LESS_EQUAL}, {"²", TOKEN_SQUARED},        {"³", TOKEN_CUBED},
-};
-
-/* What to write in place of a character that the language lacks. */
-static const struct {
-    const char *characters, *advice;
-} unsupported[] = {
-    {"%", "Write mod(a,b) for a remainder; as an operator, a URL would swallow r%20."},
-    {"&", "Write and, or && outside a URL."},
-    {"|", "Write abs(v) for a magnitude, and or between conditions."},
-    {"[]{}", "Use round brackets to group, and none around a list."},
-    {".", "A point belongs in a number, and a function needs no prefix: write exp(v)."},
-    {"\"'`‘’“”", "Leave the quotes out."},
-    {"÷⁄∕", "Write / to divide."},
-    {"∗⋅∙•", "Write * to multiply."},
-    {"—‐‑", "Write - to subtract."},
-    {"√", "Write sqrt(v)."},
-    {"≠", "Write != to compare."},
-    {"°", "Angles are in radians: write 30*pi/180."},
-    {"⁰¹⁴⁵⁶⁷⁸⁹⁻", "Write a power as r^4 or r^-2."},
+    {"(", TOKEN_OPEN},          {")", TOKEN_CLOSE},
+    {"**", TOKEN_POWER},        {"*", TOKEN_TIMES},
+    {"/", TOKEN_DIVIDE},        {"+", TOKEN_PLUS},
+    {"-", TOKEN_MINUS},         {"^", TOKEN_POWER},
+    {",", TOKEN_COMMA},         {";", TOKEN_SEMICOLON},
+    {"<=", TOKEN_LESS_EQUAL},   {"<", TOKEN_LESS},
+    {"==", TOKEN_EQUAL},        {">=", TOKEN_GREATER_EQUAL},
+    {">", TOKEN_GREATER},       {"=", TOKEN_DEFINE},
+    {"!=", TOKEN_UNEQUAL},      {"!", TOKEN_NOT},
+    {"?", TOKEN_QUESTION},      {":", TOKEN_COLON},
+    {"||", TOKEN_OR},           {"&&", TOKEN_AND},
+    {"−", TOKEN_MINUS},         {"–", TOKEN_MINUS},
+    {"×", TOKEN_TIMES},         {"·", TOKEN_TIMES},
+    {"≥", TOKEN_GREATER_EQUAL}, {"≤", TOKEN_LESS_EQUAL},
+    {"²", TOKEN_SQUARED},       {"³", TOKEN_CUBED},
+    {".*", TOKEN_TIMES},        {"./", TOKEN_DIVIDE},
+    {".^", TOKEN_POWER},        {"~=", TOKEN_UNEQUAL},
+    {"~", TOKEN_NOT},
 };
 
 /* Line breaks, so that a formula can come from a file; the last three are no-break spaces. */
@@ -63,6 +54,13 @@ static bool is_letter(uint32_t code)
 static bool continues_name(uint32_t code)
 {
     return is_letter(code) || (code >= '0' && code <= '9');
+}
+
+/* A header may be in any script, but the blocks of punctuation and symbols hold operators. */
+static bool continues_header(uint32_t code)
+{
+    const bool is_symbol = code == 0xd7 || code == 0xf7 || (code >= 0x2000 && code < 0x3040);
+    return continues_name(code) || (code >= 0xc0 && !is_symbol);
 }
 
 static const char *skip_while(bool (*test)(uint32_t), const char *at, const char *end)
@@ -131,7 +129,13 @@ static bool take(struct lexer *lexer, const char *to, enum token_kind kind, stru
 
 static bool take_word(struct lexer *lexer, struct token *token)
 {
-    take(lexer, skip_while(continues_name, lexer->at, lexer->end), TOKEN_NAME, token);
+    const size_t prefix = strlen(POINT_COLUMN_PREFIX);
+    const bool is_column = (size_t)(lexer->end - lexer->at) > prefix &&
+                           memcmp(lexer->at, POINT_COLUMN_PREFIX, prefix) == 0 &&
+                           continues_header(character_at(lexer->at + prefix, lexer->end).code);
+    const char *const end = is_column ? skip_while(continues_header, lexer->at + prefix, lexer->end)
+                                      : skip_while(continues_name, lexer->at, lexer->end);
+    take(lexer, end, TOKEN_NAME, token);
     if (token_is(token, "and")) {
         token->kind = TOKEN_AND;
     } else if (token_is(token, "or")) {
@@ -143,32 +147,24 @@ static bool take_word(struct lexer *lexer, struct token *token)
     return true;
 }
 
-static bool refuse_character(const struct token *token, struct character character,
-                             struct error *error)
+/* Found here, or an odd character in a comment's text would be refused first. */
+static bool check_not_comment(const struct lexer *lexer, struct error *error)
 {
-    if (character.bytes == 0)
-        return refuse(error, token, "The byte 0x%02X is not UTF-8. Send the formula as UTF-8.",
-                      (unsigned char)token->text[0]);
-    if (character.code < ' ' || (character.code >= 0x7f && character.code < 0xa0))
-        return refuse(error, token,
-                      "U+%04X is a control character. Remove it; if it came of a %% in a URL, "
-                      "write mod(a,b).",
-                      character.code);
-
-    const char *advice = "Remove it, or write it with + - * / ^ and functions.";
-    for (size_t i = 0; i < COUNT_OF(unsupported); i++) {
-        const char *const known = unsupported[i].characters;
-        if (memmem(known, strlen(known), token->text, character.bytes) != NULL)
-            advice = unsupported[i].advice;
-    }
-    return refuse(error, token, "\"%.*s\" (U+%04X) has no meaning in a formula. %s",
-                  (int)character.bytes, token->text, character.code, advice);
+    if (lexer->at[-1] != '/' || lexer->at == lexer->end || (*lexer->at != '/' && *lexer->at != '*'))
+        return true;
+    return refuse(error, &(struct token){.column = lexer->column},
+                  "A number, a name or ( is missing before \"%c\". Leave out comments, and write "
+                  "floor(a/b) for Python's a//b.",
+                  *lexer->at);
 }
 
 bool lexer_next(struct lexer *lexer, struct token *token, struct error *error)
 {
-    advance(lexer, skip_while(is_space, lexer->at, lexer->end));
+    const char *const gap = lexer->at;
+    advance(lexer, skip_while(is_space, gap, lexer->end));
     *token = (struct token){.kind = TOKEN_END, .text = lexer->at, .column = lexer->column};
+    for (const char *at = gap; at < lexer->at; at++)
+        token->starts_line |= *at == '\n' || *at == '\r';
     if (lexer->at == lexer->end)
         return true;
 
@@ -180,8 +176,11 @@ bool lexer_next(struct lexer *lexer, struct token *token, struct error *error)
         return take(lexer, after_number, TOKEN_NUMBER, token);
     const struct symbol *const symbol = symbol_at(lexer->at, lexer->end);
     if (symbol != NULL)
-        return take(lexer, lexer->at + strlen(symbol->text), symbol->kind, token);
-    return refuse_character(token, first, error);
+        return take(lexer, lexer->at + strlen(symbol->text), symbol->kind, token) &&
+               check_not_comment(lexer, error);
+    refuse_character(first, lexer->at, error);
+    error->column = token->column;
+    return false;
 }
 
 double token_number(const struct token *token)
@@ -202,6 +201,27 @@ double token_number(const struct token *token)
 bool token_is(const struct token *token, const char *text)
 {
     return strlen(text) == token->bytes && memcmp(token->text, text, token->bytes) == 0;
+}
+
+bool token_is_digits(const struct token *token)
+{
+    return skip_digits(token->text, token->text + token->bytes) == token->text + token->bytes;
+}
+
+bool token_touches(const struct token *token, const struct token *next)
+{
+    return token->text + token->bytes == next->text;
+}
+
+bool token_declares(const struct token *token)
+{
+    return is_one_of(token->text, token->bytes,
+                     "float double half real const static let var auto lowp mediump highp");
+}
+
+bool token_is_point_column(const struct token *token)
+{
+    return token->kind == TOKEN_NAME && memchr(token->text, '.', token->bytes) != NULL;
 }
 
 bool token_starts_operand(const struct token *token)

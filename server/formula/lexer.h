@@ -39,11 +39,13 @@ struct token {
     enum token_kind kind;
     const char *text; /* in the formula; but `π` and `θ` become "pi" and "theta" */
     uint32_t bytes, column;
+    bool starts_line; /* a line break comes before it */
 
     /* The parser records the grouping here, for formula_echo(). */
     uint16_t opens, closes; /* how many operations start, and end, with this token */
     bool is_sign;
-    bool is_grouping; /* a bracket that belongs to no call */
+    bool implies_semicolon; /* the line break before it ends a definition */
+    bool is_omitted;        /* a bracket that belongs to no call, or syntax of another language */
 };
 
 #define QUOTED_TOKEN(token) QUOTED((token)->text, (token)->bytes)
@@ -60,7 +62,18 @@ bool lexer_next(struct lexer *lexer, struct token *token, struct error *error);
 double token_number(const struct token *token);
 
 bool token_is(const struct token *token, const char *text);
+bool token_is_digits(const struct token *token);
 bool token_starts_operand(const struct token *token);
+
+/* Whether no space lies between a token and the next. */
+bool token_touches(const struct token *token, const struct token *next);
+
+/* Whether it is a word such as `float`, with which other languages start a definition. */
+bool token_declares(const struct token *token);
+
+/* Such a TOKEN_NAME is this prefix, then a header or a number. */
+#define POINT_COLUMN_PREFIX "point."
+bool token_is_point_column(const struct token *token);
 
 /* Fills `error` with ERROR_BAD_FORMULA at the token's column. Returns false. */
 bool refuse(struct error *error, const struct token *token, const char *format, ...)

@@ -2,14 +2,8 @@
 #ifndef SERVER_FORMULA_NAMES_H
 #define SERVER_FORMULA_NAMES_H
 
-#include "formula/graph.h"
+#include "formula/context.h"
 #include "formula/lexer.h"
-#include "formula/scope.h"
-
-struct value {
-    node_id node;
-    bool is_radius; /* the built-in r, whose square takes no root */
-};
 
 struct definition {
     const struct token *name;
@@ -18,31 +12,19 @@ struct definition {
 };
 
 struct names {
-    const struct formula_scope *scope;
-    bool constants_only; /* the formula has no pixel */
     struct definition *definitions;
-    uint32_t definition_count;
+    uint32_t count;
 };
 
-struct function {
-    enum op op;
-    int arity;
-    struct formula_term term;
-};
+/* The latest definition of that name, or NULL. */
+struct definition *definition_named(const struct names *names, const struct token *name);
 
-/* The built-in name or function at `index`, for help. Past the last it is NULL. */
-const struct formula_term *built_in_term(size_t index);
-const struct formula_term *function_term(size_t index);
+/* Whether the name is defined or built in. That hides any function of the same name. */
+bool names_is_value(const struct names *names, const struct token *name);
 
-/* The built-in function of that name, or NULL. */
-const struct function *function_named(const struct token *name);
-
-/* For a name that a bracket follows. Succeeds with a NULL function if the name is a value. */
-bool names_find_function(const struct names *names, const struct token *name,
-                         const struct function **function, struct error *error);
-
-bool names_find_value(struct names *names, const struct token *name, struct graph *graph,
-                      struct value *value, struct error *error);
+/* For a name that is a value. */
+bool names_value(struct names *names, struct context *context, const struct token *name,
+                 struct value *value);
 
 /* Refuses an unused definition of `x` or `y`, whose writer expects it to change `r`. */
 bool names_check_unused(const struct names *names, struct error *error);

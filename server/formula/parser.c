@@ -1,6 +1,7 @@
 #include "formula/parser.h"
 
-enum { MAX_BESSEL_ORDER = 64 };
+#include "formula/syntax_errors.h"
+#include "formula/unknown_names.h"
 
 enum precedence {
     PRECEDENCE_NONE,
@@ -46,12 +47,9 @@ bool parser_accept(struct parser *parser, enum token_kind kind)
     return found;
 }
 
-static struct value apply(struct parser *parser, enum op op, struct value a, struct value b,
-                          struct value c)
+void parser_skip(struct parser *parser)
 {
-    if (op == OP_POW && a.is_radius && graph_is_whole(&parser->graph, b.node, 2, 2))
-        return (struct value){graph_input(&parser->graph, OP_R2)};
-    return (struct value){graph_apply(&parser->graph, op, a.node, b.node, c.node)};
+    parser->next++->is_omitted = true;
 }
 
 /* Records an operation that spans from `first` to the token just taken. */
@@ -59,7 +57,7 @@ static void record_operation(struct parser *parser, struct token *first)
 {
     first->opens++;
     parser->next[-1].closes++;
-    parser->facts.operations++;
+    parser->context.facts.operations++;
 }
 
 /* Enters the level that the token just taken opens. The cap also bounds our recursion. */
@@ -67,11 +65,11 @@ static bool enter_level(struct parser *parser)
 {
     if (++parser->depth <= FORMULA_MAX_DEPTH)
         return true;
-    fail(parser->error, ERROR_TOO_LARGE,
+    fail(parser->context.error, ERROR_TOO_LARGE,
          "Brackets, signs, powers and ?: lie more than %d levels inside one another. Give the "
          "inner parts names: a=...; b=...;",
          FORMULA_MAX_DEPTH);
-    parser->error->column = parser->next[-1].column;
+    parser->context.error->column = parser->next[-1].column;
     return false;
 }
 
@@ -86,130 +84,87 @@ static bool parse_nested(struct parser *parser, struct value *value)
     return enter_level(parser) && parse_expression(parser, value) && leave_level(parser);
 }
 
-static bool refuse_missing_operand(const struct parser *parser)
-{
-    const struct token *const found = parser->next;
-    if (binary_operators[found->kind].left == PRECEDENCE_COMPARE || found->kind == TOKEN_DEFINE)
-        return refuse(
-            parser->error, found,
-            "An operand is missing before \"%.*s\". The comparisons are < <= > >= == and !=.",
-            QUOTED_TOKEN(found));
-    if (found->kind != TOKEN_END)
-        return refuse(parser->error, found, "A number, a name or ( is missing before \"%.*s\".",
-                      QUOTED_TOKEN(found));
-    if (found == parser->tokens || found[-1].kind == TOKEN_SEMICOLON)
-        return refuse(parser->error, found,
-                      "The expression is missing. It comes last, after any definitions: "
-                      "s=40; exp(-(r/s)^2)");
-    return refuse(parser->error, found, "A number, a name or ( is missing after \"%.*s\".",
-                  QUOTED_TOKEN(found - 1));
-}
-
-static const char *advice_on_unexpected(const struct parser *parser)
-{
-    switch (parser->next->kind) {
-    case TOKEN_CLOSE:
-        return "It closes no bracket: remove it, or add a ( before it.";
-    case TOKEN_COMMA:
-        return parser->names.constants_only
-                   ? "Leave out the brackets around the list."
-                   : "Commas separate a function's arguments. Write decimals with a point: 0.5";
-    case TOKEN_DEFINE:
-        return "Write == to compare. A definition is one name, = and a value, then ;";
-    case TOKEN_COLON:
-        return "It belongs in a choice: c ? a : b";
-    case TOKEN_NOT:
-        return "Write != to compare, or gamma(n+1) for a factorial.";
-    default:
-        return "Write a higher power with ^, as in r^23.";
-    }
-}
-
-/* For a token that cannot follow the whole operand before it. */
-static bool refuse_unexpected(const struct parser *parser)
-{
-    const struct token *const found = parser->next;
-    if (!token_starts_operand(found))
-        return refuse(parser->error, found, "\"%.*s\" cannot stand here. %s", QUOTED_TOKEN(found),
-                      advice_on_unexpected(parser));
-    if (found->kind == TOKEN_NAME && found[1].kind == TOKEN_DEFINE)
-        return refuse(parser->error, found, "A ; is missing before the definition of \"%.*s\".",
-                      QUOTED_TOKEN(found));
-    if (equals_ignoring_case(found->text, found->bytes, "and") ||
-        equals_ignoring_case(found->text, found->bytes, "or"))
-        return refuse(parser->error, found, "Write \"%.*s\" in lower case.", QUOTED_TOKEN(found));
-    return refuse(parser->error, found,
-                  "An operator is missing between \"%.*s\" and \"%.*s\". Nothing is multiplied "
-                  "silently: write 2*r, not 2r.",
-                  QUOTED_TOKEN(found - 1), QUOTED_TOKEN(found));
-}
-
 static bool close_bracket(struct parser *parser, const struct token *open)
 {
-    if (parser_accept(parser, TOKEN_CLOSE))
-        return true;
-    if (parser->next->kind == TOKEN_END || parser->next->kind == TOKEN_SEMICOLON)
-        return refuse(parser->error, open, "This ( is never closed. Add a ) where its part ends.");
-    return refuse_unexpected(parser);
+    return parser_accept(parser, TOKEN_CLOSE) ||
+           refuse_unclosed(&parser->context, open, parser->next);
 }
 
-static bool parse_call(struct parser *parser, const struct function *function, struct value *value)
+bool parse_call(struct parser *parser, struct call *call)
 {
-    const struct token *const open = parser->next++;
-    const bool is_variadic = function->op == OP_MIN || function->op == OP_MAX;
-    struct value arguments[3] = {no_value, no_value, no_value};
-    int count = 0;
-    for (bool more = parser->next->kind != TOKEN_CLOSE; more; count++) {
-        if (is_variadic && count == 2)
-            arguments[0] = apply(parser, function->op, arguments[0], arguments[--count], no_value);
-        if (!parse_nested(parser, &arguments[MIN(count, 2)]))
+    *call = (struct call){.name = parser->next};
+    parser->next += 2;
+    const enum op op = function_named(call->name)->op;
+    struct value *const arguments = call->arguments;
+    for (bool more = parser->next->kind != TOKEN_CLOSE; more; call->count++) {
+        /* These take any number of arguments, two at a time. */
+        if ((op == OP_MIN || op == OP_MAX) && call->count == 2)
+            arguments[0] =
+                apply(&parser->context, op, arguments[0], arguments[--call->count], no_value);
+        const int index = MIN(call->count, MAX_ARGUMENTS - 1);
+        call->starts[index] = parser->next;
+        if (!parse_nested(parser, &arguments[index]))
             return false;
         more = parser_accept(parser, TOKEN_COMMA);
     }
-    if (!close_bracket(parser, open))
-        return false;
+    return close_bracket(parser, call->name + 1);
+}
 
-    if (count != function->arity)
-        return refuse(parser->error, open - 1, "\"%.*s\" takes %d%s argument%s, not %d. Write %s.",
-                      QUOTED_TOKEN(open - 1), function->arity, is_variadic ? " or more" : "",
-                      function->arity == 1 ? "" : "s", count, function->term.usage);
-    if (function->op == OP_JN &&
-        !graph_is_whole(&parser->graph, arguments[0].node, 0, MAX_BESSEL_ORDER))
-        return refuse(parser->error, open + 1,
-                      "The order of jn must be a constant whole number from 0 to %d: jn(2,r)",
-                      MAX_BESSEL_ORDER);
-    parser->facts.operations++;
-    parser->facts.uses_table |= function->op == OP_TABLE;
-    *value = apply(parser, function->op, arguments[0], arguments[1], arguments[2]);
-    return true;
+/* The f of a shader's 1.0f. After a whole number, or where it is defined, it may be a factor. */
+static bool is_at_float_suffix(const struct parser *parser)
+{
+    const struct token *const number = parser->next - 1;
+    return (token_is(parser->next, "f") || token_is(parser->next, "F")) &&
+           token_touches(number, parser->next) && !token_is_digits(number) &&
+           !names_is_value(&parser->names, parser->next);
+}
+
+static bool parse_number(struct parser *parser, struct value *value)
+{
+    const struct token *const token = parser->next++;
+    const double number = token_number(token);
+    if (is_at_float_suffix(parser))
+        parser_skip(parser);
+    *value = (struct value){graph_constant(&parser->context.graph, number)};
+    return is_finite(number) ||
+           refuse(parser->context.error, token, "%.*s is too large: numbers end at about 1.8e308.",
+                  QUOTED_TOKEN(token));
+}
+
+static bool parse_name(struct parser *parser, struct value *value)
+{
+    const struct token *const name = parser->next;
+    if (names_is_value(&parser->names, name)) {
+        parser->next++;
+        /* A spreadsheet's PI(). */
+        if (name[1].kind == TOKEN_OPEN && name[2].kind == TOKEN_CLOSE &&
+            equals_ignoring_case(name->text, name->bytes, "pi")) {
+            parser_skip(parser);
+            parser_skip(parser);
+        }
+        return names_value(&parser->names, &parser->context, name, value);
+    }
+    if (name[1].kind != TOKEN_OPEN)
+        return refuse_unknown_value(&parser->context, &parser->names, name);
+    if (function_named(name) == NULL)
+        return refuse_unknown_function(&parser->context, name);
+    struct call call;
+    return parse_call(parser, &call) && function_call(&parser->context, &call, value);
 }
 
 static bool parse_atom(struct parser *parser, struct value *value)
 {
     struct token *const token = parser->next;
-    if (parser_accept(parser, TOKEN_NUMBER)) {
-        const double number = token_number(token);
-        *value = (struct value){graph_constant(&parser->graph, number)};
-        return is_finite(number) ||
-               refuse(parser->error, token, "%.*s is too large: numbers end at about 1.8e308.",
-                      QUOTED_TOKEN(token));
-    }
-    if (parser_accept(parser, TOKEN_OPEN)) {
-        if (!parse_nested(parser, value) || !close_bracket(parser, token))
-            return false;
-        token->is_grouping = parser->next[-1].is_grouping = true;
-        return true;
-    }
-    if (!parser_accept(parser, TOKEN_NAME))
-        return refuse_missing_operand(parser);
-
-    const struct function *function = NULL;
-    if (parser->next->kind == TOKEN_OPEN &&
-        !names_find_function(&parser->names, token, &function, parser->error))
+    if (token->kind == TOKEN_NUMBER)
+        return parse_number(parser, value);
+    if (token->kind == TOKEN_NAME)
+        return parse_name(parser, value);
+    if (!parser_accept(parser, TOKEN_OPEN))
+        return refuse_missing_operand(&parser->context, parser->tokens, token);
+    if (!parse_nested(parser, value) || !close_bracket(parser, token))
         return false;
-    return function != NULL
-               ? parse_call(parser, function, value)
-               : names_find_value(&parser->names, token, &parser->graph, value, parser->error);
+    token->is_omitted = parser->next[-1].is_omitted = true;
+    return true;
 }
 
 /* An atom with any signs before it, or a superscript 2 or 3 after it. */
@@ -222,8 +177,8 @@ static bool parse_operand(struct parser *parser, struct value *value)
               leave_level(parser)))
             return false;
         if (first->kind != TOKEN_PLUS)
-            *value = apply(parser, first->kind == TOKEN_NOT ? OP_NOT : OP_NEGATE, *value, no_value,
-                           no_value);
+            *value = apply(&parser->context, first->kind == TOKEN_NOT ? OP_NOT : OP_NEGATE, *value,
+                           no_value, no_value);
         first->is_sign = true;
         record_operation(parser, first);
         return true;
@@ -233,8 +188,8 @@ static bool parse_operand(struct parser *parser, struct value *value)
         return false;
     if (parser_accept(parser, TOKEN_SQUARED) || parser_accept(parser, TOKEN_CUBED)) {
         const double exponent = parser->next[-1].kind == TOKEN_SQUARED ? 2 : 3;
-        *value = apply(parser, OP_POW, *value,
-                       (struct value){graph_constant(&parser->graph, exponent)}, no_value);
+        *value = apply(&parser->context, OP_POW, *value,
+                       (struct value){graph_constant(&parser->context.graph, exponent)}, no_value);
         record_operation(parser, first);
     }
     return true;
@@ -250,8 +205,8 @@ static bool parse_binary(struct parser *parser, struct value left, struct value 
         return false;
     if (nests)
         leave_level(parser);
-    *result = binary->swaps ? apply(parser, binary->op, *right, left, no_value)
-                            : apply(parser, binary->op, left, *right, no_value);
+    *result = binary->swaps ? apply(&parser->context, binary->op, *right, left, no_value)
+                            : apply(&parser->context, binary->op, left, *right, no_value);
     return true;
 }
 
@@ -266,14 +221,14 @@ static bool parse_chain(struct parser *parser, const struct token *first, struct
 {
     while (binary_operators[parser->next->kind].left == PRECEDENCE_COMPARE) {
         if (is_equality(first) || is_equality(parser->next))
-            return refuse(parser->error, parser->next,
+            return refuse(parser->context.error, parser->next,
                           "A chain of comparisons cannot hold == or !=. Write a==b and b==c, or "
                           "add brackets.");
         struct value link;
         if (!parse_binary(parser, middle, &middle, &link))
             return false;
-        *value = apply(parser, OP_AND, *value, link, no_value);
-        parser->facts.operations++;
+        *value = apply(&parser->context, OP_AND, *value, link, no_value);
+        parser->context.facts.operations++;
     }
     return true;
 }
@@ -310,54 +265,12 @@ bool parse_expression(struct parser *parser, struct value *value)
     if (!parse_nested(parser, &yes))
         return false;
     if (token_starts_operand(parser->next))
-        return refuse_unexpected(parser);
+        return refuse_unexpected(&parser->context, parser->next);
     if (!parser_accept(parser, TOKEN_COLON))
-        return refuse(parser->error, question, "This ? has no : after it. Write c ? a : b");
+        return refuse(parser->context.error, question, "This ? has no : after it. Write c ? a : b");
     if (!parse_nested(parser, &no))
         return false;
-    *value = apply(parser, OP_IF, *value, yes, no);
+    *value = apply(&parser->context, OP_IF, *value, yes, no);
     record_operation(parser, first);
     return true;
-}
-
-/* Whether the formula starts as textbooks write it: f(r) = */
-static bool defines_a_function(const struct token *token)
-{
-    return token[0].kind == TOKEN_NAME && token[1].kind == TOKEN_OPEN &&
-           token[2].kind == TOKEN_NAME && token[3].kind == TOKEN_CLOSE &&
-           token[4].kind == TOKEN_DEFINE && function_named(token) == NULL;
-}
-
-bool parse_definitions(struct parser *parser)
-{
-    while (parser->next[0].kind == TOKEN_NAME && parser->next[1].kind == TOKEN_DEFINE) {
-        struct definition definition = {.name = parser->next};
-        parser->next += 2;
-        if (!parse_expression(parser, &definition.value))
-            return false;
-        if (parser->next->kind == TOKEN_END)
-            return refuse(parser->error, parser->next,
-                          "The formula ends with a definition. Add \"; %.*s\" to draw that, or "
-                          "write == to compare.",
-                          QUOTED_TOKEN(definition.name));
-        if (!parser_accept(parser, TOKEN_SEMICOLON))
-            return refuse_unexpected(parser);
-        parser->names.definitions[parser->names.definition_count++] = definition;
-    }
-    return !defines_a_function(parser->next) ||
-           refuse(parser->error, parser->next,
-                  "A formula cannot define a function. Write only what follows the =, or name a "
-                  "value: a=...;");
-}
-
-bool parse_end(struct parser *parser)
-{
-    if (parser->next[0].kind == TOKEN_SEMICOLON && parser->next[1].kind != TOKEN_END)
-        return refuse(parser->error, parser->next,
-                      "Only definitions come before a ;. Give this part a name: a=...; or join "
-                      "the parts with an operator.");
-    parser_accept(parser, TOKEN_SEMICOLON);
-    if (parser->next->kind != TOKEN_END)
-        return refuse_unexpected(parser);
-    return names_check_unused(&parser->names, parser->error);
 }

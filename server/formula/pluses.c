@@ -3,27 +3,42 @@
 #include <string.h>
 
 #include "formula/formula.h"
-#include "formula/names.h"
+#include "formula/functions.h"
 
-/* The operation that a token names, or OP_COUNT. */
-static enum op op_named(const struct token *token)
+/* The words that a plus may not follow, unless a definition has made them values. */
+struct defined_words {
+    bool functions[MAX_FUNCTIONS];
+    bool keyword; /* `return`, or any that declares */
+};
+
+static bool is_keyword(const struct token *token)
 {
-    const struct function *const function =
-        token->kind == TOKEN_NAME ? function_named(token) : NULL;
-    return function != NULL ? function->op : OP_COUNT;
+    return token_is(token, "return") || (token_declares(token) && !token_is(token, "half"));
+}
+
+static void note_definition(const struct token *name, struct defined_words *defined)
+{
+    const struct function *const function = name->kind == TOKEN_NAME ? function_named(name) : NULL;
+    if (function != NULL)
+        defined->functions[function_index(function)] = true;
+    defined->keyword |= name->kind == TOKEN_NAME && is_keyword(name);
 }
 
 /* Whether a plus between the two tokens has an operand on each side. `lexer` is just past `after`.
  */
 static bool are_operands(const struct token *before, const struct token *after,
-                         const struct lexer *lexer, const bool *is_value)
+                         const struct lexer *lexer, const struct defined_words *defined)
 {
     const enum token_kind kind = before->kind;
     if (kind != TOKEN_NUMBER && kind != TOKEN_NAME && kind != TOKEN_CLOSE &&
         kind != TOKEN_SQUARED && kind != TOKEN_CUBED)
         return false;
-    if (after->kind == TOKEN_OPEN)
-        return is_value[op_named(before)];
+    if (kind == TOKEN_NAME && is_keyword(before) && !defined->keyword)
+        return false;
+    if (kind == TOKEN_NAME && after->kind == TOKEN_OPEN) {
+        const struct function *const function = function_named(before);
+        return function == NULL || defined->functions[function_index(function)];
+    }
     /* Either reading has the same value, so this only makes the echo match what was typed. */
     if (after->kind == TOKEN_MINUS)
         return lexer->at < lexer->end && *lexer->at != '+';
@@ -38,8 +53,8 @@ void formula_settle_pluses(char *text, size_t bytes)
     struct lexer lexer = {text, text + bytes};
     struct token before = {TOKEN_END}, token;
     struct error ignored; /* compiling stops at the same character, and reports it */
-    bool is_value[OP_COUNT + 1] = {[OP_COUNT] = true}; /* a definition may hide a function */
-    char *plus = NULL;                                 /* the first since `before` */
+    struct defined_words defined = {0};
+    char *plus = NULL; /* the first since `before` */
     while (lexer_next(&lexer, &token, &ignored) && token.kind != TOKEN_END) {
         if (token.kind == TOKEN_PLUS) {
             char *const here = text + (token.text - text);
@@ -47,10 +62,10 @@ void formula_settle_pluses(char *text, size_t bytes)
             plus = plus != NULL ? plus : here;
             continue;
         }
-        if (plus != NULL && are_operands(&before, &token, &lexer, is_value))
+        if (plus != NULL && are_operands(&before, &token, &lexer, &defined))
             *plus = '+';
         if (token.kind == TOKEN_DEFINE)
-            is_value[op_named(&before)] = true;
+            note_definition(&before, &defined);
         before = token;
         plus = NULL;
     }

@@ -1,4 +1,4 @@
-/* Puts the nodes that a result needs in order, and gives slots to those that must wait. */
+/* Puts the nodes that the results need in order, and gives slots to those that must wait. */
 #include "formula/graph.h"
 
 #include <stdlib.h>
@@ -12,6 +12,7 @@ struct plan {
 
 struct schedule {
     const struct graph *graph;
+    const struct results *results;
     struct plan *plans; /* one for each node */
     uint32_t count;
     node_id order[TAPE_MAX_STEPS];
@@ -53,7 +54,8 @@ static void order_neediest_first(struct schedule *schedule, node_id result)
 {
     node_id stack[TAPE_MAX_STEPS];
     uint32_t depth = 0;
-    stack[depth++] = result;
+    if (!graph_is_constant(schedule->graph, result) && !schedule->plans[result].ordered)
+        stack[depth++] = result;
     while (depth > 0) {
         const node_id operand = neediest_operand_left(schedule, stack[depth - 1]);
         if (operand != NO_NODE) {
@@ -91,6 +93,11 @@ static void find_last_reads(struct schedule *schedule)
                 schedule->plans[operands[i]].last_read = (uint16_t)step;
         }
     }
+    for (uint32_t i = 0; i < schedule->results->count; i++) {
+        const node_id result = schedule->results->nodes[i];
+        if (!comes_just_before(schedule, result, schedule->count))
+            schedule->plans[result].last_read = (uint16_t)schedule->count;
+    }
 }
 
 static uint16_t operand_for(struct schedule *schedule, node_id id, uint32_t step, struct tape *tape)
@@ -103,6 +110,18 @@ static uint16_t operand_for(struct schedule *schedule, node_id id, uint32_t step
         tape->constants[tape->constant_count++] = schedule->graph->nodes[id].value;
     }
     return plan->operand;
+}
+
+/* A polynomial's cost is for each stage of its recurrence, and its first operand is a constant. */
+static double node_cost_ns(const struct graph *graph, const struct node *node)
+{
+    const double first = graph->nodes[node->operands[0]].value;
+    int stages = 1;
+    if (node->op == OP_LAGUERRE)
+        stages += (int)first;
+    if (node->op == OP_ZERNIKE)
+        stages += zernike_term_at((int)first).degree + zernike_term_at((int)first).frequency / 2;
+    return stages * op_traits(node->op).cost_ns;
 }
 
 /* Returns false if the slots run out. */
@@ -122,7 +141,7 @@ static bool write_steps(struct schedule *schedule, struct tape *tape)
         for (int i = 0; i < 3; i++)
             step->operands[i] = operand_for(schedule, node->operands[i], at, tape);
         tape->reads |= op_traits(node->op).reads;
-        tape->cost_ns += op_traits(node->op).cost_ns;
+        tape->cost_ns += node_cost_ns(schedule->graph, node);
         if (plan->last_read == 0)
             continue;
 
@@ -138,39 +157,49 @@ static bool write_steps(struct schedule *schedule, struct tape *tape)
     return true;
 }
 
-static void write_constant(double value, struct tape *tape)
+/* Where all results are constants, a copy of the first is the tape's one step. */
+static void write_copy(struct schedule *schedule, struct tape *tape)
 {
-    tape->step_count = tape->constant_count = 1;
-    tape->slot_count = tape->reads = 0;
+    const uint16_t constant = operand_for(schedule, schedule->results->nodes[0], 0, tape);
+    tape->steps[tape->step_count++] =
+        (struct step){OP_COPY, KEEP_NOWHERE, {constant, OPERAND_LAST, OPERAND_LAST}};
     tape->cost_ns = op_traits(OP_COPY).cost_ns;
-    tape->steps[0] =
-        (struct step){OP_COPY, KEEP_NOWHERE, {OPERAND_CONSTANT, OPERAND_LAST, OPERAND_LAST}};
-    tape->constants[0] = value;
+    tape->results[0] = OPERAND_LAST;
 }
 
-bool graph_schedule(const struct graph *graph, node_id result, struct tape *tape,
+static void write_results(struct schedule *schedule, struct tape *tape)
+{
+    tape->result_count = schedule->results->count;
+    for (uint32_t i = 0; i < TAPE_MAX_RESULTS; i++) {
+        const node_id result = i < tape->result_count ? schedule->results->nodes[i] : NO_NODE;
+        tape->results[i] = operand_for(schedule, result, schedule->count, tape);
+    }
+    if (schedule->count == 0)
+        write_copy(schedule, tape);
+}
+
+bool graph_schedule(const struct graph *graph, const struct results *results, struct tape *tape,
                     struct error *error)
 {
-    if (graph_is_constant(graph, result)) {
-        write_constant(graph->nodes[result].value, tape);
-        return true;
-    }
-
     struct schedule schedule; /* no initialiser, which would clear all of `order` */
     schedule.graph = graph;
+    schedule.results = results;
     schedule.count = 0;
     schedule.plans = calloc(graph->count, sizeof *schedule.plans);
     if (schedule.plans == NULL)
         return fail_out_of_memory(error);
 
     find_needs(&schedule);
-    order_neediest_first(&schedule, result);
+    for (uint32_t i = 0; i < results->count; i++)
+        order_neediest_first(&schedule, results->nodes[i]);
     bool fits = write_steps(&schedule, tape);
     if (!fits) {
         /* Two running totals of the same terms need few slots only if they advance together. */
         reorder_as_written(&schedule);
         fits = write_steps(&schedule, tape);
     }
+    if (fits)
+        write_results(&schedule, tape);
     free(schedule.plans);
     return fits || fail(error, ERROR_TOO_LARGE,
                         "The formula keeps more than %d values alive at once. Use each part soon "

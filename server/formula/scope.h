@@ -6,17 +6,28 @@
 
 enum { FORMULA_MAX_BYTES = 4096, FORMULA_MAX_DEPTH = 64 };
 
+/* What r is measured to. */
+enum formula_source {
+    FORMULA_CENTRE,
+    FORMULA_NEAREST_POINT,
+    FORMULA_EACH_POINT, /* combine=sum, max or min */
+    FORMULA_OUTLINE,    /* of a shape or a mask */
+};
+
 /* What a formula can know of its image. */
 struct formula_scope {
     double width, height;
     double corner; /* NaN while the centre is still to be found */
     bool has_table;
+    uint32_t frames; /* 0 while that is still to be read */
+    enum formula_source source;
 };
 
 /* About the formula as it is written, before anything is folded, shared or dropped. */
 struct formula_facts {
     uint32_t operations; /* operators and calls */
     bool uses_table;
+    bool table_reads_only_r; /* it is used, and each call reads it at the built-in r */
 };
 
 struct formula_term {

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "formula/names.h"
+#include "formula/built_ins.h"
+#include "formula/functions.h"
 #include "request/parameters.h"
 
 const struct asset *asset_find(const char *path)

@@ -31,6 +31,11 @@ def smoothstep(a, b, v):
     return p * p * (3 - 2 * p)
 
 
+def zernike(n, m, rho, angle):
+    radial = rho ** abs(m) * special.eval_jacobi(int(n - abs(m)) // 2, 0, abs(m), 2 * rho**2 - 1)
+    return radial * (np.sin(-m * angle) if m < 0 else np.cos(m * angle))
+
+
 EXACT_FUNCTIONS = {
     "abs": np.abs,
     "sign": np.sign,
@@ -44,6 +49,10 @@ EXACT_FUNCTIONS = {
     "min": lambda *values: functools.reduce(np.minimum, values),
     "max": lambda *values: functools.reduce(np.maximum, values),
     "clamp": lambda v, low, high: np.minimum(np.maximum(v, low), high),
+    "clip": lambda v, low, high: np.minimum(np.maximum(v, low), high),
+    "saturate": lambda v: np.clip(v, 0, 1),
+    "radians": np.radians,
+    "degrees": np.degrees,
     "step": lambda edge, v: np.where(v < edge, 0.0, 1.0),
     "if_": lambda c, a, b: np.where(c != 0, a, b),
 }
@@ -53,7 +62,14 @@ FUNCTIONS = {
     **{n: getattr(np, n) for n in ("sinh", "cosh", "tanh")},
     **{"a" + n: getattr(np, "arc" + n) for n in ("sin", "cos", "tan", "tan2")},
     **{n: getattr(special, n) for n in ("erf", "erfc", "gamma", "j0", "j1")},
+    "atan": lambda *sides: np.arctan2(*sides) if len(sides) == 2 else np.arctan(*sides),
     "ln": np.log,
+    "length": np.hypot,
+    "square": np.square,
+    "sech": lambda v: 1 / np.cosh(v),
+    "laguerre": lambda p, a, v: special.eval_genlaguerre(int(p), a, v),
+    "zernike": zernike,
+    "lerp": lambda a, b, p: a * (1 - p) + b * p,
     "pow": np.power,
     "jn": special.jv,
     "jinc": lambda v: np.where(v == 0, 1, 2 * special.j1(v) / v),
@@ -89,7 +105,7 @@ class Formula:
         self.exact = True
 
     def __call__(self, **names):
-        self.names = {"pi": np.pi, "tau": 2 * np.pi, "e": np.e, **names}
+        self.names = {"pi": np.pi, "tau": 2 * np.pi, "e": np.e, "inf": np.inf, "nan": np.nan, **names}
         self.built_in_r = names.get("r")
         for definition in self.definitions:
             self.names[definition.targets[0].id] = self.value(definition.value)
@@ -183,7 +199,7 @@ class Oracle:
 
         x, y, w, h = map(int, get("window", "0,0,%d,%d" % self.size).split(","))
         dx, dy = self.offsets(0, [range(x, x + w)]), self.offsets(1, range(y, y + h))[:, None]
-        frames = int(get("frames", 1))
+        frames = self.constants["frames"] = int(get("frames", 1))
         self.values = np.stack([self.frame(dx, dy, i / frames) for i in range(frames)])
         self.exact = self.formula.exact and get("samples", 1) == 1 and get("normalize") != "sum"
 

@@ -119,6 +119,10 @@ EXACT = {
         "x=x*2; x+r": 11,
         "OR=6; r<OR": 1,
         "unused=1/0; x": 3,
+        "d=1; col=2; row=3; index=4; second=5; point=6; d*col*row*index*second*point": 720,
+        "frame=2; frames=3; inf=4; nan=5; NaN=6; frame*frames*inf*nan*NaN": 720,
+        "length=2; clip=3; disc=4; rgb=5; square=x; length*clip*disc*rgb*square": 360,
+        "float=2; return=x; return*float": 6,
     },
 }
 

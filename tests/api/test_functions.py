@@ -12,11 +12,12 @@ SPECIAL += ["0.49999999999999994", "4503599627370497", "5e-324", "709.5", "-745"
 
 ONE_ARGUMENT = (
     "abs sign sqrt cbrt exp log ln log2 log10 sin cos tan asin acos atan sinh cosh tanh floor ceil "
-    "round trunc fract erf srgb"
+    "round trunc fract erf srgb saturate square sech radians degrees"
 ).split()
-TWO_ARGUMENTS = [f"{name}(a,b)" for name in "pow hypot atan2 mod min max step".split()]
+TWO_ARGUMENTS = [f"{name}(a,b)" for name in "pow hypot atan2 mod min max step atan length".split()]
 TWO_ARGUMENTS += [f"a {op} b" for op in "+ - * / ^ < <= > >= == != and or".split()]
-THREE_ARGUMENTS = ["clamp(a,b,c)", "if(a,b,c)", "min(a,b,c)", "max(a,b,c)", "a<b<=c", "a>=b>c"]
+THREE_ARGUMENTS = [f"{name}(a,b,c)" for name in "clamp clip if min max".split()]
+THREE_ARGUMENTS += ["a<b<=c", "a>=b>c"]
 
 
 def one_of(values, index):
@@ -32,7 +33,7 @@ def special_grid(f):
     """Each pair of special values as a and b, and in each frame another as c."""
     names = f"a={one_of(SPECIAL, 'x-1')}; b={one_of(SPECIAL, 'y')}; "
     request = dict(width=len(SPECIAL), center="-1,0", **DOUBLES)
-    if "c" in f.replace("clamp", ""):
+    if "c" in f:
         names += f"c={one_of(['0', '-1', '0.25', '2', '1/0', '0/0'], 'round(6*t)')}; "
         request["frames"] = 6
     return dict(request, f=names + f)
@@ -47,6 +48,7 @@ def check_special_values(daemon, f, tolerance=1e-320):
 def test_no_function_is_left_out():
     tested = {*ONE_ARGUMENT, *(call.split("(")[0] for call in TWO_ARGUMENTS + THREE_ARGUMENTS)}
     alone = {"erfc", "gamma", "sinc", "j0", "j1", "jn", "jinc", "mix", "smoothstep", "if_"}
+    alone |= {"lerp", "zernike", "laguerre"}
     assert set(FUNCTIONS) - tested == alone
 
 
@@ -75,7 +77,7 @@ def test_the_symbols_mean_what_their_words_do(daemon, written, meaning):
     Oracle(**special_grid(meaning)).judge(draw(daemon, **special_grid(written)), 1e-320)
 
 
-@pytest.mark.parametrize("f", TWO_ARGUMENTS[:7] + [f"{name}(a)" for name in ONE_ARGUMENT])
+@pytest.mark.parametrize("f", TWO_ARGUMENTS[:9] + [f"{name}(a)" for name in ONE_ARGUMENT])
 def test_constant_arguments_give_the_same_results(daemon, f):
     pairs = [(0.3, 2.5), (-7.25, 0.633), (5, -3), (0, 0)]
     calls = [f.replace("(a", f"({a}").replace("b)", f"{b})") for a, b in pairs]
@@ -121,7 +123,9 @@ def test_sinc_has_pi_inside_and_is_one_at_zero(daemon):
         assert pixels[0, 400] == 1
 
 
-@pytest.mark.parametrize("f", ["mix(x,y,x*y)", "smoothstep(-1,2,x+y)", "smoothstep(y+0.01,-1,x)"])
+@pytest.mark.parametrize(
+    "f", ["mix(x,y,x*y)", "lerp(x,y,x*y)", "smoothstep(-1,2,x+y)", "smoothstep(y+0.01,-1,x)"]
+)
 def test_mix_and_smoothstep_are_those_of_glsl(daemon, f):
     check(daemon, 1e-14, width=41, pitch=0.1, f=f, **DOUBLES)
     check_special_values(daemon, "smoothstep(2,-1,a)")
@@ -144,7 +148,7 @@ def test_the_branch_not_taken_spoils_nothing(daemon, f):
     assert np.isfinite(draw(daemon, width=15, f=f, **DOUBLES)).all()
 
 
-@pytest.mark.parametrize("name", "r x y theta u t w h half corner pi tau e".split())
+@pytest.mark.parametrize("name", "r x y theta u t w h half corner pi tau e frames inf nan".split())
 @pytest.mark.parametrize("center", ["middle", "fft", "3,4", "-2.5,40.25"])
 def test_each_built_in_name_has_its_value(daemon, name, center):
     check(daemon, width=12, height=9, center=center, pitch="0.3,2", frames=3, f=name, **DOUBLES)

@@ -8,7 +8,7 @@
 #include "formula/formula.h"
 #include "tape_check.h"
 
-static const struct formula_scope scope = {640, 480, 400, .has_table = true};
+static const struct formula_scope scope = {640, 480, 400, .has_table = true, .frames = 4};
 
 /* Returns false for a text that this check has made longer or deeper than a formula may be. */
 static bool compile_rewritten(const char *text, size_t bytes, struct tape *tape)
@@ -33,8 +33,9 @@ static void check_echo(const char *echo, const struct tape *tape)
 /* With the point's coordinates as definitions, the value is found without any step or slot. */
 static void check_against_folding(const char *text, size_t bytes, const struct tape *tape)
 {
-    /* Folding cannot read a table, and multiplies where an exponent turns out to be whole. */
-    if (tape_count(tape, OP_TABLE) + tape_count(tape, OP_POW) > 0)
+    /* Folding cannot read the job, and multiplies where an exponent turns out to be whole. */
+    if (tape->result_count > 1 ||
+        tape_count(tape, OP_TABLE) + tape_count(tape, OP_DISC) + tape_count(tape, OP_POW) > 0)
         return;
     char fixed[2 * FORMULA_MAX_BYTES];
     const int length =

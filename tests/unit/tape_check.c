@@ -33,12 +33,9 @@ static bool is_whole_constant(const struct tape *tape, uint32_t operand, int low
 
 enum slot_state { EMPTY, UNREAD, READ };
 
-static const char *operand_fault(const struct tape *tape, uint32_t at, int k,
-                                 enum slot_state slots[TAPE_MAX_SLOTS])
+static const char *read_fault(const struct tape *tape, uint32_t at, uint32_t operand,
+                              enum slot_state slots[TAPE_MAX_SLOTS])
 {
-    const uint32_t operand = tape->steps[at].operands[k];
-    if (k >= op_traits(tape->steps[at].op).arity)
-        return operand == OPERAND_LAST ? NULL : "an operand past the arity";
     if (operand >= OPERAND_CONSTANT)
         return operand - OPERAND_CONSTANT < tape->constant_count ? NULL : "a missing constant";
     if (operand == OPERAND_LAST)
@@ -51,8 +48,12 @@ static const char *operand_fault(const struct tape *tape, uint32_t at, int k,
 
 static bool is_read_next(const struct tape *tape, uint32_t at)
 {
-    if (at + 1 == tape->step_count)
-        return true;
+    if (at + 1 == tape->step_count) {
+        bool is_result = false;
+        for (uint32_t i = 0; i < tape->result_count; i++)
+            is_result |= tape->results[i] == OPERAND_LAST;
+        return is_result;
+    }
     const struct step *const next = &tape->steps[at + 1];
     for (int k = 0; k < op_traits(next->op).arity; k++) {
         if (next->operands[k] == OPERAND_LAST)
@@ -68,12 +69,16 @@ static const char *step_fault(const struct tape *tape, uint32_t at,
     if (step->op >= OP_COUNT)
         return "an unknown operation";
     for (int k = 0; k < 3; k++) {
-        const char *const fault = operand_fault(tape, at, k, slots);
+        if (k >= op_traits(step->op).arity && step->operands[k] != OPERAND_LAST)
+            return "an operand past the arity";
+        const char *const fault =
+            k < op_traits(step->op).arity ? read_fault(tape, at, step->operands[k], slots) : NULL;
         if (fault != NULL)
             return fault;
     }
     if ((step->op == OP_POWER_WHOLE && !is_whole_constant(tape, step->operands[1], -64, 64)) ||
-        (step->op == OP_JN && !is_whole_constant(tape, step->operands[0], 0, 64)))
+        ((step->op == OP_JN || step->op == OP_LAGUERRE) &&
+         !is_whole_constant(tape, step->operands[0], 0, 64)))
         return "an exponent or order that is no small whole constant";
 
     if (step->keep == KEEP_NOWHERE)
@@ -89,11 +94,17 @@ static const char *step_fault(const struct tape *tape, uint32_t at,
 const char *tape_fault(const struct tape *tape)
 {
     if (tape->step_count == 0 || tape->step_count > TAPE_MAX_STEPS ||
-        tape->constant_count > TAPE_MAX_CONSTANTS || tape->slot_count > TAPE_MAX_SLOTS)
+        tape->constant_count > TAPE_MAX_CONSTANTS || tape->slot_count > TAPE_MAX_SLOTS ||
+        tape->result_count == 0 || tape->result_count > TAPE_MAX_RESULTS)
         return "a count out of range";
     enum slot_state slots[TAPE_MAX_SLOTS] = {EMPTY};
     for (uint32_t at = 0; at < tape->step_count; at++) {
         const char *const fault = step_fault(tape, at, slots);
+        if (fault != NULL)
+            return fault;
+    }
+    for (uint32_t i = 0; i < tape->result_count; i++) {
+        const char *const fault = read_fault(tape, tape->step_count, tape->results[i], slots);
         if (fault != NULL)
             return fault;
     }

@@ -198,6 +198,36 @@ static void the_densest_formulas_fit_the_tape(void **state)
     }
 }
 
+static void channels_compute_their_common_parts_once(void **state)
+{
+    const struct tape *const tape = compile("a=exp(-r); rgba(a, 1-a, a, 0.25)", state);
+    assert_int_equal(tape->result_count, 4);
+    assert_int_equal(tape_count(tape, OP_EXP), 1);
+    assert_true(tape->results[0] < OPERAND_LAST && tape->results[2] == tape->results[0]);
+    assert_int_equal(tape->results[1], OPERAND_LAST);
+    assert_true(tape->constants[tape->results[3] - OPERAND_CONSTANT] == 0.25);
+    assert_int_equal(compile("rgb(1,2,1)", state)->step_count, 1);
+    assert_int_equal(compile("rgb(r*2,r,r^2);", state)->step_count, 3);
+    assert_int_equal(compile("rgb=r; rgb", state)->result_count, 1);
+}
+
+static void zernike_terms_share_one_sine_and_one_cosine(void **state)
+{
+    struct text text = {"0", 1};
+    for (int n = 0; n <= 14; n++) {
+        for (int m = -n; m <= n; m += 2)
+            append(&text, "+0.1*zernike(%d,%d,u,theta)", n, m);
+    }
+    const struct tape *const tape = compile(text.bytes, state);
+    assert_int_equal(tape_count(tape, OP_SIN) + tape_count(tape, OP_COS), 2);
+    assert_true(tape->slot_count <= 8);
+}
+
+static void a_disc_and_a_round_zernike_term_are_symmetric(void **state)
+{
+    assert_false(compile("disc(9)*zernike(4,0,u,theta)", state)->reads & READS_OFFSET);
+}
+
 static void operations_are_counted_as_written(void **state)
 {
     const struct compiled *const out = *state;
@@ -248,6 +278,9 @@ int main(void)
         cmocka_unit_test(at_most_128_values_are_alive),
         cmocka_unit_test(two_running_totals_of_many_terms_fit),
         cmocka_unit_test(the_densest_formulas_fit_the_tape),
+        cmocka_unit_test(channels_compute_their_common_parts_once),
+        cmocka_unit_test(zernike_terms_share_one_sine_and_one_cosine),
+        cmocka_unit_test(a_disc_and_a_round_zernike_term_are_symmetric),
         cmocka_unit_test(operations_are_counted_as_written),
         cmocka_unit_test(a_text_ends_at_its_length),
     };

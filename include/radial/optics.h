@@ -1,0 +1,97 @@
+/* The polynomials of optics. Each is a recurrence, whose stage is a function of its own so that the
+ * CPU can take a whole batch through it. */
+#ifndef RADIAL_OPTICS_H
+#define RADIAL_OPTICS_H
+
+#include <math.h>
+
+#include "radial/portable.h"
+
+/* The generalised Laguerre polynomial of degree k + 1, from those of degrees k and k - 1. */
+HOST_DEVICE double laguerre_next(double k, double alpha, double v, double current, double previous)
+{
+    return ((2 * k + 1 + alpha - v) * current - (k + alpha) * previous) / (k + 1);
+}
+
+/* Of degree 0. As in scipy, an `alpha` of -1 or less gives NaN. */
+HOST_DEVICE double laguerre_first(double alpha, double v)
+{
+    return ((alpha > -1) & (v == v)) ? 1.0 : (double)NAN;
+}
+
+HOST_DEVICE double laguerre(int degree, double alpha, double v)
+{
+    double current = laguerre_first(alpha, v);
+    double previous = 0;
+    for (int k = 0; k < degree; k++) {
+        const double next = laguerre_next(k, alpha, v, current, previous);
+        previous = current;
+        current = next;
+    }
+    return current;
+}
+
+/* Zernike's term (n, m) at x = rho cos(angle), y = rho sin(angle) is P(2 rho^2 - 1) times the real
+ * or the imaginary part of (x + iy)^|m|, where P is Jacobi's polynomial with alpha 0 and beta |m|.
+ * The textbook's sum over powers of rho would lose 14 digits at n = 40. */
+struct zernike_term {
+    int degree;    /* of P: (n - |m|) / 2 */
+    int frequency; /* |m| */
+    bool is_sine;
+};
+
+/* Both indices as one operand. */
+HOST_DEVICE int zernike_index(int n, int m)
+{
+    const int frequency = m < 0 ? -m : m;
+    return (n - frequency) / 2 << 8 | frequency << 1 | (m < 0);
+}
+
+HOST_DEVICE struct zernike_term zernike_term_at(int index)
+{
+    const struct zernike_term term = {index >> 8, index >> 1 & 127, (index & 1) != 0};
+    return term;
+}
+
+/* P of degree 1. */
+HOST_DEVICE double jacobi_first(double beta, double rho_squared)
+{
+    return (beta + 2) * rho_squared - (beta + 1);
+}
+
+/* P of degree k, from those of degrees k - 1 and k - 2. */
+HOST_DEVICE double jacobi_next(double k, double beta, double rho_squared, double current,
+                               double previous)
+{
+    const double c = 2 * k + beta;
+    const double factor = (c - 1) * (c * (c - 2) * (2 * rho_squared - 1) - beta * beta);
+    return (factor * current - 2 * (k - 1) * (k + beta - 1) * c * previous) /
+           (2 * k * (k + beta) * (c - 2));
+}
+
+HOST_DEVICE void multiply_complex(double *real, double *imaginary, double x, double y)
+{
+    const double product_real = *real * x - *imaginary * y;
+    *imaginary = *real * y + *imaginary * x;
+    *real = product_real;
+}
+
+HOST_DEVICE double zernike(int index, double x, double y)
+{
+    const struct zernike_term term = zernike_term_at(index);
+    const double rho_squared = x * x + y * y;
+    double current = term.degree > 0 ? jacobi_first(term.frequency, rho_squared) : 1;
+    double previous = 1;
+    for (int k = 2; k <= term.degree; k++) {
+        const double next = jacobi_next(k, term.frequency, rho_squared, current, previous);
+        previous = current;
+        current = next;
+    }
+    double real = current;
+    double imaginary = 0;
+    for (int i = 0; i < term.frequency; i++)
+        multiply_complex(&real, &imaginary, x, y);
+    return term.is_sine ? imaginary : real;
+}
+
+#endif

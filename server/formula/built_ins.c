@@ -1,0 +1,148 @@
+#include "formula/built_ins.h"
+
+#include <string.h>
+#include <strings.h>
+
+/* What the request must have for a name to have a value. */
+enum needs {
+    NEEDS_NOTHING,
+    NEEDS_FRAMES,
+    NEEDS_CENTRE,
+    NEEDS_PIXEL,
+    NEEDS_SOURCE,
+    NEEDS_POINTS,
+    NEEDS_NEAREST
+};
+
+/* clang-format off */
+/*       name    needs    its node                                  help */
+#define BUILT_INS(NAME) \
+    NAME(r,      PIXEL,   root(graph, OP_R2),                       "distance from the centre or the source, in units of the pitch") \
+    NAME(x,      PIXEL,   graph_input(graph, OP_X),                 "offset to the right, in the same units") \
+    NAME(y,      PIXEL,   graph_input(graph, OP_Y),                 "offset downwards") \
+    NAME(theta,  PIXEL,   angle(graph),                             "angle, atan2(y,x)") \
+    NAME(u,      PIXEL,   relative_distance(graph, scope),          "distance in pixels over half") \
+    NAME(t,      PIXEL,   graph_input(graph, OP_T),                 "time, frame/frames") \
+    NAME(frames, FRAMES,  graph_constant(graph, scope->frames),     "how many frames there are") \
+    NAME(w,      NOTHING, graph_constant(graph, scope->width),      "width in pixels") \
+    NAME(h,      NOTHING, graph_constant(graph, scope->height),     "height in pixels") \
+    NAME(half,   NOTHING, half_side(graph, scope),                  "min(w,h)/2") \
+    NAME(corner, CENTRE,  graph_constant(graph, scope->corner),     "distance to the farthest pixel, in pixels") \
+    NAME(pi,     NOTHING, graph_constant(graph, M_PI),              "3.14159…") \
+    NAME(tau,    NOTHING, graph_constant(graph, 2 * M_PI),          "2*pi") \
+    NAME(e,      NOTHING, graph_constant(graph, M_E),               "2.71828…") \
+    NAME(inf,    NOTHING, graph_constant(graph, INFINITY),          "infinity") \
+    NAME(nan,    NOTHING, graph_constant(graph, NAN),               "not a number: no value")
+/* clang-format on */
+
+#define ENUMERATOR(name, ...) BUILT_IN_##name,
+enum built_in { BUILT_INS(ENUMERATOR) BUILT_IN_NONE };
+#undef ENUMERATOR
+
+#define ROW(name, needs, node, help) {{#name, help}, NEEDS_##needs},
+static const struct {
+    struct formula_term term;
+    enum needs needs;
+} built_ins[] = {BUILT_INS(ROW)};
+#undef ROW
+
+const struct formula_term *built_in_term(size_t index)
+{
+    return index < COUNT_OF(built_ins) ? &built_ins[index].term : NULL;
+}
+
+static node_id root(struct graph *graph, enum op square)
+{
+    return graph_apply(graph, OP_SQRT, graph_input(graph, square), NO_NODE, NO_NODE);
+}
+
+static node_id angle(struct graph *graph)
+{
+    const node_id y = graph_input(graph, OP_Y);
+    return graph_apply(graph, OP_ATAN2, y, graph_input(graph, OP_X), NO_NODE);
+}
+
+static node_id half_side(struct graph *graph, const struct formula_scope *scope)
+{
+    return graph_constant(graph, MIN(scope->width, scope->height) / 2);
+}
+
+static node_id relative_distance(struct graph *graph, const struct formula_scope *scope)
+{
+    const node_id distance = root(graph, OP_PIXELS2);
+    return graph_apply(graph, OP_DIVIDE, distance, half_side(graph, scope), NO_NODE);
+}
+
+static node_id built_in_node(enum built_in built_in, const struct formula_scope *scope,
+                             struct graph *graph)
+{
+    switch (built_in) {
+#define CASE(name, needs, node, help)                                                              \
+    case BUILT_IN_##name:                                                                          \
+        return node;
+        BUILT_INS(CASE)
+#undef CASE
+    default:
+        return NO_NODE;
+    }
+}
+
+/* Other languages write PI, Inf and NaN. */
+static bool ignores_case(enum built_in built_in)
+{
+    return built_in == BUILT_IN_pi || built_in == BUILT_IN_inf || built_in == BUILT_IN_nan;
+}
+
+static enum built_in built_in_named(const struct token *name)
+{
+    if (token_is(name, "π"))
+        return BUILT_IN_pi;
+    enum built_in found = 0;
+    for (; found < BUILT_IN_NONE; found++) {
+        const char *const known = built_ins[found].term.usage;
+        if (ignores_case(found) ? equals_ignoring_case(name->text, name->bytes, known)
+                                : token_is(name, known))
+            break;
+    }
+    return found;
+}
+
+bool is_built_in(const struct token *name)
+{
+    return built_in_named(name) != BUILT_IN_NONE;
+}
+
+/* Why a name has no value here, as the rest of a sentence that starts with it; or NULL. */
+static const char *obstacle(const struct context *context, enum needs needs)
+{
+    const struct formula_scope *const scope = context->scope;
+    if (needs == NEEDS_NOTHING)
+        return NULL;
+    if (needs == NEEDS_FRAMES)
+        return scope->frames == 0 ? "is not known yet. Write the number here." : NULL;
+    if (needs == NEEDS_CENTRE)
+        return isnan(scope->corner)
+                   ? "is measured from the centre, so it is not known yet. Use w, h and half."
+                   : NULL;
+    if (context->constants_only)
+        return "changes across the image, and a constant is needed here. Use numbers, w, h and "
+               "half.";
+    return NULL;
+}
+
+bool built_in_is_available(const struct context *context, const struct token *name)
+{
+    const enum built_in built_in = built_in_named(name);
+    return built_in != BUILT_IN_NONE && obstacle(context, built_ins[built_in].needs) == NULL;
+}
+
+bool built_in_value(struct context *context, const struct token *name, struct value *value)
+{
+    const enum built_in built_in = built_in_named(name);
+    const char *const reason = obstacle(context, built_ins[built_in].needs);
+    if (reason != NULL)
+        return refuse(context->error, name, "\"%.*s\" %s", QUOTED_TOKEN(name), reason);
+    *value = (struct value){built_in_node(built_in, context->scope, &context->graph),
+                            built_in == BUILT_IN_r};
+    return true;
+}

@@ -1,0 +1,21 @@
+/* What the parts of the compiler share while they read one formula. */
+#ifndef SERVER_FORMULA_CONTEXT_H
+#define SERVER_FORMULA_CONTEXT_H
+
+#include "formula/graph.h"
+#include "formula/scope.h"
+
+struct context {
+    const struct formula_scope *scope;
+    bool constants_only; /* the formula has no pixel */
+    struct graph graph;
+    struct formula_facts facts;
+    struct error *error;
+};
+
+struct value {
+    node_id node;
+    bool is_radius; /* the built-in r, whose square takes no root */
+};
+
+#endif
