@@ -47,7 +47,7 @@
     OP(LAGUERRE,    3, OPERANDS, 1,   CALLED,  laguerre((int)a, b, c)) \
     OP(ZERNIKE,     3, OPERANDS, 1,   CALLED,  zernike((int)a, b, c)) \
     OP(DISC,        3, JOB,      2,   CALLED,  disc_share(cell_of(scene), a, b, c)) \
-    OP(TABLE,       1, JOB,      6,   CALLED,  table_at(&scene->table, a))
+    OP(TABLE,       2, JOB,      6,   CALLED,  table_at(&scene->table, (int)b, a))
 
 /* Operations that are called by name, with their usage and help. The name is the usage up to its
  * bracket. */

@@ -31,10 +31,10 @@ HOST_DEVICE uint32_t table_bucket(const struct table *table, double radius)
     return place < table->count - 1 ? (uint32_t)place : table->count - 1;
 }
 
-/* The end values hold beyond the ends, and NaN stays NaN. */
-HOST_DEVICE double table_at(const struct table *table, double radius)
+/* `column` counts from 0. The end values hold beyond the ends, and NaN stays NaN. */
+HOST_DEVICE double table_at(const struct table *table, uint32_t column, double radius)
 {
-    const struct knot *const knots = table->knots;
+    const struct knot *const knots = table->knots + column * table->count;
     if (!(radius > knots[0].radius))
         return radius == radius ? knots[0].value : radius;
     if (radius >= knots[table->count - 1].radius)

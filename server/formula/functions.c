@@ -161,11 +161,18 @@ static bool expand_table(struct context *context, const struct call *call, node_
     if (!context->scope->has_table)
         return refuse(context->error, call->name,
                       "There is no table to read. Send one as the parameter table.");
+    const int columns = (int)context->scope->table_columns;
+    if (call->count == 2 && !is_whole(context, call, 1, 1, columns))
+        return refuse(context->error, call->starts[1],
+                      "The k of table must be a constant whole number from 1 to %d, the count of "
+                      "value columns. For more, list them: columns=R,V1,V2,V3",
+                      columns);
+    const int column = call->count == 2 ? whole(context, call, 1) - 1 : 0;
     struct formula_facts *const facts = &context->facts;
     facts->table_reads_only_r =
         call->arguments[0].is_radius && (facts->table_reads_only_r || !facts->uses_table);
     facts->uses_table = true;
-    *node = unary(context, OP_TABLE, argument(call, 0));
+    *node = binary(context, OP_TABLE, argument(call, 0), constant(context, column));
     return true;
 }
 
@@ -199,6 +206,7 @@ static const struct function functions[] = {
     {{"disc(R)",       "the exact share of the pixel that lies within R"},       1, .expand = expand_disc},
     {{"disk(R)",       "the same as disc(R)"},                                   1, .expand = expand_disc},
     {{"table(v)",      "the uploaded table, interpolated at v"},                 1, .expand = expand_table},
+    {{"table(v,k)",    "its value column k, from 1"},                            2, .expand = expand_table},
     {{"rgb(a,b,c)",    "a value for each colour, as the whole last expression"}, 3, .expand = refuse_channels},
     {{"rgba(a,b,c,alpha)", "the same, with opacity from 0 to 1"},                4, .expand = refuse_channels},
 };

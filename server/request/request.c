@@ -33,6 +33,10 @@ static bool read_formula(const struct reader *reader, struct tape *tape,
     const struct text text = formula_of(reader);
     if (!formula_compile(text.bytes, text.length, &reader->scope, tape, facts, reader->error))
         return refuse_formula(reader, PARAMETER_F);
+    if (tape->result_count > 1) {
+        fail(reader->error, ERROR_BAD_FORMULA, "rgb() and rgba() cannot be drawn yet.");
+        return error_set_parameter(reader->error, "f");
+    }
     if (reader->scope.has_table && !facts->uses_table) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "table has no effect, since f never reads it. Use table(r) in f, or leave f out.");
@@ -121,8 +125,11 @@ static bool read_parameters(struct request *request, const struct limits *limits
     struct formula_facts facts = {0};
     job->tape = &request->arrays->tape;
     job->stops = request->arrays->stops;
-    if (!read_canvas(&reader, job) || !read_file_format(&reader, job) ||
-        !read_shading(&reader, job) || !read_formula(&reader, &request->arrays->tape, &facts) ||
+    if (!read_canvas(&reader, job) || !read_file_format(&reader, job))
+        return false;
+    reader.scope.frames = job->frames;
+    reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));
+    if (!read_shading(&reader, job) || !read_formula(&reader, &request->arrays->tape, &facts) ||
         !check_limits(job, facts.operations, limits, error) || !check_table_options(&reader))
         return false;
     request->scope = reader.scope;

@@ -156,3 +156,13 @@ def test_each_built_in_name_has_its_value(daemon, name, center):
 
 def test_the_oracle_reads_formulas_as_the_manual_does():
     assert Formula("w=2; -w^2 + 2^3^2 + (1<w<=2) + (w>1) + mod(-1,3)")() == -4 + 512 + 1 + 1 + 2
+
+
+def test_table_reads_the_column_that_it_is_given(daemon):
+    request = dict(width=5, height=1, center="0,0", table=b"0,1,10\n4,5,50\n", columns="1,2,3")
+    pixels = draw(daemon, f="table(r)+table(r,2)+100*table(r,1)", **request, **DOUBLES)
+    np.testing.assert_array_equal(pixels, [[111, 222, 333, 444, 555]])
+    for k in "0", "3", "1.5", "x":
+        reply = daemon.render(multipart=dict(request, f=f"table(r,{k})"))
+        problem = reply.problem(400, "bad_formula")
+        assert problem["column"] == 9 and "from 1 to 2" in problem["detail"]

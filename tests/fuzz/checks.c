@@ -56,12 +56,15 @@ void check_table(const struct table *table)
 {
     REQUIRE(table->count > 0 && isfinite(table->buckets_per_unit) && table->buckets_per_unit >= 0);
     REQUIRE(table->knots_before[0] == 0 && table->knots_before[table->count] == table->count);
-    for (uint32_t i = 0; i < table->count; i++) {
+    for (uint32_t i = 0; i < table->count * table->column_count; i++) {
         const struct knot *const knot = &table->knots[i];
+        const uint32_t column = i / table->count;
         REQUIRE(isfinite(knot->radius) && isfinite(knot->value));
-        REQUIRE(i == 0 || knot[-1].radius < knot->radius);
-        REQUIRE(table_at(table, knot->radius) == knot->value);
-        REQUIRE(i == 0 || !isnan(table_at(table, knot[-1].radius / 2 + knot->radius / 2)));
+        REQUIRE(table_at(table, column, knot->radius) == knot->value);
+        if (i % table->count == 0)
+            continue;
+        REQUIRE(knot[-1].radius < knot->radius);
+        REQUIRE(!isnan(table_at(table, column, knot[-1].radius / 2 + knot->radius / 2)));
     }
 }
 

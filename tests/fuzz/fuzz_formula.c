@@ -8,7 +8,8 @@
 #include "formula/formula.h"
 #include "tape_check.h"
 
-static const struct formula_scope scope = {640, 480, 400, .has_table = true, .frames = 4};
+static const struct formula_scope scope = {
+    640, 480, 400, .has_table = true, .table_columns = 1, .frames = 4};
 
 /* Returns false for a text that this check has made longer or deeper than a formula may be. */
 static bool compile_rewritten(const char *text, size_t bytes, struct tape *tape)

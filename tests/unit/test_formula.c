@@ -10,7 +10,7 @@
 
 #include <cmocka.h> /* last, since it makes a macro of fail */
 
-static const struct formula_scope scope = {100, 60, 58.5, .has_table = true};
+static const struct formula_scope scope = {100, 60, 58.5, .has_table = true, .table_columns = 1};
 
 struct compiled {
     struct tape tape;
