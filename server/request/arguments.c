@@ -34,16 +34,32 @@ void arguments_adopt(struct arguments *arguments, void *body, struct reservation
     memory->bytes = 0;
 }
 
-static bool refuse_unknown(struct text name, struct error *error)
+/* NULL if no parameter has `name` as a synonym or is near it in spelling. */
+static const char *nearest_parameter(struct text name)
 {
     struct guess guess = {name.bytes, name.length};
-    for (int i = 0; i < PARAMETER_COUNT; i++)
-        guess_offer(&guess, parameters[i].name, strlen(parameters[i].name));
+    for (const struct parameter_info *each = parameters; each < parameters + PARAMETER_COUNT;
+         each++) {
+        if (each->synonyms != NULL && is_one_of(name.bytes, name.length, each->synonyms))
+            return each->name;
+        guess_offer(&guess, each->name, strlen(each->name));
+    }
+    return guess.word;
+}
 
+static bool refuse_unknown(struct text name, struct error *error)
+{
+    const char *const nearest = nearest_parameter(name);
     char shown[SHOWN_CAPACITY];
     show_text(name, shown);
-    fail(error, ERROR_BAD_PARAMETER, "There is no parameter \"%s\". The nearest is %s.", shown,
-         guess.word);
+    if (nearest != NULL)
+        fail(error, ERROR_BAD_PARAMETER, "There is no parameter \"%s\". The nearest is %s.", shown,
+             nearest);
+    else
+        fail(error, ERROR_BAD_PARAMETER,
+             "There is no parameter \"%s\". All are listed in /openapi.json, and by radiald render "
+             "--help.",
+             shown);
     return error_set_parameter(error, shown);
 }
 

@@ -64,10 +64,18 @@ def test_a_default_is_never_refused_and_changes_nothing(cpu_daemon, base):
         ("interpolation", "interp"),
         ("norm", "normalize"),
         ("fsp", "fps"),
+        ("CMAP", "colors"),
+        ("vmax", "range"),
     ],
 )
 def test_an_unknown_parameter_is_refused_with_the_nearest_name(cpu_daemon, name, nearest):
     parameter_problem(render(cpu_daemon, f"{name}=1"), name, f"The nearest is {nearest}.")
+
+
+@pytest.mark.parametrize("name", ["dpi", "gamma", "seed", "g", "token"])
+def test_no_name_is_offered_where_none_is_near(cpu_daemon, name):
+    problem = parameter_problem(render(cpu_daemon, f"{name}=1"), name, "/openapi.json")
+    assert "nearest" not in problem["detail"]
 
 
 def test_a_parameter_cannot_be_repeated_in_any_spelling_or_place(cpu_daemon):
