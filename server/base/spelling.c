@@ -70,7 +70,7 @@ void guess_offer(struct guess *guess, const char *word, size_t word_bytes)
     }
 }
 
-bool is_one_of(const char *text, size_t bytes, const char *words)
+bool is_listed(const char *text, size_t bytes, const char *words)
 {
     while (*words != '\0') {
         const size_t length = strcspn(words, " ");
@@ -85,7 +85,7 @@ const char *synonym_for(const char *text, size_t bytes, const struct synonym *sy
                         size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (is_one_of(text, bytes, synonyms[i].theirs))
+        if (is_listed(text, bytes, synonyms[i].theirs))
             return synonyms[i].ours;
     }
     return NULL;

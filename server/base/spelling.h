@@ -24,7 +24,7 @@ struct synonym {
 };
 
 /* Whether `text` is one of the space-separated `words`, in any letter case. */
-bool is_one_of(const char *text, size_t bytes, const char *words);
+bool is_listed(const char *text, size_t bytes, const char *words);
 
 /* The `ours` of the first synonym that lists `text`, or NULL. */
 const char *synonym_for(const char *text, size_t bytes, const struct synonym *synonyms,

@@ -215,7 +215,7 @@ bool token_touches(const struct token *token, const struct token *next)
 
 bool token_declares(const struct token *token)
 {
-    return is_one_of(token->text, token->bytes,
+    return is_listed(token->text, token->bytes,
                      "float double half real const static let var auto lowp mediump highp");
 }
 

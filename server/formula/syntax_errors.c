@@ -63,7 +63,7 @@ static const char *advice_on_symbol(const struct context *context, const struct 
 
 static bool is_word(const struct token *token, const char *words)
 {
-    return token->kind == TOKEN_NAME && is_one_of(token->text, token->bytes, words);
+    return token->kind == TOKEN_NAME && is_listed(token->text, token->bytes, words);
 }
 
 /* For two operands in a row, where that is no product with its * left out; else NULL. */

@@ -40,7 +40,7 @@ static const char *nearest_parameter(struct text name)
     struct guess guess = {name.bytes, name.length};
     for (const struct parameter_info *each = parameters; each < parameters + PARAMETER_COUNT;
          each++) {
-        if (each->synonyms != NULL && is_one_of(name.bytes, name.length, each->synonyms))
+        if (each->synonyms != NULL && is_listed(name.bytes, name.length, each->synonyms))
             return each->name;
         guess_offer(&guess, each->name, strlen(each->name));
     }
