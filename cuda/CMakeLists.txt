@@ -27,6 +27,10 @@ target_sources(radial PRIVATE ${cuda_sources})
 set_target_properties(radial PROPERTIES
     CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_STANDARD 17)
 target_compile_definitions(radial PUBLIC RADIALD_HAVE_CUDA)
+list(LENGTH CMAKE_CUDA_ARCHITECTURES target_count)
+if(target_count GREATER 2)
+    target_compile_options(radial PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>)
+endif()
 target_compile_options(radial PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-Wall,-Wextra,-Wshadow,-fno-exceptions>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${RADIALD_WERROR}>>:--Werror=all-warnings>")

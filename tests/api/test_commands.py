@@ -13,6 +13,7 @@ from readers import decode
 from service_jobs import SMALL
 
 WORDS = SMALL.split("&")
+BAD_PATTERNS = "a.png %d%d.png %s.png %n%d.png %3d.png %0-3d.png %0999d.png a% -".split()
 
 
 @pytest.fixture
@@ -108,10 +109,7 @@ def test_each_float_file_is_one_plane_with_its_own_sum(radiald, backend, tmp_pat
 @pytest.mark.parametrize(
     "words, message",
     [
-        *(
-            (["--each", pattern], "just one %d or %0Nd")
-            for pattern in "a.png %d%d.png %s.png %n%d.png %3d.png %0-3d.png %0999d.png a% -".split()
-        ),
+        *((["--each", pattern], "just one %d or %0Nd") for pattern in BAD_PATTERNS),
         (["--each", "%d.png", "-o", "a.png"], "Leave one out"),
         (["--each", "%d.png", "-o", "-"], "Leave one out"),
         (["--each", "%d.gif"], "extension .gif"),
