@@ -23,6 +23,10 @@ const struct writer *writer_for(const struct job *job)
         return job->encoder == ENCODER_FAST    ? &fast_png_writer
                : job->encoder == ENCODER_SMALL ? &small_png_writer
                                                : &stb_writer;
+    case FORMAT_JPEG:
+        return job->encoder == ENCODER_STB || MAX(job->x.count, job->y.count) > JPEG_MAX_SIDE
+                   ? &stb_writer
+                   : &jpeg_writer;
     case FORMAT_BMP:
         return job->shading.channels == 1 ? &grey_bmp_writer : &stb_writer;
     case FORMAT_NPY:

@@ -18,8 +18,10 @@ struct writer {
     bool interruptible;
 };
 
-extern const struct writer fast_png_writer, small_png_writer, stb_writer;
+extern const struct writer fast_png_writer, small_png_writer, jpeg_writer, stb_writer;
 extern const struct writer grey_bmp_writer, npy_writer, tiff_writer, fits_writer;
+
+enum { JPEG_MAX_SIDE = 65500 }; /* for jpeg_writer; stb goes up to the format's 65,535 */
 
 const struct writer *writer_for(const struct job *job);
 

@@ -53,8 +53,12 @@ static bool read_encoder(const struct reader *reader, struct job *job)
     if (!read_keyword(reader, PARAMETER_ENCODER, &encoder))
         return false;
     job->encoder = (enum encoder)encoder;
+    if (job->format == FORMAT_JPEG && job->encoder == ENCODER_STB)
+        return true;
     if (job->format != FORMAT_PNG)
-        return allow_only_default(reader, PARAMETER_ENCODER, "but with format=png");
+        return allow_only_default(reader, PARAMETER_ENCODER,
+                                  job->encoder == ENCODER_STB ? "but with format=png or format=jpeg"
+                                                              : "but with format=png");
     const bool is_animation = job->frames > 1 && !reader->file_per_frame;
     if (job->encoder == ENCODER_STB && (job->shading.depth != 8 || is_animation))
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_ENCODER,

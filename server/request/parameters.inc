@@ -36,9 +36,9 @@ PARAMETER(DEPTH, "depth", WHOLE, "8|16|32|64",
           "Bits in a sample: 8 (the default) or, in a PNG, 16; in a float format 32 (the default) "
           "or 64.",
           .synonyms = "bits bpp bitdepth bit_depth dtype")
-PARAMETER(ENCODER, "encoder", KEYWORD, "fast|small|stb", "how a PNG is compressed",
-          "For PNG. `small` is slower and smaller; `stb` writes one 8-bit frame. The pixels are the "
-          "same.", .fallback = "fast")
+PARAMETER(ENCODER, "encoder", KEYWORD, "fast|small|stb", "how a PNG or JPEG is compressed",
+          "For PNG, `small` is slower and smaller, and `stb` writes one 8-bit frame; the pixels are "
+          "the same. For JPEG, `fast` is libjpeg-turbo and `stb` is stb_image_write.", .fallback = "fast")
 PARAMETER(FORMAT, "format", KEYWORD, FORMAT_NAMES, "the kind of file; npy, tiff and fits hold floats",
           "`npy`, `tiff` and `fits` hold the values as floats. The others hold levels.",
           .fallback = "png",

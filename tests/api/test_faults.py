@@ -158,12 +158,13 @@ def test_a_lost_engine_fails_the_probes_and_the_jobs_and_ends_the_process(start_
     "query, body",
     [
         ("width=700&f=r<200", {}),
+        ("width=40&f=r<9&format=jpeg", {}),
         ("width=40&f=r<9&encoder=stb", {}),
         ("width=40&f=r<9&encoder=small&range=auto", {}),
         ("width=40&f=(r<9)*table(r)", {"multipart": {"table": long_table(4000)}}),
         ("width=40", {"json": {"f": "(r<9)*table(r)", "table": [[0, 1], [1, 1]]}}),
     ],
-    ids=["fast", "stb", "small", "multipart", "json"],
+    ids=["fast", "jpeg", "stb", "small", "multipart", "json"],
 )
 def test_whichever_allocation_fails_it_fails_that_request_alone(start_seam, faults, query, body):
     daemon = start_seam()

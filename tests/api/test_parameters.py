@@ -182,6 +182,8 @@ REFUSALS = {
     "levels=256&depth=16": "without wrap",
     "levels=200&wrap=1&colors=twilight": "with colors",
     "encoder=small&format=bmp": "format=png",
+    "encoder=small&format=jpeg": "format=png",
+    "encoder=stb&format=tga": "format=png or format=jpeg",
     "quality=80": "format=jpeg",
     "fps=30": "frames",
     "fps=30&frames=1": "frames",

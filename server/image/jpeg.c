@@ -1,0 +1,265 @@
+/* JPEG through libjpeg-turbo, on every core. A restart marker resets all that one block passes to
+ * the next. So each strip of rows is compressed as a file of its own, and their scans are joined
+ * with those markers under one header: the bytes that one thread would write. */
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <jerror.h>
+#include <jpeglib.h>
+
+#include "base/thread_pool.h"
+#include "image/writer.h"
+
+enum {
+    MCU_ROWS = 16, /* the most; a strip has a multiple of this */
+    STRIP_BYTES = 256 << 10,
+    PIECE_BYTES = 32 << 10,
+    /* As in stb_image_write: up to this quality, chroma has half the resolution each way. */
+    MAX_SUBSAMPLED_QUALITY = 90,
+};
+
+_Static_assert(JPEG_MAX_SIDE == JPEG_MAX_DIMENSION, "writer_for() must know libjpeg's limit");
+
+/* Some of a strip's output, in the file's store. */
+struct piece {
+    uint32_t strip;
+    size_t place, bytes;
+};
+
+struct encoding {
+    const struct job *job;
+    const struct cancel_token *cancel;
+    struct image_view pixels;
+
+    pthread_mutex_t lock; /* for the rest */
+    struct store *store;
+    struct piece *pieces;
+    size_t piece_count;
+    struct error *error;
+};
+
+/* libjpeg's state for one strip. Its errors, and ours in its callbacks, leave by longjmp(). */
+struct compressor {
+    struct jpeg_compress_struct jpeg;
+    struct jpeg_error_mgr errors;
+    struct jpeg_destination_mgr output;
+    jmp_buf on_error;
+    struct encoding *encoding;
+    uint32_t strip;
+    uint8_t buffer[PIECE_BYTES];
+};
+
+static uint32_t strip_rows(const struct job *job)
+{
+    const size_t row_bytes = (size_t)job->x.count * job->shading.channels;
+    return (uint32_t)MAX(STRIP_BYTES / (MCU_ROWS * row_bytes), 1) * MCU_ROWS;
+}
+
+static uint32_t strip_count(const struct job *job)
+{
+    return DIVIDE_UP(job->y.count, strip_rows(job));
+}
+
+/* Noise at quality 100 takes under 2 bytes a sample. */
+static size_t file_bound(const struct job *job)
+{
+    return 1024 + (size_t)3 * ROUND_UP(job->x.count, 16) * ROUND_UP(job->y.count, MCU_ROWS) *
+                      job->shading.channels;
+}
+
+/* The header, the end of each strip, and as many full pieces as the store can take. */
+static size_t piece_bound(const struct job *job)
+{
+    return 1 + strip_count(job) + (file_bound(job) + BLOCK_BYTES) / PIECE_BYTES;
+}
+
+static void leave_on_error(j_common_ptr jpeg)
+{
+    struct compressor *const compressor = jpeg->client_data;
+    struct encoding *const encoding = compressor->encoding;
+    char message[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, message);
+    pthread_mutex_lock(&encoding->lock);
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        fail_out_of_memory(encoding->error);
+    else
+        fail(encoding->error, ERROR_INTERNAL, "libjpeg failed: %s.", message);
+    pthread_mutex_unlock(&encoding->lock);
+    longjmp(compressor->on_error, 1);
+}
+
+static void rewind_buffer(j_compress_ptr jpeg)
+{
+    struct compressor *const compressor = jpeg->client_data;
+    compressor->output.next_output_byte = compressor->buffer;
+    compressor->output.free_in_buffer = PIECE_BYTES;
+}
+
+static void store_piece(struct compressor *compressor, size_t bytes)
+{
+    struct encoding *const encoding = compressor->encoding;
+    struct piece piece = {compressor->strip, .bytes = bytes};
+    pthread_mutex_lock(&encoding->lock);
+    const bool grown = store_grow(encoding->store, bytes, &piece.place, encoding->error);
+    if (grown)
+        encoding->pieces[encoding->piece_count++] = piece;
+    pthread_mutex_unlock(&encoding->lock);
+    if (!grown)
+        longjmp(compressor->on_error, 1);
+    store_copy(encoding->store, piece.place, compressor->buffer, bytes);
+    rewind_buffer(&compressor->jpeg);
+}
+
+static boolean store_full_buffer(j_compress_ptr jpeg)
+{
+    store_piece(jpeg->client_data, PIECE_BYTES);
+    return TRUE;
+}
+
+static void store_rest_of_buffer(j_compress_ptr jpeg)
+{
+    if (jpeg->dest->free_in_buffer < PIECE_BYTES)
+        store_piece(jpeg->client_data, PIECE_BYTES - jpeg->dest->free_in_buffer);
+}
+
+/* Starts a file of `rows` rows, and leaves its header in the buffer. */
+static void start_file(struct compressor *compressor, uint32_t rows)
+{
+    const struct job *const job = compressor->encoding->job;
+    struct jpeg_compress_struct *const jpeg = &compressor->jpeg;
+    const bool grey = job->shading.channels == 1;
+    jpeg->image_width = job->x.count;
+    jpeg->image_height = rows;
+    jpeg->input_components = (int)job->shading.channels;
+    jpeg->in_color_space = grey ? JCS_GRAYSCALE : JCS_RGB;
+    jpeg_set_defaults(jpeg);
+    jpeg_set_quality(jpeg, (int)job->quality, TRUE);
+
+    const int sampling = !grey && job->quality <= MAX_SUBSAMPLED_QUALITY ? 2 : 1;
+    jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = sampling;
+    if (strip_count(job) > 1)
+        jpeg->restart_in_rows = (int)strip_rows(job) / (DCTSIZE * sampling);
+    jpeg_start_compress(jpeg, TRUE);
+    jpeg_write_scanlines(jpeg, NULL, 0); /* the first call ends the header */
+}
+
+static void compress_rows(struct compressor *compressor)
+{
+    const struct encoding *const encoding = compressor->encoding;
+    const struct job *const job = encoding->job;
+    struct jpeg_compress_struct *const jpeg = &compressor->jpeg;
+    if (compressor->strip == 0) {
+        start_file(compressor, job->y.count);
+        store_rest_of_buffer(jpeg);
+        jpeg_abort_compress(jpeg);
+    }
+
+    const uint32_t top = compressor->strip * strip_rows(job);
+    start_file(compressor, MIN(strip_rows(job), job->y.count - top));
+    rewind_buffer(jpeg);
+    while (jpeg->next_scanline < jpeg->image_height) {
+        JSAMPROW row = view_row(&encoding->pixels, top + jpeg->next_scanline);
+        jpeg_write_scanlines(jpeg, &row, 1);
+    }
+    jpeg_finish_compress(jpeg);
+}
+
+static bool try_compress(struct compressor *compressor)
+{
+    if (setjmp(compressor->on_error) != 0)
+        return false;
+    jpeg_create_compress(&compressor->jpeg);
+    compressor->jpeg.dest = &compressor->output;
+    compress_rows(compressor);
+    return true;
+}
+
+static bool compress_strip(void *context, uint32_t strip, void *scratch)
+{
+    (void)scratch;
+    struct compressor compressor = {
+        .jpeg.client_data = &compressor,
+        .output = {NULL, 0, rewind_buffer, store_full_buffer, store_rest_of_buffer},
+        .encoding = context,
+        .strip = strip,
+    };
+    compressor.jpeg.err = jpeg_std_error(&compressor.errors);
+    compressor.errors.error_exit = leave_on_error;
+    const bool compressed = !is_cancelled(compressor.encoding->cancel) && try_compress(&compressor);
+    jpeg_destroy_compress(&compressor.jpeg);
+    return compressed;
+}
+
+static int compare_pieces(const void *one, const void *other)
+{
+    const struct piece *const a = one;
+    const struct piece *const b = other;
+    if (a->strip != b->strip)
+        return a->strip < b->strip ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+/* Each strip ends with the marker for the end of an image, which all but the last exchange for the
+ * next restart marker. */
+static bool join_pieces(const struct encoding *encoding, struct file *file, struct error *error)
+{
+    qsort(encoding->pieces, encoding->piece_count, sizeof *encoding->pieces, compare_pieces);
+    for (size_t i = 0; i < encoding->piece_count; i++) {
+        const struct piece *const piece = &encoding->pieces[i];
+        const uint8_t restart = JPEG_RST0 + piece->strip % 8;
+        if (i + 1 < encoding->piece_count && piece[1].strip != piece->strip)
+            store_copy(&file->store, piece->place + piece->bytes - 1, &restart, 1);
+        if (!file_add_stored(file, piece->place, piece->bytes, error))
+            return false;
+    }
+    return true;
+}
+
+static bool compress_frame(const struct frames *frames, const struct image_view *pixels,
+                           struct file *file, struct error *error)
+{
+    const struct job *const job = frames->job;
+    const struct pass *const pass = &frames->pass;
+    struct encoding encoding = {job,          pass->cancel,  *pixels, PTHREAD_MUTEX_INITIALIZER,
+                                &file->store, .error = error};
+    encoding.pieces = malloc(piece_bound(job) * sizeof *encoding.pieces);
+    if (encoding.pieces == NULL)
+        return fail_out_of_memory(error);
+    const bool compressed =
+        thread_pool_run(pass->threads, compress_strip, &encoding, strip_count(job), NULL);
+    const bool written =
+        cancel_check(pass->cancel, error) && compressed && join_pieces(&encoding, file, error);
+    free(encoding.pieces);
+    return written;
+}
+
+/* The pixels are in blocks of the pool, which a GPU copies to at the speed of the bus. */
+static bool write_jpeg(struct frames *frames, struct file *file, struct error *error)
+{
+    const uint32_t rows = frames->job->y.count;
+    const size_t row_bytes = scene_row_bytes(&frames->pass.scene);
+    struct store store;
+    struct image_view pixels;
+    const bool written =
+        store_open(&store, frames->pass.pool, view_bound(rows, row_bytes), error) &&
+        store_grow_view(&store, rows, row_bytes, &pixels, error) &&
+        frames_draw(frames, &pixels, error) && compress_frame(frames, &pixels, file, error);
+    store_close(&store);
+    return written;
+}
+
+/* Beside the pixels, libjpeg has its tables and a row of MCUs for each strip that is under way. */
+static struct footprint jpeg_footprint(const struct job *job)
+{
+    const size_t row_bytes = (size_t)job->x.count * job->shading.channels;
+    const size_t pixels = ROUND_UP(view_bound(job->y.count, row_bytes), BLOCK_BYTES);
+    const size_t libjpeg = strip_count(job) * ((32 << 10) + (MCU_ROWS + 2) * (row_bytes + 192));
+    const size_t lists =
+        piece_bound(job) * sizeof(struct piece) + span_list_bytes(2 * piece_bound(job));
+    return (struct footprint){file_bound(job), pixels + libjpeg + lists};
+}
+
+const struct writer jpeg_writer = {write_jpeg, jpeg_footprint, .passes = 1, .byte_cost = 2,
+                                   .interruptible = true};
