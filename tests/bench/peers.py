@@ -10,6 +10,8 @@ from PIL import Image
 
 from workloads import Workload
 
+JPEG_QUALITY = 90  # the daemon's default
+
 
 @functools.cache
 def cupy_kernel(expression: str) -> Any:
@@ -43,6 +45,20 @@ def with_pillow(workload: Workload, width: int, backend: str) -> Any:
     file = io.BytesIO()
     Image.fromarray(draw(workload, width, backend)).save(file, workload.suffix[1:])
     return file.getbuffer()
+
+
+def pillow_size(levels: Any, suffix: str) -> int:
+    """Of the file that Pillow makes of these pixels, whose channels are in OpenCV's order."""
+    if levels.ndim == 3:
+        levels = levels[..., [2, 1, 0, 3][: levels.shape[2]]]
+    file = io.BytesIO()
+    Image.fromarray(levels).save(file, suffix[1:], quality=JPEG_QUALITY)
+    return file.tell()
+
+
+def opencv_writer(levels: Any, suffix: str) -> Callable[[], Any]:
+    options = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY] if suffix == ".jpeg" else []
+    return lambda: cv2.imencode(suffix, levels, options)
 
 
 def bus_copy(size: int) -> Callable[[], Any]:

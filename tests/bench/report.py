@@ -3,6 +3,7 @@
 from statistics import geometric_mean
 from typing import Iterable
 
+from wide_set import JPEGS, PNGS
 from workloads import JOBS, THE_FOUR, THE_SIX
 
 Row = dict[str, float]
@@ -96,7 +97,8 @@ def cpu_targets(tables: dict[str, Table]) -> list[Target]:
     big = tables["4096"]
     return [
         ("speed-up", speed_up(big), "at least", 25),
-        ("speed-up, spiral", speed_up(big, ["spiral"]), "at least", 10),
+        ("speed-up, spiral", speed_up(big, ["spiral"]), "at least", 12),
+        ("speed-up, airy", speed_up(big, ["airy"]), "at least", 10),
         *((f"speed-up, {job.name}", speed_up(big, [job.name]), "at least", 5) for job in JOBS),
         ("size over OpenCV's", ratio(big, "fast_bytes", "peer_bytes"), "at most", 1),
         *(
@@ -125,20 +127,48 @@ def common_targets(tables: dict[str, Table]) -> list[Target]:
     return targets
 
 
-def markdown(tables: dict[str, Table], backend: str) -> str:
-    targets = (gpu_targets if backend == "cuda" else cpu_targets)(tables) + common_targets(tables)
-    verdicts = grid(
-        [
-            "over HTTP at 4096, mean of the four, unless it says otherwise",
-            "measured",
-            "target",
-            "met",
-        ],
+def wide_targets(wide: Table, backend: str) -> list[Target]:
+    gpu = backend == "cuda"
+    sizes = [ratio(wide, "fast_bytes", "pillow_bytes", [workload.name]) for workload in PNGS]
+    targets: list[Target] = [
+        ("PNG size over Pillow's, mean", geometric_mean(sizes), "at most", 1.05 if gpu else 1.3),
+        ("the same, the worst", max(sizes), "at most", 1.4 if gpu else 1.7),
+    ]
+    for name in (workload.name for workload in JPEGS):
+        gain = ratio(wide, "writer_ms", "fast_ms", [name])
+        targets.append((f"{name}: speed over OpenCV's writer", gain, "at least", 5 if gpu else 1))
+    if gpu:
+        for name, goal in (("gauss, 16 bits", 1.2), ("PSF", 0.2)):
+            targets.append((f"{name}: ms in process", wide[name]["render_ms"], "at most", goal))
+    return targets
+
+
+def verdicts(title: str, targets: list[Target]) -> str:
+    return grid(
+        [title, "measured", "target", "met"],
         (
             [what, figure(got), f"{side} {goal}"]
             + ["yes" if (got >= goal if side == "at least" else got <= goal) else "**no**"]
             for what, got, side, goal in targets
         ),
     )
+
+
+def wide_markdown(wide: Table, backend: str) -> str:
+    def cells(row: Row) -> list[str]:
+        ours = [row["render_ms"], row["fast_ms"], row["fast_bytes"] / 1000]
+        if "writer_ms" not in row:
+            return [*map(figure, ours), "", ""]
+        return [*map(figure, [*ours, row["fast_bytes"] / row["pillow_bytes"], row["writer_ms"]])]
+
+    heads = ["in process, ms", "over HTTP, ms", "kB", "over Pillow's", "OpenCV's writer alone, ms"]
+    figures = grid(["the wide set", *heads], ([name, *cells(row)] for name, row in wide.items()))
+    return "\n".join([figures, verdicts("the wide set", wide_targets(wide, backend))])
+
+
+def markdown(tables: dict[str, Table], backend: str) -> str:
+    targets = (gpu_targets if backend == "cuda" else cpu_targets)(tables) + common_targets(tables)
     parts = [f"At {w}:\n\n{comparison(tables[w])}" for w in ("256", "1024", "4096")]
-    return "\n".join([*parts, floors(tables["4096"]), verdicts])
+    parts.append(floors(tables["4096"]))
+    parts.append(verdicts("over HTTP at 4096, mean of the four, unless it says otherwise", targets))
+    return "\n".join([*parts, wide_markdown(tables["wide"], backend)])

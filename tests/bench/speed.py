@@ -19,6 +19,7 @@ import peers
 import report
 from measure import Client, bare_server, median_ms, peak_growth_mib
 from vips import Vips
+from wide_set import WIDE_SET
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
 HERE = Path(__file__).resolve().parent
@@ -28,13 +29,25 @@ from harness import Daemon  # noqa: E402
 CORES = len(os.sched_getaffinity(0))
 
 
+def decode(file: Any) -> Any:
+    return cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_UNCHANGED)
+
+
 def check_pixels(file: Any, workload: Workload, exact_levels: Any, slack: float = 1e-6) -> None:
-    levels = cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_UNCHANGED)
-    errors = np.abs(levels - exact_levels)
+    errors = np.abs(decode(file) - exact_levels)
     if workload.wraps:
         errors = np.minimum(errors, workload.top - errors)
-    if not errors.max() <= 0.5 + slack:
+    if workload.suffix == ".jpeg":
+        if not errors.mean() < 3:
+            sys.exit(f"{workload.name}: the mean pixel is off by {errors.mean()} levels")
+    elif not errors.max() <= workload.tolerance + slack:
         sys.exit(f"{workload.name}: a pixel is off by {errors.max()} levels")
+
+
+def check_fits(file: Any, workload: Workload, exact: Any) -> None:
+    values = np.frombuffer(file, ">f4", exact.size, offset=2880).reshape(exact.shape)
+    if not np.allclose(values, exact, rtol=1e-6, atol=0):
+        sys.exit(f"{workload.name}: the values are wrong")
 
 
 @dataclass
@@ -102,6 +115,28 @@ class Bench:
             row["render_ms"] = ms
         return rows
 
+    def measure_wide(self, workload: Workload, client: Client) -> report.Row:
+        """The peers are given the finished pixels, so only their writers count."""
+        get = functools.partial(client.get, "/v1/render?" + workload.query(4096))
+        file, exact = bytes(get()), workload.places(np, 4096)
+        row = {"fast_ms": median_ms(get, self.seconds), "fast_bytes": len(file)}
+        if workload.suffix == ".fits":
+            check_fits(file, workload, exact)
+            return row
+        check_pixels(file, workload, exact * workload.top)
+        levels = (exact * 255 + 0.5).astype("u1") if workload.suffix == ".jpeg" else decode(file)
+        row["pillow_bytes"] = peers.pillow_size(levels, workload.suffix)
+        row["writer_ms"] = median_ms(peers.opencv_writer(levels, workload.suffix), self.seconds)
+        return row
+
+    def wide_set(self) -> report.Table:
+        with self.daemon() as (_, client):
+            rows = {each.name: self.measure_wide(each, client) for each in WIDE_SET}
+        queries = [workload.query(4096) for workload in WIDE_SET]
+        for row, ms in zip(rows.values(), self.in_process_ms(self.backend, CORES, queries)):
+            row["render_ms"] = ms
+        return rows
+
     def largest(self) -> report.Table:
         rows = {}
         for workload in THE_FOUR:
@@ -128,6 +163,7 @@ def main() -> None:
     parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--seconds", type=float, default=0.5, help="of each measurement")
     parser.add_argument("--json", type=Path, help="where to save the figures, for plot.py")
+    parser.add_argument("--wide", action="store_true", help="measure only the wide set")
     options = parser.parse_args()
     try:
         vips = Vips()
@@ -139,7 +175,11 @@ def main() -> None:
         bench = Bench(options.program, options.timer, options.backend, options.seconds, bare, vips)
         with bench.daemon() as (_, client):
             device = json.loads(bytes(client.get("/readyz")))["device"]
-        tables = {str(width): bench.table(THE_SIX, width) for width in (256, 1024)}
+        tables = {"wide": bench.wide_set()}
+        if options.wide:
+            print(report.wide_markdown(tables["wide"], options.backend))
+            return
+        tables |= {str(width): bench.table(THE_SIX, width) for width in (256, 1024)}
         tables["4096"] = bench.table(THE_SIX + JOBS, 4096)
         tables["16384"] = bench.largest()
         if CORES >= 16:

@@ -20,6 +20,7 @@ class Workload:
     centre: Callable[[int, int], tuple[float, float]] = lambda w, h: (w // 2, h // 2)
     top: int = 255  # the level at 1
     wraps: bool = False  # the top level is level 0
+    tolerance: float = 0.5  # in levels
     suffix: str = ".png"
 
     def shape(self, width: int) -> tuple[int, int]:
