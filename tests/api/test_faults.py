@@ -158,7 +158,7 @@ def test_a_lost_engine_fails_the_probes_and_the_jobs_and_ends_the_process(start_
     "query, body",
     [
         ("width=700&f=r<200", {}),
-        ("width=40&f=r<9&format=jpeg", {}),
+        ("width=40&f=r<9&format=jpeg&quality=100", {}),
         ("width=40&f=r<9&encoder=stb", {}),
         ("width=40&f=r<9&encoder=small&range=auto", {}),
         ("width=40&f=(r<9)*table(r)", {"multipart": {"table": long_table(4000)}}),
@@ -177,7 +177,8 @@ def test_whichever_allocation_fails_it_fails_that_request_alone(start_seam, faul
             break
         reply.problem(503, "overloaded")
     faults.clear("allocation")
-    assert spared > 10 and np.array_equal(pixels_of(reply.ok()), expected)
+    errors = np.abs(pixels_of(reply.ok()).astype(int) - expected)
+    assert spared > 10 and errors.max() <= (1 if "jpeg" in query else 0)
     daemon.wait_for_gauges(memory_used_bytes=0)
 
 
