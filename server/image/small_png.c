@@ -50,12 +50,14 @@ static size_t compress(const struct deflater *deflater, size_t bytes)
                                     deflater->stream, deflater->stream_capacity);
 }
 
-/* Returns the size of the stream, or 0 if it does not fit. */
-static size_t compress_picture(const struct deflater *deflater, const struct picture *picture)
+/* Returns the size of the stream, or 0 if it does not fit or the job is stopped. libdeflate itself
+ * cannot be interrupted. */
+static size_t compress_picture(const struct deflater *deflater, const struct picture *picture,
+                               const struct cancel_token *cancel)
 {
     enum filter best = FILTER_NONE;
     size_t best_bytes = SIZE_MAX;
-    for (int i = 0; i < FILTER_CHOICES; i++) {
+    for (int i = 0; i < FILTER_CHOICES && !is_cancelled(cancel); i++) {
         const size_t bytes =
             compress(deflater, filter_samples(picture, filter_choice(i), deflater->filtered));
         if (bytes < best_bytes) {
@@ -65,7 +67,7 @@ static size_t compress_picture(const struct deflater *deflater, const struct pic
     }
     for (uint32_t y = 0; y < picture->height; y++)
         filter_picture_row(picture, best, y, deflater->filtered + y * picture->stride);
-    return compress(deflater, picture->height * picture->stride);
+    return is_cancelled(cancel) ? 0 : compress(deflater, picture->height * picture->stride);
 }
 
 /* The GPU's search in the rows above beats libdeflate on smooth slopes, so the fast coder has a try
@@ -104,7 +106,7 @@ static bool code_small(struct frames *frames, struct chunk_run *run, struct file
                                       malloc(encode_bound(raw_bytes)), encode_bound(raw_bytes)};
     const bool allocated =
         deflater.compressor != NULL && deflater.filtered != NULL && deflater.stream != NULL;
-    const size_t bytes = allocated ? compress_picture(&deflater, &picture) : 0;
+    const size_t bytes = allocated ? compress_picture(&deflater, &picture, frames->pass.cancel) : 0;
     libdeflate_free_compressor(deflater.compressor);
     free(deflater.filtered);
     free(picture.rows);

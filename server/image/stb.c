@@ -1,13 +1,15 @@
-/* JPEG, TGA, colour BMP and `encoder=stb`, through stb_image_write. */
+/* TGA, colour BMP and `encoder=stb`, through stb_image_write. */
+#include <libdeflate.h>
 #include <setjmp.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/queue.h>
 
 #include "image/png.h"
 
-/* stb asserts when a buffer cannot grow, and has no way to report a failed write. So its allocator
- * and our writer leave by longjmp(), and what it had allocated is freed from a list. */
+/* stb asserts when a buffer cannot grow, and has no way to report a failed write or to be stopped.
+ * So our callbacks leave by longjmp(), and what it had allocated is freed from a list. */
 struct allocation {
     alignas(max_align_t) LIST_ENTRY(allocation) link;
 };
@@ -16,6 +18,7 @@ struct stb_run {
     jmp_buf on_error;
     LIST_HEAD(, allocation) allocations;
     const struct job *job;
+    const struct cancel_token *cancel;
     struct file *file;
     struct error *error;
     size_t buffered;
@@ -49,9 +52,19 @@ static void *tracked_realloc(void *memory, size_t bytes)
     return grown + 1;
 }
 
-#define STBIW_MALLOC(bytes)          tracked_realloc(NULL, bytes)
-#define STBIW_REALLOC(memory, bytes) tracked_realloc(memory, bytes)
-#define STBIW_FREE(memory)           tracked_free(memory)
+static void jump_if_cancelled(struct stb_run *run)
+{
+    if (!cancel_check(run->cancel, run->error))
+        longjmp(run->on_error, 1);
+}
+
+/* Its PNG writer gives no output until the end, but moves memory for each row that it filters and
+ * every few positions that it hashes. */
+#define STBIW_MEMMOVE(to, from, bytes) (jump_if_cancelled(current), memmove(to, from, bytes))
+#define STBIW_CRC32(data, bytes)       libdeflate_crc32(0, data, (size_t)(bytes))
+#define STBIW_MALLOC(bytes)            tracked_realloc(NULL, bytes)
+#define STBIW_REALLOC(memory, bytes)   tracked_realloc(memory, bytes)
+#define STBIW_FREE(memory)             tracked_free(memory)
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb/stb_image_write.h>
@@ -64,6 +77,7 @@ static void write_or_jump(struct stb_run *run, const void *data, size_t bytes)
 
 static void flush(struct stb_run *run)
 {
+    jump_if_cancelled(run);
     write_or_jump(run, run->buffer, run->buffered);
     run->buffered = 0;
 }
@@ -130,7 +144,8 @@ static bool write_with_stb(struct frames *frames, struct file *file, struct erro
     if (pixels == NULL)
         return false;
 
-    struct stb_run run = {.job = frames->job, .file = file, .error = error};
+    struct stb_run run = {
+        .job = frames->job, .cancel = frames->pass.cancel, .file = file, .error = error};
     current = &run;
     const bool written = try_stb(&run, frames->job, pixels);
     current = NULL;
@@ -163,4 +178,5 @@ static struct footprint stb_footprint(const struct job *job)
     return (struct footprint){store, heap + span_list_bytes(store / BLOCK_BYTES)};
 }
 
-const struct writer stb_writer = {write_with_stb, stb_footprint, .passes = 1, .byte_cost = 60};
+const struct writer stb_writer = {write_with_stb, stb_footprint, .passes = 1, .byte_cost = 60,
+                                  .interruptible = true};

@@ -100,7 +100,7 @@ def test_a_job_that_cannot_be_interrupted_still_gets_its_504_and_counts_its_memo
 ):
     daemon = start_seam("--timeout", "0.1")
     faults.arm(HOLD_BIG)
-    connection = submit(daemon, f"{BIG}&encoder=stb")
+    connection = submit(daemon, f"{BIG}&encoder=small")
     connection.receive().problem(504, "timeout")
     assert connection.send("GET", "/healthz").receive().status == 200
     gauges = daemon.metrics()
