@@ -48,26 +48,6 @@ static bool pairs_to_lines(struct text *text, const struct resources *resources,
     return true;
 }
 
-static bool choose_as_asked(struct matrix *matrix, struct text xy, struct error *error)
-{
-    struct row asked = {.arena = matrix->scanner.row.arena, .failure = error};
-    const bool whole =
-        row_split(&asked, xy.bytes, xy.bytes + xy.length, ',') == xy.bytes + xy.length;
-    if (error->code != ERROR_NONE)
-        return false;
-    if (whole && asked.count == 2 && asked.numbers + asked.texts == 2) {
-        for (uint32_t k = 0; k < 2; k++)
-            if (!matrix_choose(matrix, &asked.cells[k], MATCH_WITH_UNIT, "xy", ERROR_BAD_POINTS,
-                               error))
-                return false;
-        return true;
-    }
-    fail(error, ERROR_BAD_PARAMETER,
-         "xy must be X,Y, each a number from 1 or a name in the header. Put a name that is a "
-         "number or holds a comma in double quotes.");
-    return error_set_parameter(error, "xy");
-}
-
 /* Images and maps often put the vertical coordinate first. */
 static bool is_headed_as_vertical(struct matrix *matrix, uint32_t column)
 {
@@ -97,7 +77,7 @@ static bool choose_position(struct matrix *matrix, struct text xy, struct error 
                         "just the header x,y.");
     }
     if (xy.length > 0)
-        return choose_as_asked(matrix, xy, error);
+        return matrix_choose_list(matrix, "xy", xy, 2, 2, error);
     matrix->chosen_count = 2;
     if (named)
         return true;
@@ -124,7 +104,8 @@ static bool choose_values(struct matrix *matrix, const struct points_options *op
         char label[SHOWN_CAPACITY + sizeof "point."];
         cell_read(&cell, name.bytes, name.bytes + name.length);
         snprintf(label, sizeof label, "point.%.*s", SHOWN(name));
-        if (!matrix_choose(matrix, &cell, MATCH_WITH_UNIT, label, ERROR_BAD_FORMULA, error)) {
+        if (!matrix_choose(matrix, label, &cell, error)) {
+            error->code = ERROR_BAD_FORMULA;
             error->column = options->name_columns[k];
             return error_set_parameter(error, "f");
         }

@@ -1,6 +1,7 @@
 #include "table/cell.h"
 
 #include <ctype.h>
+#include <endian.h>
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -68,18 +69,29 @@ const char *skip_blanks(const char *at, const char *end)
     return at;
 }
 
-static const char *scan_sign(const char *at, const char *end, bool *negative)
+static inline const char *scan_sign(const char *at, const char *end, bool *negative)
 {
-    const size_t minus =
-        length_of("-", at, end) + length_of("\u2212", at, end) + length_of("\u2013", at, end);
-    *negative = minus > 0;
-    return at + minus + length_of("+", at, end);
+    *negative = at < end && *at == '-';
+    if (at == end || is_visible(*at))
+        return at + (*negative || length_of("+", at, end));
+    *negative = length_of("\u2212", at, end) || length_of("\u2013", at, end);
+    return at + (*negative ? strlen("\u2212") : 0);
 }
 
-static const char *scan_digits(const char *at, const char *end, struct decimal *number)
+static inline const char *scan_digits(const char *at, const char *end, struct decimal *number)
 {
     const char *const start = at;
     uint64_t digits = number->digits;
+    /* Eight at a time: neighbours are joined into pairs, then fours. */
+    for (uint64_t eight; end - at >= 8; at += 8) {
+        memcpy(&eight, at, 8);
+        eight = le64toh(eight) - 0x3030303030303030;
+        if ((eight | (eight + 0x7676767676767676)) & 0x8080808080808080)
+            break;
+        eight = (eight * 10 + (eight >> 8)) & 0x00ff00ff00ff00ff;
+        eight = (eight * 100 + (eight >> 16)) & 0x0000ffff0000ffff;
+        digits = digits * 100000000 + (uint32_t)(eight * 10000 + (eight >> 32));
+    }
     for (; is_digit_at(at, end); at++)
         digits = digits * 10 + (uint64_t)(*at - '0');
     number->digits = digits;
@@ -104,19 +116,19 @@ static uint8_t mark_bit(char mark, enum marks use)
     return (uint8_t)(mark == '.' ? use << POINT : mark == ',' ? use << COMMA : 0);
 }
 
-static const char *scan_mantissa(const char *at, const char *end, struct decimal *number,
+static const char *scan_mantissa(const char *at, const char *end, bool bare, struct decimal *number,
                                  uint8_t *marks)
 {
     const char *const mark = at = scan_digits(at, end, number);
     const long leading = number->count;
-    if (leading >= 1 && leading <= 3 && *number->start != '0')
+    if (leading >= 1 && leading <= 3 && *number->start != '0' && (!bare || length_of(".", at, end)))
         for (size_t length; at < end && *at == *mark && (length = group_mark_length(at, end));)
             at = scan_digits(at + length, end, number);
     const long grouped = number->count - leading;
     *marks = grouped > 0 ? mark_bit(*mark, MARK_THOUSANDS) : 0;
 
     if (at < end && (grouped == 0 || *at != *mark) &&
-        (*at == '.' || (*at == ',' && leading > 0 && is_digit_at(at + 1, end)))) {
+        (*at == '.' || (*at == ',' && !bare && leading > 0 && is_digit_at(at + 1, end)))) {
         *marks |= mark_bit(*at, MARK_DECIMAL);
         at = scan_digits(at + 1, end, number);
         number->exponent = leading + grouped - number->count;
@@ -132,7 +144,7 @@ static const char *scan_mantissa(const char *at, const char *end, struct decimal
 /* Fortran writes D for E. */
 static const char *scan_exponent(const char *at, const char *end, struct decimal *number)
 {
-    if (at == end || skip_any(at, at + 1, "eEdD") == at)
+    if (at == end || (*at != 'e' && *at != 'E' && *at != 'd' && *at != 'D'))
         return at;
     bool negative;
     const char *digit = scan_sign(at + 1, end, &negative);
@@ -169,23 +181,27 @@ static double nearest_double(const struct decimal *number)
     return strtod(plain, NULL);
 }
 
-/* Returns the end of the number that starts at `at`, or NULL if none does. */
-static const char *scan_number(const char *at, const char *end, struct cell *cell)
+const char *scan_number(const char *at, const char *end, bool bare, struct cell *cell)
 {
     bool negative;
+    const char *const start = at;
     struct decimal number = {.start = scan_sign(at, end, &negative)};
-    number.end = scan_mantissa(number.start, end, &number, &cell->marks);
+    number.end = scan_mantissa(number.start, end, bare, &number, &cell->marks);
     if (number.count == 0 || number.end - number.start > MAX_NUMBER_BYTES)
         return NULL;
     at = scan_exponent(number.end, end, &number);
     if (at > number.end && cell->marks & (MARK_DOUBTFUL << POINT | MARK_DOUBTFUL << COMMA))
         cell->marks /= MARK_DOUBTFUL / MARK_DECIMAL;
     /* In the exponent, so that 95% is rounded once, exactly as 0.95 is. */
-    if (length_of("%", at + blank_length(at, end), end)) {
-        at += blank_length(at, end) + 1;
+    const char *const percent = at + (at < end && *at == ' ' ? 1 : blank_length(at, end));
+    if (length_of("%", percent, end) && (percent == at || *at != '\t')) {
+        at = percent + 1;
         number.exponent -= 2;
     }
-    cell->value = nearest_double(&number) * (negative ? -1 : 1);
+    *cell = (struct cell){{start, (size_t)(at - start)},
+                          nearest_double(&number) * (negative ? -1 : 1),
+                          CELL_NUMBER,
+                          cell->marks};
     return at;
 }
 
@@ -218,7 +234,7 @@ static bool is_bracketed(const char *at, const char *end)
 {
     const char *const square = memchr(at, '[', (size_t)(end - at));
     const char *const number = skip_any(square ? square : at, end, "[({ ");
-    const char *const rest = scan_number(number, end, &(struct cell){0});
+    const char *const rest = scan_number(number, end, false, &(struct cell){0});
     return rest && skip_any(rest, end, "])}; ") == end &&
            (number > at) != (skip_any(rest, end, "; ") < end);
 }
@@ -227,7 +243,8 @@ static bool is_bracketed(const char *at, const char *end)
 static bool is_disguised_number(const char *at, const char *end)
 {
     const uint32_t code = character_at(at, end).code;
-    const char *const rest = scan_number(skip_any(at, end, "(<>=~'$ "), end, &(struct cell){0});
+    const char *const rest =
+        scan_number(skip_any(at, end, "(<>=~'$ "), end, false, &(struct cell){0});
     return (code >= 0xff10 && code <= 0xff19) || (rest && rest + length_of(")", rest, end) == end);
 }
 
@@ -264,6 +281,8 @@ void cell_read(struct cell *cell, const char *at, const char *end)
     /* numpy 2 prints its numbers as np.float64(0.5). */
     if (length_of("np.", at, end) && end[-1] == ')' && memchr(at, '(', cell->text.length))
         at = (const char *)memchr(at, '(', (size_t)(--end - at)) + 1;
-    const char *const rest = scan_number(at, end, cell);
-    cell->kind = rest == end ? CELL_NUMBER : kind_of_text(at, rest, end);
+    const struct text text = cell->text;
+    const char *const rest = scan_number(at, end, false, cell);
+    if (rest != end)
+        *cell = (struct cell){text, .kind = kind_of_text(at, rest, end)};
 }

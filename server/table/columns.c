@@ -61,7 +61,7 @@ uint32_t matrix_find_name(struct matrix *matrix, struct text name, enum match lo
                     matches++;
                 }
             }
-            if (matches == 1 && matrix->has_every_row && heading->below.at < matrix->top.at)
+            if (matches == 1 && matrix->is_points && heading->below.at < matrix->top.at)
                 matrix->top = heading->below;
         }
     }
@@ -104,8 +104,8 @@ const char *matrix_list_columns(const struct matrix *matrix, char list[COLUMN_LI
     return list;
 }
 
-bool matrix_choose(struct matrix *matrix, const struct cell *name, enum match loosest,
-                   const char *parameter, enum error_code code, struct error *error)
+bool matrix_choose(struct matrix *matrix, const char *parameter, const struct cell *name,
+                   struct error *error)
 {
     const char *const end = name->text.bytes + name->text.length;
     /* The first rows may not show every column of numbers, and reading finds what does not. */
@@ -118,19 +118,43 @@ bool matrix_choose(struct matrix *matrix, const struct cell *name, enum match lo
                                               : matrix->column_count))
         column = (uint32_t)name->value - 1;
     else
-        matches = matrix_find_name(matrix, name->text, loosest, &column);
+        matches = matrix_find_name(
+            matrix, name->text, matrix->is_points ? MATCH_WITH_UNIT : MATCH_FIRST_WORDS, &column);
 
-    if (matches == 1 && (!is_sure || matrix->has_every_row ||
+    if (matches == 1 && (!is_sure || matrix->is_points ||
                          (column < matrix->width && matrix->columns[column].numbers > 0))) {
         matrix->chosen[matrix->chosen_count++] = column;
         return true;
     }
     char list[COLUMN_LIST_BYTES];
-    fail(error, code, "%s: \"%.*s\" %s. Choose by number or name from the columns of numbers: %s.",
-         parameter, SHOWN(name->text),
+    fail(error, matrix->is_points ? ERROR_BAD_POINTS : ERROR_BAD_TABLE,
+         "%s: \"%.*s\" %s. Choose by number or name from the columns of numbers: %s.", parameter,
+         SHOWN(name->text),
          matches == 0   ? "is not a column of numbers"
          : matches == 1 ? "holds no numbers"
                         : "fits several columns",
          matrix_list_columns(matrix, list));
     return error_set_parameter(error, parameter);
+}
+
+bool matrix_choose_list(struct matrix *matrix, const char *parameter, struct text list,
+                        uint32_t fewest, uint32_t most, struct error *error)
+{
+    struct row names = {.arena = matrix->scanner.row.arena, .failure = error};
+    const char *const end = list.bytes + list.length;
+    const bool whole = row_split(&names, list.bytes, end, ',') == end;
+    if (error->code != ERROR_NONE)
+        return false;
+    if (!whole || names.numbers + names.texts < names.count || names.count < fewest ||
+        names.count > most) {
+        fail(error, ERROR_BAD_PARAMETER,
+             "%s must be %s, each a number from 1 or a name in the header. Put a name in double "
+             "quotes if it is a number, holds a comma, or starts with # or %%.",
+             parameter, matrix->is_points ? "X,Y" : "V, or R,V with up to four values");
+        return error_set_parameter(error, parameter);
+    }
+    for (uint32_t k = 0; k < names.count; k++)
+        if (!matrix_choose(matrix, parameter, &names.cells[k], error))
+            return false;
+    return true;
 }

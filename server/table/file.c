@@ -1,7 +1,7 @@
 /* Chooses the columns of radius and value, and reads them. */
 #include "table/file.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <string.h>
 
 #include "table/knots.h"
@@ -18,29 +18,6 @@ uint32_t table_column_count(struct text columns)
         commas += !quoted && columns.bytes[i] == ',';
     }
     return MIN(MAX(commas, 1), TABLE_MAX_COLUMNS);
-}
-
-static bool choose_as_asked(struct matrix *matrix, struct text columns, struct error *error)
-{
-    struct row asked = {.arena = matrix->scanner.row.arena, .failure = error};
-    const char *const end = columns.bytes + columns.length;
-    const bool whole = row_split(&asked, columns.bytes, end, ',') == end;
-    if (error->code != ERROR_NONE)
-        return false;
-    if (!whole || asked.numbers + asked.texts < asked.count ||
-        MAX(asked.count - 1, 1) != table_column_count(columns)) {
-        fail(
-            error, ERROR_BAD_PARAMETER,
-            "columns must be V, or R,V with up to %d values, each a number from 1 or a name in the "
-            "header. Put a name that is a number or holds a comma in double quotes.",
-            TABLE_MAX_COLUMNS);
-        return error_set_parameter(error, "columns");
-    }
-    for (uint32_t k = 0; k < asked.count; k++)
-        if (!matrix_choose(matrix, &asked.cells[k], MATCH_FIRST_WORDS, "columns", ERROR_BAD_TABLE,
-                           error))
-            return false;
-    return true;
 }
 
 /* One column of numbers may be what is left of two, when the other is empty or unreadable. */
@@ -105,24 +82,23 @@ static bool choose_all(struct matrix *matrix, struct error *error)
 
 static enum name kind_of_name(struct text name)
 {
-    const char *const end = name.bytes + name.length, *word = name.bytes;
-    while (word < end && !strchr(" _([/", *word))
-        word++;
-    bool measures = false; /* as in "distance 3 m" or "R (%)" */
-    for (const char *at = word; at < end; at++)
-        measures |= strchr(DIGITS "%", *at) != NULL;
-    if (is_radius_name(name) && !measures)
-        return word - name.bytes > 1 ? NAME_RADIUS : *name.bytes == 'r' ? NAME_R : NAME_CAPITAL_R;
-    for (const char *at = name.bytes; at < end; at = word + (word < end)) {
-        for (word = at; word < end && !strchr(" _.([/", *word);)
-            word++;
-        if (is_one_of(at, word,
+    const char *const end = name.bytes + name.length;
+    enum name kind = !is_radius_name(name)                                      ? NAME_OTHER
+                     : name.length > 1 && isalpha((unsigned char)name.bytes[1]) ? NAME_RADIUS
+                     : *name.bytes == 'r'                                       ? NAME_R
+                                                                                : NAME_CAPITAL_R;
+    for (const char *word = name.bytes, *at = word; word < end; word = at += at < end) {
+        while (at < end && isalpha((unsigned char)*at))
+            at++;
+        /* Such as "distance 3 m" or "R (%)". */
+        if (at < end && strchr(DIGITS "%", *at))
+            return MIN(kind, NAME_POSITION);
+        if (is_one_of(word, at,
                       "x|pixel|pixels|pos|position|field|height|offset|angle|rho|radial|radii|"
-                      "radius|dist|distance|") ||
-            (at == name.bytes && word < end && *word != '.' && is_one_of(at, word, "r|")))
-            return NAME_POSITION;
+                      "radius|dist|distance|"))
+            kind = MAX(kind, NAME_POSITION);
     }
-    return NAME_OTHER;
+    return kind;
 }
 
 /* One point if the numbers rise, and one if they run steadily from 0 or to it. */
@@ -177,13 +153,13 @@ static bool fail_without_numbers(struct scanner *scanner, struct error *error)
 {
     const struct row *const row = &scanner->row;
     for (scanner_seek(scanner, scanner->start, scanner->end); scanner_next(scanner);)
-        for (const struct cell *cell = row->cells; cell < row->cells + row->count; cell++)
-            if (cell->kind > CELL_TEXT)
+        for (uint32_t column = 0; column < row->count; column++)
+            if (row->cells[column].kind > CELL_TEXT)
                 return fail_at_line(
                     error, row->line,
                     "\"%.*s\" is not a number, and no row has one. Write plain "
                     "numbers with no brackets, and commas, semicolons, tabs or spaces between.",
-                    SHOWN(cell->text));
+                    SHOWN(row->cells[column].text));
     return fail(error, ERROR_BAD_TABLE,
                 "it has no rows of numbers. Send the file's text, such as 0,1 and 10,0.5 on "
                 "two lines; to send a file, write table=@FILE.");
@@ -193,9 +169,12 @@ static bool read_matrix(struct matrix *matrix, struct text columns, struct error
 {
     if (matrix->top_line == 0)
         return fail_without_numbers(&matrix->scanner, error);
-    if (!(columns.length > 0 ? choose_as_asked(matrix, columns, error)
-                             : choose_all(matrix, error)) ||
-        !matrix_read(matrix, error))
+    const uint32_t most = 1 + table_column_count(columns);
+    if (columns.length > 0
+            ? !matrix_choose_list(matrix, "columns", columns, most > 2 ? most : 1, most, error)
+            : !choose_all(matrix, error))
+        return false;
+    if (!matrix_read(matrix, error))
         return false;
     if (matrix->row_count == 0)
         return fail_at_line(error, matrix->top_line,
@@ -208,14 +187,14 @@ bool table_read(struct text text, const struct table_options *options,
                 const struct resources *resources, struct table *table, struct error *error)
 {
     struct matrix matrix;
-    const bool read =
-        matrix_open(&matrix, text, TABLE_MAX_ROWS, false, resources, error) &&
-        read_matrix(&matrix, options->columns, error) &&
-        knots_build(&matrix, options->interpolation, resources->arena, table, error) &&
-        (!options->is_read_at_r_only || table->count == 1 ||
-         table->knots[table->count - 1].radius > 0 ||
-         fail(error, ERROR_BAD_TABLE,
-              "no radius is above 0, and r is never negative. Change their sign, or give "
-              "f=table(-r)."));
-    return read || matrix_name_error(error, "table", ERROR_BAD_TABLE);
+    if (!matrix_open(&matrix, text, TABLE_MAX_ROWS, false, resources, error) ||
+        !read_matrix(&matrix, options->columns, error) ||
+        !knots_build(&matrix, options->interpolation, resources->arena, table, error))
+        return matrix_name_error(error, "table", ERROR_BAD_TABLE);
+    if (!options->is_read_at_r_only || table->count == 1 ||
+        table->knots[table->count - 1].radius > 0)
+        return true;
+    fail(error, ERROR_BAD_TABLE,
+         "no radius is above 0, and r is never negative. Change their sign, or give f=table(-r).");
+    return matrix_name_error(error, "table", ERROR_BAD_TABLE);
 }

@@ -31,6 +31,13 @@ static bool cut_to_fit(const struct matrix *matrix, struct heading *heading, str
     return false;
 }
 
+static void copy_cells(struct row *copy, const struct row *row)
+{
+    row_clear(copy);
+    for (uint32_t column = 0; column < row->count; column++)
+        row_set(copy, column, &row->cells[column]);
+}
+
 static bool ends_in_colon(struct text text)
 {
     return text.length > 0 && text.bytes[text.length - 1] == ':';
@@ -41,15 +48,11 @@ static bool read_heading(const struct matrix *matrix, struct heading *heading)
 {
     const struct row *const row = &matrix->scanner.row;
     struct row *const names = &heading->names;
-    row_clear(names);
     heading->in_words = false;
-    if (row->comment || matrix->scanner.separator == ' ') {
-        if (!cut_to_fit(matrix, heading, row->source))
-            return false;
-    } else {
-        for (uint32_t column = 0; column < row->count; column++)
-            row_add(names, &row->cells[column]);
-    }
+    if (!row->comment && matrix->scanner.separator != ' ')
+        copy_cells(names, row);
+    else if (!cut_to_fit(matrix, heading, row->source))
+        return false;
     names->line = row->line;
     names->comment = row->comment;
     heading->below = matrix->scanner.next;
@@ -72,10 +75,9 @@ void matrix_find_headings(struct matrix *matrix, const struct position *above, u
     const struct row *const row = &scanner->row;
     for (size_t i = 0; i < MATRIX_MAX_HEADINGS; i++)
         matrix->headings[i].names = (struct row){.arena = row->arena, .failure = row->failure};
-    if (scanner->json.key_count > 0) {
-        for (uint32_t key = 0; key < scanner->json.key_count; key++)
-            row_add(&matrix->headings->names,
-                    &(struct cell){.text = scanner->json.keys[key], .kind = CELL_TEXT});
+    if (scanner->json.keys.count > 0) {
+        /* Later records may bring more keys, and move them. */
+        copy_cells(&matrix->headings->names, &scanner->json.keys);
         matrix->headings->aligned = true;
         matrix->headings->below = matrix->top = scanner->start;
         matrix->heading_count = 1;

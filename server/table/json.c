@@ -4,6 +4,8 @@
 #include <jansson.h>
 #include <string.h>
 
+enum { MAX_KEYS = 256 };
+
 /* After a fault, `at` is `end`. */
 struct parser {
     struct json_rows *json;
@@ -45,7 +47,7 @@ static void fail_on_shape(struct parser *p, const char *cause)
 /* The next character past white space, or 0 at the end. */
 static char peek(struct parser *p)
 {
-    while (p->at < p->end && isspace((unsigned char)*p->at))
+    while (p->at < p->end && (unsigned char)*p->at <= ' ')
         p->at++;
     return (char)(p->at < p->end ? *p->at : '\0');
 }
@@ -97,17 +99,19 @@ static void read_cell(struct parser *p, struct cell *cell)
         cell_read(cell, text.bytes, text.bytes + text.length);
         return;
     }
-    const char *const start = p->at;
+    const char *const start = p->at, *const rest = scan_number(start, p->end, true, cell);
+    p->at = rest ? rest : start;
     for (size_t depth = 0; p->at < p->end; p->at++) {
         while (p->at < p->end && *p->at == '"')
             read_string(p);
         const char c = (char)(p->at < p->end ? *p->at : '\0');
         const bool closes = c == ']' || c == '}' || c == ')';
-        if (c == '\0' || (depth == 0 && (closes || c == ',' || isspace((unsigned char)c))))
+        if (c == '\0' || (depth == 0 && (closes || c == ',' || (unsigned char)c <= ' ')))
             break;
         depth += (size_t)(c == '[' || c == '{' || c == '(') - closes;
     }
-    cell_read(cell, start, p->at);
+    if (p->at != rest)
+        cell_read(cell, start, p->at);
     cell->marks = 0;
     if (cell->kind >= CELL_TEXT)
         cell->kind = is_one_of(start, p->at, "null|") ? CELL_EMPTY : CELL_MALFORMED;
@@ -125,37 +129,32 @@ static void read_item(struct parser *p)
     if (peek(p) == '[' || peek(p) == '{')
         fail_on_shape(p, "a cell is an array or an object");
     read_cell(p, &cell);
-    row_add(p->row, &cell);
+    row_set(p->row, p->row->count, &cell);
+}
+
+static uint32_t column_of(struct row *keys, struct text key)
+{
+    for (uint32_t column = 0; column < keys->count; column++)
+        if (keys->cells[column].text.length == key.length &&
+            memcmp(keys->cells[column].text.bytes, key.bytes, key.length) == 0)
+            return column;
+    row_set(keys, keys->count, &(struct cell){key, .kind = CELL_TEXT});
+    return keys->count - 1;
 }
 
 static void read_member(struct parser *p)
 {
-    struct json_rows *const json = p->json;
-    struct row *const row = p->row;
     const struct text key = peek(p) == '"' ? read_string(p) : (struct text){NULL, 0};
-    if (!key.bytes || !take(p, ':')) {
+    const uint32_t column = key.bytes && take(p, ':') ? column_of(&p->json->keys, key) : UINT32_MAX;
+    struct cell cell;
+    if (column == UINT32_MAX) {
         fail_on_syntax(p);
-        return;
-    }
-    uint32_t column = 0;
-    while (column < json->key_count &&
-           (json->keys[column].length != key.length ||
-            memcmp(json->keys[column].bytes, key.bytes, key.length) != 0))
-        column++;
-    if (column == JSON_MAX_KEYS || row_cell(row, column)->kind != CELL_EMPTY) {
-        fail_on_shape(p, column == JSON_MAX_KEYS ? "the records have over 256 keys"
-                                                 : "a key is repeated");
-        return;
-    }
-    json->keys[column] = key;
-    json->key_count = MAX(json->key_count, column + 1);
-    for (uint32_t added = row->count; added <= column; added++)
-        row_add(row, row_cell(row, added));
-    if (column < row->count) {
-        read_cell(p, &row->cells[column]);
-        row->numbers += row->cells[column].kind == CELL_NUMBER;
-        row->texts += row->cells[column].kind >= CELL_TEXT;
-        row->leads_with_number = row->numbers > 0;
+    } else if (column >= MAX_KEYS || row_cell(p->row, column)->kind != CELL_EMPTY) {
+        fail_on_shape(p,
+                      column >= MAX_KEYS ? "the records have over 256 keys" : "a key is repeated");
+    } else {
+        read_cell(p, &cell);
+        row_set(p->row, column, &cell);
     }
 }
 

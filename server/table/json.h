@@ -4,13 +4,10 @@
 
 #include "table/row.h"
 
-enum { JSON_MAX_KEYS = 256 };
-
 struct json_rows {
     struct text text;
     char *unescaped; /* a string with escapes is decoded here, at its own offset in `text` */
-    uint32_t key_count;
-    struct text keys[JSON_MAX_KEYS]; /* a column for each, in the order first seen */
+    struct row keys; /* a column for each, in the order first seen */
 };
 
 /* Whether a text with no blanks around it is a list in brackets, and no file with a [Section]. */

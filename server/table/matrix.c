@@ -85,7 +85,7 @@ static bool is_at_pandas_header(struct scanner *scanner)
 {
     const struct position here = scanner->before;
     if (scanner->rows_seen > 1 || row_cell(&scanner->row, 0)->kind != CELL_EMPTY ||
-        scanner->json.key_count > 0)
+        scanner->json.keys.count > 0)
         return false;
     const bool indexed = scanner_next(scanner) && row_cell(&scanner->row, 0)->kind == CELL_NUMBER;
     scanner_seek(scanner, here, scanner->stop);
@@ -144,22 +144,21 @@ static void find_header(struct matrix *matrix)
     matrix_find_headings(matrix, above, count);
 }
 
-bool matrix_open(struct matrix *matrix, struct text text, uint32_t max_rows, bool has_every_row,
+bool matrix_open(struct matrix *matrix, struct text text, uint32_t max_rows, bool is_points,
                  const struct resources *resources, struct error *error)
 {
     struct scanner *const scanner = &matrix->scanner;
     *matrix = (struct matrix){
-        .has_every_row = has_every_row, .first_numeric = UINT32_MAX, .expected_cells = UINT32_MAX};
+        .is_points = is_points, .first_numeric = UINT32_MAX, .expected_cells = UINT32_MAX};
     scanner_open(scanner, text, max_rows, resources);
     scanner_find_separator(scanner);
     matrix->separator = scanner->separator;
-    if (scanner->separator == ',' && !has_every_row && scanner->start.lines_before == 0)
+    if (scanner->separator == ',' && !is_points && scanner->start.lines_before == 0)
         scanner_find_decimal_commas(scanner);
 
     matrix->after_label = numbers_after_label(scanner);
     matrix->top.at = scanner->end;
     survey(matrix);
-
     find_header(matrix);
     for (uint32_t i = 0; i < matrix->heading_count; i++)
         matrix->expected_cells = MAX(i > 0 ? matrix->expected_cells : 0,

@@ -29,8 +29,8 @@ struct heading {
 /* Must not move. */
 struct matrix {
     struct scanner scanner;
-    bool has_every_row; /* no row is skipped, and nothing may stand below the data */
-    char separator;     /* as the file seems to have it, for the meaning of 1,234 */
+    bool is_points; /* then no row is skipped, and nothing may stand below the data */
+    char separator; /* as the file seems to have it, for the meaning of 1,234 */
 
     struct position top;  /* of the data */
     uint32_t top_line;    /* 0 if no row has numbers */
@@ -53,7 +53,7 @@ struct matrix {
 };
 
 /* `text` must outlive the matrix. Errors of both go through matrix_name_error(). */
-bool matrix_open(struct matrix *matrix, struct text text, uint32_t max_rows, bool has_every_row,
+bool matrix_open(struct matrix *matrix, struct text text, uint32_t max_rows, bool is_points,
                  const struct resources *resources, struct error *error);
 bool matrix_read(struct matrix *matrix, struct error *error);
 
@@ -77,14 +77,18 @@ bool name_matches(struct text header, struct text name, enum match match);
 bool is_radius_name(struct text name);
 
 /* Returns how many columns have the name, at the closest match up to `loosest` and in the nearest
- * heading at which any has. With `has_every_row`, the data then starts just below that heading. */
+ * heading at which any has. With `is_points`, the data then starts just below that heading. */
 uint32_t matrix_find_name(struct matrix *matrix, struct text name, enum match loosest,
                           uint32_t *column);
 
 /* Adds to `chosen` the column with that number from 1 or, if quoted or no number, with that name.
  * The error lists the columns, and is one of `parameter`. */
-bool matrix_choose(struct matrix *matrix, const struct cell *name, enum match loosest,
-                   const char *parameter, enum error_code code, struct error *error);
+bool matrix_choose(struct matrix *matrix, const char *parameter, const struct cell *name,
+                   struct error *error);
+
+/* The same for each name in the parameter's value. */
+bool matrix_choose_list(struct matrix *matrix, const char *parameter, struct text list,
+                        uint32_t fewest, uint32_t most, struct error *error);
 
 /* Writes `1 "r", 2 "counts"` or, with no names, each column's first cell. Returns `list`. */
 const char *matrix_list_columns(const struct matrix *matrix, char list[COLUMN_LIST_BYTES]);

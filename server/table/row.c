@@ -39,23 +39,25 @@ uint32_t count_line_breaks(const char *at, const char *end)
 void row_clear(struct row *row)
 {
     row->count = row->numbers = row->texts = 0;
-    row->comment = row->leads_with_number = row->unsplit = row->too_wide = false;
+    row->comment = row->quoted = row->leads_with_number = row->unsplit = row->too_wide = false;
 }
 
-void row_add(struct row *row, const struct cell *cell)
+void row_set(struct row *row, uint32_t column, const struct cell *cell)
 {
-    if (row->count == row->capacity) {
-        const uint32_t capacity = MAX(2 * row->capacity, 16);
-        row->too_wide = capacity > ROW_MAX_CELLS;
-        struct cell *const cells = row->too_wide ? NULL
-                                                 : arena_realloc(row->arena, row->cells, capacity,
-                                                                 sizeof *cells, row->failure);
-        if (!cells)
+    if (column >= row->capacity) {
+        const uint32_t capacity = MIN(2 * column + 16, ROW_MAX_CELLS);
+        row->too_wide = column >= capacity;
+        struct cell *const cells =
+            arena_realloc(row->arena, row->cells, capacity, sizeof *cells, row->failure);
+        row->cells = cells ? cells : row->cells;
+        row->capacity = cells ? capacity : row->capacity;
+        if (column >= row->capacity)
             return;
-        row->cells = cells;
-        row->capacity = capacity;
     }
-    row->cells[row->count++] = *cell;
+    for (; row->count < column; row->count++)
+        row->cells[row->count] = *row_cell(row, row->count);
+    row->cells[column] = *cell;
+    row->count = MAX(row->count, column + 1);
     row->leads_with_number |= cell->kind == CELL_NUMBER && row->texts == 0;
     row->numbers += cell->kind == CELL_NUMBER;
     row->texts += cell->kind >= CELL_TEXT;
@@ -123,31 +125,46 @@ static bool cut_remark(struct cell *cell, bool follows_number)
     return true;
 }
 
+/* Reads any cell, and returns its end: a separator, or `*stop`, which quotes can move on. */
+static const char *read_cell(struct row *row, const char *at, const char **stop, const char *end,
+                             char separator, struct cell *cell)
+{
+    const char *const close = at < *stop && *at == '"' ? closing_quote(at, end, separator) : NULL;
+    if (close && close > *stop)
+        *stop = line_end(close, end);
+    const char *const next = cell_end(close ? close : at, *stop, separator);
+    cell_read(cell, close ? at + 1 : at, close ? close : next);
+    row->quoted |= cell->quoted = close != NULL;
+    const bool remark = close ? find(close, next, '#') < next
+                              : cell->kind >= CELL_TEXT &&
+                                    cut_remark(cell, is_by_spaces(separator) && row->numbers > 0);
+    return remark ? *stop : next;
+}
+
 const char *row_split(struct row *row, const char *at, const char *end, char separator)
 {
-    const char *const start = at, *stop = line_end(at, end);
-    const bool by_spaces = is_by_spaces(separator);
+    const char *const start = at, *stop = line_end(at, end), *next = NULL;
     row_clear(row);
+    at = skip_padding(at, stop, separator);
+    const int marker = at == stop   ? 0
+                       : *at == '/' ? 2 * (at + 1 < stop && at[1] == '/')
+                                    : *at == '#' || *at == '%';
+    if (marker > 0 && !is_spreadsheet_error(at, stop)) {
+        row->comment = true;
+        row->source = (struct text){at + marker, (size_t)(stop - at - marker)};
+        return stop;
+    }
     /* Markdown and IPAC put a bar at each end of the line too. */
-    if (separator == '|' && skip_padding(at, stop, '|') == find(at, stop, '|'))
-        at = MIN(find(at, stop, '|') + 1, stop);
-    for (bool last = false; !last && !row->too_wide;) {
-        at = skip_padding(at, stop, separator);
-        const char *const close =
-            at < stop && *at == '"' ? closing_quote(at, end, separator) : NULL;
-        if (close && close > stop)
-            stop = line_end(close, end);
-        const char *const next = cell_end(close ? close : at, stop, separator);
+    at += separator == '|' && at < stop && *at == '|';
+    for (; next != stop && !row->too_wide; at = next + (next < stop)) {
         struct cell cell;
-        cell_read(&cell, close ? at + 1 : at, close ? close : next);
-        cell.quoted = close != NULL;
-        last = next == stop;
-        if (close ? find(close, next, '#') < next
-                  : cell.kind >= CELL_TEXT && cut_remark(&cell, by_spaces && row->numbers > 0))
-            last = true;
-        if (cell.kind != CELL_EMPTY || close || !(by_spaces || (separator == '|' && last)))
-            row_add(row, &cell);
-        at = next + !last;
+        at = skip_padding(at, stop, separator);
+        next = scan_number(at, stop, true, &cell);
+        if (!next || (next < stop && *next != separator))
+            next = read_cell(row, at, &stop, end, separator, &cell);
+        if (cell.kind != CELL_EMPTY || cell.quoted ||
+            !(is_by_spaces(separator) || (separator == '|' && next == stop)))
+            row_set(row, row->count, &cell);
     }
     row->source = (struct text){start, (size_t)(stop - start)};
     return stop;

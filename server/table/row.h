@@ -18,7 +18,7 @@ struct row {
     struct text source; /* past the marker, for a comment */
     uint32_t line;
     uint32_t count, numbers, texts; /* of the cells; a comment has none */
-    bool comment, after_blank, leads_with_number;
+    bool comment, quoted, after_blank, leads_with_number;
     bool unsplit, too_wide; /* it has a CELL_UNSPLIT; cells past ROW_MAX_CELLS were dropped */
     struct cell *cells;
     uint32_t capacity;
@@ -27,9 +27,11 @@ struct row {
 };
 
 void row_clear(struct row *row);
-void row_add(struct row *row, const struct cell *cell);
+/* The column must be empty so far. */
+void row_set(struct row *row, uint32_t column, const struct cell *cell);
 
-/* Fills the row from the line at `at`, with CSV's quotes. Returns the end of its last line. */
+/* Fills the row from the line at `at`, with CSV's quotes, unless it is a comment. Returns the end
+ * of its last line. */
 const char *row_split(struct row *row, const char *at, const char *end, char separator);
 
 /* Columns count from 0, and a row is empty past its end. */

@@ -34,6 +34,7 @@ void scanner_open(struct scanner *scanner, struct text text, uint32_t max_rows,
     *scanner = (struct scanner){.resources = resources,
                                 .max_rows = max_rows,
                                 .row = {.arena = resources->arena, .failure = failure}};
+    scanner->json.keys = scanner->row;
     text = text_as_utf8(text, resources->arena, failure);
     const struct text trimmed = scanner->json.text = text_trimmed(text);
     scanner->is_json = is_json_array(trimmed);
@@ -59,57 +60,24 @@ void scanner_seek(struct scanner *scanner, struct position from, const char *sto
     scanner->rows_seen = 0;
 }
 
-/* Returns what follows the line's comment marker, or NULL if it has none. */
-static const char *comment_in(const char *at, const char *end, char separator)
-{
-    while (at < end && (*at == ' ' || (*at == '\t' && separator != '\t')))
-        at++;
-    if (end - at >= 2 && at[0] == '/' && at[1] == '/')
-        return at + 2;
-    const bool marked = at < end && (*at == '#' || *at == '%');
-    return marked && !is_spreadsheet_error(at, line_end(at, end)) ? at + 1 : NULL;
-}
-
-static void make_comment(struct row *row, const char *at, const char *end)
-{
-    row_clear(row);
-    row->comment = true;
-    row->source = (struct text){at, (size_t)(end - at)};
-}
-
 /* Returns false for a blank line, and for a row of empty cells. */
-static bool read_line(struct scanner *scanner)
+static bool read_row(struct scanner *scanner)
 {
     struct row *const row = &scanner->row;
     const char *const start = scanner->next.at, *const end = scanner->end;
-    const char *const comment = comment_in(start, end, scanner->separator);
-    const char *const stop =
-        comment ? line_end(start, end) : row_split(row, start, end, scanner->separator);
-    if (comment)
-        make_comment(row, comment, stop);
-    bool quoted = false;
-    for (uint32_t column = 0; column < row->count; column++)
-        quoted |= row->cells[column].quoted;
-    scanner->next.lines_before += quoted ? count_line_breaks(start, stop) : 0;
+    if (scanner->is_json) {
+        const char *const next = json_next_row(&scanner->json, start, scanner->separator, row);
+        scanner->next.at = next ? next : end;
+        row->after_blank |= row->numbers + row->texts == 0 && !row->comment;
+        return next &&
+               (row->source.bytes == start || row->comment || row->numbers + row->texts > 0);
+    }
+    const char *const stop = row_split(row, start, end, scanner->separator);
+    scanner->next.lines_before += row->quoted ? count_line_breaks(start, stop) : 0;
     scanner->next.at = skip_line_break(stop, end);
     /* A line of two quotes is how a missing value is saved in a table of one column. */
-    return comment || row->numbers + row->texts > 0 || row->too_wide || (quoted && row->count == 1);
-}
-
-/* Returns false for a blank string. */
-static bool read_element(struct scanner *scanner)
-{
-    struct row *const row = &scanner->row;
-    const char *const at = scanner->next.at;
-    const char *const next = json_next_row(&scanner->json, at, scanner->separator, row);
-    scanner->next.at = next ? next : scanner->end;
-    if (!next || row->source.bytes == at)
-        return next != NULL;
-    const char *const end = row->source.bytes + row->source.length;
-    const char *const comment = comment_in(row->source.bytes, end, scanner->separator);
-    if (comment)
-        make_comment(row, comment, end);
-    return comment || row->numbers + row->texts > 0;
+    return row->numbers + row->texts > 0 || row->comment || row->too_wide ||
+           (row->quoted && row->count == 1);
 }
 
 bool scanner_next(struct scanner *scanner)
@@ -122,11 +90,9 @@ bool scanner_next(struct scanner *scanner)
             !cancel_check(scanner->resources->cancel, failure))
             return false;
         row->line = ++scanner->next.lines_before;
-        if (scanner->is_json ? read_element(scanner) : read_line(scanner))
+        if (read_row(scanner))
             break;
     }
-    row->after_blank |= scanner->is_json && !row->comment && row->numbers + row->texts == 0;
-
     if (row->too_wide)
         return fail(failure, ERROR_TOO_LARGE, "line %u has more than the limit of %d cells.",
                     row->line, ROW_MAX_CELLS);

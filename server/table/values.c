@@ -75,7 +75,7 @@ static bool is_damaged(const struct pass *pass)
     return row_cell(pass->row, 0)->kind == CELL_UNSPLIT ||
            (pass->malformed > 0 &&
             (lone || pass->numbers > 0 ||
-             (pass->matrix->has_every_row && chosen_cell(pass, 0)->kind > CELL_TEXT)));
+             (pass->matrix->is_points && chosen_cell(pass, 0)->kind > CELL_TEXT)));
 }
 
 /* A radius beside a malformed value is damage wherever it stands. */
@@ -94,7 +94,8 @@ static bool has_number_beside_text(const struct pass *pass)
         memchr(label.bytes, '=', label.length) || scanner_is_at_prose(&matrix->scanner))
         return false;
     if (matrix->numeric_count > 1)
-        return pass->row->count >= matrix->width && pass->numbers > 0;
+        return pass->row->count >= matrix->width &&
+               (pass->numbers > 0 || (matrix->is_points && pass->texts == 0));
     const char *const space = memchr(label.bytes, ' ', label.length);
     struct cell rest;
     cell_read(&rest, space ? space : label.bytes, label.bytes + label.length);
@@ -108,7 +109,7 @@ static bool check_above(struct pass *pass)
     const struct matrix *const matrix = pass->matrix;
     pass->if_last.code = pass->if_among_data.code = ERROR_NONE;
     if (has_malformed_value(pass) ||
-        (matrix->has_every_row && matrix->scanner.is_json && pass->numbers > 0))
+        (matrix->is_points && matrix->scanner.is_json && pass->numbers > 0))
         return fail_on_row(pass, pass->error);
     if (is_damaged(pass))
         fail_on_row(pass, &pass->if_last);
@@ -276,8 +277,8 @@ static bool take_row(struct pass *pass)
     if (matrix->is_all_chosen && row->numbers > pass->numbers && matrix_is_at_typical_row(matrix))
         return fail_at_line(pass->error, row->line,
                             "another column has numbers from here on. Choose the columns with %s.",
-                            matrix->has_every_row ? "xy=X,Y" : "columns=R,V");
-    if (!matrix->has_every_row)
+                            matrix->is_points ? "xy=X,Y" : "columns=R,V");
+    if (!matrix->is_points)
         return take_table_row(pass);
     if (pass->numbers == matrix->chosen_count)
         return take_data(pass);
