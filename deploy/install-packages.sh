@@ -7,7 +7,7 @@ set -euo pipefail
 exec >&2 </dev/null
 
 wanted=(gcc libc6-dev cmake ninja-build
-    libmicrohttpd-dev libstb-dev libdeflate-dev libjansson-dev libcsv-dev libxxhash-dev nettle-dev
+    libmicrohttpd-dev libstb-dev libdeflate-dev libjansson-dev libxxhash-dev nettle-dev
     libexpat1-dev libgeos-dev libpng-dev libjpeg-dev "$@")
 if PATH=$PATH:/usr/local/cuda/bin command -v nvcc >/dev/null; then
     wanted+=(g++)

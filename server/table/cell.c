@@ -181,7 +181,7 @@ static double nearest_double(const struct decimal *number)
     return strtod(plain, NULL);
 }
 
-const char *scan_number(const char *at, const char *end, bool bare, struct cell *cell)
+const char *cell_scan(const char *at, const char *end, bool bare, struct cell *cell)
 {
     bool negative;
     const char *const start = at;
@@ -234,7 +234,7 @@ static bool is_bracketed(const char *at, const char *end)
 {
     const char *const square = memchr(at, '[', (size_t)(end - at));
     const char *const number = skip_any(square ? square : at, end, "[({ ");
-    const char *const rest = scan_number(number, end, false, &(struct cell){0});
+    const char *const rest = cell_scan(number, end, false, &(struct cell){0});
     return rest && skip_any(rest, end, "])}; ") == end &&
            (number > at) != (skip_any(rest, end, "; ") < end);
 }
@@ -244,7 +244,7 @@ static bool is_disguised_number(const char *at, const char *end)
 {
     const uint32_t code = character_at(at, end).code;
     const char *const rest =
-        scan_number(skip_any(at, end, "(<>=~'$ "), end, false, &(struct cell){0});
+        cell_scan(skip_any(at, end, "(<>=~'$ "), end, false, &(struct cell){0});
     return (code >= 0xff10 && code <= 0xff19) || (rest && rest + length_of(")", rest, end) == end);
 }
 
@@ -282,7 +282,7 @@ void cell_read(struct cell *cell, const char *at, const char *end)
     if (length_of("np.", at, end) && end[-1] == ')' && memchr(at, '(', cell->text.length))
         at = (const char *)memchr(at, '(', (size_t)(--end - at)) + 1;
     const struct text text = cell->text;
-    const char *const rest = scan_number(at, end, false, cell);
+    const char *const rest = cell_scan(at, end, false, cell);
     if (rest != end)
         *cell = (struct cell){text, .kind = kind_of_text(at, rest, end)};
 }

@@ -37,7 +37,7 @@ void cell_read(struct cell *cell, const char *at, const char *end);
 
 /* Reads the number that starts at `at`, and returns its end, or NULL if none does. A `bare` one has
  * no marks but points, so it cannot run into the next cell. */
-const char *scan_number(const char *at, const char *end, bool bare, struct cell *cell);
+const char *cell_scan(const char *at, const char *end, bool bare, struct cell *cell);
 
 /* Whether the bytes start with a cell such as #N/A or #WERT!, and not with a comment. */
 bool is_spreadsheet_error(const char *at, const char *end);

@@ -87,6 +87,9 @@ static enum name kind_of_name(struct text name)
                      : name.length > 1 && isalpha((unsigned char)name.bytes[1]) ? NAME_RADIUS
                      : *name.bytes == 'r'                                       ? NAME_R
                                                                                 : NAME_CAPITAL_R;
+    if (name_matches(name, TEXT_OF("r"), MATCH_FIRST_WORDS) && kind == NAME_OTHER &&
+        name.bytes[1] != '.')
+        kind = NAME_CAPITAL_R;
     for (const char *word = name.bytes, *at = word; word < end; word = at += at < end) {
         while (at < end && isalpha((unsigned char)*at))
             at++;

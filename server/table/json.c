@@ -99,7 +99,7 @@ static void read_cell(struct parser *p, struct cell *cell)
         cell_read(cell, text.bytes, text.bytes + text.length);
         return;
     }
-    const char *const start = p->at, *const rest = scan_number(start, p->end, true, cell);
+    const char *const start = p->at, *const rest = cell_scan(start, p->end, true, cell);
     p->at = rest ? rest : start;
     for (size_t depth = 0; p->at < p->end; p->at++) {
         while (p->at < p->end && *p->at == '"')

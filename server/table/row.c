@@ -159,7 +159,7 @@ const char *row_split(struct row *row, const char *at, const char *end, char sep
     for (; next != stop && !row->too_wide; at = next + (next < stop)) {
         struct cell cell;
         at = skip_padding(at, stop, separator);
-        next = scan_number(at, stop, true, &cell);
+        next = cell_scan(at, stop, true, &cell);
         if (!next || (next < stop && *next != separator))
             next = read_cell(row, at, &stop, end, separator, &cell);
         if (cell.kind != CELL_EMPTY || cell.quoted ||

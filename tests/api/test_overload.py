@@ -155,7 +155,8 @@ def test_a_running_job_fills_the_budget_for_big_jobs_but_not_for_small_ones(star
 
 def test_a_table_reserves_memory_for_its_rows_however_short_they_are(start_seam, faults):
     daemon = start_seam("--memory", "28M", "--workers", "2")
-    upload = b"width=8&table=" + b"1\n" * 100_000  # takes 11 MiB to read
+    rows = b"".join(b"%d\n" % row for row in range(100_000))
+    upload = b"width=8&f=table(r)&columns=1,1,1&table=" + rows  # takes 13 MB to read
     faults.arm("hold-2000")
     running = submit(daemon, BULKY)
     wait_for(lambda: daemon.metrics()["radiald_memory_used_bytes"] > 16e6)

@@ -97,6 +97,7 @@ SAME_POINTS = {
     "radial distance second": "Intensity,Radial distance (mm)\n" + SWAPPED,
     "radius second, in a comment above units": "# v,radius\nV,mm\n" + SWAPPED,
     "a remark after quotes": ROWS.replace("0.8", '"0.8" # knee'),
+    "radius second, in a rare unit": "I,r_kpc\n" + SWAPPED,
     "radius second and falling": "v,r\n" + "\n".join(reversed(SWAPPED.split())),
     "Markdown": "| r | v |\n|:--|--:|\n" + "".join(f"| {r} | {v} |\n" for r, v in POINTS),
     "Markdown, radius second": "v | r\n--- | ---\n" + SWAPPED.replace(",", " | "),
