@@ -170,7 +170,7 @@ bool mask_read(struct text file, const struct mask_options *options,
             arena_alloc(resources->arena, mask_cell_count(mask), sizeof *scan.cells, error);
     if (scan.cells == NULL || !find_inside(&scan, options, resources, error))
         return error->code == ERROR_BAD_MASK ? error_set_parameter(error, "mask") : false;
-    arena_free(resources->arena, scan.image->decoded);
+    arena_free(resources->arena, scan.image->scratch);
 
     mask->cells = scan.cells;
     facts->channel = scan.alpha ? CHANNEL_ALPHA : CHANNEL_GREY;

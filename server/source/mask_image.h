@@ -36,7 +36,7 @@ struct mask_image {
                    double *levels);
     /* Hands all the rows to mask_scan_row(). May be called again. */
     bool (*scan)(struct mask_scan *scan, const struct resources *resources, struct error *error);
-    void *decoded; /* in the arena, and of no use after the last scan; may be NULL */
+    void *scratch; /* in the arena, and of no use after the last scan; may be NULL */
 };
 
 /* Takes row `y` of the part that `columns` and `row_step` pick. `above` is that part's row before

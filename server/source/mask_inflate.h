@@ -1,14 +1,24 @@
-/* Decodes a PNG file's pixels all at once, several times as fast as libpng does by rows. */
+/* Inflates a zlib stream a piece at a time, in memory that stays in the cache. A mask is mostly
+ * long runs, which zlib copies byte by byte, and libdeflate needs room for all of its output. */
 #ifndef SERVER_SOURCE_MASK_INFLATE_H
 #define SERVER_SOURCE_MASK_INFLATE_H
 
 #include "base/resources.h"
-#include "base/text.h"
 
-/* `chunks` start with the first IDAT of a file that is not interlaced. Returns the rows in the
- * arena, each after one spare byte. Returns NULL, for libpng to read the file or find its fault, if
- * it is large or in any way amiss, if memory is short, or if the job is stopped. */
-uint8_t *mask_inflate(struct text chunks, size_t row_bytes, uint32_t height, uint32_t pixel_bytes,
-                      const struct resources *resources);
+/* So many bytes after a stream must be readable. */
+enum { INFLATE_PADDING = 8 };
+
+struct inflater;
+
+/* One allocation of the arena, which points into `stream`. NULL on failure. */
+struct inflater *inflater_new(const uint8_t *stream, size_t length, size_t longest_piece,
+                              const struct resources *resources, struct error *error);
+
+/* The next `length` bytes, until the next call. NULL if the stream is damaged, if it ends before
+ * them, or if the job is stopped. */
+const uint8_t *inflater_read(struct inflater *inflater, size_t length);
+
+/* Whether the stream ends here, with the right checksum. What else it may hold is not inflated. */
+bool inflater_ends(struct inflater *inflater);
 
 #endif

@@ -229,9 +229,9 @@ static bool scan_rows(struct mask_scan *scan, const struct resources *resources,
             return false;
         const uint32_t first = top > 0 ? top - 1 : 0, end = MIN(top + STRIP_ROWS, height);
         if (npy->by_columns)
-            turn_rows(npy, first, end, npy->image.decoded);
+            turn_rows(npy, first, end, npy->image.scratch);
         const uint8_t *const rows = npy->by_columns
-                                        ? npy->image.decoded
+                                        ? npy->image.scratch
                                         : (const uint8_t *)npy->data.bytes + first * stride;
         for (uint32_t y = top; y < end; y++) {
             const uint8_t *const row = rows + (y - first) * stride;
@@ -269,7 +269,7 @@ const struct mask_image *mask_npy_open(struct text file, const struct resources 
         .scan = scan_rows};
     if (!npy->by_columns)
         return &npy->image;
-    npy->image.decoded = arena_alloc(resources->arena, MIN(npy->image.height, STRIP_ROWS + 1),
+    npy->image.scratch = arena_alloc(resources->arena, MIN(npy->image.height, STRIP_ROWS + 1),
                                      strip_stride(npy), error);
-    return npy->image.decoded != NULL ? &npy->image : NULL;
+    return npy->image.scratch != NULL ? &npy->image : NULL;
 }

@@ -1,35 +1,33 @@
-/* libpng reads the chunks and the rows, and changes no pixel: the levels are worked out here. */
+/* libpng reads the chunks before the pixels. Its rows would take most of a request's time. */
 #include "source/mask_png.h"
 
+#include <libdeflate.h>
 #include <png.h>
 #include <string.h>
 
 #include "source/mask_inflate.h"
+#include "source/mask_unfilter.h"
 
 enum {
     /* Deflate can do no better: a match of 258 bytes in two bits. */
     MAX_DEFLATE_RATIO = 1032,
-    /* After the last pixel, libpng would inflate the rest of the stream however long it was. */
-    MAX_BYTES_AFTER_PIXELS = 4096,
     NOT_IN_PALETTE = -1,
 };
 
 struct png {
     struct mask_image image;
-    struct text file;
-    size_t data_start, row_bytes;
+    size_t stream_bytes; /* of the zlib stream, which is the image's scratch */
     uint32_t depth, channels;
     bool interlaced, has_palette;
     double palette[2][PNG_MAX_PALETTE_LENGTH]; /* grey, and alpha */
     uint32_t transparent[3];                   /* the colour that tRNS names, without a palette */
 };
 
-/* One reading of the file by libpng. */
 struct reader {
     png_structp libpng;
     png_infop info;
     struct text file;
-    size_t offset, limit;
+    size_t offset;
     const struct resources *resources;
     struct error *error; /* filled before any jump */
 };
@@ -71,49 +69,8 @@ static void read_bytes(png_structp libpng, uint8_t *bytes, size_t count)
         png_longjmp(libpng, 1);
     if (reader->offset + count > reader->file.length)
         png_error(libpng, "it is cut short");
-    if (reader->offset + count > reader->limit)
-        png_error(libpng, "it has more data than pixels");
     memcpy(bytes, reader->file.bytes + reader->offset, count);
     reader->offset += count;
-}
-
-/* libpng calls this once it has a row, and reads on before the next only if that was the last. */
-/* NOLINTNEXTLINE(readability-non-const-parameter) */
-static void on_row(png_structp libpng, png_row_infop info, uint8_t *row)
-{
-    (void)info, (void)row;
-    struct reader *const reader = png_get_io_ptr(libpng);
-    reader->limit = reader->offset + MAX_BYTES_AFTER_PIXELS;
-}
-
-/* Reads up to the pixels, and calls `use`. What a failure leaves behind is the arena's. */
-static bool with_reader(struct text file, const struct resources *resources,
-                        void (*use)(struct reader *reader, void *context), void *context,
-                        struct error *error)
-{
-    struct reader reader = {
-        .file = file, .limit = SIZE_MAX, .resources = resources, .error = error};
-    error->code = ERROR_NONE;
-    reader.libpng = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning,
-                                             &reader, allocate, release);
-    reader.info = png_create_info_struct(reader.libpng);
-    if (reader.info == NULL)
-        return error->code == ERROR_NONE ? fail_out_of_memory(error) : false;
-    if (setjmp(png_jmpbuf(reader.libpng)) != 0) /* NOLINT(cert-err52-cpp) */
-        return false;
-
-    png_set_read_fn(reader.libpng, &reader, read_bytes);
-    png_set_read_user_transform_fn(reader.libpng, on_row);
-    png_set_user_limits(reader.libpng, MASK_MAX_SIDE, MASK_MAX_SIDE);
-    /* Skips all chunks but the image's own and tRNS, so that no text or profile is inflated. */
-    png_set_keep_unknown_chunks(reader.libpng, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    /* Otherwise a damaged tRNS would be dropped, and another mask read. */
-    png_set_benign_errors(reader.libpng, false);
-    png_set_crc_action(reader.libpng, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_read_info(reader.libpng, reader.info);
-    use(&reader, context);
-    png_destroy_read_struct(&reader.libpng, &reader.info, NULL);
-    return true;
 }
 
 /* Exact for a colour that is grey already. */
@@ -144,13 +101,10 @@ static void read_colours(const struct reader *reader, struct png *png)
     }
 }
 
-static void read_header(struct reader *reader, void *context)
+static void read_layout(const struct reader *reader, struct png *png)
 {
-    struct png *const png = context;
     png_const_structp libpng = reader->libpng;
     png_const_infop info = reader->info;
-    png->data_start = reader->offset - 8; /* libpng has read the chunk's length and type */
-    png->row_bytes = png_get_rowbytes(libpng, info);
     png->depth = png_get_bit_depth(libpng, info);
     png->channels = png_get_channels(libpng, info);
     png->interlaced = png_get_interlace_type(libpng, info) != PNG_INTERLACE_NONE;
@@ -160,7 +114,60 @@ static void read_header(struct reader *reader, void *context)
     png->image.pixel_bits = png->depth * png->channels;
     png->image.has_alpha = png->channels % 2 == 0;
     png->image.full_scale = png->has_palette ? UINT8_MAX : (1 << png->depth) - 1;
+}
+
+/* Reads up to the data of the first IDAT chunk. What a failure leaves behind is the arena's. */
+static bool read_header(struct reader *reader, struct png *png)
+{
+    reader->error->code = ERROR_NONE;
+    reader->libpng = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning,
+                                              reader, allocate, release);
+    reader->info = png_create_info_struct(reader->libpng);
+    if (reader->info == NULL)
+        return reader->error->code == ERROR_NONE ? fail_out_of_memory(reader->error) : false;
+    if (setjmp(png_jmpbuf(reader->libpng)) != 0)
+        return false;
+
+    png_set_read_fn(reader->libpng, reader, read_bytes);
+    png_set_user_limits(reader->libpng, MASK_MAX_SIDE, MASK_MAX_SIDE);
+    /* Skips all chunks but the image's own and tRNS, so that no text or profile is inflated. */
+    png_set_keep_unknown_chunks(reader->libpng, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    /* Otherwise a damaged tRNS would be dropped, and another mask read. */
+    png_set_benign_errors(reader->libpng, false);
+    png_set_crc_action(reader->libpng, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_read_info(reader->libpng, reader->info);
+    read_layout(reader, png);
     read_colours(reader, png);
+    png_destroy_read_struct(&reader->libpng, &reader->info, NULL);
+    return true;
+}
+
+/* Joins the data of the IDAT chunks, of which libpng has read the first one's length and type. */
+static bool gather_stream(const struct reader *reader, struct png *png)
+{
+    enum { HEAD_BYTES = 8, FRAME_BYTES = 12 };
+    const uint8_t *at = (const uint8_t *)reader->file.bytes + reader->offset - HEAD_BYTES;
+    size_t left = reader->file.length - reader->offset + HEAD_BYTES;
+    uint8_t *const stream =
+        arena_alloc(reader->resources->arena, left + INFLATE_PADDING, 1, reader->error);
+    if (stream == NULL)
+        return false;
+    while (left >= HEAD_BYTES && memcmp(at + 4, "IDAT", 4) == 0) {
+        const size_t length = png_get_uint_32(at);
+        if (FRAME_BYTES + length > left)
+            return refuse(reader->error, "it is cut short");
+        if (libdeflate_crc32(0, at + 4, 4 + length) != png_get_uint_32(at + HEAD_BYTES + length))
+            return refuse(reader->error, "IDAT: CRC error");
+        memcpy(stream + png->stream_bytes, at + HEAD_BYTES, length);
+        png->stream_bytes += length;
+        at += FRAME_BYTES + length;
+        left -= FRAME_BYTES + length;
+    }
+    memset(stream + png->stream_bytes, 0, INFLATE_PADDING);
+    png->image.scratch = stream;
+    return (uint64_t)png->image.width * png->image.height * png->image.pixel_bits / 8 <=
+               (uint64_t)png->stream_bytes * MAX_DEFLATE_RATIO ||
+           refuse(reader->error, "it is too short for the size that it declares");
 }
 
 static inline uint32_t sample_at(const uint8_t *row, uint32_t depth, size_t index)
@@ -172,67 +179,70 @@ static inline uint32_t sample_at(const uint8_t *row, uint32_t depth, size_t inde
     return row[index * depth / 8] >> (8 - depth - index * depth % 8) & ((1U << depth) - 1);
 }
 
-static inline double level_at(const struct png *png, bool alpha, const uint8_t *row, uint32_t x)
+static inline double level_at(const struct png *png, uint32_t depth, bool alpha, const uint8_t *row,
+                              uint32_t x)
 {
     const size_t index = (size_t)x * png->channels;
     if (alpha && png->channels % 2 == 0)
-        return sample_at(row, png->depth, index + png->channels - 1);
-    const uint32_t first = sample_at(row, png->depth, index);
+        return sample_at(row, depth, index + png->channels - 1);
+    const uint32_t first = sample_at(row, depth, index);
     if (png->has_palette)
         return png->palette[alpha][first];
     if (png->channels < 3)
         return !alpha ? first : (first == png->transparent[0] ? 0 : png->image.full_scale);
 
-    const uint32_t colour[3] = {first, sample_at(row, png->depth, index + 1),
-                                sample_at(row, png->depth, index + 2)};
+    const uint32_t colour[3] = {first, sample_at(row, depth, index + 1),
+                                sample_at(row, depth, index + 2)};
     if (!alpha)
         return grey_of(colour[0], colour[1], colour[2]);
     return memcmp(colour, png->transparent, sizeof colour) == 0 ? 0 : png->image.full_scale;
 }
 
 static void read_levels(const struct mask_scan *scan, const uint8_t *row, uint32_t first,
-                        uint32_t count, double *levels)
-{
-    for (uint32_t i = 0; i < count; i++)
-        levels[i] = level_at((const struct png *)scan->image, scan->alpha, row, first + i);
-}
-
-static void scan_with_libpng(struct reader *reader, void *context)
-{
-    struct mask_scan *const scan = context;
-    const struct png *const png = (const struct png *)scan->image;
-    uint8_t *const rows = png_calloc(reader->libpng, 2 * png->row_bytes);
-    for (int pass = 0; pass < (png->interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++) {
-        struct mask_stride across = {0, 1}, down = {0, 1};
-        if (png->interlaced) {
-            across = (struct mask_stride){PNG_PASS_START_COL(pass), PNG_PASS_COL_OFFSET(pass)};
-            down = (struct mask_stride){PNG_PASS_START_ROW(pass), PNG_PASS_ROW_OFFSET(pass)};
-        }
-        const uint8_t *above = NULL;
-        for (uint32_t y = down.first; y < png->image.height && across.first < png->image.width;
-             y += down.step) {
-            if (!cancel_check(reader->resources->cancel, reader->error))
-                png_longjmp(reader->libpng, 1);
-            uint8_t *const row = above == rows ? rows + png->row_bytes : rows;
-            reader->limit = SIZE_MAX;
-            png_read_row(reader->libpng, row, NULL);
-            mask_scan_row(scan, across, y, down.step, row, above);
-            above = row;
-        }
-    }
-    png_free(reader->libpng, rows);
-}
-
-static bool scan_decoded(struct mask_scan *scan, const struct resources *resources,
-                         struct error *error)
+                        uint32_t count, double *restrict levels)
 {
     const struct png *const png = (const struct png *)scan->image;
-    const size_t stride = 1 + png->row_bytes;
-    const uint8_t *row = (const uint8_t *)png->image.decoded + 1;
-    for (uint32_t y = 0; y < png->image.height; y++, row += stride) {
-        if (!cancel_check(resources->cancel, error))
+    /* The same loop twice, so that the compiler makes one for the usual depth. */
+    if (png->depth == 8)
+        for (uint32_t i = 0; i < count; i++)
+            levels[i] = level_at(png, 8, scan->alpha, row, first + i);
+    else
+        for (uint32_t i = 0; i < count; i++)
+            levels[i] = level_at(png, png->depth, scan->alpha, row, first + i);
+}
+
+/* `rows` has room for two. */
+static bool scan_pass(struct mask_scan *scan, struct inflater *inflater, struct mask_stride across,
+                      struct mask_stride down, uint8_t *rows)
+{
+    const struct mask_image *const image = scan->image;
+    if (across.first >= image->width)
+        return true;
+    const size_t columns = DIVIDE_UP(image->width - across.first, across.step);
+    const size_t length = DIVIDE_UP(columns * image->pixel_bits, 8);
+    const uint8_t *above = memset(rows, 0, length);
+    for (uint32_t y = down.first; y < image->height; y += down.step) {
+        uint8_t *const row = above == rows ? rows + length : rows;
+        const uint8_t *const filtered = inflater_read(inflater, 1 + length);
+        if (filtered == NULL || !unfilter_row(filtered[0], memcpy(row, filtered + 1, length), above,
+                                              length, DIVIDE_UP(image->pixel_bits, 8)))
             return false;
-        mask_scan_row(scan, (struct mask_stride){0, 1}, y, 1, row, y > 0 ? row - stride : NULL);
+        mask_scan_row(scan, across, y, down.step, row, y > down.first ? above : NULL);
+        above = row;
+    }
+    return true;
+}
+
+static bool scan_passes(struct mask_scan *scan, struct inflater *inflater, uint8_t *rows)
+{
+    const struct mask_stride all = {0, 1};
+    if (!((const struct png *)scan->image)->interlaced)
+        return scan_pass(scan, inflater, all, all, rows);
+    for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++) {
+        const struct mask_stride across = {PNG_PASS_START_COL(pass), PNG_PASS_COL_OFFSET(pass)};
+        const struct mask_stride down = {PNG_PASS_START_ROW(pass), PNG_PASS_ROW_OFFSET(pass)};
+        if (!scan_pass(scan, inflater, across, down, rows))
+            return false;
     }
     return true;
 }
@@ -241,11 +251,24 @@ static bool scan_rows(struct mask_scan *scan, const struct resources *resources,
                       struct error *error)
 {
     const struct png *const png = (const struct png *)scan->image;
-    const bool scanned = png->image.decoded != NULL
-                             ? scan_decoded(scan, resources, error)
-                             : with_reader(png->file, resources, scan_with_libpng, scan, error);
-    return scanned && (scan->lowest != NOT_IN_PALETTE ||
-                       refuse(error, "a pixel's colour is not in its palette"));
+    const size_t row_bytes = DIVIDE_UP((size_t)png->image.width * png->image.pixel_bits, 8);
+    struct inflater *const inflater =
+        inflater_new(png->image.scratch, png->stream_bytes, 1 + row_bytes, resources, error);
+    uint8_t *const rows =
+        inflater != NULL ? arena_alloc(resources->arena, 2, row_bytes, error) : NULL;
+    if (rows == NULL)
+        return false;
+
+    const char *fault = NULL;
+    if (!scan_passes(scan, inflater, rows))
+        fault = "its pixels are cut short or cannot be decoded";
+    else if (!inflater_ends(inflater))
+        fault = "it has more data than pixels, or a wrong checksum";
+    else if (scan->lowest == NOT_IN_PALETTE)
+        fault = "a pixel's colour is not in its palette";
+    arena_free(resources->arena, rows);
+    arena_free(resources->arena, inflater);
+    return cancel_check(resources->cancel, error) && (fault == NULL || refuse(error, fault));
 }
 
 bool mask_png_size(struct text file, uint64_t size[2], struct error *error)
@@ -264,19 +287,7 @@ const struct mask_image *mask_png_open(struct text file, const struct resources 
     struct png *const png = arena_alloc(resources->arena, 1, sizeof *png, error);
     if (png == NULL)
         return NULL;
-    *png = (struct png){.image = {.levels = read_levels, .scan = scan_rows}, .file = file};
-    if (!with_reader(file, resources, read_header, png, error))
-        return NULL;
-
-    struct mask_image *const image = &png->image;
-    if ((uint64_t)image->width * image->height * image->pixel_bits / 8 >
-        (uint64_t)file.length * MAX_DEFLATE_RATIO) {
-        refuse(error, "it is too short for the size that it declares");
-        return NULL;
-    }
-    const struct text chunks = {file.bytes + png->data_start, file.length - png->data_start};
-    if (!png->interlaced)
-        image->decoded = mask_inflate(chunks, png->row_bytes, image->height,
-                                      DIVIDE_UP(image->pixel_bits, 8), resources);
-    return image;
+    *png = (struct png){.image = {.levels = read_levels, .scan = scan_rows}};
+    struct reader reader = {.file = file, .resources = resources, .error = error};
+    return read_header(&reader, png) && gather_stream(&reader, png) ? &png->image : NULL;
 }

@@ -77,7 +77,7 @@ static uint32_t make_file(struct png_file *file, const struct settings *settings
     static uint8_t rows[MAX_BYTES], stream[MAX_BYTES + 1024];
     uLongf length = sizeof stream;
     const size_t raw = fill_rows(rows, header, (size_t)kind[1] * kind[2], data, size);
-    REQUIRE(compress2(stream, &length, rows, raw, 0) == Z_OK);
+    REQUIRE(compress2(stream, &length, rows, raw, size % 4 == 0) == Z_OK);
     add_chunk(file, "IDAT", stream, length / 3);
     add_chunk(file, "IDAT", stream + length / 3, length - length / 3);
     add_chunk(file, "IEND", stream, 0);

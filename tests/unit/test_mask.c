@@ -1,12 +1,14 @@
 /* Before cmocka, which has a macro named fail. */
 #include "cpu/mask.h"
 #include "source/mask.h"
+#include "source/mask_inflate.h"
 
 #include <png.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 #include "base/simd.h"
 #include "pictures.h"
@@ -97,7 +99,7 @@ static void lines_are_compared_past_the_precision_of_doubles(void **state)
     assert_false(mask_is_nearer(3, 16, 4, 9) || mask_is_nearer(4, 9, 3, 16));
 }
 
-static void a_png_is_read_by_rows_if_the_budget_cannot_hold_its_pixels(void **state)
+static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **state)
 {
     (void)state;
     uint64_t seed = 2;
@@ -105,28 +107,69 @@ static void a_png_is_read_by_rows_if_the_budget_cannot_hold_its_pixels(void **st
     const struct placement placement = {1500, 1000};
     const struct mask_options options = {0};
     struct cancel_token cancel = {0};
-    struct budget budget = {.limit = 600000};
-    struct arena ample = {0}, tight = {.reservation.budget = &budget};
-    const struct resources plenty = {&ample, &cancel}, little = {&tight, &cancel};
-    struct mask whole, by_rows;
+    struct budget budget = {0};
+    struct arena arena = {.reservation.budget = &budget};
+    const struct resources resources = {&arena, &cancel};
+    struct mask mask;
     struct mask_facts facts;
     struct error error;
-    assert_true(mask_read(file, &options, &placement, &plenty, &whole, &facts, &error));
-    assert_true(mask_read(file, &options, &placement, &little, &by_rows, &facts, &error));
-    assert_memory_equal(whole.cells, by_rows.cells, mask_cell_count(&whole) * sizeof *whole.cells);
 
     /* Every allocation in turn is the one that fails, libpng's among them. */
-    for (budget.limit = 1000; budget.limit < 420000; budget.limit += 1000) {
-        arena_clear(&tight);
-        assert_false(mask_read(file, &options, &placement, &little, &by_rows, &facts, &error));
+    while (!mask_read(file, &options, &placement, &resources, &mask, &facts, &error)) {
         assert_int_equal(error.code, ERROR_TOO_LARGE);
+        arena_clear(&arena);
+        budget.limit += 1000;
     }
+    assert_in_range(budget.limit, 1500 * 1000 / 4, 1500 * 1000 / 2);
+    arena_clear(&arena);
+
     cancel_job(&cancel, ERROR_TIMEOUT);
-    assert_false(mask_read(file, &options, &placement, &plenty, &whole, &facts, &error));
+    assert_false(mask_read(file, &options, &placement, &resources, &mask, &facts, &error));
     assert_int_equal(error.code, ERROR_TIMEOUT);
-    arena_clear(&ample);
-    arena_clear(&tight);
+    arena_clear(&arena);
     free((void *)file.bytes);
+}
+
+static void every_kind_of_deflate_block_is_inflated_in_pieces_of_any_size(void **state)
+{
+    (void)state;
+    enum { LENGTH = 400000 };
+    static uint8_t raw[LENGTH], stream[2 * LENGTH];
+    uint64_t seed = 3;
+    /* Literals so skewed that some codes are long, and matches at every scale of distance. */
+    for (size_t at = 0; at < LENGTH;) {
+        const size_t distance = 1 + random_below(&seed, 1U << random_below(&seed, 16));
+        const size_t end = MIN(at + random_below(&seed, 1U << random_below(&seed, 10)), LENGTH);
+        for (; at < end && distance <= at; at++)
+            raw[at] = raw[at - distance];
+        if (at < LENGTH)
+            raw[at++] = (uint8_t)random_below(&seed, 1 + random_below(&seed, 256));
+    }
+    static const int ways[][3] = {{0, Z_DEFAULT_STRATEGY, 70000},
+                                  {9, Z_DEFAULT_STRATEGY, 4097},
+                                  {1, Z_FIXED, 7},
+                                  {1, Z_RLE, 300000},
+                                  {1, Z_HUFFMAN_ONLY, 258}};
+    const struct cancel_token cancel = {0};
+    struct arena arena = {0};
+    struct error error;
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        z_stream zlib = {
+            .next_in = raw, .avail_in = LENGTH, .next_out = stream, .avail_out = sizeof stream};
+        assert_int_equal(deflateInit2(&zlib, ways[i][0], Z_DEFLATED, 15, 8, ways[i][1]), Z_OK);
+        assert_int_equal(deflate(&zlib, Z_FINISH), Z_STREAM_END);
+        deflateEnd(&zlib);
+        const size_t piece = (size_t)ways[i][2];
+        struct inflater *const inflater = inflater_new(
+            stream, zlib.total_out, piece, &(struct resources){&arena, &cancel}, &error);
+        for (size_t at = 0; at < LENGTH; at += piece) {
+            const uint8_t *const bytes = inflater_read(inflater, MIN(piece, LENGTH - at));
+            assert_non_null(bytes);
+            assert_memory_equal(bytes, raw + at, MIN(piece, LENGTH - at));
+        }
+        assert_true(inflater_ends(inflater));
+    }
+    arena_clear(&arena);
 }
 
 int main(void)
@@ -134,7 +177,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_envelope_and_the_tree_choose_what_the_plain_version_does),
         cmocka_unit_test(lines_are_compared_past_the_precision_of_doubles),
-        cmocka_unit_test(a_png_is_read_by_rows_if_the_budget_cannot_hold_its_pixels),
+        cmocka_unit_test(a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget),
+        cmocka_unit_test(every_kind_of_deflate_block_is_inflated_in_pieces_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
