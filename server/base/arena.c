@@ -1,7 +1,10 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* An arena of up to this size may use the part of the budget that is kept for small jobs. */
 enum { SMALL_ARENA_BYTES = 1 << 20 };
@@ -26,6 +29,16 @@ bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error)
     return reservation_resize(reservation, total, total <= SMALL_ARENA_BYTES, error);
 }
 
+void advise_huge_pages(void *memory, size_t bytes)
+{
+    enum { HUGE_PAGE_BYTES = 2 << 20 };
+    if (bytes < HUGE_PAGE_BYTES)
+        return;
+    /* The advice covers malloc's whole mapping, as realloc() could not move one that it split. */
+    const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+}
+
 void *arena_realloc(struct arena *arena, void *memory, size_t count, size_t size,
                     struct error *error)
 {
@@ -45,6 +58,7 @@ void *arena_realloc(struct arena *arena, void *memory, size_t count, size_t size
         fail_out_of_memory(error);
         return NULL;
     }
+    advise_huge_pages(moved, (size_t)bytes);
     moved->bytes = bytes;
     LIST_INSERT_HEAD(&arena->allocations, moved, link);
     return moved + 1;

@@ -34,4 +34,8 @@ bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error);
 /* Frees everything. The arena can be used again. */
 void arena_clear(struct arena *arena);
 
+/* For `bytes` from malloc() that will all be used. A large block comes fresh from the kernel, and
+ * faulting it in by small pages can take longer than filling it. The arena does this itself. */
+void advise_huge_pages(void *memory, size_t bytes);
+
 #endif
