@@ -7,16 +7,21 @@
 
 enum { MAX_NAME_BYTES = 32 };
 
-/* Such as " (mm)", "/px" or "_deg", but not "_err". */
-static bool is_unit(const char *start, const char *end)
+bool is_unit(const char *at, const char *end)
+{
+    return (at < end && (strchr("([", *at) || character_at(at, end).code == 0xff08)) ||
+           is_one_of(at, end,
+                     "px|pix|pixel|pixels|nm|um|\u00b5m|\u03bcm|mm|cm|m|km|deg|degrees|rad|arcsec|"
+                     "arcmin|");
+}
+
+/* Such as " (mm)", "/s", " in mm" or "_deg", but not "_err". */
+static bool is_unit_suffix(const char *start, const char *end)
 {
     const char *const at = skip_any(skip_blanks(start, end), end, "_");
-    return start == end ||
-           (at < end && (strchr("([/,:", *at) || character_at(at, end).code == 0xff08)) ||
-           (at > start && ((end - at > 3 && is_one_of(at, at + 3, "in |")) ||
-                           is_one_of(at, end,
-                                     "px|pix|pixel|pixels|nm|um|\u00b5m|\u03bcm|mm|cm|m|km|deg|"
-                                     "degrees|rad|arcsec|arcmin|")));
+    return skip_any(at, end, "([/,:") > at ||
+           is_one_of(start, start + MIN(end - start, 4), " in |") ||
+           (is_unit(at, end) && (at > start || !isalpha((unsigned char)*at)));
 }
 
 bool name_matches(struct text header, struct text name, enum match match)
@@ -35,7 +40,7 @@ bool name_matches(struct text header, struct text name, enum match match)
         else
             return false;
     }
-    return at == end || (match >= MATCH_WITH_UNIT && is_unit(at, end)) ||
+    return at == end || (match >= MATCH_WITH_UNIT && is_unit_suffix(at, end)) ||
            (match == MATCH_FIRST_WORDS && (*at == '_' || *at == '.' || skip_blanks(at, end) > at));
 }
 

@@ -75,6 +75,7 @@ struct text heading_name(const struct heading *heading, uint32_t column);
 enum match { MATCH_EXACT, MATCH_ANY_CASE, MATCH_WITH_UNIT, MATCH_FIRST_WORDS };
 bool name_matches(struct text header, struct text name, enum match match);
 bool is_radius_name(struct text name);
+bool is_unit(const char *at, const char *end);
 
 /* Returns how many columns have the name, at the closest match up to `loosest` and in the nearest
  * heading at which any has. With `is_points`, the data then starts just below that heading. */

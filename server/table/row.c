@@ -146,9 +146,10 @@ const char *row_split(struct row *row, const char *at, const char *end, char sep
     const char *const start = at, *stop = line_end(at, end), *next = NULL;
     row_clear(row);
     at = skip_padding(at, stop, separator);
-    const int marker = at == stop   ? 0
-                       : *at == '/' ? 2 * (at + 1 < stop && at[1] == '/')
-                                    : *at == '#' || *at == '%';
+    const int marker = at < stop && (*at == '#' || *at == '%') ? 1
+                       : stop - at >= 2 && (memcmp(at, "//", 2) == 0 || memcmp(at, "``", 2) == 0)
+                           ? 2
+                           : 0;
     if (marker > 0 && !is_spreadsheet_error(at, stop)) {
         row->comment = true;
         row->source = (struct text){at + marker, (size_t)(stop - at - marker)};

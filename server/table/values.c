@@ -13,7 +13,7 @@ struct pass {
     /* Rows that are read count only once a row of data follows them. Until then text, gaps and
      * summaries may be the footer, and what would be wrong with them among the data is kept. */
     uint32_t stored;
-    bool in_footer, has_top_label;
+    bool in_footer, ends_in_top_label;
     enum summary summary;
     struct error if_among_data, if_last;
 
@@ -190,20 +190,29 @@ static bool take_data(struct pass *pass)
     return true;
 }
 
+static bool has_top_label(const struct pass *pass, uint32_t column)
+{
+    return column < pass->matrix->column_count &&
+           name_matches(pass->matrix->columns[column].top.text, pass->row->cells[column].text,
+                        MATCH_EXACT);
+}
+
+static bool fail_on_summary(const struct pass *pass, uint32_t column, struct error *error)
+{
+    return fail_at_line(
+        error, pass->row->line,
+        "\"%.*s\" could label a summary or a row of data. Remove the row, or its label.",
+        SHOWN(pass->row->cells[column].text));
+}
+
 static bool take_summary(struct pass *pass, enum summary summary, uint32_t column)
 {
-    const struct matrix *const matrix = pass->matrix;
-    const struct text label = pass->row->cells[column].text;
-    const bool whole = pass->numbers == matrix->chosen_count;
-    pass->has_top_label = whole && column < matrix->column_count &&
-                          name_matches(matrix->columns[column].top.text, label, MATCH_EXACT);
+    const bool whole = pass->numbers == pass->matrix->chosen_count;
+    pass->ends_in_top_label = whole && has_top_label(pass, column);
     if (summary == SUMMARY_SURELY)
         pass->if_last.code = ERROR_NONE;
     else if (pass->summary == SUMMARY_NONE && whole)
-        fail_at_line(
-            &pass->if_last, pass->row->line,
-            "\"%.*s\" could label a summary or a row of data. Remove the row, or its label.",
-            SHOWN(label));
+        fail_on_summary(pass, column, &pass->if_last);
     if ((summary == SUMMARY_SURELY || !whole) && pass->if_among_data.code == ERROR_NONE)
         fail_on_column(pass, column, &pass->if_among_data);
     pass->summary = MAX(pass->summary, summary);
@@ -263,11 +272,29 @@ static bool take_table_row(struct pass *pass)
     return store(pass);
 }
 
-/* A rule under the names, or IPAC's types and units between bars. */
-static bool is_header_decoration(const struct row *row, char separator)
+/* A rule under the names, their units, or IPAC's lines between bars. */
+static bool is_end_of_header(const struct pass *pass)
 {
-    return row_is_rule(row) ||
-           (separator == ' ' && row->source.length > 0 && row->source.bytes[0] == '|');
+    const struct text x = chosen_cell(pass, 0)->text, y = chosen_cell(pass, 1)->text;
+    return row_is_rule(pass->row) ||
+           (pass->matrix->scanner.separator == ' ' && *pass->row->source.bytes == '|') ||
+           (pass->numbers + pass->malformed == 0 && is_unit(x.bytes, x.bytes + x.length) &&
+            is_unit(y.bytes, y.bytes + y.length));
+}
+
+static bool take_point_row(struct pass *pass)
+{
+    /* Summaries stand at the end, and a look at every label would double the time. */
+    enum { SUMMARY_BYTES = 4096 };
+    const struct matrix *const matrix = pass->matrix;
+    uint32_t label;
+    if (pass->numbers < matrix->chosen_count)
+        return (pass->stored == 0 && is_end_of_header(pass)) || fail_on_row(pass, pass->error);
+    if (matrix->scanner.end - matrix->scanner.next.at < SUMMARY_BYTES &&
+        summary_of(pass->row, matrix->chosen[0], &label) == SUMMARY_SURELY &&
+        !has_top_label(pass, label))
+        return fail_on_summary(pass, label, pass->error);
+    return take_data(pass);
 }
 
 static bool take_row(struct pass *pass)
@@ -278,12 +305,7 @@ static bool take_row(struct pass *pass)
         return fail_at_line(pass->error, row->line,
                             "another column has numbers from here on. Choose the columns with %s.",
                             matrix->is_points ? "xy=X,Y" : "columns=R,V");
-    if (!matrix->is_points)
-        return take_table_row(pass);
-    if (pass->numbers == matrix->chosen_count)
-        return take_data(pass);
-    return (pass->stored == 0 && is_header_decoration(row, matrix->scanner.separator)) ||
-           fail_on_row(pass, pass->error);
+    return matrix->is_points ? take_point_row(pass) : take_table_row(pass);
 }
 
 static bool read_rows(struct pass *pass)
@@ -313,7 +335,7 @@ static bool read_rows(struct pass *pass)
             return false;
     }
     /* A label such as "mean" that all rows share is no summary. */
-    if (matrix->row_count == 0 && pass->has_top_label)
+    if (matrix->row_count == 0 && pass->ends_in_top_label)
         matrix->row_count = pass->stored;
     else if (!above && scanner->failure.code == ERROR_NONE)
         return report(pass, &pass->if_last);
