@@ -110,7 +110,7 @@ static bool add_nested(struct text name, struct text content_type, struct text b
                        struct arguments *arguments, struct error *error)
 {
     struct parser parser;
-    struct part part = {0};
+    struct part part = {{""}, {""}};
     bool good = parser_open(&parser, content_type, body, error);
     while (good && !parser.closed)
         good = next_part(&parser, &part, error) && add_content(name, &part, arguments, error);
@@ -143,7 +143,7 @@ bool multipart_read(struct text content_type, struct text body, struct arguments
                     struct error *error)
 {
     struct parser parser;
-    struct part part = {0};
+    struct part part = {{""}, {""}};
     bool good = parser_open(&parser, content_type, body, error);
     while (good && !parser.closed)
         good = next_part(&parser, &part, error) && add_field(&part, arguments, error);

@@ -44,7 +44,7 @@ def test_the_boundary_is_found_among_any_parameters(cpu_daemon, parameters, boun
     "headers",
     [
         f"Content-Type: text/plain; charset=utf-8\r\n{NAMED_F}",
-        f"{NAMED_F}\r\nContent-Type: text/plain; charset=ISO-8859-1\r\nContent-Transfer-Encoding: 8bit",
+        f"{NAMED_F}\r\nContent-Type: text/plain; charset=latin1\r\nContent-Transfer-Encoding: 8bit",
         'content-disposition:FORM-DATA;NAME="f"',
         'Content-Disposition: form-data; filename="name=x"; name="f"',
         'Content-Disposition: form-data; filename="a\\"; name=\\"x"; name=f',

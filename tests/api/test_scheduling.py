@@ -111,11 +111,12 @@ def test_an_upload_is_read_first_and_then_waits_in_the_lane_of_its_drawing(busy,
 def test_jobs_whose_uploads_are_read_still_count_against_the_queue(busy):
     daemon, _running = busy("--queue", "1")
     heavy = "width=202&samples=16&f=cos(r)>-2*table(r)"
-    _waiting = upload(daemon, heavy, SMALL_TABLE)
+    waiting = upload(daemon, heavy, SMALL_TABLE)
     daemon.wait_for_gauges(jobs_running=1, queue_depth=1)
     assert (
         "queue" in upload(daemon, heavy, SMALL_TABLE).receive().problem(503, "overloaded")["detail"]
     )
+    waiting.close()
 
 
 @pytest.mark.parametrize("path", ["/v1/render", "/v1/inspect"])
