@@ -15,7 +15,8 @@ struct span {
 struct file {
     struct span *spans; /* in order; none is empty */
     size_t span_count;
-    size_t bytes; /* of all the spans */
+    size_t bytes;     /* of all the spans */
+    double low, high; /* the range that its levels span, which range=auto finds while drawing */
 
     size_t span_capacity;
     struct store store;

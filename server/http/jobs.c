@@ -119,12 +119,16 @@ static void reply_image(struct exchange *exchange)
         snprintf(reading, sizeof reading, ", read;dur=%.3f", in_milliseconds(task->read_ns));
     snprintf(timing, sizeof timing, "queue;dur=%.3f%s, render;dur=%.3f",
              in_milliseconds(task->queue_ns), reading, in_milliseconds(task->render_ns));
+    char range[64];
+    if (job->auto_range)
+        snprintf(range, sizeof range, "%.17g,%.17g", task->file.low, task->file.high);
     const struct header headers[] = {
         {"Content-Type", formats[job->format].media_type},
         {"Content-Disposition", disposition},
         etag,
         caching,
         {"Radial-Backend", engine_backend(service->scheduler.engine)},
+        {"Radial-Range", job->auto_range ? range : NULL},
         {"Server-Timing", timing},
         {NULL},
     };

@@ -59,8 +59,8 @@ static bool add_common_headers(struct MHD_Response *response, const struct excha
     const struct header cors_headers[] = {
         {"Access-Control-Allow-Origin", origin},
         {"Timing-Allow-Origin", origin},
-        {"Access-Control-Expose-Headers",
-         "Content-Disposition, ETag, Radial-Backend, Retry-After, Server-Timing, X-Request-Id"},
+        {"Access-Control-Expose-Headers", "Content-Disposition, ETag, Radial-Backend, "
+                                          "Radial-Range, Retry-After, Server-Timing, X-Request-Id"},
         {NULL},
     };
     return add_headers(response, always) && (origin == NULL || add_headers(response, cors_headers));

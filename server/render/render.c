@@ -67,6 +67,8 @@ bool render_image(struct renderer *renderer, const struct job *job, struct cance
     *file = (struct file){0};
     const bool made = open_frames(&frames, renderer, job, writer_for(job)->passes, cancel, error) &&
                       make_file(&frames, file, error);
+    file->low = frames.pass.scene.shading.low;
+    file->high = frames.pass.scene.shading.high;
     free(frames.divisors);
     return made;
 }

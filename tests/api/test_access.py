@@ -98,7 +98,8 @@ def test_a_preflight_needs_no_token(guarded):
 def test_the_allowed_origin_may_read_replies_and_their_headers(guarded, credentials):
     headers = guarded.render(SMALL, headers={"Origin": ORIGIN, **credentials}).headers
     assert (headers["Access-Control-Allow-Origin"], headers["Vary"]) == (ORIGIN, "Origin")
-    assert "Server-Timing" in headers["Access-Control-Expose-Headers"]
+    exposed = headers["Access-Control-Expose-Headers"].split(", ")
+    assert "Server-Timing" in exposed and "Radial-Range" in exposed
 
 
 @pytest.mark.parametrize("origin", [f"{ORIGIN}.example", "http://app.example", "null"])
