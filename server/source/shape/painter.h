@@ -2,7 +2,7 @@
 #ifndef SERVER_SOURCE_SHAPE_PAINTER_H
 #define SERVER_SOURCE_SHAPE_PAINTER_H
 
-#include "source/shape.h"
+#include "source/outline.h"
 #include "source/shape/stroke.h"
 #include "source/shape/sweep.h"
 
