@@ -90,7 +90,10 @@ def validate():
 def conforms(validate):
     def check(reply, operation):
         response = operation["responses"][str(reply.status)]
-        assert [name for name in response.get("headers", {}) if name not in reply.headers] == []
+        # Only a reply whose range was auto has Radial-Range.
+        assert {name for name in response.get("headers", {}) if name not in reply.headers} <= {
+            "Radial-Range"
+        }
         if reply.body and "*/*" not in response["content"]:
             media_type = reply.headers.get_content_type()
             schema = response["content"][media_type]["schema"]
@@ -165,6 +168,12 @@ def test_each_route_answers_its_example_as_described(start_daemon, conforms, api
             reply = daemon.request(*request, {"Authorization": "Bearer secret"})
             assert reply.status == 200
             conforms(reply, operation)
+
+
+def test_a_reply_with_an_automatic_range_has_every_described_header(cpu_daemon, render):
+    described = render["get"]["responses"]["200"]["headers"]
+    reply = cpu_daemon.render("width=4&f=r&range=auto")
+    assert "Radial-Range" in described and all(name in reply.headers for name in described)
 
 
 def test_the_media_types_are_those_of_the_formats(cpu_daemon, render, schemas):
