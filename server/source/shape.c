@@ -20,9 +20,10 @@ static void read_path_data(struct painter *painter, const char *text)
     const struct placement *const placement = painter->placement;
     struct view view = placement->view;
     if (view.kind == VIEW_AUTO && placement->margin > 0) {
-        refuse(painter->reading, ERROR_BAD_PARAMETER,
-               "margin needs a view with path data, which is otherwise in pixels. Add view=fit, or "
-               "view=LEFT,TOP,RIGHT,BOTTOM.");
+        reading_fail(
+            painter->reading, ERROR_BAD_PARAMETER,
+            "margin needs a view with path data, which is otherwise in pixels. Add view=fit, or "
+            "view=LEFT,TOP,RIGHT,BOTTOM.");
         error_set_parameter(painter->reading->error, "margin");
         return;
     }
@@ -37,11 +38,11 @@ static char *copy_text(struct reading *reading, struct text text)
     struct error problem = {ERROR_NONE};
     text = text_as_utf8(text, reading->resources->arena, &problem);
     if (problem.code == ERROR_BAD_TABLE || memchr(text.bytes, '\0', text.length) != NULL)
-        refuse(reading, ERROR_BAD_SHAPE,
-               "shape is not text. Send SVG, path data or GeoJSON: unzip an .svgz, convert a "
-               "shapefile, or send a picture as mask.");
+        reading_fail(reading, ERROR_BAD_SHAPE,
+                     "shape is not text. Send SVG, path data or GeoJSON: unzip an .svgz, convert a "
+                     "shapefile, or send a picture as mask.");
     else if (problem.code != ERROR_NONE)
-        refuse(reading, problem.code, "%s", problem.detail);
+        reading_fail(reading, problem.code, "%s", problem.detail);
     ARRAY(char) copy = {0};
     if (!RESERVE(reading, copy, text.length + 1))
         return NULL;

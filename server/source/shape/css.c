@@ -71,10 +71,11 @@ static struct text scan_identifier(const char **at)
 static void refuse_rule(const struct document *document, const char *kind, const char *text)
 {
     const struct text rule = text_trimmed((struct text){text, strlen(text)});
-    refuse(document->reading, ERROR_BAD_SHAPE,
-           "the style sheet's %s \"%.*s\" is not supported. Use plain class and element rules, or "
-           "save the styles as attributes.",
-           kind, QUOTED(rule.bytes, rule.length));
+    reading_fail(
+        document->reading, ERROR_BAD_SHAPE,
+        "the style sheet's %s \"%.*s\" is not supported. Use plain class and element rules, or "
+        "save the styles as attributes.",
+        kind, QUOTED(rule.bytes, rule.length));
 }
 
 static void add_selector(struct document *document, const char *selector, struct span declarations)

@@ -67,9 +67,10 @@ static void read_coordinates(struct geojson *geojson, const struct type *type, i
     if (levels == 1)
         read_position(geojson);
     else if (!json_accept(reading, "["))
-        refuse(reading, ERROR_BAD_SHAPE,
-               "a %s's coordinates must be in %d levels of brackets. Add one, or mend the type.",
-               type->name, type->levels);
+        reading_fail(
+            reading, ERROR_BAD_SHAPE,
+            "a %s's coordinates must be in %d levels of brackets. Add one, or mend the type.",
+            type->name, type->levels);
     for (uint32_t i = 0; levels > 1 && json_next_item(reading, i); i++)
         read_coordinates(geojson, type, levels - 1, levels == 3 && i > 0);
     if (levels == MIN(type->levels, 2))
@@ -94,10 +95,11 @@ static const struct type *find_type(struct reading *reading, int depth)
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (equals_ignoring_case(value.bytes, value.length, types[i].name))
             return &types[i];
-    refuse(reading, ERROR_BAD_SHAPE,
-           "the type \"%.*s\" is not GeoJSON's. Each object needs a type such as Polygon, Feature "
-           "or FeatureCollection; convert TopoJSON and other formats first.",
-           QUOTED(value.bytes, value.length));
+    reading_fail(
+        reading, ERROR_BAD_SHAPE,
+        "the type \"%.*s\" is not GeoJSON's. Each object needs a type such as Polygon, Feature "
+        "or FeatureCollection; convert TopoJSON and other formats first.",
+        QUOTED(value.bytes, value.length));
     return NULL;
 }
 
@@ -136,8 +138,8 @@ static void read_object(struct geojson *geojson, int depth)
     }
     if (type != NULL && found != 1) {
         reading->at = start;
-        refuse(reading, ERROR_BAD_SHAPE, "a %s needs one \"%s\", and this has %u.", type->name,
-               type->member, found);
+        reading_fail(reading, ERROR_BAD_SHAPE, "a %s needs one \"%s\", and this has %u.",
+                     type->name, type->member, found);
     }
 }
 

@@ -7,17 +7,17 @@
 bool json_refuse(struct reading *reading, const char *expected)
 {
     if (*reading->at == '\0')
-        return refuse(reading, ERROR_BAD_SHAPE,
-                      "the GeoJSON ends where it needs %s. Send the whole file.", expected);
-    return refuse(reading, ERROR_BAD_SHAPE, "the GeoJSON has %.*s where it needs %s.",
-                  QUOTED(reading->at, MIN(strcspn(reading->at, "\r\n"), 24)), expected);
+        return reading_fail(reading, ERROR_BAD_SHAPE,
+                            "the GeoJSON ends where it needs %s. Send the whole file.", expected);
+    return reading_fail(reading, ERROR_BAD_SHAPE, "the GeoJSON has %.*s where it needs %s.",
+                        QUOTED(reading->at, MIN(strcspn(reading->at, "\r\n"), 24)), expected);
 }
 
 bool json_check_depth(struct reading *reading, int depth)
 {
     return depth <= MAX_NESTING ||
-           refuse(reading, ERROR_TOO_LARGE, "the GeoJSON is nested more than %d deep. Flatten it.",
-                  MAX_NESTING);
+           reading_fail(reading, ERROR_TOO_LARGE,
+                        "the GeoJSON is nested more than %d deep. Flatten it.", MAX_NESTING);
 }
 
 bool json_accept(struct reading *reading, const char *token)

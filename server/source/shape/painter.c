@@ -175,7 +175,7 @@ static bool make_outline(struct painter *painter, struct outline *outline)
     if (count > MAX_SEGMENTS)
         return refuse_segment_count(reading);
     if (count == 0)
-        return refuse(
+        return reading_fail(
             reading, ERROR_BAD_SHAPE,
             "shape paints nothing: all of it is empty, hidden, unpainted or without "
             "area. Give it a fill or a stroke, or add fill=none to measure to its lines.");

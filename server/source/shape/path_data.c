@@ -26,10 +26,10 @@ static bool refuse_data(const struct parser *parser, const char *expected)
     if (parser->in_text)
         parser->path->reading->at = parser->at;
     if (*parser->at == '\0')
-        return refuse(parser->path->reading, ERROR_BAD_SHAPE,
-                      "the path data ends where it needs %s.", expected);
-    return refuse(parser->path->reading, ERROR_BAD_SHAPE,
-                  "the path data has \"%.16s\" where it needs %s.", parser->at, expected);
+        return reading_fail(parser->path->reading, ERROR_BAD_SHAPE,
+                            "the path data ends where it needs %s.", expected);
+    return reading_fail(parser->path->reading, ERROR_BAD_SHAPE,
+                        "the path data has \"%.16s\" where it needs %s.", parser->at, expected);
 }
 
 /* Makes the coordinates absolute. A flag is one digit, which needs no separator after it. */

@@ -6,7 +6,7 @@
 /* No array of a shape within its limits is larger. */
 enum { MAX_ARRAY_BYTES = 256 << 20 };
 
-bool refuse(struct reading *reading, enum error_code code, const char *format, ...)
+bool reading_fail(struct reading *reading, enum error_code code, const char *format, ...)
 {
     if (reading->failed)
         return false;
@@ -36,10 +36,11 @@ bool refuse(struct reading *reading, enum error_code code, const char *format, .
 bool refuse_segment_count(struct reading *reading)
 {
     reading->at = NULL;
-    return refuse(reading, ERROR_TOO_LARGE,
-                  "shape has more than %d segments, counting those of curves, strokes, use and "
-                  "crossings. Simplify it, or draw it smaller.",
-                  MAX_SEGMENTS);
+    return reading_fail(
+        reading, ERROR_TOO_LARGE,
+        "shape has more than %d segments, counting those of curves, strokes, use and "
+        "crossings. Simplify it, or draw it smaller.",
+        MAX_SEGMENTS);
 }
 
 bool may_go_on(struct reading *reading)
@@ -52,7 +53,7 @@ void *array_grow(struct reading *reading, void *items, uint32_t *capacity, size_
                  size_t item_bytes)
 {
     if (total * item_bytes > MAX_ARRAY_BYTES)
-        refuse(reading, ERROR_TOO_LARGE, "shape has too many parts. Simplify it.");
+        reading_fail(reading, ERROR_TOO_LARGE, "shape has too many parts. Simplify it.");
     if (!may_go_on(reading))
         return items;
     const size_t wanted = MAX(total, *capacity + *capacity / 2 + 64);

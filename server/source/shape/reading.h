@@ -16,7 +16,7 @@ struct reading {
 };
 
 /* These keep an earlier failure, and return false. */
-bool refuse(struct reading *reading, enum error_code code, const char *format, ...)
+bool reading_fail(struct reading *reading, enum error_code code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool refuse_segment_count(struct reading *reading);
 

@@ -70,8 +70,8 @@ void style_compute(struct style *style, const struct style *parent, const struct
     document->reading->at = element->at;
     document->work += ELEMENT_WORK;
     if (document->work > MAX_WORK)
-        refuse(document->reading, ERROR_TOO_LARGE,
-               "use and the style sheet multiply the file too many times. Simplify it.");
+        reading_fail(document->reading, ERROR_TOO_LARGE,
+                     "use and the style sheet multiply the file too many times. Simplify it.");
 }
 
 bool style_is(const struct style *style, enum attribute attribute, const char *word)
@@ -102,7 +102,7 @@ double style_number(const struct style *style, enum attribute attribute, double 
     if (at != NULL && scan_number(&at, &number) && scan_word(&at, "%"))
         number /= 100;
     if (at != NULL && *at != '\0')
-        refuse_value(style, attribute, "a number");
+        refuse_attribute_value(style, attribute, "a number");
     return number;
 }
 
@@ -112,7 +112,7 @@ static bool find_em(const struct style *style, double *em)
     const char *at = style->values[ATTRIBUTE_FONT_SIZE];
     *em = 16;
     return at == NULL || (scan_length(NULL, &at, NAN, em) && !isnan(*em)) ||
-           refuse_value(style, ATTRIBUTE_FONT_SIZE, "a size in px, for em to refer to");
+           refuse_attribute_value(style, ATTRIBUTE_FONT_SIZE, "a size in px, for em to refer to");
 }
 
 bool scan_length(const struct style *style, const char **at, double whole, double *length)
@@ -147,7 +147,7 @@ double style_length(const struct style *style, enum attribute attribute, double 
     double length = initial;
     if (at != NULL && !style_is(style, attribute, "auto") &&
         !(scan_length(style, &at, whole, &length) && *at == '\0'))
-        refuse_value(style, attribute, "a length, such as 2.5 or 3mm");
+        refuse_attribute_value(style, attribute, "a length, such as 2.5 or 3mm");
     return length;
 }
 
@@ -157,24 +157,25 @@ struct point style_point(const struct style *style, enum attribute x)
                           style_length(style, x + 1, style->viewport.y, 0)};
 }
 
-bool refuse_value(const struct style *style, enum attribute attribute, const char *expected)
+bool refuse_attribute_value(const struct style *style, enum attribute attribute,
+                            const char *expected)
 {
-    return refuse(style->document->reading, ERROR_BAD_SHAPE, "%s=\"%.48s\" of <%s> must be %s.",
-                  svg_attributes[attribute].name, style->values[attribute],
-                  svg_tags[style->element->tag].name, expected);
+    return reading_fail(style->document->reading, ERROR_BAD_SHAPE,
+                        "%s=\"%.48s\" of <%s> must be %s.", svg_attributes[attribute].name,
+                        style->values[attribute], svg_tags[style->element->tag].name, expected);
 }
 
 bool refuse_attribute(const struct style *style, enum attribute attribute, const char *remedy)
 {
     style->document->reading->at = style->element->at;
-    return refuse(style->document->reading, ERROR_BAD_SHAPE,
-                  "%s=\"%.48s\" of <%s> is not drawn. %s.", svg_attributes[attribute].name,
-                  style->values[attribute], svg_tags[style->element->tag].name, remedy);
+    return reading_fail(style->document->reading, ERROR_BAD_SHAPE,
+                        "%s=\"%.48s\" of <%s> is not drawn. %s.", svg_attributes[attribute].name,
+                        style->values[attribute], svg_tags[style->element->tag].name, remedy);
 }
 
 bool refuse_element(struct reading *reading, const struct element *element)
 {
     reading->at = element->at;
-    return refuse(reading, ERROR_BAD_SHAPE, "<%s> is not drawn. %s.", svg_tags[element->tag].name,
-                  svg_tags[element->tag].remedy);
+    return reading_fail(reading, ERROR_BAD_SHAPE, "<%s> is not drawn. %s.",
+                        svg_tags[element->tag].name, svg_tags[element->tag].remedy);
 }

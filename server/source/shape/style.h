@@ -43,7 +43,8 @@ static inline double style_diagonal(const struct style *style)
 }
 
 /* These return false. */
-bool refuse_value(const struct style *style, enum attribute attribute, const char *expected);
+bool refuse_attribute_value(const struct style *style, enum attribute attribute,
+                            const char *expected);
 bool refuse_attribute(const struct style *style, enum attribute attribute, const char *remedy);
 bool refuse_element(struct reading *reading, const struct element *element);
 

@@ -43,17 +43,17 @@ static void draw_use(struct svg *svg, const struct level *level)
         href != NULL ? document_follow(&svg->document, href) : NULL;
     if (target == NULL) {
         if (href != NULL)
-            refuse_value(&level->style, ATTRIBUTE_HREF,
-                         "#ID of an element in this file, since nothing is fetched");
+            refuse_attribute_value(&level->style, ATTRIBUTE_HREF,
+                                   "#ID of an element in this file, since nothing is fetched");
         return;
     }
     for (const struct level *above = level; above != NULL; above = above->above)
         if (above->style.element == target)
-            refuse(reading, ERROR_BAD_SHAPE, "this <use> of %.48s is a use of itself. Remove it.",
-                   href);
+            reading_fail(reading, ERROR_BAD_SHAPE,
+                         "this <use> of %.48s is a use of itself. Remove it.", href);
     if (level->uses > MAX_NESTING)
-        refuse(reading, ERROR_TOO_LARGE, "use is nested more than %d deep. Unlink the clones.",
-               MAX_NESTING);
+        reading_fail(reading, ERROR_TOO_LARGE,
+                     "use is nested more than %d deep. Unlink the clones.", MAX_NESTING);
     if (target->tag == TAG_SYMBOL)
         refuse_element(reading, target);
     draw_element(svg, level, target);
@@ -117,8 +117,8 @@ static bool draw_element(struct svg *svg, const struct level *above, const struc
     if (!meets_conditions(&level.style))
         return false;
     if (level.depth > 4 * MAX_NESTING)
-        refuse(svg->document.reading, ERROR_TOO_LARGE,
-               "groups and use are nested too deep. Ungroup them, or unlink the clones.");
+        reading_fail(svg->document.reading, ERROR_TOO_LARGE,
+                     "groups and use are nested too deep. Ungroup them, or unlink the clones.");
     if (style_is(&level.style, ATTRIBUTE_DISPLAY, "none") ||
         style_number(&level.style, ATTRIBUTE_OPACITY, 1) <= 0)
         return true;

@@ -44,7 +44,7 @@ static void add_points(struct path *path, const struct style *style)
     for (bool first = true; at != NULL && *at != '\0' && !path->reading->failed; first = false) {
         double pair[2];
         if (scan_numbers(&at, pair, 2) < 2)
-            refuse_value(style, ATTRIBUTE_POINTS, "pairs of numbers");
+            refuse_attribute_value(style, ATTRIBUTE_POINTS, "pairs of numbers");
         else
             (first ? path_move : path_line)(path, (struct point){pair[0], pair[1]});
     }

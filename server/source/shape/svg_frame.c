@@ -27,7 +27,7 @@ struct frame frame_of(const struct style *root)
 
     double box[4] = {0};
     if (scan_numbers(&at, box, 4) < 4 || *at != '\0' || !(box[2] > 0 && box[3] > 0))
-        refuse_value(root, ATTRIBUTE_VIEW_BOX, "x, y, and a width and height above 0");
+        refuse_attribute_value(root, ATTRIBUTE_VIEW_BOX, "x, y, and a width and height above 0");
     return (struct frame){{{box[0], box[1]}, {box[0] + box[2], box[1] + box[3]}},
                           {box[2], box[3]},
                           has_size ? size.x / box[2] / (size.y / box[3]) : 1};

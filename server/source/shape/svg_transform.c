@@ -112,7 +112,8 @@ static struct point origin_of(const struct style *style)
             scan_length(style, &at, i == 0 ? size.x : size.y, i == 0 ? &origin.x : &origin.y);
     }
     if (*at != '\0')
-        refuse_value(style, ATTRIBUTE_TRANSFORM_ORIGIN, "two lengths, or words such as center");
+        refuse_attribute_value(style, ATTRIBUTE_TRANSFORM_ORIGIN,
+                               "two lengths, or words such as center");
     return origin;
 }
 
@@ -124,8 +125,9 @@ struct transform style_transform(const struct style *style, struct point origin)
         for (const char *at = style->values[ATTRIBUTE_TRANSFORM]; read && *at != '\0';
              at = skip_separator(at))
             read = scan_function(style, &at, &transform) ||
-                   refuse_value(style, ATTRIBUTE_TRANSFORM,
-                                "a list of matrix, translate, scale, rotate, skewX and skewY");
+                   refuse_attribute_value(
+                       style, ATTRIBUTE_TRANSFORM,
+                       "a list of matrix, translate, scale, rotate, skewX and skewY");
         if (style_has(style, ATTRIBUTE_TRANSFORM_BOX) &&
             !style_is(style, ATTRIBUTE_TRANSFORM_BOX, "view-box"))
             refuse_attribute(style, ATTRIBUTE_TRANSFORM_BOX, "Write the transform as a matrix");

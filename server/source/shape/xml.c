@@ -53,10 +53,11 @@ static bool follow_parser(const struct builder *builder)
 
 static void refuse_swelling(struct reading *reading)
 {
-    refuse(reading, ERROR_BAD_SHAPE,
-           "the DOCTYPE's entities or defaults swell the file more than %d times. Save it as plain "
-           "SVG.",
-           MAX_SWELLING);
+    reading_fail(
+        reading, ERROR_BAD_SHAPE,
+        "the DOCTYPE's entities or defaults swell the file more than %d times. Save it as plain "
+        "SVG.",
+        MAX_SWELLING);
 }
 
 /* A name with no namespace, or with this one, without it. Any other is empty. */
@@ -108,11 +109,12 @@ static void XMLCALL start_element(void *context, const char *name, const char **
         return;
     const enum tag tag = tag_named(local_name(name, "http://www.w3.org/2000/svg"));
     if (builder->depth == 0 && tag != TAG_SVG)
-        refuse(reading, ERROR_BAD_SHAPE,
-               "the XML's root is not SVG's <svg>. Put the elements in one, or convert the file.");
+        reading_fail(
+            reading, ERROR_BAD_SHAPE,
+            "the XML's root is not SVG's <svg>. Put the elements in one, or convert the file.");
     if (builder->depth == MAX_NESTING)
-        refuse(reading, ERROR_TOO_LARGE, "elements are nested more than %d deep. Ungroup them.",
-               MAX_NESTING);
+        reading_fail(reading, ERROR_TOO_LARGE,
+                     "elements are nested more than %d deep. Ungroup them.", MAX_NESTING);
     const uint32_t first = document->declarations.count;
     for (; attributes[0] != NULL && !reading->failed; attributes += 2)
         add_attribute(builder, attributes[0], attributes[1]);
@@ -159,8 +161,9 @@ static void XMLCALL end_element(void *context, const char *name)
 static void refuse_fetch(const struct builder *builder, const char *what)
 {
     if (follow_parser(builder))
-        refuse(builder->document->reading, ERROR_BAD_SHAPE,
-               "%s is in another file, and nothing is fetched. Put its content in this one.", what);
+        reading_fail(builder->document->reading, ERROR_BAD_SHAPE,
+                     "%s is in another file, and nothing is fetched. Put its content in this one.",
+                     what);
 }
 
 static int XMLCALL refuse_entity(XML_Parser parser, const char *context, const char *base,
@@ -208,8 +211,9 @@ bool xml_read(struct document *document, const char *text)
             follow_parser(&builder)) {
             if (XML_GetErrorCode(parser) == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
                 refuse_swelling(reading);
-            refuse(reading, ERROR_BAD_SHAPE, "the XML is broken: %s. Send the whole SVG file.",
-                   XML_ErrorString(XML_GetErrorCode(parser)));
+            reading_fail(reading, ERROR_BAD_SHAPE,
+                         "the XML is broken: %s. Send the whole SVG file.",
+                         XML_ErrorString(XML_GetErrorCode(parser)));
         }
         XML_ParserFree(parser);
     }
