@@ -9,6 +9,9 @@
 namespace
 {
 
+/* Frames that share a pass are one band, even at 32 bytes a pixel. */
+constexpr uint32_t PASS_PIXELS = 1 << 19;
+
 void close_backend(backend *base)
 {
     gpu_stop(reinterpret_cast<gpu *>(base));
@@ -29,7 +32,8 @@ void close_context(context *context)
 {
     if (!gpu_is_lost(context->owner)) {
         cudaSetDevice(context->owner->device);
-        for (const buffer &buffer : {context->arrays, context->pixels, context->scratch})
+        for (const buffer &buffer : {context->arrays, context->pixels, context->scratch,
+                                     context->distances, context->divisors})
             cudaFree(buffer.data_dev);
         cudaFree(context->sizes_dev);
         cudaFreeHost(context->reports);
@@ -50,7 +54,7 @@ bool init_context(context *context, error *error)
     return ok(cudaSetDevice(context->owner->device)) &&
            ok(cudaStreamCreateWithFlags(&context->stream, cudaStreamNonBlocking)) &&
            ok(allocate_pinned(&context->cancelled, sizeof *context->cancelled)) &&
-           ok(allocate_pinned(&context->stats_result, sizeof(stats))) &&
+           ok(allocate_pinned(&context->stats_result, PASS_MAX_FRAMES * sizeof(stats))) &&
            ok(allocate_pinned(&context->reports, MAX_SLICES * sizeof(slice_report))) &&
            ok(cudaMalloc(&context->sizes_dev, SIZES_BYTES)) &&
            ok(cudaMemsetAsync(context->sizes_dev, 0, SIZES_BYTES, context->stream)) &&
@@ -129,7 +133,7 @@ backend *cuda_backend_open(int device, error *error)
         return nullptr;
     }
     owner->device = device;
-    owner->base = {&calls, "cuda", "", {}, 0};
+    owner->base = {&calls, "cuda", "", {}, PASS_PIXELS, 0};
     snprintf(owner->base.device, sizeof owner->base.device, "%s", properties.name);
     if (gpu_start(owner, error))
         return &owner->base;

@@ -18,11 +18,11 @@ struct context {
     cudaStream_t stream;
     uint32_t *cancelled; /* pinned; follows the cancel token during a pass */
 
-    buffer arrays, pixels, scratch;
+    buffer arrays, pixels, scratch, distances, divisors;
     scene loaded; /* the job's, with pointers into `arrays` */
 
     /* Pinned; kernels write their small results straight into these. */
-    stats *stats_result;
+    stats *stats_result; /* PASS_MAX_FRAMES of them */
     slice_report *reports;
 
     /* Two lists of chunk sizes. Each launch of the coder fills list `turn`, and zeroes the other

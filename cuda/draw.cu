@@ -33,8 +33,9 @@ bool cuda_draw(context *context, const pass *pass, const image_view *view, error
     const auto band_rows = static_cast<uint32_t>(BAND_BYTES / row_bytes);
     for (uint32_t top = 0; top < height; top += band_rows) {
         const uint32_t rows = MIN(band_rows, height - top);
-        const bool queued = draw_band(context, pass, top, rows, error) &&
-                            queue_copies(context, view, row_bytes, top, rows, error);
+        const bool queued =
+            draw_band(context, pass, top, rows, error) &&
+            queue_copies(context, view, row_bytes, top, rows * pass->frame_count, error);
         if (!finish_after(queued, context, error))
             return false;
     }

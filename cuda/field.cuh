@@ -4,8 +4,8 @@
 
 #include "context.cuh"
 
-/* Queues the drawing of `rows` rows from `top`, with no gaps between them, into `context->pixels`.
- * A heavy band is drawn piece by piece, with a wait and a look at the cancel token after each. */
+/* Queues the drawing of `rows` rows from `top` of each of the pass's frames, with no gaps between
+ * them, into `context->pixels`. A heavy band takes several launches, with a wait after each. */
 bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, error *error);
 
 /* Fails if the program holds no code that this GPU can run. */

@@ -51,11 +51,11 @@ __device__ inline uint32_t short_match_length(const uint8_t *at_dev, uint32_t di
 }
 
 /* One warp's bytes, and the tokens that it has made of them. */
-struct segment {
+struct warp_segment {
     uint32_t at, end; /* within the slice */
     token_list list;
 
-    __device__ segment(const band_arguments &band, const slice &slice)
+    __device__ warp_segment(const band_arguments &band, const slice &slice)
         : at(threadIdx.x / WARP * band.segment_bytes),
           end(min(at + band.segment_bytes, slice.bytes)), list{slice.tokens_dev + at, 0}
     {
@@ -116,7 +116,7 @@ __device__ inline uint32_t lane_distance(const band_arguments &band)
  * agree at the byte where the best so far ends are measured. */
 __device__ inline token_list parse_by_rows(const band_arguments &band, const slice &slice)
 {
-    segment segment(band, slice);
+    warp_segment segment(band, slice);
     const uint32_t my_distance = lane_distance(band);
     while (segment.at < segment.end) {
         const uint8_t *const at_dev = slice.data_dev + segment.at;
@@ -213,7 +213,7 @@ __device__ inline void suggest_matches(const band_arguments &band, const slice &
  * overwrite the suggestions, which they never overtake. */
 __device__ inline token_list parse_suggested(const band_arguments &band, const slice &slice)
 {
-    segment segment(band, slice);
+    warp_segment segment(band, slice);
     while (segment.at < segment.end) {
         const uint32_t window = min(segment.end - segment.at, WARP);
         const bool inside = lane_index() < window;

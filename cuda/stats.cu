@@ -49,27 +49,25 @@ __global__ void row_stats_kernel(const rows_arguments band)
         band.rows_dev[row] = lane;
 }
 
+/* A block for each frame. */
 __global__ void frame_stats_kernel(const frame_arguments frame)
 {
     stats lane = stats_empty();
 #pragma unroll 4
     for (uint32_t row = threadIdx.x; row < frame.rows; row += STATS_LANES)
-        lane = stats_merge(lane, frame.rows_dev[row]);
+        lane = stats_merge(lane, frame.rows_dev[blockIdx.x * frame.rows + row]);
     lane = merge_lanes(lane);
     if (threadIdx.x == 0)
-        *frame.result = lane;
+        frame.result[blockIdx.x] = lane;
 }
 
 bool queue_stats(context *context, const pass *asked, error *error)
 {
     pass values = *asked;
-    values.scene.shading = {};
-    values.scene.shading.depth = 64;
-    values.scene.shading.channels = 1;
-    values.scene.big_endian_floats = false;
+    values.scene = scene_of_values(&asked->scene);
 
-    const uint32_t height = values.scene.y.count;
-    if (!reserve(context, &context->scratch, height * sizeof(stats), error))
+    const uint32_t height = values.scene.y.count, frames = asked->frame_count;
+    if (!reserve(context, &context->scratch, sizeof(stats) * height * frames, error))
         return false;
     auto *const rows_dev = reinterpret_cast<stats *>(context->scratch.data_dev);
 
@@ -79,13 +77,13 @@ bool queue_stats(context *context, const pass *asked, error *error)
         if ((top > 0 && !finish(context, error)) || !draw_band(context, &values, top, rows, error))
             return false;
         const rows_arguments band = {reinterpret_cast<const double *>(context->pixels.data_dev),
-                                     values.scene.x.count, rows, asked->scene.shading,
-                                     rows_dev + top};
-        if (!launch(context, row_stats_kernel, DIVIDE_UP(rows, ROWS_PER_BLOCK),
+                                     values.scene.x.count * values.scene.result_count,
+                                     rows * frames, asked->scene.shading, rows_dev + top};
+        if (!launch(context, row_stats_kernel, DIVIDE_UP(band.rows, ROWS_PER_BLOCK),
                     dim3(STATS_LANES, ROWS_PER_BLOCK), band, error))
             return false;
     }
-    return launch(context, frame_stats_kernel, 1, STATS_LANES,
+    return launch(context, frame_stats_kernel, frames, STATS_LANES,
                   frame_arguments{rows_dev, height, context->stats_result}, error);
 }
 
@@ -95,6 +93,6 @@ bool cuda_measure(context *context, const pass *pass, stats *stats, error *error
 {
     if (!finish_after(queue_stats(context, pass, error), context, error))
         return false;
-    *stats = *context->stats_result;
+    memcpy(stats, context->stats_result, pass->frame_count * sizeof *stats);
     return true;
 }

@@ -16,14 +16,18 @@ struct thread_pool;
 /* A back end's own state for one thread that runs jobs. */
 struct context;
 
-/* One pass over a frame. It adds the frame's rows to the cancel token's progress, and looks at the
- * cancel token every few milliseconds, however heavy the formula. */
+/* One pass over a frame, or over several small ones. It adds their rows to the cancel token's
+ * progress, and looks at the cancel token every few milliseconds, however heavy the formula. */
 struct pass {
     struct scene scene;
     struct block_pool *pool; /* for scratch that grows with the job */
     struct thread_pool *threads;
     struct cancel_token *cancel;
+    uint32_t frame_count;   /* from the scene's frame on; 1 for encode() */
+    const double *divisors; /* one for each of them, or NULL for the scene's */
 };
+
+enum { PASS_MAX_FRAMES = 256 };
 
 /* When a call returns, with success or not, nothing more is written to the memory it was given. */
 struct backend_calls {
@@ -37,9 +41,10 @@ struct backend_calls {
 
     /* Comes before the passes of each job, with the scene of its first frame. */
     bool (*load)(struct context *context, const struct scene *scene, struct error *error);
+    /* Fills `stats` for each frame. */
     bool (*measure)(struct context *context, const struct pass *pass, struct stats *stats,
                     struct error *error);
-    /* Fills the rows of `view` with pixels. */
+    /* Fills the rows of `view` with pixels, one frame below the other. */
     bool (*draw)(struct context *context, const struct pass *pass, const struct image_view *view,
                  struct error *error);
     /* Adds chunks to `file` that hold the filtered rows as deflate blocks, none of them the last
@@ -54,6 +59,8 @@ struct backend {
     const char *name;
     char device[256];
     struct block_allocator blocks;
+    uint32_t
+        pass_pixels; /* the most that a pass over several frames may have; 0 for no such pass */
     size_t thread_scratch_bytes; /* what it needs for each thread of the pool */
 };
 

@@ -4,6 +4,7 @@
 #define RADIAL_JOB_H
 
 #include "radial/format.h"
+#include "radial/source.h"
 #include "radial/table.h"
 #include "radial/tape.h"
 
@@ -24,13 +25,15 @@ enum tone {
     TONE_WRAP,  /* the value's place within `period` */
 };
 
+enum { ALPHA_CHANNEL = 3 };
+
 struct shading {
     enum tone tone;
     double low, high;  /* finite; they differ */
     double period;     /* finite, and not 0 */
     uint32_t levels;   /* with TONE_WRAP in grey: 2 to 2^depth */
     uint32_t depth;    /* bits per sample: 8 or 16 for levels; 32 or 64 for the values themselves */
-    uint32_t channels; /* 1 for grey and for floats; 3 or 4 with stops */
+    uint32_t channels; /* 1; or 3 or 4, from stops or from the tape's results */
     uint32_t stop_count; /* 0, or 2 to JOB_MAX_STOPS */
     bool dither;
 };
@@ -60,6 +63,7 @@ struct job {
     uint32_t frames, fps;
     bool frame_axis; /* `frames` was given, so npy and FITS have that axis even for one frame */
 
+    struct source source;
     struct table table;
     const struct stop *stops; /* `shading.stop_count` of them */
     const struct tape *tape;

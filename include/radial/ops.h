@@ -23,7 +23,13 @@
     OP(ABS_Y,       0, DISTANCE, 0.5, INLINED, fabs(sample->dy * scene->y.pitch)) \
     OP(R2,          0, DISTANCE, 0.5, INLINED, squared_distance(scene, sample->dx, sample->dy)) \
     OP(PIXELS2,     0, DISTANCE, 0.5, INLINED, sample->dx * sample->dx + sample->dy * sample->dy) \
-    OP(T,           0, JOB,      0.5, INLINED, scene->t)
+    OP(D,           0, DISTANCE, 1.5, INLINED, sample->sign * sqrt(squared_distance(scene, sample->dx, sample->dy)) + 0.0) \
+    OP(INDEX,       0, DISTANCE, 0.5, INLINED, sample->index) \
+    OP(SECOND,      0, SECOND,   3,   INLINED, second_distance(scene, sample)) \
+    OP(COLUMN,      0, PLACE,    0.5, INLINED, sample->column) \
+    OP(ROW,         0, PLACE,    0.5, INLINED, sample->row) \
+    OP(FRAME,       0, JOB,      0.5, INLINED, sample->frame) \
+    OP(T,           0, JOB,      0.5, INLINED, sample->frame / scene->frames)
 
 /* Operations that are written as symbols, or that the compiler makes of a call that it has checked.
  * An operand that is cast to int is a whole constant. Only DISC reads ABS_X and ABS_Y, and it treats
@@ -42,6 +48,7 @@
     OP(UNEQUAL,     2, OPERANDS, 0.5, INLINED, truth(a != b)) \
     OP(AND,         2, OPERANDS, 0.5, INLINED, truth(a != 0) * truth(b != 0)) \
     OP(OR,          2, OPERANDS, 0.5, INLINED, truth(truth(a != 0) + truth(b != 0) != 0)) \
+    OP(POINT_COLUMN, 2, JOB,     2,   CALLED,  point_column(&scene->source, a, b)) \
     OP(POWER_WHOLE, 2, OPERANDS, 2,   INLINED, power_whole(a, (int)b)) \
     OP(JN,          2, OPERANDS, 400, CALLED,  bessel_n((int)a, b)) \
     OP(LAGUERRE,    3, OPERANDS, 1,   CALLED,  laguerre((int)a, b, c)) \

@@ -4,37 +4,63 @@
 
 #include "radial/ops.h"
 
-static inline double tape_value(const struct scene *scene, const struct sample *sample)
+static inline double operand_value(const struct scene *scene, const double *slots, uint32_t operand)
+{
+    return operand < OPERAND_CONSTANT ? slots[operand]
+                                      : scene->constants[operand - OPERAND_CONSTANT];
+}
+
+static inline double tape_value(const struct scene *scene, const struct sample *sample,
+                                uint32_t result)
 {
     double slots[TAPE_MAX_SLOTS + 1] = {0}; /* the one past the slots is OPERAND_LAST */
     for (uint32_t i = 0; i < scene->step_count; i++) {
         const struct step *const step = &scene->steps[i];
         double in[3];
-        for (int k = 0; k < 3; k++) {
-            const uint32_t operand = step->operands[k];
-            in[k] = operand < OPERAND_CONSTANT ? slots[operand]
-                                               : scene->constants[operand - OPERAND_CONSTANT];
-        }
+        for (int k = 0; k < 3; k++)
+            in[k] = operand_value(scene, slots, step->operands[k]);
         const enum op op = (enum op)step->op;
         slots[OPERAND_LAST] = op_traits(op).arity == 0 ? op_input(op, scene, sample)
                                                        : op_apply(op, in[0], in[1], in[2], scene);
         slots[step->keep] = slots[OPERAND_LAST];
     }
-    return slots[OPERAND_LAST];
+    return operand_value(scene, slots, scene->results[result]);
 }
 
-/* The mean over the samples of a pixel whose centre is at dx, dy, normalised. */
-static inline double pixel_value(const struct scene *scene, double dx, double dy)
+static inline double sample_value(const struct scene *scene, struct sample sample, uint32_t result)
 {
-    const uint32_t samples = scene->samples;
+    const double value = tape_value(scene, &sample, result);
+    return sample_retry(scene, value, &sample) ? tape_value(scene, &sample, result) : value;
+}
+
+/* Sample `i` of the pixel that has `middle` at its middle, measured to the centre. */
+static inline struct sample pixel_sample(const struct scene *scene, struct sample middle,
+                                         uint32_t i)
+{
+    const double across = sample_offset(i % scene->samples, scene->samples);
+    const double down = sample_offset(i / scene->samples, scene->samples);
+    middle.dx += across, middle.column += across;
+    middle.dy += down, middle.row += down;
+    return middle;
+}
+
+/* The mean over the samples of that pixel, normalised. */
+static inline double pixel_value(const struct scene *scene, struct sample middle, uint32_t result)
+{
     double sum = -0.0; /* adding to this changes no value, not even a zero's sign */
-    for (uint32_t i = 0; i < samples * samples; i++) {
-        struct sample sample = {dx + sample_offset(i % samples, samples),
-                                dy + sample_offset(i / samples, samples)};
-        const double value = tape_value(scene, &sample);
-        sum += sample_retry(scene, value, &sample) ? tape_value(scene, &sample) : value;
-    }
-    return sum / (samples * samples) / scene->divisor;
+    for (uint32_t i = 0; i < scene->samples * scene->samples; i++)
+        sum += sample_value(scene, pixel_sample(scene, middle, i), result);
+    return pixel_mean(scene, sum, result, scene->divisor);
+}
+
+/* The middle of the output's pixel `column`, `row`, measured to the centre. */
+static inline struct sample pixel_middle(const struct scene *scene, uint32_t column, uint32_t row)
+{
+    struct sample middle = sample_of(pixel_offset(scene, &scene->x, column),
+                                     pixel_offset(scene, &scene->y, row), scene->frame);
+    middle.column = scene->x.first + column;
+    middle.row = scene->y.first + row;
+    return middle;
 }
 
 #endif

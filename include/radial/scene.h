@@ -10,7 +10,7 @@
 struct scene {
     struct axis x, y;
     uint32_t samples;
-    double t;
+    uint32_t frame, frames;
     double divisor; /* what `normalize` divides by; else 1 */
     struct shading shading;
     bool big_endian_floats;
@@ -18,15 +18,18 @@ struct scene {
     bool symmetric;        /* a sample's value depends only on its distance from the centre */
     double sample_cost_ns; /* about what one sample takes on one CPU core */
 
-    uint32_t step_count, constant_count, slot_count;
+    uint32_t reads, step_count, constant_count, slot_count, result_count;
+    uint16_t results[TAPE_MAX_RESULTS];
     const struct step *steps;
     const double *constants;
     const struct stop *stops;
     struct table table;
+    struct source source;
 };
 
 /* Every pointer in the scene `s`, with the length of its array. The GPU gets a copy of each. */
 #define SCENE_ARRAYS(ARRAY, s)                                                                     \
+    SOURCE_ARRAYS(ARRAY, s)                                                                        \
     ARRAY(steps, (s).step_count)                                                                   \
     ARRAY(constants, (s).constant_count)                                                           \
     ARRAY(stops, (s).shading.stop_count)                                                           \
@@ -38,22 +41,30 @@ struct scene {
 static inline struct scene scene_of(const struct job *job)
 {
     const struct tape *const tape = job->tape;
+    const struct source *const source = &job->source;
+    const double evaluations = source->combine == COMBINE_NEAREST ? 1 : source->points_per_pixel;
     return (struct scene){
         .x = job->x,
         .y = job->y,
         .samples = job->samples,
+        .frames = job->frames,
         .divisor = 1,
         .shading = job->shading,
         .big_endian_floats = job->format == FORMAT_FITS,
-        .symmetric = (tape->reads & ~(READS_JOB | READS_DISTANCE)) == 0,
-        .sample_cost_ns = tape->cost_ns,
+        .symmetric =
+            source->kind == SOURCE_CENTRE && (tape->reads & ~(READS_JOB | READS_DISTANCE)) == 0,
+        .sample_cost_ns = source->search_cost_ns + evaluations * tape->cost_ns,
+        .reads = tape->reads,
         .step_count = tape->step_count,
         .constant_count = tape->constant_count,
         .slot_count = tape->slot_count,
+        .result_count = tape->result_count,
+        .results = {tape->results[0], tape->results[1], tape->results[2], tape->results[3]},
         .steps = tape->steps,
         .constants = tape->constants,
         .stops = job->stops,
         .table = job->table,
+        .source = *source,
     };
 }
 #endif
@@ -72,6 +83,19 @@ HOST_DEVICE double scene_cost_ns(const struct scene *scene)
 HOST_DEVICE size_t scene_row_bytes(const struct scene *scene)
 {
     return (size_t)scene->x.count * pixel_bytes(&scene->shading);
+}
+
+/* The scene whose pixels are the doubles that statistics are taken of: all results but alpha. */
+HOST_DEVICE struct scene scene_of_values(const struct scene *scene)
+{
+    struct scene values = *scene;
+    values.result_count = MIN(scene->result_count, (uint32_t)ALPHA_CHANNEL);
+    values.shading.tone = TONE_RANGE;
+    values.shading.depth = 64;
+    values.shading.channels = values.result_count;
+    values.shading.stop_count = 0;
+    values.shading.dither = values.big_endian_floats = false;
+    return values;
 }
 
 /* How many pixels the output's column or row `index` lies from the centre. */

@@ -123,7 +123,8 @@ HOST_DEVICE void colour_at(const struct scene *scene, double p, double rgba[4])
         rgba[i] = blend(from->rgba[i], to->rgba[i], share);
 }
 
-/* A pixel is at most 8 bytes, and travels as a word whose lowest byte comes first in memory. */
+/* What one value becomes is at most 8 bytes, and travels as a word whose lowest byte comes first in
+ * memory. */
 HOST_DEVICE uint64_t reverse_bytes(uint64_t word, uint32_t bytes)
 {
     uint64_t reversed = 0;
@@ -138,10 +139,14 @@ HOST_DEVICE uint64_t level_word(const struct shading *shading, int32_t level)
     return shading->depth == 16 ? reverse_bytes((uint64_t)level, 2) : (uint64_t)level;
 }
 
+/* What a float format stores. */
+HOST_DEVICE double wrapped(const struct shading *shading, double value)
+{
+    return shading->tone == TONE_WRAP ? modulo(value, shading->period) : value;
+}
+
 HOST_DEVICE uint64_t float_word(const struct scene *scene, double value)
 {
-    if (scene->shading.tone == TONE_WRAP)
-        value = modulo(value, scene->shading.period);
     /* One NaN, since processors differ in the sign and payload that they make. */
     if (scene->shading.depth == 32) {
         const float single = (float)value;
@@ -168,15 +173,28 @@ HOST_DEVICE uint64_t colour_word(const struct scene *scene, double p, double thr
     return word;
 }
 
-/* The pixel at `column` and `row` of the output. Only the lowest pixel_bytes() bytes count. */
-HOST_DEVICE uint64_t shade(const struct scene *scene, double value, uint32_t column, uint32_t row)
+/* Alpha runs from 0 to 1, whatever the range and the wrap. */
+HOST_DEVICE uint64_t alpha_word(const struct scene *scene, double alpha, double threshold)
 {
     const struct shading *const shading = &scene->shading;
+    return shading->depth >= 32
+               ? float_word(scene, alpha)
+               : level_word(shading, level_in_range(shading, unit_interval(alpha), threshold));
+}
+
+/* What the tape's `result` gives the output's pixel at `column` and `row`: all of it, or one
+ * channel where there are several results. Only that many of the lowest bytes count. */
+HOST_DEVICE uint64_t shade(const struct scene *scene, double value, size_t result, uint32_t column,
+                           uint32_t row)
+{
+    const struct shading *const shading = &scene->shading;
+    const double threshold = rounding_threshold(scene, column, row);
+    if (result == ALPHA_CHANNEL)
+        return alpha_word(scene, value, threshold);
     if (shading->depth >= 32)
-        return float_word(scene, value);
+        return float_word(scene, wrapped(shading, value));
 
     const double p = place_of(shading, value);
-    const double threshold = rounding_threshold(scene, column, row);
     if (shading->stop_count > 0)
         return colour_word(scene, p, threshold);
     return level_word(shading, shading->tone == TONE_WRAP ? level_in_period(shading, p, threshold)

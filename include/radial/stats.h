@@ -1,8 +1,9 @@
 /* What `normalize`, `range=auto` and inspection need to know about a frame's values.
  *
- * A sum depends on its order, so every back end keeps to this one. Item i of a row goes to lane
- * i mod STATS_LANES, in order; then the upper half of the lanes is merged into the lower half until
- * one is left. The stats of the rows are then merged in the same way. */
+ * A sum depends on its order, so every back end keeps to this one. The channels of a pixel are
+ * items in turn. Item i of a row goes to lane i mod STATS_LANES, in order; then the upper half of
+ * the lanes is merged into the lower half until one is left. The stats of the rows are then merged
+ * in the same way. */
 #ifndef RADIAL_STATS_H
 #define RADIAL_STATS_H
 

@@ -7,7 +7,7 @@
 
 C_INTERFACE_BEGIN
 
-/* The longest row, 65,535 pixels of 8 bytes, fits in one. */
+/* The longest row of a PNG, 65,535 pixels of 8 bytes, fits in one. */
 enum { BLOCK_BYTES = 512 * 1024 };
 
 struct block_allocator {

@@ -26,9 +26,11 @@ enum { KEEP_NOWHERE = TAPE_MAX_SLOTS };
 /* What an operation's result depends on, as bits. */
 enum reads {
     READS_OPERANDS = 0,      /* nothing else, so that with constant operands it is a constant */
-    READS_JOB = 1 << 0,      /* the frame or the table, which are the same at every pixel */
+    READS_JOB = 1 << 0,      /* the frame or an upload, which are the same at every pixel */
     READS_DISTANCE = 1 << 1, /* the same in every direction */
     READS_OFFSET = 1 << 2,   /* depends on the direction */
+    READS_PLACE = 1 << 3,    /* depends on the place on the canvas */
+    READS_SECOND = 1 << 4,   /* the second-nearest point, which is looked for only then */
 };
 
 struct step {

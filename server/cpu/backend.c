@@ -88,7 +88,7 @@ struct backend *cpu_backend_open(struct error *error)
         return NULL;
     }
     *cpu = (struct cpu_backend){
-        {&calls, "cpu", "CPU", {allocate_block, release_block}, sizeof(struct cpu_scratch)}};
+        {&calls, "cpu", "CPU", {allocate_block, release_block}, 0, sizeof(struct cpu_scratch)}};
     read_processor_name(cpu->base.device);
     bessel_fit(&cpu->bessel[0], 0);
     bessel_fit(&cpu->bessel[1], 1);

@@ -1,130 +1,171 @@
 #include "cpu/evaluate.h"
 
-#include "cpu/apply.h"
+#include "cpu/combine.h"
+#include "cpu/nearest.h"
 
-/* Points of one row, in pixels from the centre. */
-struct points {
-    const double *dx;
-    double dy;
-    size_t count;
-};
+_Static_assert(PATCH_COLUMNS *PATCH_ROWS <= BATCH, "a patch is one batch");
 
-VECTORISED
-static void read_input(const struct scene *shared, enum op op, const struct points points,
-                       double *out)
+/* Points and shapes want patches that are compact, so that few sites matter to each. */
+static bool has_sites(const struct scene *scene)
 {
-    /* A copy, which the compiler knows that `out` cannot overwrite. */
-    const struct scene scene = {.x = shared->x, .y = shared->y, .t = shared->t};
-    switch (op) {
-#define OP_CASE(name, ...)                                                                         \
-    case OP_##name:                                                                                \
-        FOR_EACH (i, points.count)                                                                 \
-            out[i] = op_input(OP_##name, &scene, &(struct sample){points.dx[i], points.dy});       \
-        break;
-        INPUT_OPS(OP_CASE)
-#undef OP_CASE
-    default:
-        break;
-    }
+    return scene->source.kind == SOURCE_POINTS || scene->source.kind == SOURCE_SHAPE;
+}
+
+uint32_t strip_max_rows(const struct scene *scene, uint32_t columns)
+{
+    if (has_sites(scene))
+        return MIN(PATCH_ROWS, STRIP_MAX_PIXELS / columns);
+    return scene->source.kind == SOURCE_MASK ? 1 : MAX(BATCH / columns, 1);
 }
 
 VECTORISED
-static const double *spread(double value, size_t count, double *out)
+static void find_places(const struct scene *scene, const struct patch *patch,
+                        struct sample_batch *batch)
 {
-    FOR_EACH (i, count)
-        out[i] = value;
-    return out;
-}
-
-VECTORISED
-static void divide(double *values, size_t count, double divisor)
-{
-    FOR_EACH (i, count)
-        values[i] /= divisor;
-}
-
-/* The last step leaves its result in `out`. */
-static void run_tape(struct evaluator *evaluator, const struct scene *scene, struct points points,
-                     double *out)
-{
-    const double *last = points.dx;
-    for (uint32_t i = 0; i < scene->step_count; i++) {
-        const struct step *const step = &scene->steps[i];
-        const double *in[3];
-        for (int k = 0; k < 3; k++) {
-            const uint32_t operand = step->operands[k];
-            in[k] = operand < OPERAND_LAST    ? evaluator->slots[operand]
-                    : operand == OPERAND_LAST ? last
-                                              : spread(scene->constants[operand - OPERAND_CONSTANT],
-                                                       points.count, evaluator->constants[k]);
+    const int32_t left = (int32_t)(scene->x.first + patch->left);
+    const double across = sample_offset(patch->across, scene->samples);
+    const size_t columns = patch->columns;
+    for (uint32_t row = 0; row < patch->rows; row++) {
+        const double y = patch_y(scene, patch, row);
+        FOR_EACH (i, columns) {
+            batch->column[row * columns + i] = left + (int32_t)i + across;
+            batch->row[row * columns + i] = y;
         }
-        double *const result = i + 1 == scene->step_count ? out : evaluator->slots[step->keep];
-        if (op_traits(step->op).arity == 0)
-            read_input(scene, step->op, points, result);
-        else
-            apply_op(step->op, (struct operands){in[0], in[1], in[2], result, points.count}, scene,
-                     evaluator->bessel, evaluator->spare);
-        last = result;
     }
 }
 
-static void evaluate_points(struct evaluator *evaluator, const struct scene *scene,
-                            struct points points, double *out)
-{
-    run_tape(evaluator, scene, points, out);
-    if (squared_distance(scene, 0, points.dy) != 0)
-        return;
-    for (size_t i = 0; i < points.count; i++) {
-        struct sample sample = {points.dx[i], points.dy};
-        if (!sample_retry(scene, out[i], &sample))
-            continue;
-        double dx[BATCH_STEP];
-        double retried[BATCH_STEP];
-        spread(sample.dx, BATCH_STEP, dx);
-        run_tape(evaluator, scene, (struct points){dx, points.dy, BATCH_STEP}, retried);
-        out[i] = retried[0];
-    }
-}
-
+/* Returns whether a sample may lie on the centre. */
 VECTORISED
-static bool evaluate_samples(struct evaluator *evaluator, const struct scene *scene,
-                             const struct points centres, double *out)
+static bool find_centre(const struct strip *strip, const struct patch *patch,
+                        struct sample_batch *batch)
 {
-    const uint32_t samples = scene->samples;
-    alignas(64) double dx[BATCH];
-    alignas(64) double values[BATCH];
-    spread(-0.0, centres.count, out);
-    for (uint32_t sample = 0; sample < samples * samples; sample++) {
-        if (is_cancelled(evaluator->cancel))
-            return false;
-        const double across = sample_offset(sample % samples, samples);
-        const double down = sample_offset(sample / samples, samples);
-        FOR_EACH (i, centres.count)
-            dx[i] = centres.dx[i] + across;
-        evaluate_points(evaluator, scene, (struct points){dx, centres.dy + down, centres.count},
-                        values);
-        FOR_EACH (i, centres.count)
-            out[i] += values[i];
+    const struct scene *const scene = strip->scene;
+    const double across = sample_offset(patch->across, scene->samples);
+    const double down = sample_offset(patch->down, scene->samples);
+    const double *const offsets = strip->offsets + patch->left;
+    const size_t columns = patch->columns;
+    bool meets_centre = false;
+    for (uint32_t row = 0; row < patch->rows; row++) {
+        const int32_t index = fold_index(strip->row_fold, (int32_t)(patch->top + row));
+        const double dy = pixel_offset(scene, &scene->y, (uint32_t)index) + down;
+        meets_centre |= squared_distance(scene, 0, dy) == 0;
+        FOR_EACH (i, columns) {
+            batch->dx[row * columns + i] = offsets[i] + across;
+            batch->dy[row * columns + i] = dy;
+        }
     }
-    divide(out, centres.count, samples * samples);
+    return meets_centre;
+}
+
+/* The work that the patches of a strip share, for the samples `strip->down` of its pixels. */
+static void prepare_rows(struct evaluator *evaluator, const struct scene *scene,
+                         const struct patch *strip)
+{
+    if (scene->source.kind == SOURCE_SHAPE)
+        find_inside(scene, strip, evaluator->inside);
+    if (scene->source.kind == SOURCE_MASK) {
+        const struct mask_grid grid =
+            mask_grid_of(&scene->source.mask, scene->x.first, scene->y.first + strip->top,
+                         scene->samples, scene->x.pitch, scene->y.pitch);
+        mask_envelope_build(&evaluator->envelope, &grid, (int32_t)strip->down,
+                            (int32_t)(strip->columns * scene->samples));
+    }
+}
+
+static bool evaluate_patch(struct evaluator *evaluator, const struct strip *strip,
+                           const struct patch *patch, double *results)
+{
+    const struct scene *const scene = strip->scene;
+    const enum source_kind kind = scene->source.kind;
+    struct sample_batch *const batch = &evaluator->batch;
+    if (scene->source.combine != COMBINE_NEAREST)
+        return combine_points(&evaluator->interpreter, scene, patch, strip->cancel, batch, results);
+
+    batch->count = (size_t)patch->columns * patch->rows;
+    if (has_sites(scene) || (scene->reads & READS_PLACE) != 0)
+        find_places(scene, patch, batch);
+    if (has_sites(scene) && !find_nearest(scene, strip->cancel, batch))
+        return false;
+    if (kind == SOURCE_SHAPE)
+        read_inside(scene, evaluator->inside, patch, batch);
+    if (kind == SOURCE_MASK)
+        mask_envelope_read(
+            &evaluator->envelope, (int32_t)(patch->left * scene->samples + patch->across),
+            (int32_t)scene->samples, batch->count, batch->dx, batch->dy, batch->sign);
+    const bool may_be_zero = kind != SOURCE_CENTRE || find_centre(strip, patch, batch);
+    interpret(&evaluator->interpreter, scene, batch, may_be_zero, results);
     return true;
 }
 
-bool evaluate_row(struct evaluator *evaluator, const struct scene *scene, const double *dx,
-                  size_t count, double dy, double *values)
+/* `channels` is a constant. */
+HOST_DEVICE void add_rows(const struct patch *patch, const double *results, size_t channels,
+                          size_t stride, double *values)
 {
-    for (size_t done = 0; done < count; done += BATCH) {
-        const struct points centres = {dx + done, dy,
-                                       ROUND_UP(MIN(count - done, BATCH), BATCH_STEP)};
-        double *const out = values + done;
-        if (scene->samples == 1)
-            evaluate_points(evaluator, scene, centres, out);
-        else if (!evaluate_samples(evaluator, scene, centres, out))
-            return false;
-        if (is_cancelled(evaluator->cancel))
-            return false;
-        if (scene->divisor != 1)
-            divide(out, centres.count, scene->divisor);
+    const size_t columns = patch->columns;
+    const bool first = patch->across == 0 && patch->down == 0;
+    for (size_t row = 0; row < patch->rows; row++, results += columns, values += stride) {
+        FOR_EACH (i, columns) {
+            for (size_t c = 0; c < channels; c++) {
+                const double sum = values[i * channels + c] + results[c * BATCH + i];
+                values[i * channels + c] = first ? results[c * BATCH + i] : sum;
+            }
+        }
     }
+}
+
+VECTORISED
+static void add_patch(const struct strip *strip, const struct patch *patch, const double *results,
+                      double *values)
+{
+    const size_t channels = strip->scene->result_count;
+    if (channels == 1)
+        add_rows(patch, results, 1, strip->columns, values);
+    else if (channels == 3)
+        add_rows(patch, results, 3, (size_t)3 * strip->columns, values);
+    else
+        add_rows(patch, results, 4, (size_t)4 * strip->columns, values);
+}
+
+VECTORISED
+static void take_means(const struct scene *shared, size_t pixels, double *values)
+{
+    const struct scene scene = *shared;
+    const size_t channels = scene.result_count;
+    if (scene.samples == 1 && scene.divisor == 1)
+        return;
+    if (channels <= ALPHA_CHANNEL)
+        FOR_EACH (i, pixels * channels)
+            values[i] = pixel_mean(&scene, values[i], 0, scene.divisor);
+    else
+        FOR_EACH (i, pixels * channels)
+            values[i] = pixel_mean(&scene, values[i], i % TAPE_MAX_RESULTS, scene.divisor);
+}
+
+bool evaluate_strip(struct evaluator *evaluator, const struct strip *strip)
+{
+    const struct scene *const scene = strip->scene;
+    const uint32_t patch_columns = has_sites(scene) ? PATCH_COLUMNS : BATCH;
+    /* Where a patch's results are its pixels' values, and in one piece, they are written in place.
+     */
+    const bool in_place = scene->samples == 1 && scene->result_count == 1 && !has_sites(scene);
+
+    for (uint32_t down = 0; down < scene->samples; down++) {
+        struct patch patch = {strip->left, strip->top, strip->columns, strip->rows, 0, down};
+        prepare_rows(evaluator, scene, &patch);
+        for (uint32_t done = 0; done < strip->columns; done += patch_columns) {
+            double *const values = evaluator->values + (size_t)done * scene->result_count;
+            patch.left = strip->left + done;
+            patch.columns = MIN(strip->columns - done, patch_columns);
+            for (patch.across = 0; patch.across < scene->samples; patch.across++) {
+                if (is_cancelled(strip->cancel) ||
+                    !evaluate_patch(evaluator, strip, &patch,
+                                    in_place ? values : evaluator->results))
+                    return false;
+                if (!in_place)
+                    add_patch(strip, &patch, evaluator->results, values);
+            }
+        }
+    }
+    take_means(scene, (size_t)strip->columns * strip->rows, evaluator->values);
     return true;
 }

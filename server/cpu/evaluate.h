@@ -1,26 +1,38 @@
-/* Runs a tape over a batch of points, so that each step is one vectorised loop. */
+/* The values of a strip of pixels, which is cut into patches that each fill a batch. */
 #ifndef SERVER_CPU_EVALUATE_H
 #define SERVER_CPU_EVALUATE_H
 
-#include <stdalign.h>
-
-#include "base/simd.h"
-#include "cpu/bessel.h"
+#include "cpu/interpreter.h"
+#include "cpu/mask.h"
 #include "radial/cancel.h"
-#include "radial/scene.h"
 
-/* One thread's scratch. Only the first two members need a value. */
+enum { STRIP_MAX_PIXELS = 2 * (JOB_MAX_SIDE + 1) };
+
+/* One thread's scratch. Pages that a job does not need are never touched. */
 struct evaluator {
-    const struct bessel *bessel; /* of orders 0 and 1 */
-    const struct cancel_token *cancel;
-    alignas(64) double constants[3][BATCH];
-    alignas(64) double spare[BATCH];
-    alignas(64) double slots[TAPE_MAX_SLOTS + 1][BATCH];
+    struct interpreter interpreter;
+    struct sample_batch batch;
+    alignas(64) double results[TAPE_MAX_RESULTS * BATCH];
+    alignas(64) double values[TAPE_MAX_RESULTS * STRIP_MAX_PIXELS + BATCH_STEP];
+    uint32_t inside[STRIP_MAX_PIXELS * JOB_MAX_SAMPLES / 32 + PATCH_ROWS];
+    struct mask_envelope envelope;
 };
 
-/* Writes to `values` what pixel_value() gives at `count` points of a row. Both arrays are padded by
- * BATCH_STEP. Returns false if the job was stopped. */
-bool evaluate_row(struct evaluator *evaluator, const struct scene *scene, const double *dx,
-                  size_t count, double dy, double *values);
+/* The entries from `left` and `top` on of a frame's folds. With a source nothing is folded, and a
+ * strip is as wide as the window. */
+struct strip {
+    const struct scene *scene;
+    const struct cancel_token *cancel;
+    const double *offsets; /* from the centre, of each entry of the columns' fold */
+    const struct fold *row_fold;
+    uint32_t left, top, columns, rows;
+};
+
+/* The most rows that a strip of so many columns may have. */
+uint32_t strip_max_rows(const struct scene *scene, uint32_t columns);
+
+/* Leaves what pixel_value() gives in `evaluator->values`, pixel by pixel and row by row, with no
+ * gaps. Returns false if the job was cancelled. */
+bool evaluate_strip(struct evaluator *evaluator, const struct strip *strip);
 
 #endif

@@ -9,14 +9,12 @@ enum {
 };
 
 struct field field_of(const struct pass *pass, const struct bessel *bessel,
-                      double offsets[JOB_MAX_SIDE + BATCH_STEP])
+                      double offsets[JOB_MAX_SIDE])
 {
     const struct scene *const scene = &pass->scene;
     const struct fold columns = fold_axis(&scene->x, scene->symmetric);
-    for (int32_t k = 0; k < columns.count + BATCH_STEP; k++) {
-        const int32_t column = fold_index(&columns, MIN(k, columns.count - 1));
-        offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)column);
-    }
+    for (int32_t k = 0; k < columns.count; k++)
+        offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)fold_index(&columns, k));
     return (struct field){pass, bessel, columns, fold_axis(&scene->y, scene->symmetric), offsets};
 }
 
@@ -32,6 +30,8 @@ static size_t quadrant_stride(const struct fold *columns, const struct shading *
 static size_t quadrant_bound(const struct fold *columns, const struct fold *rows,
                              const struct shading *shading)
 {
+    if ((size_t)columns->count * pixel_bytes(shading) > BLOCK_BYTES)
+        return 0;
     const size_t bytes = view_bound((uint32_t)rows->count, quadrant_stride(columns, shading));
     const size_t limit =
         rows->mirror_sum != FOLD_NO_MIRROR ? MAX_QUADRANT_BYTES : SMALL_FRAME_BYTES;
@@ -56,27 +56,54 @@ static bool has_diagonal(const struct field *field)
                pixel_offset(scene, &scene->y, (uint32_t)field->rows.start);
 }
 
-static bool evaluate_folded(const struct field *field, uint32_t row, int32_t first,
-                            struct field_scratch *scratch)
+struct row_reader row_reader_of(const struct field *field, const struct fold *rows, uint32_t end,
+                                uint32_t left, struct field_scratch *scratch)
 {
-    const struct scene *const scene = &field->pass->scene;
-    scratch->evaluator.bessel = field->bessel;
-    scratch->evaluator.cancel = field->pass->cancel;
-    return evaluate_row(&scratch->evaluator, scene, field->offsets + first,
-                        (size_t)(field->columns.count - first), pixel_offset(scene, &scene->y, row),
-                        scratch->folded_values);
+    scratch->evaluator.interpreter.bessel = field->bessel;
+    const struct strip strip = {&field->pass->scene,
+                                field->pass->cancel,
+                                field->offsets,
+                                rows,
+                                left,
+                                .columns = (uint32_t)field->columns.count - left};
+    return (struct row_reader){field, scratch, strip, end};
 }
 
-/* Writes the entries from `first` on. */
-static bool paint_folded(const struct field *field, uint32_t row, int32_t first,
-                         struct field_scratch *scratch, uint8_t *entries)
+/* As read_unfolded_row(), with a pixel for each entry of the columns. */
+static const double *read_row(struct row_reader *reader, uint32_t k)
 {
-    const struct scene *const scene = &field->pass->scene;
-    if (!evaluate_folded(field, row, first, scratch))
-        return false;
-    paint_values(scene, scratch->folded_values, (size_t)(field->columns.count - first), row,
-                 entries + (size_t)first * pixel_bytes(&scene->shading));
-    return true;
+    struct strip *const strip = &reader->strip;
+    struct evaluator *const evaluator = &reader->scratch->evaluator;
+    if (k >= strip->top + strip->rows) {
+        strip->top = k;
+        strip->rows = MIN(strip_max_rows(strip->scene, strip->columns), reader->end - k);
+        if (!evaluate_strip(evaluator, strip))
+            return NULL;
+    }
+    return evaluator->values +
+           (size_t)(k - strip->top) * strip->columns * strip->scene->result_count;
+}
+
+const double *read_unfolded_row(struct row_reader *reader, uint32_t k)
+{
+    const struct scene *const scene = reader->strip.scene;
+    const double *const values = read_row(reader, k);
+    if (values == NULL || reader->field->columns.mirror_sum == FOLD_NO_MIRROR)
+        return values;
+    paint_unfolded(&reader->field->columns, values, scene->result_count * (uint32_t)sizeof(double),
+                   scene->x.count, reader->scratch->unfolded_values);
+    return reader->scratch->unfolded_values;
+}
+
+/* Writes the reader's entries of `entries`. Not for dither. */
+static bool paint_folded(struct row_reader *reader, uint32_t k, uint8_t *entries)
+{
+    const struct strip *const strip = &reader->strip;
+    const double *const values = read_row(reader, k);
+    if (values != NULL)
+        paint_values(strip->scene, values, strip->columns, 0,
+                     entries + (size_t)strip->left * pixel_bytes(&strip->scene->shading));
+    return values != NULL;
 }
 
 void field_report(const struct field *field, uint32_t first, uint32_t end)
@@ -90,8 +117,9 @@ void field_report(const struct field *field, uint32_t first, uint32_t end)
 static uint32_t strip_rows(const struct field *field)
 {
     const uint32_t rows = (uint32_t)field->rows.count;
+    const uint32_t batch_rows = strip_max_rows(&field->pass->scene, (uint32_t)field->columns.count);
     return field->diagonal ? (rows < 1024 ? STRIP_ROWS / 2 : STRIP_ROWS)
-                           : MIN(DIVIDE_UP(rows, 64), STRIP_ROWS);
+                           : MIN(MAX(DIVIDE_UP(rows, 64), batch_rows), STRIP_ROWS);
 }
 
 /* Each strip within the square that the diagonal crosses is drawn from the diagonal rightwards, and
@@ -105,12 +133,13 @@ static bool draw_strip(void *context, uint32_t strip, void *scratch)
     const uint32_t top = strip * strip_rows(field);
     const uint32_t end = MIN(top + strip_rows(field), all_rows);
 
-    for (uint32_t k = top; k < end; k++) {
-        const uint32_t row = (uint32_t)fold_index(&field->rows, (int32_t)k);
-        if (!paint_folded(field, row, k < side ? (int32_t)top : 0, scratch,
-                          view_row(&field->quadrant, k)))
+    const uint32_t square_end = MAX(top, MIN(end, side));
+    struct row_reader within =
+        row_reader_of(field, &field->rows, square_end, MIN(top, side), scratch);
+    struct row_reader below = row_reader_of(field, &field->rows, end, 0, scratch);
+    for (uint32_t k = top; k < end; k++)
+        if (!paint_folded(k < square_end ? &within : &below, k, view_row(&field->quadrant, k)))
             return false;
-    }
     paint_transposed(&field->quadrant, pixel_bytes(&scene->shading), top, end - top, side);
     field_report(field, top, end);
     return true;
@@ -140,38 +169,34 @@ void field_close(struct field *field)
     store_close(&field->store);
 }
 
-const double *field_values(const struct field *field, uint32_t row, struct field_scratch *scratch)
+static bool draw_row(struct row_reader *reader, uint32_t row, uint8_t *pixels)
 {
-    if (!evaluate_folded(field, row, 0, scratch))
-        return NULL;
-    if (field->columns.mirror_sum == FOLD_NO_MIRROR)
-        return scratch->folded_values;
-    paint_unfolded(&field->columns, scratch->folded_values, sizeof(double),
-                   field->pass->scene.x.count, scratch->values);
-    return scratch->values;
-}
-
-bool field_pixels(const struct field *field, uint32_t row, struct field_scratch *scratch,
-                  uint8_t *pixels)
-{
+    const struct field *const field = reader->field;
     const struct scene *const scene = &field->pass->scene;
-    const uint32_t size = pixel_bytes(&scene->shading);
+    const uint8_t *entries = reader->scratch->folded_pixels;
     if (field->quadrant.pieces != NULL) {
-        const uint32_t k = (uint32_t)fold_entry(&field->rows, (int32_t)row);
-        paint_unfolded(&field->columns, view_row(&field->quadrant, k), size, scene->x.count,
-                       pixels);
-        return !is_cancelled(field->pass->cancel);
-    }
-
-    progress_advance(field->pass->cancel, 1);
-    if (scene->shading.dither || field->columns.mirror_sum == FOLD_NO_MIRROR) {
-        const double *const values = field_values(field, row, scratch);
+        entries = view_row(&field->quadrant, (uint32_t)fold_entry(&field->rows, (int32_t)row));
+    } else if (scene->shading.dither || field->columns.mirror_sum == FOLD_NO_MIRROR) {
+        const double *const values = read_unfolded_row(reader, row);
         if (values != NULL)
             paint_values(scene, values, scene->x.count, row, pixels);
         return values != NULL;
-    }
-    if (!paint_folded(field, row, 0, scratch, scratch->folded_pixels))
+    } else if (!paint_folded(reader, row, reader->scratch->folded_pixels)) {
         return false;
-    paint_unfolded(&field->columns, scratch->folded_pixels, size, scene->x.count, pixels);
+    }
+    paint_unfolded(&field->columns, entries, pixel_bytes(&scene->shading), scene->x.count, pixels);
     return true;
+}
+
+bool field_draw(const struct field *field, uint32_t top, uint32_t count,
+                struct field_scratch *scratch, const struct image_view *view, uint32_t view_top)
+{
+    const struct fold rows = fold_none(field->pass->scene.y.count);
+    struct row_reader reader = row_reader_of(field, &rows, top + count, 0, scratch);
+    for (uint32_t i = 0; i < count; i++)
+        if (!draw_row(&reader, top + i, view_row(view, view_top + i)))
+            return false;
+    if (field->quadrant.pieces == NULL)
+        progress_advance(field->pass->cancel, count);
+    return !is_cancelled(field->pass->cancel);
 }

@@ -9,9 +9,8 @@
 /* One thread's. */
 struct field_scratch {
     struct evaluator evaluator;
-    alignas(64) double folded_values[JOB_MAX_SIDE + BATCH_STEP];
-    alignas(64) double values[JOB_MAX_SIDE];
-    alignas(64) uint8_t folded_pixels[BLOCK_BYTES];
+    alignas(64) double unfolded_values[TAPE_MAX_RESULTS * JOB_MAX_SIDE];
+    alignas(64) uint8_t folded_pixels[TAPE_MAX_RESULTS * sizeof(double) * JOB_MAX_SIDE];
 };
 
 struct field {
@@ -29,7 +28,7 @@ struct field {
 
 /* Evaluates nothing, and holds nothing that needs closing. The field borrows `offsets`. */
 struct field field_of(const struct pass *pass, const struct bessel *bessel,
-                      double offsets[JOB_MAX_SIDE + BATCH_STEP]);
+                      double offsets[JOB_MAX_SIDE]);
 
 /* Draws the quadrant, where that pays. The thread pool's scratch must start with a field_scratch.
  * Call field_close() afterwards, whatever the result. */
@@ -41,9 +40,25 @@ size_t field_memory_bound(const struct scene *scene);
 /* Adds to the job's progress the share of the entries `first` to `end` of `rows`. */
 void field_report(const struct field *field, uint32_t first, uint32_t end);
 
-/* These are safe from several threads, and fail only if the job was stopped. */
-const double *field_values(const struct field *field, uint32_t row, struct field_scratch *scratch);
-bool field_pixels(const struct field *field, uint32_t row, struct field_scratch *scratch,
-                  uint8_t *pixels);
+/* Evaluates rows a strip at a time, as they are asked for in rising order. For one thread. */
+struct row_reader {
+    const struct field *field;
+    struct field_scratch *scratch;
+    struct strip strip;
+    uint32_t end;
+};
+
+/* For entries of `rows` up to `end`, and in each the entries of the field's columns from `left` on.
+ */
+struct row_reader row_reader_of(const struct field *field, const struct fold *rows, uint32_t end,
+                                uint32_t left, struct field_scratch *scratch);
+
+/* The values of all the pixels of entry `k`, until the next call. NULL if the job was cancelled. */
+const double *read_unfolded_row(struct row_reader *reader, uint32_t k);
+
+/* Draws `count` rows from `top` into `view`, from its row `view_top` on. Safe from several threads,
+ * and fails only if the job was cancelled. */
+bool field_draw(const struct field *field, uint32_t top, uint32_t count,
+                struct field_scratch *scratch, const struct image_view *view, uint32_t view_top);
 
 #endif

@@ -20,8 +20,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is cop
         WITH_SIZE_CASE(3, statement)                                                               \
         WITH_SIZE_CASE(4, statement)                                                               \
         WITH_SIZE_CASE(6, statement)                                                               \
-    default:                                                                                       \
         WITH_SIZE_CASE(8, statement)                                                               \
+    default: {                                                                                     \
+        const size_t bytes = size;                                                                 \
+        statement;                                                                                 \
+    }                                                                                              \
     }
 
 HOST_DEVICE void find_positions(const struct shading shading, const double *values, size_t count,
@@ -38,17 +41,17 @@ HOST_DEVICE void find_positions(const struct shading shading, const double *valu
             positions[i] = place_in_range(&shading, values[i]);
 }
 
-HOST_DEVICE void find_thresholds(const struct scene *scene, uint32_t column, uint32_t row,
-                                 size_t count, double *thresholds)
+/* For the values from `first` on of a row that has `results`, a constant, for each pixel. */
+HOST_DEVICE void find_thresholds(const struct scene *scene, uint32_t results, size_t first,
+                                 uint32_t row, size_t count, double *thresholds)
 {
-    const uint32_t left = scene->x.first + column;
     const uint32_t down = scene->y.first + row;
     FOR_EACH (i, count)
-        thresholds[i] = dither_threshold(left + (uint32_t)i, down);
+        thresholds[i] = dither_threshold(scene->x.first + (uint32_t)(first + i) / results, down);
 }
 
-HOST_DEVICE void paint_grey(const struct shading shading, const double *positions,
-                            const double *thresholds, size_t count, uint8_t *pixels)
+HOST_DEVICE void paint_levels(const struct shading shading, const double *positions,
+                              const double *thresholds, size_t count, uint8_t *pixels)
 {
     alignas(64) int32_t levels[BATCH];
     if (shading.tone == TONE_WRAP)
@@ -74,35 +77,64 @@ HOST_DEVICE void store_words(const uint64_t *words, size_t count, size_t bytes, 
         memcpy(pixels + i * bytes, &words[i], bytes);
 }
 
+/* Gives a batch of values `size` bytes each. */
+HOST_DEVICE void paint_batch(const struct scene *scene, const double *values,
+                             const double *thresholds, size_t count, uint32_t size, uint8_t *out)
+{
+    alignas(64) double positions[BATCH];
+    alignas(64) uint64_t words[BATCH];
+    if (scene->shading.depth >= 32) {
+        for (size_t i = 0; i < count; i++)
+            words[i] = float_word(scene, wrapped(&scene->shading, values[i]));
+    } else {
+        find_positions(scene->shading, values, count, positions);
+        if (scene->shading.stop_count == 0) {
+            paint_levels(scene->shading, positions, thresholds, count, out);
+            return;
+        }
+        for (size_t i = 0; i < count; i++)
+            words[i] = colour_word(scene, positions[i], thresholds[i]);
+    }
+    WITH_CONSTANT_SIZE(size, store_words(words, count, bytes, out))
+}
+
+HOST_DEVICE void paint_alphas(const struct scene *scene, const double *values,
+                              const double *thresholds, size_t count, size_t bytes, uint8_t *out)
+{
+    for (size_t i = ALPHA_CHANNEL; i < count; i += TAPE_MAX_RESULTS) {
+        const uint64_t word = alpha_word(scene, values[i], thresholds[i]);
+        memcpy(out + i * bytes, &word, bytes);
+    }
+}
+
+/* The channels of rgb() are painted as a grey row that is three times as long. */
 VECTORISED
 void paint_values(const struct scene *scene, const double *values, size_t count, uint32_t row,
                   uint8_t *pixels)
 {
-    const struct scene copy = *scene; /* which `pixels` cannot overwrite */
-    const uint32_t size = pixel_bytes(&copy.shading);
-    alignas(64) double positions[BATCH];
+    /* A copy, which the compiler knows that `pixels` cannot overwrite. */
+    const struct scene copy = {.x = scene->x,
+                               .y = scene->y,
+                               .shading = scene->shading,
+                               .big_endian_floats = scene->big_endian_floats,
+                               .stops = scene->stops};
+    const uint32_t results = scene->result_count, size = pixel_bytes(&copy.shading) / results;
+    const size_t all = count * results;
     alignas(64) double thresholds[BATCH];
-    alignas(64) uint64_t words[BATCH];
-    FOR_EACH (i, MIN(count, BATCH))
+    FOR_EACH (i, MIN(all, BATCH))
         thresholds[i] = 0.5;
 
-    for (size_t done = 0; done < count; done += BATCH) {
-        const size_t batch = MIN(count - done, BATCH);
-        if (copy.shading.depth >= 32) {
-            for (size_t i = 0; i < batch; i++)
-                words[i] = float_word(&copy, values[done + i]);
-        } else {
-            find_positions(copy.shading, values + done, batch, positions);
-            if (copy.shading.dither)
-                find_thresholds(&copy, (uint32_t)done, row, batch, thresholds);
-            if (copy.shading.stop_count == 0) {
-                paint_grey(copy.shading, positions, thresholds, batch, pixels + done * size);
-                continue;
-            }
-            for (size_t i = 0; i < batch; i++)
-                words[i] = colour_word(&copy, positions[i], thresholds[i]);
-        }
-        WITH_CONSTANT_SIZE(size, store_words(words, batch, bytes, pixels + done * size))
+    for (size_t done = 0; done < all; done += BATCH) {
+        const size_t batch = MIN(all - done, BATCH);
+        uint8_t *const out = pixels + done * size;
+        if (copy.shading.dither && results == 1)
+            find_thresholds(&copy, 1, done, row, batch, thresholds);
+        else if (copy.shading.dither)
+            find_thresholds(&copy, results, done, row, batch, thresholds);
+        paint_batch(&copy, values + done, thresholds, batch, size, out);
+        if (results > ALPHA_CHANNEL)
+            WITH_CONSTANT_SIZE(size,
+                               paint_alphas(&copy, values + done, thresholds, batch, bytes, out))
     }
 }
 

@@ -5,7 +5,7 @@
 #include "radial/scene.h"
 #include "radial/store.h"
 
-/* shade() for `count` values. For dither, they are the first pixels of `row`. */
+/* shade() for the values of `count` pixels. For dither, they are the first pixels of `row`. */
 void paint_values(const struct scene *scene, const double *values, size_t count, uint32_t row,
                   uint8_t *pixels);
 

@@ -18,6 +18,8 @@ size_t cpu_scratch_bound(const struct scene *scene)
 
 struct stats_pass {
     struct field field;
+    const struct shading *shading; /* which says what is clipped */
+    uint32_t strip_rows;
     struct stats *rows;
 };
 
@@ -54,30 +56,40 @@ static struct stats row_stats(const struct shading shading, const double *values
     return merge_lanes(lanes);
 }
 
-static bool measure_row(void *context, uint32_t k, void *scratch)
+static bool measure_strip(void *user_data, uint32_t strip, void *scratch)
 {
-    const struct stats_pass *const stats_pass = context;
+    const struct stats_pass *const stats_pass = user_data;
     const struct field *const field = &stats_pass->field;
     const struct scene *const scene = &field->pass->scene;
-    const double *const values =
-        field_values(field, (uint32_t)fold_index(&field->rows, (int32_t)k), scratch);
-    if (values == NULL)
-        return false;
-    stats_pass->rows[k] = row_stats(scene->shading, values, scene->x.count);
-    field_report(field, k, k + 1);
+    const uint32_t top = strip * stats_pass->strip_rows;
+    const uint32_t end = MIN(top + stats_pass->strip_rows, (uint32_t)field->rows.count);
+    struct row_reader reader = row_reader_of(field, &field->rows, end, 0, scratch);
+    for (uint32_t k = top; k < end; k++) {
+        const double *const values = read_unfolded_row(&reader, k);
+        if (values == NULL)
+            return false;
+        stats_pass->rows[k] =
+            row_stats(*stats_pass->shading, values, (size_t)scene->x.count * scene->result_count);
+    }
+    field_report(field, top, end);
     return true;
 }
 
 bool cpu_measure(struct context *context, const struct pass *pass, struct stats *stats,
                  struct error *error)
 {
-    struct stats_pass stats_pass = {field_of(pass, context->bessel, context->offsets)};
+    struct pass values = *pass;
+    values.scene = scene_of_values(&pass->scene);
+    struct stats_pass stats_pass = {field_of(&values, context->bessel, context->offsets),
+                                    &pass->scene.shading};
+    stats_pass.strip_rows = strip_max_rows(&pass->scene, (uint32_t)stats_pass.field.columns.count);
     const struct fold *const rows = &stats_pass.field.rows;
     stats_pass.rows = malloc((size_t)rows->count * sizeof *stats_pass.rows);
     if (stats_pass.rows == NULL)
         return fail_out_of_memory(error);
 
-    if (thread_pool_run(threads_for(pass), measure_row, &stats_pass, (uint32_t)rows->count,
+    if (thread_pool_run(threads_for(pass), measure_strip, &stats_pass,
+                        DIVIDE_UP((uint32_t)rows->count, stats_pass.strip_rows),
                         &context->scratch)) {
         struct stats lanes[STATS_LANES];
         for (int i = 0; i < STATS_LANES; i++)
@@ -122,10 +134,8 @@ static bool draw_band(void *context, uint32_t band, void *scratch)
 {
     const struct drawing *const drawing = context;
     const uint32_t top = band * drawing->bands.rows_per_band;
-    for (uint32_t row = top; row < top + rows_in_band(&drawing->bands, band); row++)
-        if (!field_pixels(&drawing->bands.field, row, scratch, view_row(drawing->view, row)))
-            return false;
-    return true;
+    return field_draw(&drawing->bands.field, top, rows_in_band(&drawing->bands, band), scratch,
+                      drawing->view, top);
 }
 
 bool cpu_draw(struct context *context, const struct pass *pass, const struct image_view *view,
@@ -162,10 +172,11 @@ static bool encode_band(void *context, uint32_t index, void *memory)
     const struct scene *const scene = &field->pass->scene;
     const struct band band = {scene_row_bytes(scene), rows_in_band(&encoding->bands, index),
                               pixel_bytes(&scene->shading)};
-    for (uint32_t y = 0; y < band.rows; y++)
-        if (!field_pixels(field, index * encoding->bands.rows_per_band + y, &scratch->field,
-                          band_row(&band, &scratch->band, y)))
-            return false;
+    uint8_t *const pixels = band_row(&band, &scratch->band, 0);
+    const struct image_view view = {&pixels, 0, band.row_bytes + 1, band.rows};
+    if (!field_draw(field, index * encoding->bands.rows_per_band, band.rows, &scratch->field, &view,
+                    0))
+        return false;
 
     struct coded_band *const coded = &encoding->coded[index];
     coded->bytes = band_encode(&band, encoding->run, index, &scratch->band, &coded->adler);

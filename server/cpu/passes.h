@@ -13,7 +13,7 @@ struct cpu_scratch {
 
 struct context {
     const struct bessel *bessel;
-    alignas(64) double offsets[JOB_MAX_SIDE + BATCH_STEP];
+    alignas(64) double offsets[JOB_MAX_SIDE];
     struct cpu_scratch scratch;
 };
 

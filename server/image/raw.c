@@ -10,22 +10,29 @@ void put_little_endian(struct raw_header *header, size_t value, size_t bytes)
         header->data[header->bytes++] = (uint8_t)(value >> 8 * i);
 }
 
-static size_t row_bytes(const struct job *job)
+/* Only the rows of a BMP need padding to be a multiple of four bytes. */
+static size_t row_stride(const struct job *job, uint32_t columns)
 {
-    return (size_t)job->x.count * pixel_bytes(&job->shading);
+    return ROUND_UP((size_t)columns * pixel_bytes(&job->shading), 4);
 }
 
-/* Only the rows of a BMP need padding to be a multiple of four bytes. */
-static size_t row_stride(const struct job *job)
+/* A row must fit in a block. One of several channels of floats may not, and is then drawn in parts.
+ */
+enum { MAX_ROW_PARTS = 5 };
+
+static uint32_t row_parts(const struct job *job)
 {
-    return ROUND_UP(row_bytes(job), 4);
+    return DIVIDE_UP(job->x.count, BLOCK_BYTES / pixel_bytes(&job->shading));
 }
 
 struct footprint raw_footprint(const struct job *job)
 {
-    const size_t store =
-        (size_t)2 * RAW_HEADER_CAPACITY + job->frames * view_bound(job->y.count, row_stride(job));
-    return (struct footprint){store, span_list_bytes(store / BLOCK_BYTES)};
+    const uint32_t parts = row_parts(job);
+    const size_t stride = row_stride(job, DIVIDE_UP(job->x.count, parts));
+    const size_t store = (size_t)2 * RAW_HEADER_CAPACITY +
+                         (size_t)job->frames * parts * (view_bound(job->y.count, stride) + stride);
+    const size_t part_spans = parts > 1 ? (size_t)job->frames * job->y.count * parts : 0;
+    return (struct footprint){store, span_list_bytes(store / BLOCK_BYTES + part_spans)};
 }
 
 /* In place: a span for each row would take longer to send than this does. */
@@ -42,31 +49,46 @@ static void turn_upside_down(const struct image_view *view, uint32_t rows, size_
     }
 }
 
+static void finish_bmp_rows(const struct image_view *view, uint32_t rows, size_t bytes)
+{
+    turn_upside_down(view, rows, bytes);
+    for (uint32_t i = 0; i < rows; i++)
+        memset(view_row(view, i) + bytes, 0, view->stride - bytes);
+}
+
+/* Adds the `rows` rows of the current frames. */
+static bool write_rows(struct frames *frames, uint32_t rows, struct file *file, struct error *error)
+{
+    const struct job *const job = frames->job;
+    const uint32_t parts = row_parts(job), part_columns = DIVIDE_UP(job->x.count, parts);
+    struct axis *const x = &frames->pass.scene.x;
+    struct image_view views[MAX_ROW_PARTS] = {0};
+    for (uint32_t part = 0; part < parts; part++) {
+        x->first = job->x.first + part * part_columns;
+        x->count = MIN(part_columns, job->x.count - part * part_columns);
+        if (!store_grow_view(&file->store, rows, row_stride(job, x->count), &views[part], error) ||
+            !frames_draw(frames, &views[part], error))
+            return false;
+    }
+    *x = job->x;
+    if (job->format == FORMAT_BMP)
+        finish_bmp_rows(views, rows, job->x.count);
+    for (uint32_t row = 0; row < rows; row++)
+        for (const struct image_view *view = views; view < views + parts; view++)
+            if (!file_add_span(file, view_row(view, row), view->stride, error))
+                return false;
+    return true;
+}
+
 bool raw_write(struct frames *frames, const struct raw_header *header, struct file *file,
                struct error *error)
 {
-    const struct job *const job = frames->job;
-    const uint32_t rows = job->y.count;
-    const size_t stride = row_stride(job);
-    if (!file_write(file, header->data, header->bytes, error))
-        return false;
-
-    for (uint32_t frame = 0; frame < job->frames; frame++) {
-        struct image_view view;
-        frames_seek(frames, frame);
-        if (!store_grow_view(&file->store, rows, stride, &view, error) ||
-            !frames_draw(frames, &view, error))
-            return false;
-        if (job->format == FORMAT_BMP)
-            turn_upside_down(&view, rows, row_bytes(job));
-        for (uint32_t i = 0; i < rows; i++) {
-            uint8_t *const row = view_row(&view, i);
-            memset(row + row_bytes(job), 0, stride - row_bytes(job));
-            if (!file_add_span(file, row, stride, error))
-                return false;
-        }
+    bool good = file_write(file, header->data, header->bytes, error);
+    for (uint32_t frame = 0, count = 0; good && frame < frames->job->frames; frame += count) {
+        count = frames_seek_many(frames, frame);
+        good = write_rows(frames, count * frames->job->y.count, file, error);
     }
-    return true;
+    return good;
 }
 
 /* 8 bits with a grey palette, bottom row first: the one form that all light modulators read. */
@@ -74,7 +96,7 @@ static bool write_grey_bmp(struct frames *frames, struct file *file, struct erro
 {
     enum { INFO_BYTES = 40, PIXELS_AT = 14 + INFO_BYTES + 4 * 256, PIXELS_PER_METRE = 3780 };
     const struct job *const job = frames->job;
-    const size_t image_bytes = row_stride(job) * job->y.count;
+    const size_t image_bytes = row_stride(job, job->x.count) * job->y.count;
     const size_t one_plane_of_8_bits = 1 | 8 << 16;
     const size_t fields[] = {
         PIXELS_AT + image_bytes,

@@ -25,34 +25,43 @@ static double divisor_of(enum normalize normalize, const struct stats *stats)
     return normalize == NORMALIZE_SUM ? stats->sum : normalize == NORMALIZE_PEAK ? peak : 1;
 }
 
+/* Finds the frame's divisor, and widens `range` to hold its values after that. */
+static bool scale_frame(const struct job *job, uint32_t frame, const struct stats *stats,
+                        double *divisor, double range[2], struct error *error)
+{
+    *divisor = divisor_of(job->normalize, stats);
+    if (*divisor == 0 || !is_finite(*divisor))
+        return fail_to_normalize(job, frame, *divisor, error);
+    if (stats->min <= stats->max) {
+        range[0] = fmin(range[0], fmin(stats->min / *divisor, stats->max / *divisor));
+        range[1] = fmax(range[1], fmax(stats->min / *divisor, stats->max / *divisor));
+    }
+    return true;
+}
+
 bool find_scales(struct frames *frames, struct error *error)
 {
     const struct job *const job = frames->job;
     if (!needs_scales(job))
         return true;
-    frames->divisors = malloc(job->frames * sizeof *frames->divisors);
-    if (frames->divisors == NULL)
+    double *const divisors = malloc(job->frames * sizeof *divisors);
+    if (divisors == NULL)
         return fail_out_of_memory(error);
 
     /* These stay NaN if no value is finite. Then, or if they are equal, every level is 0. */
-    double low = NAN, high = NAN;
-    for (uint32_t frame = 0; frame < job->frames; frame++) {
-        struct stats stats;
-        frames->divisors[frame] = 1;
-        frames_seek(frames, frame);
-        if (!frames_measure(frames, &stats, error))
-            return false;
-        const double divisor = frames->divisors[frame] = divisor_of(job->normalize, &stats);
-        if (divisor == 0 || !is_finite(divisor))
-            return fail_to_normalize(job, frame, divisor, error);
-        if (stats.min <= stats.max) {
-            low = fmin(low, fmin(stats.min / divisor, stats.max / divisor));
-            high = fmax(high, fmax(stats.min / divisor, stats.max / divisor));
-        }
+    double range[2] = {NAN, NAN};
+    bool good = true;
+    for (uint32_t frame = 0; good && frame < job->frames;) {
+        struct stats stats[PASS_MAX_FRAMES];
+        const uint32_t count = frames_seek_many(frames, frame);
+        good = frames_measure(frames, stats, error);
+        for (uint32_t i = 0; good && i < count; i++, frame++)
+            good = scale_frame(job, frame, &stats[i], &divisors[frame], range, error);
     }
+    frames->divisors = divisors;
     if (job->auto_range) {
-        frames->pass.scene.shading.low = low;
-        frames->pass.scene.shading.high = high;
+        frames->pass.scene.shading.low = range[0];
+        frames->pass.scene.shading.high = range[1];
     }
-    return true;
+    return good;
 }

@@ -35,12 +35,11 @@ static bool open_frames(struct frames *frames, struct renderer *renderer, const 
                         uint32_t passes, struct cancel_token *cancel, struct error *error)
 {
     const struct engine *const engine = renderer->engine;
-    *frames = (struct frames){job, engine->backend->calls, renderer->context,
-                              .pass = {scene_of(job), engine->pool, engine->threads, cancel},
-                              .total = job->frames};
+    *frames = (struct frames){job, engine->backend, renderer->context,
+                              .pass = {scene_of(job), engine->pool, engine->threads, cancel}};
     progress_plan(cancel, (uint64_t)(passes + needs_scales(job)) * job->frames * job->y.count);
     if (!cancel_check(cancel, error) ||
-        !frames->calls->load(frames->context, &frames->pass.scene, error) ||
+        !engine->backend->calls->load(frames->context, &frames->pass.scene, error) ||
         !find_scales(frames, error))
         return false;
     frames_seek(frames, 0);
@@ -108,26 +107,49 @@ static bool take_profile(const struct frames *frames, struct inspection *inspect
 {
     const struct scene *const scene = &frames->pass.scene;
     const double corner = frames->job->corner;
-    inspection->points = profile_points(frames->job);
+    inspection->points = scene->source.kind == SOURCE_CENTRE ? profile_points(frames->job) : 0;
     for (uint32_t i = 0; i < inspection->points; i++) {
         if (!cancel_check(frames->pass.cancel, error))
             return false;
         const double dx = i == 0 ? 0 : corner * (i / (inspection->points - 1.0));
         inspection->radius[i] = dx * scene->x.pitch;
-        inspection->value[i] = pixel_value(scene, dx, 0);
+        struct sample middle = sample_of(dx, 0, 0);
+        middle.column = scene->x.centre + dx;
+        middle.row = scene->y.centre;
+        inspection->value[i] = pixel_value(scene, middle, 0);
     }
     return true;
 }
 
+static bool is_centre_estimated(const struct scene *scene)
+{
+    const double column = round(scene->x.centre) - scene->x.first;
+    const double row = round(scene->y.centre) - scene->y.first;
+    if (scene->source.kind != SOURCE_CENTRE || column < 0 || column >= scene->x.count || row < 0 ||
+        row >= scene->y.count)
+        return false;
+    const struct sample middle = pixel_middle(scene, (uint32_t)column, (uint32_t)row);
+    for (uint32_t i = 0; i < scene->samples * scene->samples; i++) {
+        const struct sample sample = pixel_sample(scene, middle, i);
+        const bool on_centre = needs_retry(scene, NAN, sample.dx, sample.dy);
+        for (uint32_t result = 0; on_centre && result < scene->result_count; result++)
+            if (isnan(tape_value(scene, &sample, result)))
+                return true;
+    }
+    return false;
+}
+
 static bool take_figures(struct frames *frames, struct inspection *inspection, struct error *error)
 {
+    inspection->centre_estimated = is_centre_estimated(&frames->pass.scene);
     struct stats all = stats_empty();
-    for (uint32_t frame = 0; frame < frames->job->frames; frame++) {
-        struct stats stats;
-        frames_seek(frames, frame);
-        if (!frames_measure(frames, &stats, error))
+    for (uint32_t frame = 0; frame < frames->job->frames;) {
+        struct stats stats[PASS_MAX_FRAMES];
+        const uint32_t count = frames_seek_many(frames, frame);
+        if (!frames_measure(frames, stats, error))
             return false;
-        all = stats_merge(all, stats);
+        for (uint32_t i = 0; i < count; i++, frame++)
+            all = stats_merge(all, stats[i]);
     }
     inspection->min = all.min <= all.max ? all.min : NAN;
     inspection->max = all.min <= all.max ? all.max : NAN;

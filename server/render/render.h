@@ -30,7 +30,8 @@ enum { PROFILE_MAX_POINTS = 1024 };
 struct inspection {
     double min, max, sum; /* over the finite pixels; min and max are NaN if there is none */
     uint64_t nan, clipped;
-    uint32_t points;
+    bool centre_estimated; /* the first frame is NaN at the centre, and was taken beside it */
+    uint32_t points;       /* of the profile; 0 with a source */
     double radius[PROFILE_MAX_POINTS], value[PROFILE_MAX_POINTS];
 };
 

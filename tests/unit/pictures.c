@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "radial/pixel.h"
-#include "radial/shade.h"
+#include "reference.h"
 
 #include <cmocka.h>
 
@@ -117,29 +116,12 @@ struct bytes decode_png(struct bytes png, const struct job *job)
     return pixels;
 }
 
-struct bytes reference_pixels(const struct job *job)
-{
-    const struct scene scene = scene_of(job);
-    const size_t count = scene_row_bytes(&scene) * scene.y.count;
-    const struct bytes pixels = {malloc(count), count};
-    uint8_t *next = pixels.data;
-    for (uint32_t row = 0; row < scene.y.count; row++) {
-        for (uint32_t column = 0; column < scene.x.count; column++) {
-            const double value = pixel_value(&scene, pixel_offset(&scene, &scene.x, column),
-                                             pixel_offset(&scene, &scene.y, row));
-            const uint64_t word = shade(&scene, value, column, row);
-            next = mempcpy(next, &word, pixel_bytes(&scene.shading));
-        }
-    }
-    return pixels;
-}
-
 size_t assert_renders_the_reference(struct renderer *renderer, const char *query)
 {
     struct request *const request = request_of(query);
     const struct bytes png = render_bytes(renderer, &request->job);
     const struct bytes got = decode_png(png, &request->job);
-    const struct bytes expected = reference_pixels(&request->job);
+    const struct bytes expected = {reference_pixels(&request->job), got.count};
     size_t agreeing = 0;
     while (agreeing < expected.count && got.data[agreeing] == expected.data[agreeing])
         agreeing++;

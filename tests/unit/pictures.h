@@ -31,9 +31,6 @@ struct bytes render_bytes(struct renderer *renderer, const struct job *job);
  */
 struct bytes decode_png(struct bytes png, const struct job *job);
 
-/* The rows, by pixel_value() and shade(), one pixel at a time. */
-struct bytes reference_pixels(const struct job *job);
-
 /* Renders a PNG, and asserts that its pixels are the reference's. Returns the size of the file. */
 size_t assert_renders_the_reference(struct renderer *renderer, const char *query);
 

@@ -14,14 +14,17 @@ double tape_at(const struct tape *tape, double x, double y, double t)
 {
     struct knot knots[] = {{0, 0, 1}, {10, 10}};
     uint32_t knots_before[] = {0, 1, 2};
-    const struct scene scene = {.table = {2, 1, 0.2, knots, knots_before},
-                                .x.pitch = 1,
-                                .y.pitch = 1,
-                                .t = t,
-                                .step_count = tape->step_count,
-                                .steps = tape->steps,
-                                .constants = tape->constants};
-    return tape_value(&scene, &(struct sample){x, y});
+    const struct scene scene = {
+        .table = {2, 1, 0.2, knots, knots_before},
+        .x.pitch = 1,
+        .y.pitch = 1,
+        .frames = 1,
+        .results = {tape->results[0], tape->results[1], tape->results[2], tape->results[3]},
+        .step_count = tape->step_count,
+        .steps = tape->steps,
+        .constants = tape->constants};
+    const struct sample sample = sample_of(x, y, t);
+    return tape_value(&scene, &sample, 0);
 }
 
 static bool is_whole_constant(const struct tape *tape, uint32_t operand, int low, int high)

@@ -40,7 +40,8 @@ static void assert_gives_up(struct block_pool *pool, const char *query)
     const struct writer *const writer = writer_for(job);
     const struct backend_calls calls = {.draw = draw_and_stop};
     struct cancel_token cancel = {0};
-    struct frames frames = {job, &calls, .total = 1};
+    const struct backend backend = {&calls};
+    struct frames frames = {job, &backend};
     frames.pass =
         (struct pass){{.x = job->x, .y = job->y, .shading = job->shading}, pool, .cancel = &cancel};
     struct error error;

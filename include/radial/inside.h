@@ -1,0 +1,50 @@
+/* Which samples of a row are inside a shape, as a bit for each. Every edge that crosses the row
+ * flips the bit of the first sample to its right, and a running XOR then gives the even-odd rule.
+ */
+#ifndef RADIAL_INSIDE_H
+#define RADIAL_INSIDE_H
+
+#include "radial/sample.h"
+
+HOST_DEVICE uint32_t inside_words(const struct sample_axis *columns)
+{
+    return DIVIDE_UP(sample_count(columns), 32);
+}
+
+/* The first sample past `place`, or the count of them if there is none. */
+HOST_DEVICE uint32_t first_sample_past(const struct sample_axis *axis, double place)
+{
+    const double sample =
+        floor((place + 0.5) * axis->samples + 0.5) - (double)axis->first * axis->samples;
+    return (uint32_t)MAX(0.0, MIN(sample, (double)sample_count(axis)));
+}
+
+/* The sample whose bit `edge` flips in the row at `y`, or the count of them if it flips none. An
+ * edge has its upper end and not its lower one, so a corner on the row counts rightly. */
+HOST_DEVICE uint32_t flipped_sample(const struct sample_axis *columns, const struct edge *edge,
+                                    double y)
+{
+    const struct point from = edge->from, to = edge->to;
+    if ((from.y <= y) == (to.y <= y))
+        return sample_count(columns);
+    return first_sample_past(columns, from.x + (y - from.y) / (to.y - from.y) * (to.x - from.x));
+}
+
+HOST_DEVICE void accumulate_flips(uint32_t *words, uint32_t count)
+{
+    uint32_t carry = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t word = words[i];
+        for (int shift = 1; shift < 32; shift *= 2)
+            word ^= word << shift;
+        words[i] = word ^ carry;
+        carry ^= 0 - (word >> 31);
+    }
+}
+
+HOST_DEVICE bool is_inside(const uint32_t *words, uint32_t sample)
+{
+    return (words[sample / 32] >> sample % 32 & 1) != 0;
+}
+
+#endif

@@ -1,0 +1,214 @@
+/* Finds the point or edge that is nearest to each sample of a patch.
+ *
+ * A search of the tree yields every site that can be nearest somewhere in the patch, and each
+ * sample takes a plain minimum over those, with ties to the lowest index. The result is that of
+ * trying every site, to the bit, however the patches are cut.
+ *
+ * The search first takes a place B on a site near the patch's middle. For any other place A, the
+ * difference of the squared distances to A and to B is linear in the sample. So if no part of a box
+ * is as near as B to any of the patch's four corners, no part of it is to any sample. */
+#ifndef RADIAL_NEAREST_H
+#define RADIAL_NEAREST_H
+
+#include "radial/sample.h"
+
+/* The best site so far for one sample. */
+struct nearest {
+    double distance2; /* by scaled_distance2() */
+    double index;     /* NaN while there is none */
+    struct point offset;
+    double second2; /* as in a sample */
+};
+
+HOST_DEVICE struct nearest nearest_none(void)
+{
+    const struct nearest none = {INFINITY, NAN, {INFINITY, 0}, INFINITY};
+    return none;
+}
+
+HOST_DEVICE double scaled_distance2(const struct source *source, struct point offset)
+{
+    const double x = offset.x * source->scale.x, y = offset.y * source->scale.y;
+    return x * x + y * y;
+}
+
+/* Each site may be offered once. Without `second`, that member stays as it is. */
+HOST_DEVICE struct nearest nearest_offer(const struct scene *scene, struct nearest best,
+                                         double index, struct point offset, bool second)
+{
+    const double distance2 = scaled_distance2(&scene->source, offset);
+    const bool wins =
+        (distance2 < best.distance2) | ((distance2 == best.distance2) & (index < best.index));
+    const double loser2 =
+        squared_distance(scene, wins ? best.offset.x : offset.x, wins ? best.offset.y : offset.y);
+    const struct nearest better = {
+        wins ? distance2 : best.distance2,
+        wins ? index : best.index,
+        {wins ? offset.x : best.offset.x, wins ? offset.y : best.offset.y},
+        second ? MIN(loser2, best.second2) : best.second2};
+    return better;
+}
+
+HOST_DEVICE struct point site_offset(const struct source *source, uint32_t site, struct point place)
+{
+    return source->kind == SOURCE_SHAPE ? edge_offset(source, &source->edges[site], place)
+                                        : point_offset(source, source->points[site], place);
+}
+
+/* From `place` to the nearest copy of the span from `low` to `high`. */
+HOST_DEVICE double span_gap(double low, double high, double place, double period)
+{
+    const double gap = MAX(low - place, place - high);
+    const double other_way = period - (high - low) - gap;
+    const double least = MIN(other_way, gap);
+    return MAX(least, 0.0);
+}
+
+HOST_DEVICE double box_distance2(const struct source *source, const struct bounds *box,
+                                 struct point place)
+{
+    const struct point gap = {span_gap(box->min.x, box->max.x, place.x, source->period.x),
+                              span_gap(box->min.y, box->max.y, place.y, source->period.y)};
+    return scaled_distance2(source, gap);
+}
+
+HOST_DEVICE bool is_leaf(const struct box_tree *tree, uint32_t node)
+{
+    return node >> tree->depth != 0;
+}
+
+/* Where the sites of a leaf start. They end where those of `leaf + 1` start. */
+HOST_DEVICE uint32_t leaf_start(const struct box_tree *tree, uint32_t leaf)
+{
+    return (uint32_t)((uint64_t)tree->site_count * (leaf - (1U << tree->depth)) >> tree->depth);
+}
+
+HOST_DEVICE uint32_t trailing_zeros(uint32_t bits)
+{
+#ifdef __CUDA_ARCH__
+    return (uint32_t)__ffs((int)bits) - 1;
+#else
+    return (uint32_t)__builtin_ctz(bits);
+#endif
+}
+
+/* Depth first: the node after `node`, whose children come next only if `enter`. 0 at the end. */
+HOST_DEVICE uint32_t next_node(const struct box_tree *tree, uint32_t node, bool enter)
+{
+    if (enter && !is_leaf(tree, node))
+        return 2 * node;
+    const uint32_t next = (node + 1) >> trailing_zeros(node + 1);
+    return next == 1 ? 0 : next;
+}
+
+/* The offsets to `place` from two sites that are near it, or with no `second` from one, twice. Any
+ * sites would do, and nearer ones only rule out more, so the effort has a limit. */
+HOST_DEVICE void find_near_sites(const struct source *source, struct point place, bool second,
+                                 struct point offsets[2])
+{
+    const struct box_tree *const tree = &source->tree;
+    double best[2] = {INFINITY, INFINITY};
+    offsets[0] = offsets[1] = nearest_none().offset;
+    /* The nearer child comes first. A bit of `waiting` marks a level whose other child is to come.
+     */
+    uint32_t node = 1, waiting = 0;
+    for (int effort = 0; effort < 2048; effort++) {
+        const bool enter = box_distance2(source, &tree->boxes[node], place) < best[1];
+        if (enter && !is_leaf(tree, node)) {
+            node *= 2;
+            node += box_distance2(source, &tree->boxes[node + 1], place) <
+                    box_distance2(source, &tree->boxes[node], place);
+            waiting = 2 * waiting + 1;
+            continue;
+        }
+        for (uint32_t i = leaf_start(tree, node); enter && i < leaf_start(tree, node + 1); i++) {
+            const struct point offset = site_offset(source, tree->sites[i], place);
+            const double distance2 = scaled_distance2(source, offset);
+            if (distance2 < best[0]) {
+                best[1] = second ? best[0] : distance2, offsets[1] = second ? offsets[0] : offset;
+                best[0] = distance2, offsets[0] = offset;
+            } else if (distance2 < best[1]) {
+                best[1] = distance2, offsets[1] = offset;
+            }
+        }
+        if (waiting == 0)
+            return;
+        const uint32_t levels = trailing_zeros(waiting);
+        node = node >> levels ^ 1;
+        waiting = waiting >> levels ^ 1;
+    }
+}
+
+struct search {
+    struct bounds patch;
+    double limits[4];   /* a site that counts is within the limit of some corner */
+    uint32_t node;      /* the next to be tested, or 0 */
+    uint32_t next, end; /* the sites that are left in the current leaf */
+};
+
+HOST_DEVICE struct point corner_of(const struct bounds *box, int corner)
+{
+    const struct point point = {corner % 2 ? box->max.x : box->min.x,
+                                corner / 2 ? box->max.y : box->min.y};
+    return point;
+}
+
+/* `patch` holds the samples. With `second`, the search also yields each one's second-nearest site.
+ */
+HOST_DEVICE struct search search_begin(const struct source *source, struct bounds patch,
+                                       bool second)
+{
+    struct search search = {patch, {0}, source->tree.site_count > 0, 0, 0};
+    if (search.node == 0)
+        return search;
+    const struct point middle = {(patch.min.x + patch.max.x) / 2, (patch.min.y + patch.max.y) / 2};
+    struct point offsets[2];
+    find_near_sites(source, middle, second, offsets);
+
+    double largest = 0;
+    for (int i = 0; i < 4; i++) {
+        const struct point corner = corner_of(&patch, i);
+        for (int k = 0; k < 2; k++) {
+            const struct point offset = {corner.x - middle.x + offsets[k].x,
+                                         corner.y - middle.y + offsets[k].y};
+            search.limits[i] = MAX(search.limits[i], scaled_distance2(source, offset));
+        }
+        largest = MAX(largest, search.limits[i]);
+    }
+    const double error = source->tree.rounding_error;
+    for (int i = 0; i < 4; i++)
+        search.limits[i] += 4 * (2 * sqrt(largest) + error) * error;
+    return search;
+}
+
+HOST_DEVICE bool search_is_done(const struct search *search)
+{
+    return search->node == 0 && search->next == search->end;
+}
+
+/* Tests one box or site. Returns true, and sets `site`, for a site that counts. */
+HOST_DEVICE bool search_step(struct search *search, const struct source *source, uint32_t *site)
+{
+    const struct box_tree *const tree = &source->tree;
+    bool counts = false;
+    if (search->next < search->end) {
+        *site = tree->sites[search->next++];
+        for (int i = 0; i < 4; i++)
+            counts |= scaled_distance2(source,
+                                       site_offset(source, *site, corner_of(&search->patch, i))) <=
+                      search->limits[i];
+        return counts;
+    }
+    const uint32_t node = search->node;
+    const struct bounds box = tree->boxes[node];
+    for (int i = 0; i < 4; i++)
+        counts |= box_distance2(source, &box, corner_of(&search->patch, i)) <= search->limits[i];
+    if (counts && is_leaf(tree, node)) {
+        search->next = leaf_start(tree, node);
+        search->end = leaf_start(tree, node + 1);
+    }
+    search->node = next_node(tree, node, counts);
+    return false;
+}
+
+#endif

@@ -1,0 +1,122 @@
+/* What `r` is measured to, ready for either back end. Places are in pixels of the canvas. */
+#ifndef RADIAL_SOURCE_H
+#define RADIAL_SOURCE_H
+
+#include "radial/geometry.h"
+#include "radial/mask.h"
+
+enum source_kind { SOURCE_CENTRE, SOURCE_POINTS, SOURCE_SHAPE, SOURCE_MASK };
+enum combine { COMBINE_NEAREST, COMBINE_SUM, COMBINE_MAX, COMBINE_MIN };
+
+struct edge {
+    struct point from, to;
+    struct point direction; /* of length 1 after scaling by the pitch; 0 if the ends are one */
+};
+
+/* A complete binary tree of boxes over the sites, which are the points or the edges. The root is
+ * node 1, and node n has the children 2n and 2n + 1. The leaves divide `sites` evenly. */
+struct box_tree {
+    uint32_t depth; /* of the leaves; 0 where the root is one */
+    uint32_t site_count;
+    const struct bounds *boxes; /* by node; NULL where there is no tree */
+    const uint32_t *sites;
+    double rounding_error; /* more than any offset to a site is off by */
+};
+
+/* The most pixels that a back end treats together. */
+enum { PATCH_COLUMNS = 32, PATCH_ROWS = 16 };
+
+/* A grid over the window. Each bin lists, in the order sent, the points that may reach a patch
+ * whose top left pixel is in it. */
+struct bins {
+    uint32_t left, top;        /* the window's first column and row */
+    uint32_t x_shift, y_shift; /* the base-2 logarithms of a bin's sides */
+    uint32_t columns, count, entry_count;
+    const uint32_t *starts; /* `count + 1` places in `entries` */
+    const uint32_t *entries;
+};
+
+struct source {
+    enum source_kind kind;
+    enum combine combine;
+    double reach;        /* in the units of the pitch; may be infinite */
+    struct point period; /* the canvas's side on an axis that repeats, and otherwise infinity */
+
+    /* The rest comes from the upload. */
+    uint32_t point_count, column_count;
+    const struct point *points;
+    const double *columns; /* for each point, the columns that the formula reads */
+
+    uint32_t edge_count;
+    uint32_t ring_edge_count; /* the first so many bound the inside, by the even-odd rule */
+    const struct edge *edges;
+
+    struct mask mask;
+
+    struct box_tree tree;              /* for a shape, or points with COMBINE_NEAREST */
+    struct point scale, inverse_scale; /* the pitch over its larger part: 1, 1 keeps ties exact */
+    struct bins bins;                  /* for points that are combined */
+    double reach_squared;              /* the greatest r^2 whose root is within `reach` */
+
+    double search_cost_ns; /* about what finding one sample's site takes on one CPU core */
+    double
+        points_per_pixel; /* how many combined points have a pixel in the square of their reach */
+};
+
+/* As SCENE_ARRAYS, for the member `source` of the scene `s`. */
+#define SOURCE_ARRAYS(ARRAY, s)                                                                    \
+    ARRAY(source.points, (s).source.point_count)                                                   \
+    ARRAY(source.columns, (size_t)(s).source.point_count *(s).source.column_count)                 \
+    ARRAY(source.edges, (s).source.edge_count)                                                     \
+    ARRAY(source.mask.cells,                                                                       \
+          (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.mask) : 0)                  \
+    ARRAY(source.tree.boxes, (s).source.tree.site_count > 0 ? 2U << (s).source.tree.depth : 0)     \
+    ARRAY(source.tree.sites, (s).source.tree.site_count)                                           \
+    ARRAY(source.bins.starts, (s).source.bins.count > 0 ? (s).source.bins.count + 1 : 0)           \
+    ARRAY(source.bins.entries, (s).source.bins.entry_count)
+
+/* A column of the point `index`, which is NaN where there are no points. */
+HOST_DEVICE double point_column(const struct source *source, double index, double column)
+{
+    return index >= 0 ? source->columns[(size_t)index * source->column_count + (size_t)column]
+                      : NAN;
+}
+
+/* `offset`, which is within one and a half periods of 0, to the nearest copy. */
+HOST_DEVICE double wrap_offset(double offset, double period)
+{
+    return offset >= period / 2 ? offset - period : offset < -period / 2 ? offset + period : offset;
+}
+
+/* From the nearest copy of `point` to `place`. */
+HOST_DEVICE struct point point_offset(const struct source *source, struct point point,
+                                      struct point place)
+{
+    const struct point offset = {wrap_offset(place.x - point.x, source->period.x),
+                                 wrap_offset(place.y - point.y, source->period.y)};
+    return offset;
+}
+
+/* From the nearest place on `edge` to `place`. It is exact beside an edge that follows an axis. */
+HOST_DEVICE struct point edge_offset(const struct source *source, const struct edge *edge,
+                                     struct point place)
+{
+    const struct point u = edge->direction, scale = source->scale;
+    const struct point from = {place.x - edge->from.x, place.y - edge->from.y};
+    const struct point to = {place.x - edge->to.x, place.y - edge->to.y};
+    const bool before = from.x * (u.x * scale.x) + from.y * (u.y * scale.y) <= 0;
+    const bool after = to.x * (u.x * scale.x) + to.y * (u.y * scale.y) >= 0;
+    const double across = from.x * (u.y * scale.x) - from.y * (u.x * scale.y);
+    /* Adding 0 turns -0 into 0, which theta would otherwise tell apart. */
+    const double x = across * (u.y * source->inverse_scale.x) + 0.0;
+    const double y = across * (-u.x * source->inverse_scale.y) + 0.0;
+    const struct point offset = {before  ? from.x
+                                 : after ? to.x
+                                         : x,
+                                 before  ? from.y
+                                 : after ? to.y
+                                         : y};
+    return offset;
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* The distance to points and shapes on the CPU, a patch at a time. */
+#ifndef SERVER_CPU_NEAREST_H
+#define SERVER_CPU_NEAREST_H
+
+#include "cpu/batch.h"
+#include "radial/cancel.h"
+
+/* From the `column` and `row` of the batch's samples, which are a patch's, finds their offsets,
+ * `index` and `second2`. Returns false if the job was cancelled. */
+bool find_nearest(const struct scene *scene, const struct cancel_token *cancel,
+                  struct sample_batch *batch);
+
+/* For a patch as wide as the window, fills a row of `bits` for each of its rows: see inside.h. */
+void find_inside(const struct scene *scene, const struct patch *strip, uint32_t *bits);
+
+/* Sets the `sign` of the batch's samples, for a patch within that strip. */
+void read_inside(const struct scene *scene, const uint32_t *bits, const struct patch *patch,
+                 struct sample_batch *batch);
+
+#endif

@@ -1,0 +1,91 @@
+#include "reference.h"
+
+#include <stdlib.h>
+
+#include "radial/combine.h"
+#include "radial/nearest.h"
+#include "radial/pixel.h"
+#include "radial/shade.h"
+
+static bool is_in_shape(const struct source *source, struct point place)
+{
+    bool inside = false;
+    for (uint32_t i = 0; i < source->ring_edge_count; i++) {
+        const struct point a = source->edges[i].from, b = source->edges[i].to;
+        inside ^= (a.y > place.y) != (b.y > place.y) &&
+                  a.x + (place.y - a.y) * (b.x - a.x) / (b.y - a.y) > place.x;
+    }
+    return inside;
+}
+
+static double nearest_value(const struct scene *scene, struct sample sample, uint32_t result)
+{
+    const struct source *const source = &scene->source;
+    const struct point place = {sample.column, sample.row};
+    struct nearest best = nearest_none();
+    for (uint32_t i = 0; i < source->point_count + source->edge_count; i++)
+        best = nearest_offer(scene, best, i, site_offset(source, i, place), true);
+    sample.dx = best.offset.x, sample.dy = best.offset.y;
+    sample.index = best.index, sample.second2 = best.second2;
+    sample.sign = is_in_shape(source, place) ? -1 : 1;
+    return sample_value(scene, sample, result);
+}
+
+static double combined_value(const struct scene *scene, struct sample sample, uint32_t result)
+{
+    const struct source *const source = &scene->source;
+    double total = combine_none(source->combine);
+    for (uint32_t i = 0, count = 0; i < source->point_count; i++) {
+        const struct point offset =
+            point_offset(source, source->points[i], (struct point){sample.column, sample.row});
+        sample.dx = offset.x, sample.dy = offset.y, sample.index = i;
+        if (sqrt(squared_distance(scene, offset.x, offset.y)) <= source->reach)
+            total = combine_add(source->combine, total, sample_value(scene, sample, result),
+                                count++ == 0);
+    }
+    return total;
+}
+
+static double mask_value(const struct scene *scene, struct sample sample, uint32_t column,
+                         uint32_t row, uint32_t i, uint32_t result)
+{
+    const struct mask_grid grid =
+        mask_grid_of(&scene->source.mask, scene->x.first + column, scene->y.first + row,
+                     scene->samples, scene->x.pitch, scene->y.pitch);
+    const struct mask_nearest nearest =
+        mask_nearest_at(&grid, (int32_t)(i % scene->samples), (int32_t)(i / scene->samples));
+    sample.dx = nearest.dx, sample.dy = nearest.dy, sample.sign = nearest.sign;
+    return sample_value(scene, sample, result);
+}
+
+static double value_at(const struct scene *scene, uint32_t column, uint32_t row, uint32_t result)
+{
+    const struct sample middle = pixel_middle(scene, column, row);
+    if (scene->source.kind == SOURCE_CENTRE)
+        return pixel_value(scene, middle, result);
+    double sum = -0.0;
+    for (uint32_t i = 0; i < scene->samples * scene->samples; i++) {
+        const struct sample sample = pixel_sample(scene, middle, i);
+        sum += scene->source.kind == SOURCE_MASK ? mask_value(scene, sample, column, row, i, result)
+               : scene->source.combine == COMBINE_NEAREST ? nearest_value(scene, sample, result)
+                                                          : combined_value(scene, sample, result);
+    }
+    return pixel_mean(scene, sum, result, 1);
+}
+
+uint8_t *reference_pixels(const struct job *job)
+{
+    const struct scene scene = scene_of(job);
+    uint8_t *const pixels = malloc(scene_row_bytes(&scene) * scene.y.count);
+    uint8_t *next = pixels;
+    for (uint32_t row = 0; row < scene.y.count; row++) {
+        for (uint32_t column = 0; column < scene.x.count; column++) {
+            for (uint32_t result = 0; result < scene.result_count; result++) {
+                const uint64_t word =
+                    shade(&scene, value_at(&scene, column, row, result), result, column, row);
+                next = mempcpy(next, &word, pixel_bytes(&scene.shading) / scene.result_count);
+            }
+        }
+    }
+    return pixels;
+}
