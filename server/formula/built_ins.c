@@ -18,11 +18,17 @@ enum needs {
 /*       name    needs    its node                                  help */
 #define BUILT_INS(NAME) \
     NAME(r,      PIXEL,   root(graph, OP_R2),                       "distance from the centre or the source, in units of the pitch") \
+    NAME(d,      SOURCE,  graph_input(graph, OP_D),                 "r, but negative inside a shape or a mask") \
     NAME(x,      PIXEL,   graph_input(graph, OP_X),                 "offset to the right, in the same units") \
     NAME(y,      PIXEL,   graph_input(graph, OP_Y),                 "offset downwards") \
     NAME(theta,  PIXEL,   angle(graph),                             "angle, atan2(y,x)") \
     NAME(u,      PIXEL,   relative_distance(graph, scope),          "distance in pixels over half") \
+    NAME(col,    PIXEL,   graph_input(graph, OP_COLUMN),            "place on the canvas, in pixels from the left") \
+    NAME(row,    PIXEL,   graph_input(graph, OP_ROW),               "in pixels from the top") \
+    NAME(index,  POINTS,  graph_input(graph, OP_INDEX),             "which point, from 0; point.NAME is its value in a column") \
+    NAME(second, NEAREST, graph_input(graph, OP_SECOND),            "distance to the second-nearest point") \
     NAME(t,      PIXEL,   graph_input(graph, OP_T),                 "time, frame/frames") \
+    NAME(frame,  PIXEL,   graph_input(graph, OP_FRAME),             "the frame's number, from 0") \
     NAME(frames, FRAMES,  graph_constant(graph, scope->frames),     "how many frames there are") \
     NAME(w,      NOTHING, graph_constant(graph, scope->width),      "width in pixels") \
     NAME(h,      NOTHING, graph_constant(graph, scope->height),     "height in pixels") \
@@ -109,7 +115,7 @@ static enum built_in built_in_named(const struct token *name)
 
 bool is_built_in(const struct token *name)
 {
-    return built_in_named(name) != BUILT_IN_NONE;
+    return built_in_named(name) != BUILT_IN_NONE || token_is_point_column(name);
 }
 
 /* Why a name has no value here, as the rest of a sentence that starts with it; or NULL. */
@@ -127,6 +133,16 @@ static const char *obstacle(const struct context *context, enum needs needs)
     if (context->constants_only)
         return "changes across the image, and a constant is needed here. Use numbers, w, h and "
                "half.";
+    if (needs == NEEDS_SOURCE && scope->source == FORMULA_CENTRE)
+        return "is the signed distance to points, a shape or a mask, and none was sent. Write r "
+               "for the distance from the centre, or define it first: d=200;";
+    const bool has_points =
+        scope->source == FORMULA_NEAREST_POINT || scope->source == FORMULA_EACH_POINT;
+    if ((needs == NEEDS_POINTS || needs == NEEDS_NEAREST) && !has_points)
+        return "has a value only with a list of points. Send one as the parameter points.";
+    if (needs == NEEDS_NEAREST && scope->source != FORMULA_NEAREST_POINT)
+        return "has a value only with combine=nearest, since sum, max and min take one point at a "
+               "time.";
     return NULL;
 }
 
@@ -136,12 +152,53 @@ bool built_in_is_available(const struct context *context, const struct token *na
     return built_in != BUILT_IN_NONE && obstacle(context, built_ins[built_in].needs) == NULL;
 }
 
+/* The column's place among those that the formula reads; FORMULA_MAX_POINT_NAMES if it is one too
+ * many. */
+static uint32_t add_point_name(struct formula_facts *facts, const struct token *token)
+{
+    const size_t prefix = strlen(POINT_COLUMN_PREFIX);
+    const struct text name = {token->text + prefix, token->bytes - prefix};
+    uint32_t k = 0;
+    while (k < facts->point_name_count &&
+           (facts->point_names[k].length != name.length ||
+            strncasecmp(facts->point_names[k].bytes, name.bytes, name.length) != 0))
+        k++;
+    if (k == facts->point_name_count && k < FORMULA_MAX_POINT_NAMES) {
+        facts->point_names[k] = name;
+        facts->point_name_columns[k] = token->column;
+        facts->point_name_count++;
+    }
+    return k;
+}
+
+static bool point_value(struct context *context, const struct token *name, struct value *value)
+{
+    const uint32_t k = add_point_name(&context->facts, name);
+    if (k == FORMULA_MAX_POINT_NAMES)
+        return refuse(
+            context->error, name,
+            "\"%.*s\" is one column too many: a formula may read %d. Combine some in the file.",
+            QUOTED_TOKEN(name), FORMULA_MAX_POINT_NAMES);
+    struct graph *const graph = &context->graph;
+    const node_id index = graph_input(graph, OP_INDEX);
+    *value = (struct value){
+        graph_apply(graph, OP_POINT_COLUMN, index, graph_constant(graph, k), NO_NODE)};
+    return true;
+}
+
 bool built_in_value(struct context *context, const struct token *name, struct value *value)
 {
-    const enum built_in built_in = built_in_named(name);
-    const char *const reason = obstacle(context, built_ins[built_in].needs);
+    enum built_in built_in = built_in_named(name);
+    const bool is_column = built_in == BUILT_IN_NONE;
+    const char *const reason =
+        obstacle(context, is_column ? NEEDS_POINTS : built_ins[built_in].needs);
     if (reason != NULL)
         return refuse(context->error, name, "\"%.*s\" %s", QUOTED_TOKEN(name), reason);
+    if (is_column)
+        return point_value(context, name, value);
+    /* Points have no inside. */
+    if (built_in == BUILT_IN_d && context->scope->source != FORMULA_OUTLINE)
+        built_in = BUILT_IN_r;
     *value = (struct value){built_in_node(built_in, context->scope, &context->graph),
                             built_in == BUILT_IN_r};
     return true;

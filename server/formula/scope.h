@@ -2,9 +2,9 @@
 #ifndef SERVER_FORMULA_SCOPE_H
 #define SERVER_FORMULA_SCOPE_H
 
-#include "radial/portable.h"
+#include "base/text.h"
 
-enum { FORMULA_MAX_BYTES = 4096, FORMULA_MAX_DEPTH = 64 };
+enum { FORMULA_MAX_BYTES = 4096, FORMULA_MAX_DEPTH = 64, FORMULA_MAX_POINT_NAMES = 16 };
 
 /* What r is measured to. */
 enum formula_source {
@@ -29,6 +29,13 @@ struct formula_facts {
     uint32_t operations; /* operators and calls */
     bool uses_table;
     bool table_reads_only_r; /* it is used, and each call reads it at the built-in r */
+
+    /* The NAME of each distinct point.NAME, which the caller looks up in the points' header. The
+     * tape reads the column of point_names[k] as the point's value k. They point into the text. */
+    uint32_t point_name_count;
+    struct text point_names[FORMULA_MAX_POINT_NAMES];
+    uint32_t
+        point_name_columns[FORMULA_MAX_POINT_NAMES]; /* where each first stands, for an error */
 };
 
 struct formula_term {

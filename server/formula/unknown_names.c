@@ -88,6 +88,8 @@ static const struct synonym value_synonyms[] = {
     {"dx", "x"},
     {"dy", "y"},
     {"column", "col"},
+    {"sdf", "d"},
+    {"point points", "point.NAME for a column of the points"},
     {"time itime u_time", "t"},
     {"iframe", "frame"},
     {"iresolution u_resolution resolution", "w and h"},

@@ -60,4 +60,5 @@ def test_the_glossary_explains_built_in_names_that_a_formula_can_use(cpu_daemon)
     names = cpu_daemon.get("/playground/reference.json").json()["names"]
     assert {"r", "theta", "pi"} < {name["usage"] for name in names if name["help"]}
     for name in names:
-        cpu_daemon.render(f"width=1&f={name['usage']}").ok()
+        reply = cpu_daemon.render(f"width=1&f={name['usage']}")
+        assert reply.status == 200 or "points" in reply.problem(400, "bad_formula")["detail"]

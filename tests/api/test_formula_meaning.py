@@ -188,6 +188,18 @@ def test_t_counts_the_frames_from_0_to_just_short_of_1(daemon):
     assert_array_equal(values(daemon, "t", 1, frames=4).ravel(), [0, 0.25, 0.5, 0.75])
 
 
+def test_frame_is_a_whole_number(daemon):
+    assert_array_equal(values(daemon, "frame+frames", 1, frames=50).ravel(), range(50, 100))
+
+
+@pytest.mark.parametrize("center", ["middle", "fft", "-3.25,40"])
+def test_col_and_row_are_the_place_on_the_canvas(daemon, center):
+    rows, columns = np.mgrid[2:7, 3:9]
+    canvas = dict(width=11, height=8, center=center, pitch=3, window="3,2,6,5")
+    assert_array_equal(values(daemon, "col+100*row", **canvas), columns + 100 * rows)
+    assert_array_equal(values(daemon, "col^2", samples=2, **canvas), columns**2 + 1 / 16)
+
+
 @pytest.mark.parametrize("square", ["r^2", "r**2", "r²", "pow(r,2)", "POW(r,1+1)"])
 def test_the_square_of_r_takes_no_root(daemon, square):
     assert values(daemon, f"{square}<=2", 3).all()

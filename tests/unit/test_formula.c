@@ -228,6 +228,44 @@ static void a_disc_and_a_round_zernike_term_are_symmetric(void **state)
     assert_false(compile("disc(9)*zernike(4,0,u,theta)", state)->reads & READS_OFFSET);
 }
 
+static bool compiles_with(enum formula_source source, const char *text, struct compiled *out)
+{
+    const struct formula_scope with_source = {100, 60, 58.5, .source = source};
+    return formula_compile(text, strlen(text), &with_source, &out->tape, &out->facts, &out->error);
+}
+
+static void a_name_is_known_only_with_the_sources_that_give_it_a_value(void **state)
+{
+    const struct {
+        const char *text;
+        bool known[4]; /* with the centre, the nearest point, each point, and an outline */
+    } cases[] = {
+        {"col+row", {true, true, true, true}},   {"d", {false, true, true, true}},
+        {"index", {false, true, true, false}},   {"point.3", {false, true, true, false}},
+        {"second", {false, true, false, false}}, {"disc(2)", {true, true, true, false}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (enum formula_source source = FORMULA_CENTRE; source <= FORMULA_OUTLINE; source++)
+            assert_int_equal(compiles_with(source, cases[i].text, *state), cases[i].known[source]);
+    }
+}
+
+static void each_column_of_the_points_is_reported_once_and_16_may_be_read(void **state)
+{
+    struct compiled *const out = *state;
+    struct text text = {""};
+    append(&text, "point.flux*point.Größe×point.FLUX");
+    for (int i = 3; i <= FORMULA_MAX_POINT_NAMES; i++)
+        append(&text, "+point.%d", i);
+    assert_true(compiles_with(FORMULA_EACH_POINT, text.bytes, out));
+    assert_int_equal(out->facts.point_name_count, FORMULA_MAX_POINT_NAMES);
+    assert_int_equal(out->facts.point_names[1].length, strlen("Größe"));
+    assert_memory_equal(out->facts.point_names[1].bytes, "Größe", strlen("Größe"));
+    assert_int_equal(out->facts.point_name_columns[2], 35);
+    append(&text, "+point.more");
+    assert_false(compiles_with(FORMULA_EACH_POINT, text.bytes, out));
+}
+
 static void operations_are_counted_as_written(void **state)
 {
     const struct compiled *const out = *state;
@@ -281,6 +319,8 @@ int main(void)
         cmocka_unit_test(channels_compute_their_common_parts_once),
         cmocka_unit_test(zernike_terms_share_one_sine_and_one_cosine),
         cmocka_unit_test(a_disc_and_a_round_zernike_term_are_symmetric),
+        cmocka_unit_test(a_name_is_known_only_with_the_sources_that_give_it_a_value),
+        cmocka_unit_test(each_column_of_the_points_is_reported_once_and_16_may_be_read),
         cmocka_unit_test(operations_are_counted_as_written),
         cmocka_unit_test(a_text_ends_at_its_length),
     };
