@@ -20,6 +20,7 @@ static const char *const introductions[COMMAND_COUNT] = {
                        "Draws one image, with no server:\n"
                        "  radiald render width=512 'f=exp(-(r/120)^2)' -o blob.png\n"
                        "  radiald render width=6000 height=4000 table=@falloff.csv -o flat.tiff\n"
+                       "  radiald render width=64 margin=8 shape=@icon.svg f=0.75-d/8 -o sdf.png\n"
                        "  radiald render width=1920 frames=50 f=@lens.txt --each lens%03d.bmp\n",
     [COMMAND_INSPECT] = "Usage: radiald inspect NAME=VALUE... [FLAG]...\n"
                         "\n"

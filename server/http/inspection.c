@@ -19,22 +19,50 @@ static json_t *numbers(const double *values, size_t count)
     return array;
 }
 
+static json_t *source_as_json(const struct request *request)
+{
+    const struct source *const source = &request->job.source;
+    const char *const kind = parameters[source_parameter(source->kind)].name;
+    const struct view view = request->view;
+    /* clang-format off */
+    if (source->kind == SOURCE_MASK)
+        return json_pack("{s:s, s:I, s:I, s:s, s:o, s:I}",
+            "kind", kind,
+            "width", (json_int_t)source->mask.width,
+            "height", (json_int_t)source->mask.height,
+            "channel", request->mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
+            "threshold", number(request->mask.threshold),
+            "inside", (json_int_t)request->mask.inside);
+    return json_pack("{s:s, s:I, s:o}",
+        "kind", kind,
+        "count", (json_int_t)source->point_count + source->edge_count,
+        "view", numbers((double[]){view.left, view.top, view.right, view.bottom}, 4));
+    /* clang-format on */
+}
+
+static json_t *profile_as_json(const struct inspection *inspection)
+{
+    return json_pack("{s:o, s:o}", "r", numbers(inspection->radius, inspection->points), "value",
+                     numbers(inspection->value, inspection->points));
+}
+
 json_t *inspection_as_json(const struct request *request, const struct inspection *inspection)
 {
     const struct job *const job = &request->job;
+    const bool has_source = job->source.kind != SOURCE_CENTRE;
     /* clang-format off */
-    return json_pack("{s:s, s:I, s:I, s:[f, f], s:o, s:o, s:o, s:I, s:I, s:{s:o, s:o}}",
+    return json_pack("{s:s, s:I, s:I, s:o, s:b, s:o, s:o, s:o, s:o, s:I, s:I, s:o}",
         "formula", request->formula,
         "width", (json_int_t)job->x.count,
         "height", (json_int_t)job->y.count,
-        "center", job->x.centre, job->y.centre,
+        "center", has_source ? json_null() : numbers((double[]){job->x.centre, job->y.centre}, 2),
+        "center_estimated", inspection->centre_estimated,
+        "source", has_source ? source_as_json(request) : json_null(),
         "min", number(inspection->min),
         "max", number(inspection->max),
         "sum", number(inspection->sum),
         "nan", (json_int_t)inspection->nan,
         "clipped", (json_int_t)inspection->clipped,
-        "profile",
-            "r", numbers(inspection->radius, inspection->points),
-            "value", numbers(inspection->value, inspection->points));
+        "profile", has_source ? json_null() : profile_as_json(inspection));
     /* clang-format on */
 }

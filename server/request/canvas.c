@@ -1,24 +1,70 @@
-/* The parameters that say where the pixels lie: width, height, window, center, pitch, samples. */
+/* The parameters that say where the pixels lie: width, height, margin, window, center, pitch and
+ * samples. */
 #include <string.h>
 
 #include "radial/maths.h"
 #include "request/values.h"
 
-static bool read_size(const struct reader *reader, struct job *job)
+static uint32_t side_limit(const struct reader *reader, const char **advice)
 {
-    if (!is_given(reader, PARAMETER_WIDTH)) {
+    const bool whole = value_is(reader, PARAMETER_WINDOW, "all");
+    *advice = whole ? "Draw a larger canvas in tiles, with window=X,Y,W,H."
+                    : "Use a smaller canvas, with a larger pitch.";
+    return whole ? JOB_MAX_SIDE : parameters[PARAMETER_WIDTH].most;
+}
+
+/* Leaves `side` as it is if the parameter is not given. */
+static bool read_side(const struct reader *reader, enum parameter parameter, uint32_t *side)
+{
+    if (!is_given(reader, parameter))
+        return true;
+    const char *advice;
+    const uint32_t limit = side_limit(reader, &advice);
+    return read_count(reader, parameter, limit, advice, side) &&
+           (*side > 2 * reader->margin ||
+            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_MARGIN,
+                         "on each side leaves nothing of %s=%u, which includes it. Use a smaller "
+                         "margin, or a larger canvas.",
+                         parameters[parameter].name, *side));
+}
+
+/* A side that is not given keeps the mask's aspect inside the margin, or else its size. */
+static bool size_from_mask(const struct reader *reader, struct job *job)
+{
+    const struct mask *const mask = &job->source.mask;
+    const double margins = 2.0 * reader->margin, width = job->x.canvas, height = job->y.canvas;
+    const double across =
+        height > 0 ? (height - margins) * mask->width / mask->height : mask->width;
+    const double down = width > 0 ? (width - margins) * mask->height / mask->width : mask->height;
+    const double size[2] = {width > 0 ? width : fmax(round(across), 1) + margins,
+                            height > 0 ? height : fmax(round(down), 1) + margins};
+    const char *advice;
+    const uint32_t limit = side_limit(reader, &advice);
+    if (fmax(size[0], size[1]) > limit) {
+        fail(reader->error, ERROR_TOO_LARGE,
+             "The mask makes a canvas of %.0f x %.0f, with a side past the limit of %u. %s",
+             size[0], size[1], limit, advice);
+        return error_set_parameter(reader->error, size[0] > limit ? "width" : "height");
+    }
+    job->x.canvas = (uint32_t)size[0];
+    job->y.canvas = (uint32_t)size[1];
+    return true;
+}
+
+static bool read_size(struct reader *reader, struct job *job)
+{
+    const bool has_mask = job->source.kind == SOURCE_MASK;
+    if (!is_given(reader, PARAMETER_WIDTH) && !has_mask) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "width is missing. Give the image's width in pixels, as in width=512.");
         return error_set_parameter(reader->error, "width");
     }
-    const bool whole = value_is(reader, PARAMETER_WINDOW, "all");
-    const uint32_t limit = whole ? JOB_MAX_SIDE : parameters[PARAMETER_WIDTH].most;
-    const char *const advice = whole ? "Draw a larger canvas in tiles, with window=X,Y,W,H."
-                                     : "Use a smaller canvas, with a larger pitch.";
-    const enum parameter height =
-        is_given(reader, PARAMETER_HEIGHT) ? PARAMETER_HEIGHT : PARAMETER_WIDTH;
-    return read_count(reader, PARAMETER_WIDTH, limit, advice, &job->x.canvas) &&
-           read_count(reader, height, limit, advice, &job->y.canvas);
+    if (!read_whole(reader, PARAMETER_MARGIN, &reader->margin) ||
+        !read_side(reader, PARAMETER_WIDTH, &job->x.canvas))
+        return false;
+    job->y.canvas = has_mask ? 0 : job->x.canvas;
+    return read_side(reader, PARAMETER_HEIGHT, &job->y.canvas) &&
+           (!has_mask || size_from_mask(reader, job));
 }
 
 /* Whether `text` is exactly four whole numbers with commas between. */

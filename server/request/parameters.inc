@@ -1,16 +1,18 @@
 /* Every parameter, listed once for queries, forms, JSON, the command line, the man page and OpenAPI.
  * After its enumerator, a row is a struct parameter_info: name, kind, forms, help, description. */
-PARAMETER(WIDTH, "width", WHOLE, "N", "pixels across; required",
-          "Pixels across. Past 65,535 it needs `window`.",
+PARAMETER(WIDTH, "width", WHOLE, "N", "pixels across; required, unless a mask gives it",
+          "Pixels across. Required unless there is a `mask`. Past 65,535 it needs `window`.",
           .least = 1, .most = 1 << 24, .examples = {"512"},
           .synonyms = "w size nx cols")
-PARAMETER(HEIGHT, "height", WHOLE, "N", "pixels down; the width unless given",
-          "Pixels down; `width` unless given. Past 65,535 it needs `window`.",
+PARAMETER(HEIGHT, "height", WHOLE, "N", "pixels down; the width unless given, or what keeps a mask's aspect",
+          "Pixels down; unless given, `width`, or what keeps the aspect of a `mask`. Past 65,535 it "
+          "needs `window`.",
           .least = 1, .most = 1 << 24, .examples = {"288"},
           .synonyms = "h ny rows")
-PARAMETER(F, "f", FORMULA, "FORMULA", "the radial function; table(r) if only a table is given",
-          "Definitions (`name = expression;`), then one expression of r, x, y, theta, u and t. At "
-          "most 4,096 bytes. Required unless there is a table.",
+PARAMETER(F, "f", FORMULA, "FORMULA", "the radial function; unless given, table(r) for a table, or d for points, a shape or a mask",
+          "Definitions (`name = expression;`), then one expression of r, d, x, y, theta, u and t, "
+          "or `rgb()` or `rgba()` of several. At most 4,096 bytes. Unless given, it is `table(r)` "
+          "with a table, or else `d` with points, a shape or a mask.",
           .examples = {"exp(-(r/120)^2)", "s=40; 10<r<s ? 1 : jinc(r/s)^2"}, .schema = "Formula",
           .synonyms = "formula function func fn expr expression equation")
 PARAMETER(CENTER, "center", CONSTANTS, "X,Y|middle|fft", "where r is 0, in pixels",
@@ -28,8 +30,9 @@ PARAMETER(UNIT, "unit", KEYWORD, "none|nm|um|mm|m|arcsec|arcmin|deg",
           .fallback = "none", .synonyms = "units cunit")
 PARAMETER(RANGE, "range", CONSTANTS, "LO,HI|auto", "the values of the lowest and the highest level",
           "`LO,HI`, the values of the lowest and the highest level, or `auto`. Not with `wrap` or a "
-          "float format.",
+          "float format. The default is `0,1`, but `auto` for the plain distance to a source.",
           .fallback = "0,1", .least = 2, .most = 2, .examples = {"-pi,pi", "auto"},
+          .hides_default = true,
           .synonyms = "vmin vmax clim min max")
 PARAMETER(DEPTH, "depth", WHOLE, "8|16|32|64",
           "bits per sample: 8, or 16 in a PNG; 32, or 64, in float formats",
@@ -61,7 +64,7 @@ PARAMETER(WRAP, "wrap", FORMULA, "PERIOD|none", "draws the value's place within 
           .synonyms = "period modulo")
 PARAMETER(LEVELS, "levels", WHOLE, "N",
           "with wrap, the grey level of one whole period; 2^depth unless given",
-          "With `wrap`, in grey: the level of a full period. At most 2^depth, which is the default.",
+          "With `wrap` and no `colors`: the level of a full period. At most 2^depth, which is the default.",
           .least = 2, .most = 1 << 16, .examples = {"210"})
 PARAMETER(COLORS, "colors", LIST, "grey|MAP|STOP,STOP,...",
           "a map such as viridis, or colours such as black,f80@0.7,white",
@@ -77,9 +80,10 @@ PARAMETER(TABLE, "table", UPLOAD, "TEXT", "a measured profile, which f reads as 
           "`table(v)`.", .most = 4 << 20, .code = ERROR_BAD_TABLE,
           .examples = {"r,value\n0,1\n100,0.8\n200,0.3\n"}, .member = "Rows",
           .synonyms = "csv data profile")
-PARAMETER(COLUMNS, "columns", LIST, "R,V|V", "the table's radius and value columns, by number or header",
-          "`R,V` or `V`: the table's radius and value columns, by header or by number from 1.",
-          .least = 1, .most = 2, .examples = {"r,value", "2"})
+PARAMETER(COLUMNS, "columns", LIST, "R,V|R,V1,V2,...|V", "the table's radius and value columns, by number or header",
+          "`R,V` or `V`: the table's radius and value columns, by header or by number from 1. Up to "
+          "four value columns may follow `R`; with three or four and no `f`, they are the channels.",
+          .least = 1, .most = 1 + TABLE_MAX_COLUMNS, .examples = {"r,value", "2"})
 PARAMETER(INTERP, "interp", KEYWORD, "linear|pchip", "how the table is read between its rows",
           "How the table is read between its rows.", .fallback = "linear",
           .synonyms = "interpolation")
@@ -94,3 +98,67 @@ PARAMETER(WINDOW, "window", LIST, "X,Y,W,H|all", "draws only that part of the ca
           "`X,Y,W,H`: only that rectangle of the canvas. Not with `normalize` or `range=auto`.",
           .fallback = "all", .least = 4, .most = 4, .examples = {"0,0,16,16"}, .member = "integer",
           .synonyms = "crop roi region tile")
+PARAMETER(POINTS, "points", UPLOAD, "X,Y;X,Y;...|TEXT", "measures r to the nearest of these points",
+          "Up to 1,000,000 points: pairs `X,Y` with `;` between, or a file that is read like a "
+          "table. `r` is then the distance to the nearest.", .code = ERROR_BAD_POINTS,
+          .examples = {"40,60;200,90", "x,y,flux\n40,60,1\n200,90,0.5\n"}, .member = "Rows",
+          .synonyms = "centers centres sites seeds keypoints")
+PARAMETER(SHAPE, "shape", UPLOAD, "SVG|PATH|GEOJSON",
+          "measures r to the outline of an SVG file, path data or GeoJSON",
+          "An SVG file, SVG path data or GeoJSON. `r` is then the distance to the outline of all "
+          "that it paints, and `d` is negative inside.", .code = ERROR_BAD_SHAPE,
+          .takes_object = true, .examples = {"M2 2H9V9Z"}, .member = "object",
+          .synonyms = "svg path geojson polygon geometry")
+PARAMETER(MASK, "mask", UPLOAD, "BYTES", "measures r to the outline of a mask in a PNG or npy file",
+          "A PNG or a two-dimensional npy file; in JSON, as base64. `r` is then the distance to its "
+          "outline, and `d` is negative inside.", .code = ERROR_BAD_MASK, .is_binary = true,
+          .synonyms = "image img bitmap")
+PARAMETER(VIEW, "view", CONSTANTS, "LEFT,TOP,RIGHT,BOTTOM|fit|auto",
+          "the coordinates of points or a shape at the canvas's edges",
+          "For `points` or `shape`: its coordinates at the outer edges of the canvas, inside the "
+          "margin, as four constant formulas. `fit` centres its bounds, as large as fits.",
+          .fallback = "auto", .least = 4, .most = 4, .examples = {"-180,90,180,-90", "fit"},
+          .synonyms = "viewbox bbox bounds extent")
+PARAMETER(MARGIN, "margin", WHOLE, "N", "pixels left free on each side of points, a shape or a mask",
+          "Pixels left free on each side of a source. `width` and `height` include them. Points and "
+          "path data need a `view` for it.",
+          .fallback = "0", .most = (1 << 23) - 1, .examples = {"4"},
+          .synonyms = "pad padding buffer")
+PARAMETER(XY, "xy", LIST, "X,Y|auto", "the two columns of the points' position, by number or header",
+          "`X,Y`: the two columns of `points` that hold the position, by header or by number from 1.",
+          .fallback = "auto", .least = 2, .most = 2, .examples = {"2,1"})
+PARAMETER(COMBINE, "combine", KEYWORD, "nearest|sum|max|min",
+          "evaluates f for the nearest point, or for each and combines the values",
+          "`sum`, `max` and `min` evaluate `f` for every point within `reach`, and combine the "
+          "values.", .fallback = "nearest",
+          .synonyms = "blend reduce aggregate")
+PARAMETER(REACH, "reach", FORMULA, "R|all", "with combine=sum, max or min, only points within R count",
+          "With `combine=sum`, `max` or `min`: only points with `r <= reach` count. A constant "
+          "formula, in the units of `pitch`.",
+          .fallback = "all", .least = 1, .most = 1, .examples = {"20"},
+          .synonyms = "cutoff truncate support")
+PARAMETER(PERIODIC, "periodic", KEYWORD, "none|x|y|both", "repeats the points with the canvas, so that it tiles",
+          "The axes along which the canvas repeats. The nearest copy of each point counts.",
+          .fallback = "none", .synonyms = "tileable seamless toroidal boxsize")
+PARAMETER(FILL, "fill", KEYWORD, "auto|nonzero|evenodd|none",
+          "replaces a shape's fill rules; none measures to its lines",
+          "`nonzero` and `evenodd` replace the shape's fill rules. `none` measures to the lines "
+          "themselves: nothing is inside, and strokes have no width.", .fallback = "auto",
+          .synonyms = "fill_rule fill-rule fillrule winding")
+PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers",
+          "measures to the edges of a mask's pixels, or to their centres",
+          "`pixels` measures to the outline of the inside pixels' squares. `centers` measures to the "
+          "nearest pixel centre of the other kind, and needs the mask's own size and `samples=1`.",
+          .fallback = "pixels")
+PARAMETER(BORDER, "border", KEYWORD, "open|closed", "closed makes all that is beyond a mask outside",
+          "`closed` makes everything beyond the mask outside, as a margin does.", .fallback = "open")
+PARAMETER(CHANNEL, "channel", KEYWORD, "auto|alpha|grey", "which of a mask's channels is read",
+          "Which of the mask's channels is read. `auto` is alpha if some pixel is fully transparent.",
+          .fallback = "auto")
+PARAMETER(THRESHOLD, "threshold", FORMULA, "LEVEL|auto", "a mask's pixel is inside above this level",
+          "A mask's pixel is inside above this constant formula, in the file's own levels. `auto` "
+          "takes the higher of exactly two values, and otherwise half of full scale.",
+          .fallback = "auto", .least = 1, .most = 1, .examples = {"0.5"},
+          .synonyms = "thresh")
+PARAMETER(INVERT, "invert", BOOLEAN, "false|true|0|1", "swaps a mask's inside and outside",
+          "Swaps the mask's inside and outside pixels.", .fallback = "false")

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "image/format.h"
-#include "request/values.h"
+#include "request/uploads.h"
 #include "table/file.h"
 
 /* What a job points to. It is large and never cleared: only what the job counts is written. */
@@ -17,27 +17,35 @@ struct job_arrays {
 
 static struct text formula_of(const struct reader *reader)
 {
-    static const char plain_table[] = "table(r)";
-    return is_given(reader, PARAMETER_F) ? value_of(reader, PARAMETER_F)
-                                         : (struct text){plain_table, sizeof plain_table - 1};
+    if (is_given(reader, PARAMETER_F))
+        return value_of(reader, PARAMETER_F);
+    const uint32_t columns = reader->scope.table_columns;
+    const char *const text = !reader->scope.has_table ? "d"
+                             : columns == 3           ? "rgb(table(r,1),table(r,2),table(r,3))"
+                             : columns == 4 ? "rgba(table(r,1),table(r,2),table(r,3),table(r,4))"
+                                            : "table(r)";
+    return (struct text){text, strlen(text)};
 }
 
 static bool read_formula(const struct reader *reader, struct tape *tape,
                          struct formula_facts *facts)
 {
-    if (!is_given(reader, PARAMETER_F) && !reader->scope.has_table) {
+    const struct formula_scope *const scope = &reader->scope;
+    const bool is_missing = !is_given(reader, PARAMETER_F);
+    if (is_missing && !scope->has_table && scope->source == FORMULA_CENTRE) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "f is missing. Give a function of the radius, as in f=exp(-(r/100)^2), or a table.");
         return error_set_parameter(reader->error, "f");
     }
+    if (is_missing && scope->has_table && scope->table_columns == 2)
+        return refuse_value(
+            reader, ERROR_BAD_PARAMETER, PARAMETER_COLUMNS,
+            "names two value columns, and only one, three or four are drawn with no "
+            "f. Read them in f, as in f=table(r,1)-table(r,2).");
     const struct text text = formula_of(reader);
-    if (!formula_compile(text.bytes, text.length, &reader->scope, tape, facts, reader->error))
+    if (!formula_compile(text.bytes, text.length, scope, tape, facts, reader->error))
         return refuse_formula(reader, PARAMETER_F);
-    if (tape->result_count > 1) {
-        fail(reader->error, ERROR_BAD_FORMULA, "rgb() and rgba() cannot be drawn yet.");
-        return error_set_parameter(reader->error, "f");
-    }
-    if (reader->scope.has_table && !facts->uses_table) {
+    if (scope->has_table && !facts->uses_table) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "table has no effect, since f never reads it. Use table(r) in f, or leave f out.");
         return error_set_parameter(reader->error, "table");
@@ -45,27 +53,38 @@ static bool read_formula(const struct reader *reader, struct tape *tape,
     return true;
 }
 
-static bool check_limits(const struct job *job, uint32_t operations, const struct limits *limits,
-                         struct error *error)
+static bool check_pixels(const struct job *job, const struct limits *limits, struct error *error)
 {
     const uint64_t pixels = (uint64_t)job->x.count * job->y.count * job->frames;
-    if (pixels > limits->max_pixels)
-        return fail(error, ERROR_TOO_LARGE,
-                    "width x height x frames is %u x %u x %u = %" PRIu64
-                    " pixels, past the limit of %" PRIu64
-                    " (--max-pixels). Ask for less, or for tiles with window=X,Y,W,H.",
-                    job->x.count, job->y.count, job->frames, pixels, limits->max_pixels);
+    return pixels <= limits->max_pixels ||
+           fail(error, ERROR_TOO_LARGE,
+                "width x height x frames is %u x %u x %u = %" PRIu64
+                " pixels, past the limit of %" PRIu64
+                " (--max-pixels). Ask for less, or for tiles with window=X,Y,W,H.",
+                job->x.count, job->y.count, job->frames, pixels, limits->max_pixels);
+}
 
+/* Where points are combined, a pixel counts once for each that may reach it. So that work is 0
+ * until they have been read. */
+static bool check_work(const struct request *request, struct error *error)
+{
+    const struct job *const job = &request->job;
+    const bool combines = job->source.combine != COMBINE_NEAREST;
+    const uint64_t pixels = (uint64_t)llround((combines ? job->source.points_per_pixel : 1) *
+                                              ((double)job->x.count * job->y.count));
+    const uint32_t operations = MAX(request->facts.operations, 1);
     /* Divided, since the product can pass 64 bits. */
-    operations = MAX(operations, 1);
-    const uint64_t per_pixel = (uint64_t)job->samples * job->samples * operations;
-    if (pixels > limits->max_work / per_pixel)
-        return fail(error, ERROR_TOO_LARGE,
-                    "The work of %" PRIu64 " pixels x %u^2 samples x %u operations is past the "
-                    "limit of %" PRIu64
-                    " (--max-work). Use fewer pixels, frames or samples, or a shorter f.",
-                    pixels, job->samples, operations, limits->max_work);
-    return format_check_size(job, error);
+    const uint64_t per_pixel = (uint64_t)job->frames * job->samples * job->samples * operations;
+    if (pixels <= request->limits.max_work / per_pixel)
+        return true;
+    fail(error, ERROR_TOO_LARGE,
+         "The work of %.0f pixels x %u^2 samples x %u operations is past the limit of %" PRIu64
+         " (--max-work). %s fewer pixels, frames or samples, or a shorter f.",
+         (double)pixels * job->frames, job->samples, operations, request->limits.max_work,
+         combines ? "A pixel counts once for each point that may reach it. Give a short reach, "
+                    "such as the radius where f has faded out, or use"
+                  : "Use");
+    return combines && error_set_parameter(error, "reach");
 }
 
 static bool check_table_options(const struct reader *reader)
@@ -76,63 +95,38 @@ static bool check_table_options(const struct reader *reader)
     if (!reader->scope.has_table)
         return allow_only_default(reader, PARAMETER_COLUMNS, "without a table") &&
                allow_only_default(reader, PARAMETER_INTERP, "without a table");
-    const struct text columns = value_of(reader, PARAMETER_COLUMNS);
-    return strlen(columns.bytes) == columns.length || refuse_form(reader, PARAMETER_COLUMNS);
+    return check_has_no_nul(reader, PARAMETER_COLUMNS);
 }
 
-static bool read_table(const struct reader *reader, const struct resources *resources,
-                       struct table *table)
+static enum formula_source formula_source_of(const struct source *source)
 {
-    if (!reader->scope.has_table)
-        return true;
-    int interpolation;
-    if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
-        return false;
-    const struct table_options options = {value_of(reader, PARAMETER_COLUMNS),
-                                          (enum interpolation)interpolation,
-                                          !is_given(reader, PARAMETER_F)};
-    return table_read(value_of(reader, PARAMETER_TABLE), &options, resources, table, reader->error);
+    if (source->kind == SOURCE_POINTS)
+        return source->combine == COMBINE_NEAREST ? FORMULA_NEAREST_POINT : FORMULA_EACH_POINT;
+    return source->kind == SOURCE_CENTRE ? FORMULA_CENTRE : FORMULA_OUTLINE;
 }
 
-/* A table of counts, drawn as it is, would be plain white with no word of why. */
-static bool check_table_is_visible(const struct reader *reader, const struct job *job)
+static bool read_parameters(struct request *request, struct error *error)
 {
-    if (is_given(reader, PARAMETER_F) || is_given(reader, PARAMETER_RANGE) ||
-        job->normalize != NORMALIZE_NONE || job->shading.tone == TONE_WRAP ||
-        formats[job->format].floats)
-        return true;
-
-    double low = INFINITY, high = -INFINITY;
-    for (uint32_t i = 0; i < job->table.count; i++) {
-        low = fmin(low, job->table.knots[i].value);
-        high = fmax(high, job->table.knots[i].value);
-    }
-    if (low >= 0 && high <= 1)
-        return true;
-    fail(reader->error, ERROR_BAD_TABLE,
-         "The table's values run from %.15g to %.15g, and only 0 to 1 is drawn. Add range=auto to "
-         "stretch them, normalize=peak to divide by the peak, or range=LO,HI.",
-         low, high);
-    return error_set_parameter(reader->error, "table");
-}
-
-static bool read_parameters(struct request *request, const struct limits *limits,
-                            struct error *error)
-{
-    struct reader reader = {request->arguments, error, .stops = request->arrays->stops,
+    struct reader reader = {request->arguments, error, &request->limits,
+                            .stops = request->arrays->stops,
                             .file_per_frame = request->purpose == PURPOSE_EACH};
     struct job *const job = &request->job;
-    struct formula_facts facts = {0};
     job->tape = &request->arrays->tape;
     job->stops = request->arrays->stops;
-    if (!read_canvas(&reader, job) || !read_file_format(&reader, job))
+    if (!choose_source(&reader, job) || !read_canvas(&reader, job) ||
+        !read_file_format(&reader, job))
         return false;
     reader.scope.frames = job->frames;
-    reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));
-    if (!read_shading(&reader, job) || !read_formula(&reader, &request->arrays->tape, &facts) ||
-        !check_limits(job, facts.operations, limits, error) || !check_table_options(&reader))
+    if (!read_source(&reader, job, &request->options))
         return false;
-    request->scope = reader.scope;
+    reader.scope.source = formula_source_of(&job->source);
+    reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));
+    if (!read_shading(&reader, job) ||
+        !read_formula(&reader, &request->arrays->tape, &request->facts) ||
+        !read_channels(&reader, job) || !check_pixels(job, &request->limits, error) ||
+        !check_work(request, error) || !format_check_size(job, error) ||
+        !check_table_options(&reader))
+        return false;
     if (request->purpose != PURPOSE_INSPECT)
         return true;
 
@@ -150,10 +144,11 @@ struct request *request_new(struct arguments *arguments, enum purpose purpose,
         fail_out_of_memory(error);
         return NULL;
     }
-    *request = (struct request){
-        .purpose = purpose, .arguments = arguments, .arrays = malloc(sizeof *request->arrays)};
-    if (request->arrays != NULL ? read_parameters(request, limits, error)
-                                : fail_out_of_memory(error))
+    *request = (struct request){.purpose = purpose,
+                                .arguments = arguments,
+                                .limits = *limits,
+                                .arrays = malloc(sizeof *request->arrays)};
+    if (request->arrays != NULL ? read_parameters(request, error) : fail_out_of_memory(error))
         return request;
     request_free(request);
     return NULL;
@@ -162,10 +157,10 @@ struct request *request_new(struct arguments *arguments, enum purpose purpose,
 bool request_prepare(struct request *request, const struct resources *resources,
                      struct error *error)
 {
-    const struct reader reader = {request->arguments, error, request->scope};
+    const struct reader reader = {request->arguments, error};
     const bool prepared =
-        cancel_check(resources->cancel, error) &&
-        read_table(&reader, resources, &request->job.table) &&
+        cancel_check(resources->cancel, error) && read_uploads(&reader, resources, request) &&
+        check_work(request, error) &&
         (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
     arguments_free(request->arguments);
     request->arguments = NULL;
@@ -174,11 +169,16 @@ bool request_prepare(struct request *request, const struct resources *resources,
 
 double request_prepare_cost(const struct request *request)
 {
-    enum { NS_PER_BYTE = 20 };
-    double cost = 0;
+    /* Points and segments also go into a tree, and a shape's parts are joined first. */
+    static const double ns_per_byte[PARAMETER_COUNT] = {[PARAMETER_TABLE] = 20,
+                                                        [PARAMETER_POINTS] = 40,
+                                                        [PARAMETER_SHAPE] = 200,
+                                                        [PARAMETER_MASK] = 5};
+    enum { NS_PER_MASK_PIXEL = 3 };
+    const struct mask *const mask = &request->job.source.mask;
+    double cost = NS_PER_MASK_PIXEL * ((double)mask->width * mask->height);
     for (int i = 0; i < PARAMETER_COUNT; i++)
-        if (parameters[i].kind == KIND_UPLOAD)
-            cost += NS_PER_BYTE * (double)request->arguments->given[i].text.length;
+        cost += ns_per_byte[i] * (double)request->arguments->given[i].text.length;
     return cost;
 }
 

@@ -27,15 +27,28 @@ static bool read_normalize(const struct reader *reader, struct job *job)
 
 static bool read_wrap(const struct reader *reader, struct shading *shading)
 {
-    double period[2] = {1, 1};
+    shading->period = 1;
     shading->tone = value_is(reader, PARAMETER_WRAP, "none") ? TONE_RANGE : TONE_WRAP;
-    if (shading->tone == TONE_WRAP && !read_constants(reader, PARAMETER_WRAP, period))
+    if (shading->tone == TONE_WRAP && !read_constants(reader, PARAMETER_WRAP, &shading->period))
         return false;
-    shading->period = period[0];
     return shading->period > 0 ||
            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_WRAP,
                         "is not above 0. Write a period such as 2*pi; to turn the other way, "
                         "negate f.");
+}
+
+/* With no formula and no table the value is a distance, which 0 to 1 would hide nearly all of. */
+static bool choose_default_range(const struct reader *reader, struct job *job)
+{
+    job->auto_range = job->source.kind != SOURCE_CENTRE && !is_given(reader, PARAMETER_F) &&
+                      !reader->scope.has_table && !formats[job->format].floats &&
+                      job->shading.tone == TONE_RANGE;
+    if (!job->auto_range || value_is(reader, PARAMETER_WINDOW, "all"))
+        return true;
+    fail(reader->error, ERROR_BAD_PARAMETER,
+         "range is missing. With a source and no f it would be auto, and each window would get a "
+         "scale of its own. Give range=LO,HI, as in range=-20,20.");
+    return error_set_parameter(reader->error, "range");
 }
 
 static bool read_range(const struct reader *reader, struct job *job)
@@ -46,6 +59,8 @@ static bool read_range(const struct reader *reader, struct job *job)
         return false;
     job->shading.low = range[0];
     job->shading.high = range[1];
+    if (!is_given(reader, PARAMETER_RANGE))
+        return choose_default_range(reader, job);
     if (!job->auto_range && range[0] == 0 && range[1] == 1)
         return true;
 
@@ -111,4 +126,23 @@ bool read_shading(const struct reader *reader, struct job *job)
     return read_normalize(reader, job) && read_wrap(reader, &job->shading) &&
            read_range(reader, job) && read_colours(reader, job) && read_levels(reader, job) &&
            read_dither(reader, job);
+}
+
+bool read_channels(const struct reader *reader, struct job *job)
+{
+    const uint32_t count = job->tape->result_count;
+    if (count == 1)
+        return true;
+    const bool from_table = !is_given(reader, PARAMETER_F);
+    if (job->shading.stop_count > 0)
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_COLORS,
+                            "cannot go with %s the colours already. Leave it out.",
+                            from_table ? "three or four value columns, which are"
+                                       : "rgb() or rgba(), which gives");
+    const struct format_info *const format = &formats[job->format];
+    job->shading.channels = count;
+    return count <= ALPHA_CHANNEL || format->alpha || format->floats ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_FORMAT,
+                        "cannot hold the alpha of %s, or format=png.",
+                        from_table ? "a fourth value column. Use three" : "rgba(). Use rgb()");
 }

@@ -43,21 +43,34 @@ bool refuse_value(const struct reader *reader, enum error_code code, enum parame
     return error_set_parameter(reader->error, parameters[parameter].name);
 }
 
+static bool is_default(const struct reader *reader, enum parameter parameter)
+{
+    const struct parameter_info *const info = &parameters[parameter];
+    double number;
+    if (!is_given(reader, parameter) || value_is(reader, parameter, info->fallback))
+        return true;
+    if (info->kind == KIND_BOOLEAN)
+        return value_is(reader, parameter, "0"); /* each is false by default */
+    return info->fallback != NULL && info->kind == KIND_WHOLE &&
+           parse_whole(value_of(reader, parameter), &number) &&
+           number == strtod(info->fallback, NULL);
+}
+
 bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why)
 {
-    const char *const fallback = parameters[parameter].fallback;
-    double number;
-    if (!is_given(reader, parameter) || value_is(reader, parameter, fallback) ||
-        (fallback != NULL && parameters[parameter].kind == KIND_WHOLE &&
-         parse_whole(value_of(reader, parameter), &number) && number == strtod(fallback, NULL)))
-        return true;
-    return refuse_idle(reader, parameter, why);
+    return is_default(reader, parameter) || refuse_idle(reader, parameter, why);
 }
 
 bool refuse_idle(const struct reader *reader, enum parameter parameter, const char *why)
 {
     return refuse_value(reader, ERROR_BAD_PARAMETER, parameter, "has no effect %s. Leave it out.",
                         why);
+}
+
+bool check_has_no_nul(const struct reader *reader, enum parameter parameter)
+{
+    const struct text value = value_of(reader, parameter);
+    return strlen(value.bytes) == value.length || refuse_form(reader, parameter);
 }
 
 bool refuse_formula(const struct reader *reader, enum parameter parameter)
@@ -147,7 +160,7 @@ bool read_boolean(const struct reader *reader, enum parameter parameter, bool *v
     return valid;
 }
 
-bool read_constants(const struct reader *reader, enum parameter parameter, double values[2])
+bool read_constants(const struct reader *reader, enum parameter parameter, double *values)
 {
     const struct parameter_info *const info = &parameters[parameter];
     const struct text text = value_of(reader, parameter);
@@ -159,9 +172,11 @@ bool read_constants(const struct reader *reader, enum parameter parameter, doubl
                             "has %u number%s. Write %s=%s%s.", numbers.count,
                             numbers.count == 1 ? "" : "s", info->name, info->forms,
                             numbers.count > info->most ? ", with a point in any decimals" : "");
-    values[0] = numbers.values[0];
-    values[1] = numbers.values[numbers.count - 1];
-    return (isfinite(values[0]) && isfinite(values[1])) ||
-           refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
-                        "is infinite or NaN. Write finite numbers.");
+    for (uint32_t i = 0; i < info->most; i++) {
+        values[i] = numbers.values[MIN(i, numbers.count - 1)];
+        if (!isfinite(values[i]))
+            return refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
+                                "is infinite or NaN. Write finite numbers.");
+    }
+    return true;
 }

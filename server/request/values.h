@@ -2,15 +2,15 @@
 #ifndef SERVER_REQUEST_VALUES_H
 #define SERVER_REQUEST_VALUES_H
 
-#include "formula/formula.h"
-#include "radial/job.h"
-#include "request/arguments.h"
+#include "request/request.h"
 
 /* What the functions that fill a job share. */
 struct reader {
     const struct arguments *arguments;
     struct error *error;
+    const struct limits *limits;
     struct formula_scope scope;
+    uint32_t margin;
     struct stop *stops; /* where the job's stops are written */
     bool file_per_frame;
 };
@@ -32,6 +32,9 @@ bool refuse_idle(const struct reader *reader, enum parameter parameter, const ch
 /* The same, but succeeds if the value is the parameter's default. */
 bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why);
 
+/* For a list of columns, whose reader would stop at a NUL. */
+bool check_has_no_nul(const struct reader *reader, enum parameter parameter);
+
 /* Puts the parameter and the column before the formula's error. Returns false. */
 bool refuse_formula(const struct reader *reader, enum parameter parameter);
 
@@ -48,12 +51,16 @@ bool read_count(const struct reader *reader, enum parameter parameter, uint32_t 
 /* Gives the keyword's place among the parameter's forms. */
 bool read_keyword(const struct reader *reader, enum parameter parameter, int *choice);
 bool read_boolean(const struct reader *reader, enum parameter parameter, bool *value);
-/* Reads as many finite numbers as the parameter takes; one alone fills both values. */
-bool read_constants(const struct reader *reader, enum parameter parameter, double values[2]);
+/* Fills as many values as the parameter takes at most, all finite. One number alone fills both of
+ * two. */
+bool read_constants(const struct reader *reader, enum parameter parameter, double *values);
 
 /* The parts of a job. Each fills its own fields, and needs those above it to be filled. */
+bool choose_source(const struct reader *reader, struct job *job);
 bool read_canvas(struct reader *reader, struct job *job);
 bool read_file_format(const struct reader *reader, struct job *job);
+bool read_source(const struct reader *reader, struct job *job, struct source_options *options);
 bool read_shading(const struct reader *reader, struct job *job);
+bool read_channels(const struct reader *reader, struct job *job); /* needs the tape */
 
 #endif

@@ -3,12 +3,19 @@
 import io
 
 import numpy as np
+from PIL import Image
 
 FLOATS = {"format": "npy", "depth": 64}
 
 
 def array_of(reply):
     return np.load(io.BytesIO(reply.ok()))
+
+
+def png_of(levels):
+    file = io.BytesIO()
+    Image.fromarray(np.array(levels, np.uint8)).save(file, "png")
+    return file.getvalue()
 
 
 def values(daemon, formula, width=5, **parameters):

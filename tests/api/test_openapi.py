@@ -5,6 +5,7 @@ import re
 from urllib.parse import urlencode
 
 import pytest
+from asking import png_of
 from readers import decode
 
 
@@ -49,7 +50,14 @@ def problems(api):
 
 # What else a request needs for a parameter, or for one value of it, to have an effect.
 TABLE = {"f": "table(r)", "table": "r,value\n0,1\n9,0"}
+POINTS = {"points": "1,2"}
+MASK = {"mask": png_of([[(0, 0), (255, 255)]]), "width": 2}
 COMPANIONS = {
+    **dict.fromkeys(("view", "xy", "combine", "periodic"), POINTS),
+    **dict.fromkeys(("edge", "border", "channel", "threshold", "invert"), MASK),
+    "margin": {**POINTS, "view": "fit", "width": 1 << 24, "window": "0,0,1,1"},
+    "reach": {**POINTS, "combine": "sum"},
+    "fill": {"shape": "M2 2H9V9Z"},
     "quality": {"format": "jpeg"},
     "levels": {"wrap": "1", "depth": 16},
     "unit": {"format": "fits"},
@@ -66,7 +74,7 @@ COMPANIONS = {
 
 
 def as_text(value):
-    return value if isinstance(value, str) else json.dumps(value)
+    return value if isinstance(value, (str, bytes)) else json.dumps(value)
 
 
 def render_with(daemon, name, value):
@@ -119,8 +127,8 @@ def test_defaults_and_keywords_are_those_of_the_table(parameter_table, schemas):
     for name, row in parameter_table.items():
         schema = schemas[name]
         stated = as_text(schema["default"]) if "default" in schema else None
-        # A client that sent frames=1 unasked would get an array with one more axis.
-        assert stated == (None if name == "frames" else row["default"]), name
+        # Sent unasked, frames=1 would give an array one more axis, and range=0,1 clip a distance.
+        assert stated == (None if name in ("frames", "range") else row["default"]), name
         if schema["type"] != "boolean" and (row["keyword"] or "enum" in schema):
             assert "|".join(map(str, schema["enum"])) == row["forms"], name
 
@@ -135,6 +143,7 @@ def test_a_client_may_send_every_default(cpu_daemon, schemas):
 def test_examples_keywords_and_bounds_are_accepted_and_nothing_past_the_bounds(cpu_daemon, schemas):
     for name, schema in schemas.items():
         good = schema.get("examples", []) + schema.get("enum", [])
+        good += {"mask": [MASK["mask"]]}.get(name, [])
         for bound, beyond in (("minimum", -1), ("maximum", 1)):
             if bound in schema:
                 good.append(schema[bound])

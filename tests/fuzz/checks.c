@@ -96,15 +96,38 @@ static void check_shading(const struct job *job)
     REQUIRE(isfinite(shading->period) && shading->period != 0);
     if (format->floats) {
         REQUIRE(shading->depth == 32 || shading->depth == 64);
-        REQUIRE(shading->channels == 1 && !shading->dither && !job->auto_range);
+        REQUIRE(shading->stop_count == 0 && !shading->dither && !job->auto_range);
     } else {
         REQUIRE(shading->depth == 8 || (shading->depth == 16 && job->format == FORMAT_PNG));
         REQUIRE(shading->levels >= 2 && shading->levels <= 1U << shading->depth);
     }
-    if (shading->channels != 1 || shading->stop_count != 0)
+    if (shading->stop_count != 0)
         check_stops(job->stops, shading);
-    REQUIRE(shading->channels < 4 || format->alpha);
+    REQUIRE(job->tape->result_count == (shading->stop_count != 0 ? 1 : shading->channels));
+    REQUIRE(shading->channels < 4 || format->alpha || format->floats);
     REQUIRE(!job->auto_range || shading->tone == TONE_RANGE);
+}
+
+static void check_source(const struct job *job)
+{
+    const struct source *const source = &job->source;
+    const struct mask *const mask = &source->mask;
+    REQUIRE(source->kind == SOURCE_POINTS ||
+            (source->combine == COMBINE_NEAREST && source->point_count == 0));
+    REQUIRE((source->kind == SOURCE_SHAPE) == (source->edge_count > 0));
+    REQUIRE(source->reach >= 0 && source->ring_edge_count <= source->edge_count);
+    for (uint32_t i = 0; i < source->point_count; i++)
+        REQUIRE(isfinite(source->points[i].x + source->points[i].y));
+    for (const struct edge *edge = source->edges;
+         edge != NULL && edge < source->edges + source->edge_count; edge++)
+        REQUIRE(isfinite(edge->from.x + edge->from.y + edge->to.x + edge->to.y));
+    if (source->kind != SOURCE_MASK)
+        return;
+    REQUIRE(mask->cells != NULL && mask->drawn_width > 0 && mask->drawn_height > 0);
+    REQUIRE((uint64_t)mask->drawn_width + 2ULL * mask->margin == job->x.canvas &&
+            (uint64_t)mask->drawn_height + 2ULL * mask->margin == job->y.canvas);
+    REQUIRE(!mask->to_centres || (mask->drawn_width == mask->width &&
+                                  mask->drawn_height == mask->height && job->samples == 1));
 }
 
 static void check_job(const struct job *job, const struct limits *limits)
@@ -112,6 +135,7 @@ static void check_job(const struct job *job, const struct limits *limits)
     check_axis(&job->x);
     check_axis(&job->y);
     check_shading(job);
+    check_source(job);
     check_tape(job->tape);
     if (job->table.count > 0 || tape_count(job->tape, OP_TABLE) > 0)
         check_table(&job->table);
@@ -125,7 +149,8 @@ static void check_job(const struct job *job, const struct limits *limits)
     REQUIRE(whole || (!job->auto_range && job->normalize == NORMALIZE_NONE));
     const uint64_t pixels = (uint64_t)job->x.count * job->y.count * job->frames;
     REQUIRE(pixels <= limits->max_pixels);
-    REQUIRE(pixels * job->samples * job->samples <= limits->max_work);
+    REQUIRE(job->source.combine != COMBINE_NEAREST ||
+            pixels * job->samples * job->samples <= limits->max_work);
 }
 
 void check_request(bool (*add)(struct arguments *, const char *, size_t, struct error *),

@@ -1,0 +1,175 @@
+/* The parameters that say what r is measured to: points, shape, mask, and their options. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "request/values.h"
+
+enum parameter source_parameter(enum source_kind kind)
+{
+    static const enum parameter by_kind[] = {[SOURCE_CENTRE] = PARAMETER_CENTER,
+                                             [SOURCE_POINTS] = PARAMETER_POINTS,
+                                             [SOURCE_SHAPE] = PARAMETER_SHAPE,
+                                             [SOURCE_MASK] = PARAMETER_MASK};
+    return by_kind[kind];
+}
+
+static bool read_kind(const struct reader *reader, struct source *source)
+{
+    for (enum source_kind kind = SOURCE_POINTS; kind <= SOURCE_MASK; kind++) {
+        if (!is_given(reader, source_parameter(kind)))
+            continue;
+        const char *const name = parameters[source_parameter(kind)].name;
+        if (source->kind != SOURCE_CENTRE) {
+            fail(reader->error, ERROR_BAD_PARAMETER,
+                 "%s cannot go with %s, since r is measured to one source. Leave one out.", name,
+                 parameters[source_parameter(source->kind)].name);
+            return error_set_parameter(reader->error, name);
+        }
+        source->kind = kind;
+    }
+    return true;
+}
+
+static bool check_options_apply(const struct reader *reader, enum source_kind kind)
+{
+    const bool centre = kind == SOURCE_CENTRE, points = kind == SOURCE_POINTS,
+               shape = kind == SOURCE_SHAPE, mask = kind == SOURCE_MASK;
+    const struct {
+        enum parameter parameter;
+        bool applies;
+        const char *why_not;
+    } options[] = {
+        {PARAMETER_CENTER, centre,
+         "with points, a shape or a mask, to which r is measured instead"},
+        {PARAMETER_VIEW, points || shape, "without points or a shape"},
+        {PARAMETER_MARGIN, !centre, "without points, a shape or a mask"},
+        {PARAMETER_XY, points, "without points"},
+        {PARAMETER_COMBINE, points, "without points"},
+        {PARAMETER_REACH, points, "without points"},
+        {PARAMETER_PERIODIC, points, "without points"},
+        {PARAMETER_FILL, shape, "without a shape"},
+        {PARAMETER_EDGE, mask, "without a mask"},
+        {PARAMETER_BORDER, mask, "without a mask"},
+        {PARAMETER_CHANNEL, mask, "without a mask"},
+        {PARAMETER_THRESHOLD, mask, "without a mask"},
+        {PARAMETER_INVERT, mask, "without a mask"},
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (!options[i].applies &&
+            !allow_only_default(reader, options[i].parameter, options[i].why_not))
+            return false;
+    return true;
+}
+
+static bool read_mask_size(const struct reader *reader, struct mask *mask)
+{
+    if (!mask_size(value_of(reader, PARAMETER_MASK), &mask->width, &mask->height, reader->error))
+        return false;
+    if ((uint64_t)mask->width * mask->height <= reader->limits->max_pixels)
+        return true;
+    fail(reader->error, ERROR_TOO_LARGE,
+         "The mask has %u x %u pixels, past the limit of %" PRIu64
+         " (--max-pixels). Send a smaller one.",
+         mask->width, mask->height, reader->limits->max_pixels);
+    return error_set_parameter(reader->error, "mask");
+}
+
+bool choose_source(const struct reader *reader, struct job *job)
+{
+    struct source *const source = &job->source;
+    return read_kind(reader, source) && check_options_apply(reader, source->kind) &&
+           (source->kind != SOURCE_MASK || read_mask_size(reader, &source->mask));
+}
+
+static bool read_view(const struct reader *reader, struct view *view)
+{
+    view->kind = value_is(reader, PARAMETER_VIEW, "auto")  ? VIEW_AUTO
+                 : value_is(reader, PARAMETER_VIEW, "fit") ? VIEW_FIT
+                                                           : VIEW_GIVEN;
+    if (view->kind != VIEW_GIVEN)
+        return true;
+    double edges[4];
+    if (!read_constants(reader, PARAMETER_VIEW, edges))
+        return false;
+    *view = (struct view){VIEW_GIVEN, edges[0], edges[1], edges[2], edges[3]};
+    return (isnormal(view->right - view->left) && isnormal(view->bottom - view->top)) ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_VIEW,
+                        "cannot be spread over the canvas. In LEFT,TOP,RIGHT,BOTTOM, opposite "
+                        "edges must differ, by a finite amount.");
+}
+
+static bool read_reach(const struct reader *reader, struct source *source)
+{
+    source->reach = INFINITY;
+    if (value_is(reader, PARAMETER_REACH, "all"))
+        return true;
+    if (source->combine == COMBINE_NEAREST)
+        return refuse_idle(reader, PARAMETER_REACH, "but with combine=sum, max or min");
+    return read_constants(reader, PARAMETER_REACH, &source->reach) &&
+           (source->reach >= 0 ||
+            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_REACH,
+                         "is below 0. Write a distance in the units of pitch, or reach=all."));
+}
+
+static bool read_points_options(const struct reader *reader, struct job *job)
+{
+    enum { ALONG_X = 1, ALONG_Y = 2 }; /* bits of a place among none, x, y, both */
+    int combine, periodic;
+    if (!read_keyword(reader, PARAMETER_COMBINE, &combine) ||
+        !read_keyword(reader, PARAMETER_PERIODIC, &periodic))
+        return false;
+    job->source.combine = (enum combine)combine;
+    job->source.period = (struct point){periodic & ALONG_X ? (double)job->x.canvas : INFINITY,
+                                        periodic & ALONG_Y ? (double)job->y.canvas : INFINITY};
+    return read_reach(reader, &job->source) && check_has_no_nul(reader, PARAMETER_XY);
+}
+
+static bool read_edge(const struct reader *reader, const struct job *job, uint32_t margin,
+                      bool *to_centres)
+{
+    int choice = 1; /* among pixels, centers */
+    if (!value_is(reader, PARAMETER_EDGE, "centres") &&
+        !read_keyword(reader, PARAMETER_EDGE, &choice))
+        return false;
+    *to_centres = choice == 1;
+    const struct mask *const mask = &job->source.mask;
+    if (*to_centres &&
+        (job->x.canvas != mask->width + 2 * margin || job->y.canvas != mask->height + 2 * margin))
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,
+                            "needs the mask's own size, %u x %u inside the margin. Leave out width "
+                            "and height, or use edge=pixels.",
+                            mask->width, mask->height);
+    return !*to_centres || job->samples == 1 ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,
+                        "measures from the centres of pixels alone. Leave out samples, or use "
+                        "edge=pixels.");
+}
+
+static bool read_mask_options(const struct reader *reader, struct mask_options *options)
+{
+    int border, channel = CHANNEL_GREY;
+    if (!read_keyword(reader, PARAMETER_BORDER, &border) ||
+        (!value_is(reader, PARAMETER_CHANNEL, "gray") &&
+         !read_keyword(reader, PARAMETER_CHANNEL, &channel)))
+        return false;
+    options->closed = border == 1; /* among open, closed */
+    options->channel = (enum mask_channel)channel;
+    options->has_threshold = !value_is(reader, PARAMETER_THRESHOLD, "auto");
+    return (!options->has_threshold ||
+            read_constants(reader, PARAMETER_THRESHOLD, &options->threshold)) &&
+           read_boolean(reader, PARAMETER_INVERT, &options->invert);
+}
+
+bool read_source(const struct reader *reader, struct job *job, struct source_options *options)
+{
+    if (job->source.kind == SOURCE_CENTRE)
+        return true;
+    int fill;
+    options->placement = (struct placement){job->x.canvas, job->y.canvas, reader->margin};
+    if (!read_view(reader, &options->placement.view) ||
+        !read_keyword(reader, PARAMETER_FILL, &fill))
+        return false;
+    options->fill = (enum fill)fill;
+    return read_points_options(reader, job) && read_mask_options(reader, &options->mask) &&
+           read_edge(reader, job, reader->margin, &options->mask.to_centres);
+}

@@ -1,0 +1,108 @@
+#include "request/uploads.h"
+
+#include <assert.h>
+#include <math.h>
+
+#include "image/format.h"
+#include "source/points.h"
+#include "source/shape.h"
+#include "source/sites.h"
+#include "table/file.h"
+
+static_assert((int)FORMULA_MAX_POINT_NAMES <= (int)POINTS_MAX_NAMES, "a column for each name");
+
+static bool read_table(const struct reader *reader, const struct resources *resources,
+                       struct request *request)
+{
+    int interpolation;
+    if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
+        return false;
+    const struct table_options options = {value_of(reader, PARAMETER_COLUMNS),
+                                          (enum interpolation)interpolation,
+                                          request->facts.table_reads_only_r};
+    return table_read(value_of(reader, PARAMETER_TABLE), &options, resources, &request->job.table,
+                      reader->error);
+}
+
+static bool read_points(const struct reader *reader, const struct resources *resources,
+                        struct request *request)
+{
+    const struct formula_facts *const facts = &request->facts;
+    const struct points_options options = {
+        value_is(reader, PARAMETER_XY, "auto") ? (struct text){""} : value_of(reader, PARAMETER_XY),
+        facts->point_names, facts->point_name_columns, facts->point_name_count};
+    struct point_list list;
+    if (!points_read(value_of(reader, PARAMETER_POINTS), &options, &request->options.placement,
+                     resources, &list, reader->error))
+        return reader->error->code == ERROR_BAD_FORMULA && refuse_formula(reader, PARAMETER_F);
+    request->view = list.view;
+    return source_set_points(&request->job, list.positions, list.count, list.values,
+                             list.column_count, resources, reader->error);
+}
+
+static bool read_shape(const struct reader *reader, const struct resources *resources,
+                       struct request *request)
+{
+    struct outline outline;
+    if (!shape_read(value_of(reader, PARAMETER_SHAPE), request->options.fill,
+                    &request->options.placement, resources, &outline, reader->error) ||
+        !source_set_outline(&request->job, outline.segments, outline.count, outline.ring_segments,
+                            resources, reader->error))
+        return false;
+    request->view = outline.view;
+    arena_free(resources->arena, outline.segments);
+    return true;
+}
+
+static bool read_mask(const struct reader *reader, const struct resources *resources,
+                      struct request *request)
+{
+    struct mask mask;
+    if (!mask_read(value_of(reader, PARAMETER_MASK), &request->options.mask,
+                   &request->options.placement, resources, &mask, &request->mask, reader->error))
+        return false;
+    source_set_mask(&request->job, &mask);
+    return true;
+}
+
+bool read_uploads(const struct reader *reader, const struct resources *resources,
+                  struct request *request)
+{
+    return (!is_given(reader, PARAMETER_TABLE) || read_table(reader, resources, request)) &&
+           (!is_given(reader, PARAMETER_POINTS) || read_points(reader, resources, request)) &&
+           (!is_given(reader, PARAMETER_SHAPE) || read_shape(reader, resources, request)) &&
+           (!is_given(reader, PARAMETER_MASK) || read_mask(reader, resources, request));
+}
+
+/* Whether the value columns from `first` up to `end` stay from 0 to 1. */
+static bool check_unit_interval(const struct table *table, uint32_t first, uint32_t end,
+                                const char *what, const char *advice, struct error *error)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (uint32_t i = first * table->count; i < MIN(end, table->column_count) * table->count; i++) {
+        low = fmin(low, table->knots[i].value);
+        high = fmax(high, table->knots[i].value);
+    }
+    if (low >= 0 && high <= 1)
+        return true;
+    fail(error, ERROR_BAD_TABLE,
+         "The table's %s run from %.15g to %.15g, and only 0 to 1 is drawn. %s", what, low, high,
+         advice);
+    return error_set_parameter(error, "table");
+}
+
+bool check_table_is_visible(const struct reader *reader, const struct job *job)
+{
+    if (is_given(reader, PARAMETER_F) || formats[job->format].floats)
+        return true;
+    const bool is_scaled = is_given(reader, PARAMETER_RANGE) || job->normalize != NORMALIZE_NONE ||
+                           job->shading.tone == TONE_WRAP;
+    return (is_scaled || check_unit_interval(&job->table, 0, ALPHA_CHANNEL, "values",
+                                             "Add range=auto to stretch them, normalize=peak to "
+                                             "divide by the peak, or range=LO,HI.",
+                                             reader->error)) &&
+           check_unit_interval(&job->table, ALPHA_CHANNEL, ALPHA_CHANNEL + 1, "alpha values",
+                               "No range applies to alpha, so scale it in f, as in "
+                               "rgba(table(r,1),table(r,2),table(r,3),table(r,4)/255).",
+                               reader->error);
+}

@@ -1,0 +1,14 @@
+/* Hands a request's uploads to their readers, and puts what they find in the job. */
+#ifndef SERVER_REQUEST_UPLOADS_H
+#define SERVER_REQUEST_UPLOADS_H
+
+#include "request/values.h"
+
+/* Does nothing for a request with no table and no source. */
+bool read_uploads(const struct reader *reader, const struct resources *resources,
+                  struct request *request);
+
+/* A table of counts, drawn as it is, would be plain white with no word of why. */
+bool check_table_is_visible(const struct reader *reader, const struct job *job);
+
+#endif
