@@ -82,3 +82,26 @@ def test_with_no_finite_pixel_the_extremes_are_null(daemon):
 def test_a_sum_that_overflows_is_null(daemon):
     report = inspect(daemon, dict(width=4, f="1e308"))
     assert (report["max"], report["sum"]) == (1e308, None)
+
+
+@pytest.mark.parametrize(
+    "parameters, estimated",
+    [
+        (dict(f="sin(r)/r"), True),
+        (dict(f="x/r^2", center="fft"), True),
+        (dict(f="rgb(1,1,sin(r)/r)"), True),
+        (dict(f="sin(r)/r", samples=3), True),
+        (dict(f="sin(r)/r", center="1.25,1.75", samples=2), True),
+        (dict(f="sin(r)/r", window="2,2,1,1"), True),
+        (dict(f="r==0 ? 1 : sin(r)/r"), False),
+        (dict(f="1/r"), False),
+        (dict(f="sin(r)/r", samples=2), False),
+        (dict(f="sin(r)/r", center="middle"), False),
+        (dict(f="sin(r)/r", center="-1,2"), False),
+        (dict(f="sin(r)/r", window="0,0,2,2"), False),
+        (dict(f="frame ? sin(r)/r : 1", frames=2), False),
+    ],
+)
+def test_it_tells_whether_the_centre_needed_a_second_try(cpu_daemon, parameters, estimated):
+    report = cpu_daemon.inspect(json=dict(width=4, **parameters)).json()
+    assert (report["center_estimated"], report["source"]) == (estimated, None)
