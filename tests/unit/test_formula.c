@@ -38,12 +38,13 @@ static const struct tape *compile(const char *text, void **state)
     return &out->tape;
 }
 
-struct text {
+struct formula_text {
     char bytes[FORMULA_MAX_BYTES + 1];
     size_t length;
 };
 
-__attribute__((format(printf, 2, 3))) static void append(struct text *text, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void append(struct formula_text *text,
+                                                         const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -144,7 +145,7 @@ static void sums_keep_their_order(void **state)
 
 static void the_deeper_operand_is_computed_first(void **state)
 {
-    struct text text = {""};
+    struct formula_text text = {""};
     for (int i = 1; i <= 60; i++)
         append(&text, "(x+%d)-(", i);
     append(&text, "x%.60s", "))))))))))))))))))))))))))))))))))))))))))))))))))))))))))))");
@@ -154,9 +155,9 @@ static void the_deeper_operand_is_computed_first(void **state)
 }
 
 /* Each term waits from the first sum until the second, which cannot start before that ends. */
-static struct text keep_alive(int terms)
+static struct formula_text keep_alive(int terms)
 {
-    struct text text = {""};
+    struct formula_text text = {""};
     for (int i = 1; i <= terms; i++)
         append(&text, "a%d=x+%d;", i, i);
     append(&text, "0");
@@ -177,7 +178,7 @@ static void at_most_128_values_are_alive(void **state)
 
 static void two_running_totals_of_many_terms_fit(void **state)
 {
-    struct text text = {""};
+    struct formula_text text = {""};
     append(&text, "s=0;q=0;");
     for (int i = 1; i <= 150; i++)
         append(&text, "a=x+%d;s=s+a;q=q+a*a;", i);
@@ -190,7 +191,7 @@ static void the_densest_formulas_fit_the_tape(void **state)
 {
     const char *const links[] = {"+x", "<x", "-!-!-!-!x", "/2", "^3*x"};
     for (size_t i = 0; i < COUNT_OF(links); i++) {
-        struct text text = {"y", 1};
+        struct formula_text text = {"y", 1};
         const size_t repeats = (FORMULA_MAX_BYTES - 1) / strlen(links[i]);
         for (size_t k = 0; k < repeats; k++)
             append(&text, "%s", links[i]);
@@ -213,7 +214,7 @@ static void channels_compute_their_common_parts_once(void **state)
 
 static void zernike_terms_share_one_sine_and_one_cosine(void **state)
 {
-    struct text text = {"0", 1};
+    struct formula_text text = {"0", 1};
     for (int n = 0; n <= 14; n++) {
         for (int m = -n; m <= n; m += 2)
             append(&text, "+0.1*zernike(%d,%d,u,theta)", n, m);
@@ -253,7 +254,7 @@ static void a_name_is_known_only_with_the_sources_that_give_it_a_value(void **st
 static void each_column_of_the_points_is_reported_once_and_16_may_be_read(void **state)
 {
     struct compiled *const out = *state;
-    struct text text = {""};
+    struct formula_text text = {""};
     append(&text, "point.flux*point.Größe×point.FLUX");
     for (int i = 3; i <= FORMULA_MAX_POINT_NAMES; i++)
         append(&text, "+point.%d", i);
