@@ -44,6 +44,20 @@ class Client:
 
     def get(self, target: str) -> memoryview:
         self.socket.sendall(f"GET {target} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        return self.reply(target)
+
+    def post(self, target: str, body: bytes, media_type: str) -> memoryview:
+        fields = f"Host: localhost\r\nContent-Type: {media_type}\r\nContent-Length: {len(body)}"
+        self.socket.sendall(f"POST {target} HTTP/1.1\r\n{fields}\r\n\r\n".encode())
+        self.socket.sendall(body)
+        return self.reply(target)
+
+    def server_timing(self) -> dict[str, float]:
+        """The last reply's milliseconds, by phase."""
+        head = self.buffer[: self.buffer.find(b"\r\n\r\n")].decode()
+        return {name: float(ms) for name, ms in re.findall(r"(\w+);dur=([\d.]+)", head)}
+
+    def reply(self, target: str) -> memoryview:
         have = 0
         while (head := self.buffer.find(b"\r\n\r\n", 0, have) + 4) < 4:
             have += self.receive(have, len(self.buffer), 0)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the packages that are missing, builds, and runs the speed and the load benchmark.
+# Installs the packages that are missing, builds, and runs the speed and the load benchmarks.
 #
 #   tests/bench/run.sh [cpu|cuda]
 #
@@ -15,4 +15,5 @@ cmake -S . -B build/bench -G Ninja -DRADIALD_TESTS=ON >&2
 ninja -C build/bench radiald time_render >&2
 
 "$python" tests/bench/speed.py --backend "$backend" --json "build/speed-$backend.json"
+"$python" tests/bench/source_speed.py --backend "$backend"
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
