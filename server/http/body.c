@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "http/headers.h"
 #include "http/multipart.h"
 
-enum { SMALL_BODY_BYTES = 16 << 10, MAX_DISCARDED_BYTES = 64 << 20 };
+enum { SMALL_BODY_BYTES = 16 << 10, HUGE_PAGE_BYTES = 2 << 20, MAX_DISCARDED_BYTES = 64 << 20 };
 
 static const char *const media_types[] = {
     [BODY_FORM] = "application/x-www-form-urlencoded",
@@ -30,10 +32,12 @@ bool body_is_present(struct MHD_Connection *http)
 
 static bool check_size(const struct body *body, unsigned long long bytes, struct error *error)
 {
-    if (bytes > BODY_MAX_BYTES)
-        return fail(error, ERROR_TOO_LARGE,
-                    "The body is over the limit of 4 MiB (%d bytes). Send fewer rows or digits.",
-                    BODY_MAX_BYTES);
+    if (bytes > body->max_bytes)
+        return fail(
+            error, ERROR_TOO_LARGE,
+            "The body is over the limit of %.4g MiB (%zu bytes; --max-body). Send a smaller file. "
+            "JSON and URL encoding make a file larger, and multipart does not.",
+            (double)body->max_bytes / (1 << 20), body->max_bytes);
     if (bytes > budget_ceiling(body->memory.budget))
         return fail(error, ERROR_TOO_LARGE,
                     "The body does not fit the server's --memory of %zu bytes. Send a shorter one.",
@@ -67,21 +71,41 @@ bool body_begin(struct body *body, struct MHD_Connection *http, struct error *er
         return fail(error, ERROR_BAD_MEDIA_TYPE,
                     "The body has a Content-Encoding. Send it uncompressed.");
     body->content_type = content_type != NULL ? content_type : "";
+    body->announced_bytes = transfer == NULL ? content_length(http) : 0;
     return check_size(body, content_length(http), error) && find_kind(body, error);
 }
 
-/* Grows with what has come, so that a client cannot take memory by announcing a length. */
+/* Fresh pages are most of the time that a big body takes, and huge ones come much faster. */
+static void prefer_huge_pages(char *data, size_t bytes)
+{
+    const size_t offset = (uintptr_t)data % (size_t)getpagesize();
+    madvise(data - offset, offset + bytes, MADV_HUGEPAGE);
+}
+
+/* The budget is charged for what has come, so that a client cannot take memory by announcing a
+ * length. Past a huge page, the rest is allocated at once, but stays untouched. */
 static bool grow(struct body *body, size_t bytes, struct error *error)
 {
-    if (bytes <= body->capacity)
+    if (bytes <= body->memory.bytes)
         return true;
-    const size_t capacity = MIN(bytes + bytes / 2, BODY_MAX_BYTES);
-    if (!check_size(body, bytes, error) ||
-        !reservation_resize(&body->memory, capacity, bytes <= SMALL_BODY_BYTES, error))
+    if (!check_size(body, bytes, error))
         return false;
+    const size_t most = body->announced_bytes != 0
+                            ? body->announced_bytes
+                            : MIN(body->max_bytes, budget_ceiling(body->memory.budget));
+    const size_t charged = MAX(bytes, MIN(bytes + bytes / 2, most));
+    if (!reservation_resize(&body->memory, charged, bytes <= SMALL_BODY_BYTES, error))
+        return false;
+    if (charged <= body->capacity)
+        return true;
+
+    const bool is_huge = body->announced_bytes > HUGE_PAGE_BYTES && bytes > HUGE_PAGE_BYTES;
+    const size_t capacity = is_huge ? MAX(charged, most) : charged;
     char *const data = realloc(body->data, capacity);
     if (data == NULL)
         return fail_out_of_memory(error);
+    if (is_huge)
+        prefer_huge_pages(data, capacity);
     body->data = data;
     body->capacity = capacity;
     return true;
@@ -96,7 +120,7 @@ bool body_add(struct body *body, const char *data, size_t bytes, struct error *e
     } else {
         body_free(body);
     }
-    return body->bytes_seen <= MAX_DISCARDED_BYTES;
+    return body->bytes_seen <= body->max_bytes + MAX_DISCARDED_BYTES;
 }
 
 double body_parse_cost(const struct body *body)
@@ -137,5 +161,6 @@ void body_free(struct body *body)
 {
     free(body->data);
     reservation_set(&body->memory, 0);
-    *body = (struct body){.bytes_seen = body->bytes_seen, .memory = body->memory};
+    *body = (struct body){
+        .max_bytes = body->max_bytes, .bytes_seen = body->bytes_seen, .memory = body->memory};
 }

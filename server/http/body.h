@@ -7,12 +7,12 @@
 #include "base/budget.h"
 #include "request/request.h"
 
-enum { BODY_MAX_BYTES = 4 << 20 };
-
-/* Starts as all zeros but for `memory.budget`, and must not move. */
+/* Starts as all zeros but for `max_bytes` and `memory.budget`, and must not move. */
 struct body {
     enum { BODY_FORM, BODY_JSON, BODY_MULTIPART } kind;
     const char *content_type; /* points into the request's headers */
+    size_t max_bytes;
+    size_t announced_bytes; /* 0 for a chunked body */
     char *data;
     size_t bytes, capacity;
     size_t bytes_seen; /* with those that were thrown away */

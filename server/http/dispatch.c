@@ -36,6 +36,7 @@ void dispatch_begin(struct exchange *exchange, const char *target)
     struct service *const service = exchange->service;
     exchange->began = clock_now();
     exchange->path = "";
+    exchange->body.max_bytes = service->settings->max_body_bytes;
     exchange->body.memory.budget = &service->scheduler.budget;
     exchange->target_bytes = strlen(target);
     split_target(exchange, target);

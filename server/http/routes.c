@@ -77,8 +77,10 @@ static void answer_reference(struct exchange *exchange)
     for (const struct route *route = routes; route->path != NULL; route++)
         json_array_append_new(paths, json_string(route->path));
     json_t *const reference = playground_reference();
-    json_object_update_new(reference, json_pack("{s:i, s:o, s:o}", "max_body_bytes", BODY_MAX_BYTES,
-                                                "routes", paths, "problems", problems_as_json()));
+    json_object_update_new(reference,
+                           json_pack("{s:I, s:o, s:o}", "max_body_bytes",
+                                     (json_int_t)exchange->service->settings->max_body_bytes,
+                                     "routes", paths, "problems", problems_as_json()));
     reply_json(exchange, reference);
 }
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from harness import multipart_body
+from harness import multipart_body, wait_for
 from service_jobs import SMALL, check_small, long_table, pixels_of
 
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 CHUNKED = {**FORM, "Transfer-Encoding": "chunked"}
-LIMIT = 4 << 20
+LIMIT = 32 << 20
 
 
 def padded_form(size):
@@ -66,16 +66,45 @@ def test_a_body_that_would_be_ignored_or_never_end_is_refused(cpu_daemon):
     assert post(cpu_daemon, b"x", {**FORM, "Transfer-Encoding": "gzip"}).status in {400, 501}
 
 
-def test_a_body_may_have_4_mib_and_no_more(cpu_daemon):
+def test_a_body_may_have_32_mib_and_no_more(cpu_daemon):
     check_small(post(cpu_daemon, padded_form(LIMIT), FORM).ok())
     problem = post(cpu_daemon, padded_form(LIMIT + 1), FORM).problem(413, "too_large")
-    assert "4 MiB" in problem["detail"]
+    assert "32 MiB" in problem["detail"]
 
 
-def test_a_chunked_body_may_have_4_mib_and_no_more(cpu_daemon):
+def test_a_chunked_body_may_have_32_mib_and_no_more(cpu_daemon):
     check_small(post(cpu_daemon, in_chunks(SMALL.encode(), 1), CHUNKED).ok())
     check_small(post(cpu_daemon, in_chunks(padded_form(LIMIT), 50000), CHUNKED).ok())
     post(cpu_daemon, in_chunks(padded_form(LIMIT + 1), 50000), CHUNKED).problem(413, "too_large")
+
+
+@pytest.mark.parametrize("headers", [FORM, CHUNKED], ids=["whole", "chunked"])
+def test_max_body_sets_the_limit(start_daemon, headers):
+    daemon = start_daemon("--max-body", "1K")
+    fits, over = (
+        in_chunks(padded_form(n), 100) if headers is CHUNKED else padded_form(n)
+        for n in [1024, 1025]
+    )
+    check_small(post(daemon, fits, headers).ok())
+    assert (
+        "1024 bytes; --max-body" in post(daemon, over, headers).problem(413, "too_large")["detail"]
+    )
+    assert daemon.get("/playground/reference.json").json()["max_body_bytes"] == 1024
+
+
+def test_a_table_may_have_4_mib_and_no_more(cpu_daemon):
+    rows = b"0,1\n9,1\n#"
+    cpu_daemon.render("width=4", multipart={"table": rows.ljust(4 << 20, b"a")}).ok()
+    refusal = cpu_daemon.render("width=4", multipart={"table": rows.ljust((4 << 20) + 1, b"a")})
+    assert "4 MiB" in refusal.problem(413, "too_large")["detail"]
+
+
+def test_a_length_that_is_only_announced_takes_no_memory(start_daemon):
+    daemon = start_daemon()
+    headers = {**FORM, "Content-Length": LIMIT}
+    with daemon.connect().send("POST", "/v1/render", bytes(3 << 20), headers):
+        wait_for(lambda: daemon.metrics()["radiald_memory_used_bytes"] >= 3 << 20)
+        assert daemon.metrics()["radiald_memory_used_bytes"] < 5 << 20
 
 
 def test_too_great_a_length_is_refused_before_the_body_is_sent(cpu_daemon):
@@ -84,8 +113,8 @@ def test_too_great_a_length_is_refused_before_the_body_is_sent(cpu_daemon):
 
 def test_a_client_that_sends_all_before_it_reads_still_gets_its_refusal(cpu_daemon):
     with cpu_daemon.connect() as connection:
-        connection.send("POST", "/v1/render", None, {**FORM, "Content-Length": 2 * LIMIT})
-        connection.socket.sendall(padded_form(2 * LIMIT))
+        connection.send("POST", "/v1/render", None, {**FORM, "Content-Length": LIMIT + 1})
+        connection.socket.sendall(padded_form(LIMIT + 1))
         connection.receive().problem(413, "too_large")
 
 
