@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "http/headers.h"
@@ -75,13 +73,6 @@ bool body_begin(struct body *body, struct MHD_Connection *http, struct error *er
     return check_size(body, content_length(http), error) && find_kind(body, error);
 }
 
-/* Fresh pages are most of the time that a big body takes, and huge ones come much faster. */
-static void prefer_huge_pages(char *data, size_t bytes)
-{
-    const size_t offset = (uintptr_t)data % (size_t)getpagesize();
-    madvise(data - offset, offset + bytes, MADV_HUGEPAGE);
-}
-
 /* The budget is charged for what has come, so that a client cannot take memory by announcing a
  * length. Past a huge page, the rest is allocated at once, but stays untouched. */
 static bool grow(struct body *body, size_t bytes, struct error *error)
@@ -99,13 +90,13 @@ static bool grow(struct body *body, size_t bytes, struct error *error)
     if (charged <= body->capacity)
         return true;
 
-    const bool is_huge = body->announced_bytes > HUGE_PAGE_BYTES && bytes > HUGE_PAGE_BYTES;
+    const bool is_huge = body->announced_bytes != 0 && bytes > HUGE_PAGE_BYTES;
     const size_t capacity = is_huge ? MAX(charged, most) : charged;
     char *const data = realloc(body->data, capacity);
     if (data == NULL)
         return fail_out_of_memory(error);
     if (is_huge)
-        prefer_huge_pages(data, capacity);
+        advise_huge_pages(data, capacity);
     body->data = data;
     body->capacity = capacity;
     return true;

@@ -146,6 +146,7 @@ bool multipart_read(struct text content_type, struct text body, struct arguments
     struct part part = {{""}, {""}};
     bool good = parser_open(&parser, content_type, body, error);
     while (good && !parser.closed)
-        good = next_part(&parser, &part, error) && add_field(&part, arguments, error);
+        good = cancel_check(arguments->cancel, error) && next_part(&parser, &part, error) &&
+               add_field(&part, arguments, error);
     return good;
 }
