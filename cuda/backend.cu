@@ -45,6 +45,11 @@ void close_context(context *context)
     delete context;
 }
 
+/* Its scratch is on the device, where freeing would stall the other streams. */
+void trim_nothing(context * /*context*/)
+{
+}
+
 bool init_context(context *context, error *error)
 {
     const auto ok = [&](cudaError_t status) {
@@ -92,6 +97,7 @@ const backend_calls calls = {
     no_host_scratch,
     open_context,
     close_context,
+    trim_nothing,
     load_job,
     cancellable<cuda_measure, stats *>,
     cancellable<cuda_draw, const image_view *>,

@@ -38,6 +38,8 @@ struct backend_calls {
 
     struct context *(*open_context)(struct backend *backend, struct error *error);
     void (*close_context)(struct context *context);
+    /* Between jobs: gives back the host memory of its scratch, until a job needs it again. */
+    void (*trim_context)(struct context *context);
 
     /* Comes before the passes of each job, with the scene of its first frame. */
     bool (*load)(struct context *context, const struct scene *scene, struct error *error);

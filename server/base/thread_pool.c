@@ -45,6 +45,11 @@ void pages_free(void *pages, size_t bytes)
         munmap(pages, bytes);
 }
 
+void pages_discard(void *pages, size_t bytes)
+{
+    madvise(pages, bytes, MADV_DONTNEED);
+}
+
 static void run_tasks(struct batch *batch, void *scratch)
 {
     for (uint32_t index; !batch->failed && (index = batch->next++) < batch->count;)

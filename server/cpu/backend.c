@@ -48,6 +48,13 @@ static void close_context(struct context *context)
     pages_free(context, sizeof *context);
 }
 
+static void trim_context(struct context *context)
+{
+    const struct bessel *const bessel = context->bessel;
+    pages_discard(context, sizeof *context);
+    context->bessel = bessel;
+}
+
 /* The passes read the job where it is. */
 static bool load_nothing(struct context *context, const struct scene *scene, struct error *error)
 {
@@ -61,6 +68,7 @@ static const struct backend_calls calls = {
     .scratch_bound = cpu_scratch_bound,
     .open_context = open_context,
     .close_context = close_context,
+    .trim_context = trim_context,
     .load = load_nothing,
     .measure = cpu_measure,
     .draw = cpu_draw,

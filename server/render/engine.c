@@ -1,7 +1,6 @@
 #include "render/engine.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static struct backend *open_backend(const struct engine_options *options, struct error *fallback,
                                     struct error *error)
@@ -81,16 +80,7 @@ struct renderer *renderer_open(struct engine *engine, struct error *error)
 
 void renderer_trim(struct renderer *renderer)
 {
-    /* A GPU's scratch is outside the host's memory, and freeing it would stall other streams. */
-    struct backend *const backend = renderer->engine->backend;
-    if (strcmp(backend->name, "cpu") != 0)
-        return;
-    struct error error;
-    struct context *const fresh = backend->calls->open_context(backend, &error);
-    if (fresh == NULL)
-        return;
-    backend->calls->close_context(renderer->context);
-    renderer->context = fresh;
+    renderer->engine->backend->calls->trim_context(renderer->context);
 }
 
 void renderer_close(struct renderer *renderer)
