@@ -24,13 +24,23 @@ pytestmark = pytest.mark.service
 
 # Counts as small, and takes as long as the fault is armed.
 MISJUDGED = "width=34&f=r<10"
-BIG_TABLE = long_table(30000)
+# An upload counts as big by its bytes, and long rows are the quickest to read.
+BIG_TABLE = long_table(5000).replace(b",", b"," + 400 * b" ")
 SMALL_TABLE = long_table(50)
 
 
 def upload(daemon, query, table, path="/v1/render"):
     body, media_type = multipart_body({"table": table})
     return daemon.connect().send("POST", f"{path}?{query}", body, {"Content-Type": media_type})
+
+
+def held_upload(daemon, faults):
+    """Returns its connection once a worker has begun to read it."""
+    faults.arm("hold-upload")
+    faults.arm("reading")
+    connection = upload(daemon, "width=4", BIG_TABLE)
+    wait_for(lambda: faults.has_struck("reading"), "the reading to begin")
+    return connection
 
 
 @pytest.mark.parametrize("encoder", ["fast", "small"])
@@ -127,6 +137,12 @@ def test_the_deadline_covers_reading(start_seam, faults, path):
     daemon.wait_for_gauges(jobs_running=0, memory_used_bytes=0)
 
 
+def test_reading_stops_when_the_client_leaves(start_seam, faults):
+    daemon = start_seam("--timeout", "3600")
+    held_upload(daemon, faults).close()
+    daemon.wait_for_gauges(jobs_running=0, memory_used_bytes=0)
+
+
 def test_an_upload_is_not_read_for_a_client_that_has_the_image(start_seam, faults):
     daemon = start_seam()
     tag = daemon.render("width=4", multipart={"table": BIG_TABLE}).headers["ETag"]
@@ -138,12 +154,8 @@ def test_an_upload_is_not_read_for_a_client_that_has_the_image(start_seam, fault
 def test_the_time_of_reading_is_shown_apart_from_that_of_drawing(start_seam, faults):
     daemon = start_seam()
     assert "read" not in daemon.render(SMALL).headers["Server-Timing"]
-    faults.arm("hold-upload")
-    connection = upload(daemon, "width=4", BIG_TABLE)
-    # Parsing the body is a run of its own, so the gauge must be seen twice.
-    for _ in range(2):
-        daemon.wait_for_gauges(jobs_running=1)
-        time.sleep(0.1)
+    connection = held_upload(daemon, faults)
+    time.sleep(0.1)
     faults.clear("hold-upload")
     headers = connection.receive().headers
     times = {

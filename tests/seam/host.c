@@ -5,6 +5,7 @@
  *   hold-start   the engine does not open yet
  *   hold-WIDTH   jobs of that width do not finish yet
  *   hold-upload  uploads that are not small are not read yet
+ *   reading      does no harm, and strikes when such an upload reaches its reader
  *   no-preempt   the queue neither preempts a task nor starts a spare worker */
 #include <errno.h>
 #include <stdio.h>
@@ -91,8 +92,10 @@ DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job,
 DIVERTED(bool, request_prepare, struct request *request, const struct resources *resources,
          struct error *error)
 {
-    while (request_prepare_cost(request) > SMALL_TASK_COST && fault_is_armed("hold-upload") &&
-           !is_cancelled(resources->cancel))
+    const bool is_big = request_prepare_cost(request) > SMALL_TASK_COST;
+    if (is_big)
+        fault_strikes("reading");
+    while (is_big && fault_is_armed("hold-upload") && !is_cancelled(resources->cancel))
         clock_sleep(2 * MILLISECOND);
     return __real_request_prepare(request, resources, error);
 }
