@@ -1,5 +1,5 @@
--- wrk's side of load.py. The arguments are "gauss WIDTH" or "mixed".
-local kind, width
+-- wrk's side of load.py. The arguments are "gauss WIDTH", "icon SVG" or "mixed".
+local kind, value
 local sent = 0
 local threads = 0
 
@@ -9,7 +9,7 @@ function setup(thread)
 end
 
 function init(arguments)
-    kind, width = arguments[1], arguments[2]
+    kind, value = arguments[1], arguments[2]
 end
 
 -- No two requests have the same formula.
@@ -25,10 +25,14 @@ local function get(target)
     return wrk.format("GET", target)
 end
 
+local function multipart(name, text, query)
+    local head = string.format('--cut\r\nContent-Disposition: form-data; name="%s"\r\n\r\n', name)
+    local headers = { ["Content-Type"] = "multipart/form-data; boundary=cut" }
+    return wrk.format("POST", "/v1/render?" .. query, headers, head .. text .. "\r\n--cut--\r\n")
+end
+
 local function upload(text)
-    local part = 'Content-Disposition: form-data; name="%s"\r\n\r\n%s\r\n'
-    local body = "--cut\r\n" .. part:format("width", 32) .. "--cut\r\n" .. part:format("table", text)
-    return post("multipart/form-data; boundary=cut", body .. "--cut--\r\n")
+    return multipart("table", text, "width=32")
 end
 
 -- The first half are good, and the second half bad.
@@ -53,7 +57,12 @@ function request()
     if kind == "mixed" then
         return mixed[sent % #mixed + 1]()
     end
-    return get("/v1/render?" .. gauss(width))
+    if kind == "icon" then
+        -- The %s in the file becomes the last digits of a coordinate, so no two are the same.
+        local svg = value:format(string.format("%02d%08d", thread_number, sent))
+        return multipart("shape", svg, "width=64&margin=8&f=0.75-d/8")
+    end
+    return get("/v1/render?" .. gauss(value))
 end
 
 function done(summary, latency)

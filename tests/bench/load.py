@@ -31,6 +31,21 @@ from harness import Daemon  # noqa: E402
 GAUSS = THE_FOUR[0]
 SOAK_REQUESTS = 200_000
 
+# One of each style of icon set: a filled map pin with a hole, and a camera of round strokes.
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" {}</svg>'
+ICONS = {
+    "filled": SVG.format(
+        '><path d="M12 1.5a8 8 0 0 0-8 8c0 4.6 4.9 10.1 7.2 12.6a1.1 1.1 0 0 0 1.6 0'
+        "c2.3-2.5 7.2-8 7.2-12.6a8 8 0 0 0-8-8zm0 4.80%sa3.2 3.2 0 1 1 0 6.4 3.2 3.2 0 0 1 0-6.4z"
+        '"/>'
+    ),
+    "stroked": SVG.format(
+        'fill="none" stroke="#000" stroke-width="2" stroke-linecap="round" stroke-linejoin="round">'
+        '<rect x="2" y="7" width="20" height="14" rx="2.5"/><path d="M7.5 7l2-3.5h5l2 3.5"/>'
+        '<circle cx="12" cy="14" r="3.50%s"/><path d="M18 10.5h.5"/>'
+    ),
+}
+
 
 @dataclass
 class Row:
@@ -119,6 +134,17 @@ def medium(bench: Bench) -> Row:
     return Row("1024x1024 gauss", f"{rate:,.0f} requests/s", "5,000 with a GPU", met)
 
 
+def icons(bench: Bench) -> Row:
+    with bench.daemon() as daemon:
+        rates = {
+            style: bench.load(daemon, 16, bench.seconds, "icon", svg).rate()
+            for style, svg in ICONS.items()
+        }
+    measured = "; ".join(f"{style}, {rate:,.0f} requests/s" for style, rate in rates.items())
+    trial = "64x64 distance field of an SVG icon, a new one each request"
+    return Row(trial, measured, "1,000", min(rates.values()) >= 1000)
+
+
 def overload(bench: Bench) -> Row:
     with bench.daemon("--memory", "256M", "--timeout", "5") as daemon:
         workers = int(re.findall(r"(\d+) workers", daemon.log_text())[0])
@@ -191,7 +217,7 @@ def soak(bench: Bench) -> Row:
 
 
 TRIALS: dict[str, Callable[[Bench], Row]] = {
-    trial.__name__: trial for trial in [small, medium, overload, fairness, cancel, soak]
+    trial.__name__: trial for trial in [small, medium, icons, overload, fairness, cancel, soak]
 }
 
 

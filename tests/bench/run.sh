@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the packages that are missing, builds, and runs the speed and the load benchmarks.
+# Installs the packages that are missing, builds, and runs the speed, load and stress benchmarks.
 #
 #   tests/bench/run.sh [cpu|cuda]
 #
@@ -17,3 +18,4 @@ ninja -C build/bench radiald time_render >&2
 "$python" tests/bench/speed.py --backend "$backend" --json "build/speed-$backend.json"
 "$python" tests/bench/source_speed.py --backend "$backend"
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
+"$python" tests/bench/stress.py --program build/bench/radiald

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
 
@@ -138,6 +139,30 @@ def big_body(program: Path) -> str:
         return f"{min(timed(post) for _ in range(15)) * 1000:.0f} ms"
 
 
+def big_bodies(program: Path) -> str:
+    """The slowest `/healthz` during eight bodies of 32 MiB: of one part; of 500,000; of JSON"""
+    part = b'--b\r\nContent-Disposition: form-data; name="_"\r\n\r\n%s\r\n'
+    multipart = {"Content-Type": "multipart/form-data; boundary=b"}
+    bodies = [
+        (part % bytes(2**25 - 100) + b"--b--", multipart),
+        (500_000 * (part % bytes(16)) + b"--b--", multipart),
+        (b'{"_": "%s"}' % (b"a" * (2**25 - 100)), JSON),
+    ]
+    waits = []
+    with start(program) as daemon, ThreadPoolExecutor(8) as clients:
+        for body, headers in bodies:
+            request = ("POST", f"/v1/render?{THUMBNAIL}", body, headers)
+            replies = [clients.submit(daemon.request, *request) for _ in range(8)]
+            wait_s = 0.0
+            while not all(reply.done() for reply in replies):
+                wait_s = max(wait_s, timed(lambda: daemon.get("/healthz").ok()))
+                time.sleep(0.005)
+            for reply in replies:
+                reply.result().ok()
+            waits.append(wait_s)
+    return "; ".join(f"{wait_s:.3f} s" for wait_s in waits)
+
+
 def second_signal(program: Path) -> str:
     """From a second signal to the exit, with `encoder=small` running and the log blocked"""
     command = [str(program), "--listen", "127.0.0.1:0", "--backend", "cpu"]
@@ -165,6 +190,7 @@ TRIALS = {
         swelling,
         many_workers,
         big_body,
+        big_bodies,
         second_signal,
     ]
 }
