@@ -4,15 +4,7 @@
 #include <strings.h>
 
 /* What the request must have for a name to have a value. */
-enum needs {
-    NEEDS_NOTHING,
-    NEEDS_FRAMES,
-    NEEDS_CENTRE,
-    NEEDS_PIXEL,
-    NEEDS_SOURCE,
-    NEEDS_POINTS,
-    NEEDS_NEAREST
-};
+enum needs { NEEDS_NOTHING, NEEDS_CENTRE, NEEDS_PIXEL, NEEDS_SOURCE, NEEDS_POINTS, NEEDS_NEAREST };
 
 /* clang-format off */
 /*       name    needs    its node                                  help */
@@ -29,7 +21,7 @@ enum needs {
     NAME(second, NEAREST, graph_input(graph, OP_SECOND),            "distance to the second-nearest point") \
     NAME(t,      PIXEL,   graph_input(graph, OP_T),                 "time, frame/frames") \
     NAME(frame,  PIXEL,   graph_input(graph, OP_FRAME),             "the frame's number, from 0") \
-    NAME(frames, FRAMES,  graph_constant(graph, scope->frames),     "how many frames there are") \
+    NAME(frames, NOTHING, graph_constant(graph, scope->frames),     "how many frames there are") \
     NAME(w,      NOTHING, graph_constant(graph, scope->width),      "width in pixels") \
     NAME(h,      NOTHING, graph_constant(graph, scope->height),     "height in pixels") \
     NAME(half,   NOTHING, half_side(graph, scope),                  "min(w,h)/2") \
@@ -124,8 +116,6 @@ static const char *obstacle(const struct context *context, enum needs needs)
     const struct formula_scope *const scope = context->scope;
     if (needs == NEEDS_NOTHING)
         return NULL;
-    if (needs == NEEDS_FRAMES)
-        return scope->frames == 0 ? "is not known yet. Write the number here." : NULL;
     if (needs == NEEDS_CENTRE)
         return isnan(scope->corner)
                    ? "is measured from the centre, so it is not known yet. Use w, h and half."

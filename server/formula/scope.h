@@ -20,7 +20,7 @@ struct formula_scope {
     double corner; /* NaN while the centre is still to be found */
     bool has_table;
     uint32_t table_columns; /* of values, if it has one */
-    uint32_t frames;        /* 0 while that is still to be read */
+    uint32_t frames;
     enum formula_source source;
 };
 

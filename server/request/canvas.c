@@ -1,5 +1,5 @@
-/* The parameters that say where the pixels lie: width, height, margin, window, center, pitch and
- * samples. */
+/* The parameters that say where the pixels lie: width, height, margin, window, center, pitch,
+ * samples and frames. */
 #include <string.h>
 
 #include "radial/maths.h"
@@ -149,10 +149,13 @@ static bool read_pitch(const struct reader *reader, struct job *job)
 
 bool read_canvas(struct reader *reader, struct job *job)
 {
-    if (!read_size(reader, job))
+    if (!read_size(reader, job) ||
+        !read_count(reader, PARAMETER_FRAMES, parameters[PARAMETER_FRAMES].most,
+                    "Use fewer frames.", &job->frames))
         return false;
-    reader->scope = (struct formula_scope){job->x.canvas, job->y.canvas, .corner = NAN,
-                                           .has_table = is_given(reader, PARAMETER_TABLE)};
+    reader->scope =
+        (struct formula_scope){job->x.canvas, job->y.canvas, .corner = NAN, .frames = job->frames,
+                               .has_table = is_given(reader, PARAMETER_TABLE)};
     if (!read_window(reader, job) || !read_centre(reader, job))
         return false;
     reader->scope.corner = job->corner;

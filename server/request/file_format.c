@@ -1,4 +1,4 @@
-/* The parameters that describe the file: format, depth, frames, fps, encoder, quality, unit. */
+/* The parameters that describe the file: format, depth, fps, encoder, quality, unit. */
 #include "image/format.h"
 #include "image/unit.h"
 #include "request/values.h"
@@ -29,11 +29,9 @@ static bool read_depth(const struct reader *reader, struct job *job)
     return true;
 }
 
-static bool read_frames(const struct reader *reader, struct job *job)
+static bool read_animation(const struct reader *reader, struct job *job)
 {
-    if (!read_count(reader, PARAMETER_FRAMES, parameters[PARAMETER_FRAMES].most,
-                    "Use fewer frames.", &job->frames) ||
-        !read_whole(reader, PARAMETER_FPS, &job->fps))
+    if (!read_whole(reader, PARAMETER_FPS, &job->fps))
         return false;
     if (reader->file_per_frame)
         return allow_only_default(reader, PARAMETER_FPS, "with a file for each frame");
@@ -111,6 +109,6 @@ static bool read_unit(const struct reader *reader, struct job *job)
 
 bool read_file_format(const struct reader *reader, struct job *job)
 {
-    return read_format(reader, job) && read_depth(reader, job) && read_frames(reader, job) &&
+    return read_format(reader, job) && read_depth(reader, job) && read_animation(reader, job) &&
            read_encoder(reader, job) && read_quality(reader, job) && read_unit(reader, job);
 }

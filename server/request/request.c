@@ -114,10 +114,7 @@ static bool read_parameters(struct request *request, struct error *error)
     job->tape = &request->arrays->tape;
     job->stops = request->arrays->stops;
     if (!choose_source(&reader, job) || !read_canvas(&reader, job) ||
-        !read_file_format(&reader, job))
-        return false;
-    reader.scope.frames = job->frames;
-    if (!read_source(&reader, job, &request->options))
+        !read_file_format(&reader, job) || !read_source(&reader, job, &request->options))
         return false;
     reader.scope.source = formula_source_of(&job->source);
     reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));

@@ -190,6 +190,7 @@ def test_t_counts_the_frames_from_0_to_just_short_of_1(daemon):
 
 def test_frame_is_a_whole_number(daemon):
     assert_array_equal(values(daemon, "frame+frames", 1, frames=50).ravel(), range(50, 100))
+    assert_array_equal(values(daemon, "r", 1, frames=3, center="frames,0", pitch="frames"), 9)
 
 
 @pytest.mark.parametrize("center", ["middle", "fft", "-3.25,40"])
