@@ -93,7 +93,10 @@ static bool check_table_options(const struct reader *reader)
     if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
         return false;
     if (!reader->scope.has_table)
-        return allow_only_default(reader, PARAMETER_COLUMNS, "without a table") &&
+        return allow_only_default(reader, PARAMETER_COLUMNS,
+                                  is_given(reader, PARAMETER_POINTS)
+                                      ? "on points, whose columns xy chooses"
+                                      : "without a table") &&
                allow_only_default(reader, PARAMETER_INTERP, "without a table");
     return check_has_no_nul(reader, PARAMETER_COLUMNS);
 }

@@ -1,7 +1,9 @@
 /* The parameters that say what r is measured to: points, shape, mask, and their options. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
+#include "base/spelling.h"
 #include "request/values.h"
 
 enum parameter source_parameter(enum source_kind kind)
@@ -52,13 +54,34 @@ static bool check_options_apply(const struct reader *reader, enum source_kind ki
         {PARAMETER_BORDER, mask, "without a mask"},
         {PARAMETER_CHANNEL, mask, "without a mask"},
         {PARAMETER_THRESHOLD, mask, "without a mask"},
-        {PARAMETER_INVERT, mask, "without a mask"},
+        {PARAMETER_INVERT, mask, shape ? "on a shape, which f=-d inverts" : "without a mask"},
     };
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (!options[i].applies &&
             !allow_only_default(reader, options[i].parameter, options[i].why_not))
             return false;
     return true;
+}
+
+static bool is_file_name(struct text text)
+{
+    enum { MAX_NAME_BYTES = 1024 };
+    if (text.length > MAX_NAME_BYTES || memchr(text.bytes, '\n', text.length) != NULL ||
+        memchr(text.bytes, '\r', text.length) != NULL)
+        return false;
+    const char *const dot = memrchr(text.bytes, '.', text.length);
+    return dot != NULL && is_listed(dot + 1, (size_t)(text.bytes + text.length - dot - 1),
+                                    "csv tsv txt dat svg json geojson png npy");
+}
+
+/* A forgotten @, or a URL, would otherwise be refused as a file that makes no sense. */
+static bool check_is_content(const struct reader *reader, enum parameter upload)
+{
+    return !is_file_name(value_of(reader, upload)) ||
+           refuse_value(reader, parameters[upload].code, upload,
+                        "names a file, and nothing is opened or fetched. Send the file itself: "
+                        "%s=@FILE on the command line, or after curl's -F.",
+                        parameters[upload].name);
 }
 
 static bool read_mask_size(const struct reader *reader, struct mask *mask)
@@ -78,6 +101,8 @@ bool choose_source(const struct reader *reader, struct job *job)
 {
     struct source *const source = &job->source;
     return read_kind(reader, source) && check_options_apply(reader, source->kind) &&
+           (source->kind == SOURCE_CENTRE ||
+            check_is_content(reader, source_parameter(source->kind))) &&
            (source->kind != SOURCE_MASK || read_mask_size(reader, &source->mask));
 }
 

@@ -176,7 +176,8 @@ bool read_constants(const struct reader *reader, enum parameter parameter, doubl
         values[i] = numbers.values[MIN(i, numbers.count - 1)];
         if (!isfinite(values[i]))
             return refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
-                                "is infinite or NaN. Write finite numbers.");
+                                "is infinite or NaN. Write %s=%s, with finite numbers.", info->name,
+                                info->forms);
     }
     return true;
 }

@@ -134,6 +134,14 @@ def test_a_null_leaves_the_parameter_to_the_query(cpu_daemon):
     assert reply.ok() == cpu_daemon.render(json=BASE).ok()
 
 
+def test_every_parameter_may_be_null(cpu_daemon):
+    schemas = cpu_daemon.get("/openapi.json").json()["components"]["schemas"]
+    nulls = dict.fromkeys(schemas["JsonRequest"]["properties"])
+    assert {"mask", "table", "center"} <= nulls.keys()
+    reply, plain = cpu_daemon.render(json=nulls | BASE), cpu_daemon.render(json=BASE)
+    assert (reply.ok(), reply.headers["ETag"]) == (plain.ok(), plain.headers["ETag"])
+
+
 def test_a_huge_list_is_refused_unread(cpu_daemon):
     reply = cpu_daemon.render(json={**BASE, "range": [{}] * 20_000})
     assert reply.problem(413, "too_large")["parameter"] == "range"

@@ -92,6 +92,9 @@ def test_two_sources_are_refused(cpu_daemon, first, second):
         ("points", {"reach": 3}, "reach", "combine=sum"),
         ("points", {"reach": -1, "combine": "max"}, "reach", "below 0"),
         ("points", {"reach": "1,5", "combine": "max"}, "reach", "decimals"),
+        ("points", {"reach": "inf", "combine": "max"}, "reach", "all"),
+        ("points", {"columns": "1,2"}, "columns", "xy"),
+        ("shape", {"invert": "true"}, "invert", "f=-d"),
         ("points", {"combine": "mean"}, "combine", "nearest|sum|max|min"),
         ("points", {"periodic": "true"}, "periodic", "none|x|y|both"),
         ("points", {"xy": "1,2\0,3"}, "xy", "X,Y"),
@@ -154,6 +157,19 @@ def test_an_upload_that_cannot_be_read_has_a_code_of_its_own(cpu_daemon, kind, u
     for route in (cpu_daemon.render, cpu_daemon.inspect):
         problem = route(multipart={"width": 6, kind: upload}).problem(400, f"bad_{kind}")
         assert (problem["parameter"], problem.get("line")) == (kind, line)
+
+
+@pytest.mark.parametrize("kind", SOURCES)
+def test_the_name_of_a_file_is_told_from_its_content(cpu_daemon, kind):
+    for name in ("my stars.csv", "@icon.SVG", r"C:\masks\1.png", "https://example.org/a.geojson"):
+        problem = ask(cpu_daemon, {"width": 6, kind: name}).problem(400, f"bad_{kind}")
+        assert problem["parameter"] == kind and f"{kind}=@FILE" in problem["detail"]
+
+
+@pytest.mark.parametrize("line_break", ["\n", "\r"])
+def test_points_may_end_in_the_name_of_a_file(cpu_daemon, line_break):
+    labelled = {"width": 3, "height": 1, "points": f"x,y,picture{line_break}1,0,a.png"}
+    assert_array_equal(field(cpu_daemon, labelled), [[1, 0, 1]])
 
 
 def test_keywords_have_british_and_american_spellings_in_any_case(cpu_daemon):
