@@ -52,10 +52,12 @@ static bool find_kind(struct body *body, struct error *error)
         if (equals_ignoring_case(content_type, bytes, media_types[kind]))
             return true;
     }
-    return fail(error, ERROR_BAD_MEDIA_TYPE,
-                "The body's Content-Type is \"%.*s\". Use %s, %s or %s.", (int)MIN(bytes, 100),
-                content_type, media_types[BODY_FORM], media_types[BODY_MULTIPART],
-                media_types[BODY_JSON]);
+    return fail(
+        error, ERROR_BAD_MEDIA_TYPE,
+        "The body's Content-Type is \"%.*s\". Use %s, %s or %s. A file goes in a field of a form, "
+        "as in curl -F mask=@FILE.",
+        (int)MIN(bytes, 100), content_type, media_types[BODY_FORM], media_types[BODY_MULTIPART],
+        media_types[BODY_JSON]);
 }
 
 bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error)

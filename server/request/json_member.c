@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/spelling.h"
+
 enum {
     /* jansson's memory for each byte, at worst: of a string while its buffer doubles, and of an
      * array of empty objects. */
@@ -203,9 +205,22 @@ static bool decode_base64(struct arena *arena, const struct parameter_info *para
     return true;
 }
 
+static bool is_geojson_type(struct text name, struct text json)
+{
+    return equals_ignoring_case(name.bytes, name.length, "type") &&
+           is_listed(json.bytes, json.length,
+                     "\"FeatureCollection\" \"Feature\" \"Polygon\" \"MultiPolygon\"");
+}
+
 static bool add_named(struct arguments *arguments, struct text name,
                       const struct json_member *member, struct error *error)
 {
+    if (is_geojson_type(name, member->value)) {
+        fail(error, ERROR_BAD_PARAMETER,
+             "There is no parameter \"type\". Send GeoJSON as the value of shape: "
+             "{\"width\": 512, \"shape\": {\"type\": ...}}");
+        return error_set_parameter(error, "type");
+    }
     const enum parameter id = parameter_named(name);
     if (id == PARAMETER_COUNT)
         return arguments_add(arguments, name.bytes, name.length, "", 0, error);

@@ -69,17 +69,19 @@ static size_t decode_value(struct text raw, enum parameter parameter, char *deco
     return length;
 }
 
-/* What is left of `f=r>1&&r<5` or `f=a&&b==2` once `&` has cut it. */
-static bool looks_like_formula_tail(struct text name, struct text value, bool after_two_ampersands)
+/* What is left of `f=r>1&&r<5` or `f=a&&b==2` once `&` has cut it from the text `before`. */
+static bool looks_like_formula_tail(struct text before, struct text name, struct text value)
 {
+    if (before.length < 2)
+        return false;
     for (size_t i = 0; i < name.length; i++) {
         if (name.bytes[i] != '\0' && strchr("<>!()*/^?", name.bytes[i]) != NULL)
             return true;
     }
-    return after_two_ampersands || (value.length > 0 && value.bytes[0] == '=');
+    return before.bytes[before.length - 2] == '&' || (value.length > 0 && value.bytes[0] == '=');
 }
 
-static bool add_pair(struct arguments *arguments, struct text pair, bool after_two_ampersands,
+static bool add_pair(struct arguments *arguments, struct text before, struct text pair,
                      char *decoded, struct error *error)
 {
     const char *const end = pair.bytes + pair.length;
@@ -95,8 +97,7 @@ static bool add_pair(struct arguments *arguments, struct text pair, bool after_t
     if (arguments_add(arguments, name.bytes, name.length, value.bytes, value.length, error))
         return true;
 
-    if (parameter == PARAMETER_COUNT &&
-        looks_like_formula_tail(name, value, after_two_ampersands)) {
+    if (parameter == PARAMETER_COUNT && looks_like_formula_tail(before, name, value)) {
         const struct error plain = *error;
         fail(error, plain.code,
              "%s If this is the rest of a formula, & has cut it: in a URL, write and in place of "
@@ -117,8 +118,8 @@ bool arguments_add_query(struct arguments *arguments, const char *text, size_t b
         const char *const ampersand = memchr(text + at, '&', bytes - at);
         const size_t length = ampersand ? (size_t)(ampersand - text) - at : bytes - at;
         if (length > 0)
-            added = add_pair(arguments, (struct text){text + at, length},
-                             at >= 2 && text[at - 2] == '&', decoded + at, error);
+            added = add_pair(arguments, (struct text){text, at}, (struct text){text + at, length},
+                             decoded + at, error);
         at += length + 1;
     }
     return added;

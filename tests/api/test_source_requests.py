@@ -113,6 +113,13 @@ def test_an_upload_of_the_wrong_json_type_is_refused(cpu_daemon):
     assert "base64" in problem["detail"]
 
 
+def test_a_file_that_is_sent_as_no_parameter_is_told_where_it_goes(cpu_daemon):
+    bodies = [{"form": UPLOADS[upload][1]} for upload in ("svg", "png", "npy")]
+    for body in [*bodies, {"multipart": {"file": SVG}}, {"json": BOX}]:
+        detail = cpu_daemon.render("width=4", **body).problem(400, "bad_parameter")["detail"]
+        assert "shape" in detail and "formula" not in detail
+
+
 @pytest.mark.parametrize(
     "typed, distance",
     [
