@@ -14,10 +14,11 @@ ROOT = HERE.parents[1]
 RECIPES = ROOT / "server/playground/recipes.json"
 
 
-def draw(program: Path, values: dict[str, str], path: Path) -> None:
+def draw(program: Path, values: dict[str, str], mask: bytes = b"") -> bytes:
     words = [f"{name}={value}" for name, value in values.items() if value]
-    command = [str(program), "render", *words, "encoder=small", "--backend", "cpu", "-o", str(path)]
-    subprocess.run(command, check=True)
+    words += ["mask=@-"] if mask else []
+    command = [str(program), "render", *words, "encoder=small", "--backend", "cpu"]
+    return subprocess.run(command, input=mask, stdout=subprocess.PIPE, check=True).stdout
 
 
 def main() -> None:
@@ -27,7 +28,8 @@ def main() -> None:
     options = parser.parse_args()
     for recipe in json.loads(RECIPES.read_text(encoding="utf-8")):
         path = options.folder / f"{recipe['name']}.png"
-        draw(options.program, {**recipe["values"], **recipe["thumbnail"]}, path)
+        mask = draw(options.program, recipe["mask"]) if "mask" in recipe else b""
+        path.write_bytes(draw(options.program, {**recipe["values"], **recipe["thumbnail"]}, mask))
         print(f"{path.stat().st_size:7} {path.name}")
 
 

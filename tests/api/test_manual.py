@@ -13,6 +13,7 @@ from readers import decode
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
+RECIPE_PAGES = ["docs/recipes.md", "docs/recipes-distance.md"]
 RECIPES = json.loads((ROOT / "server/playground/recipes.json").read_text(encoding="utf-8"))
 
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
@@ -80,7 +81,7 @@ def run_example(daemon, program, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page) and page != "docs/recipes.md"]
+    "page", [page for page in PAGES if examples(page) and page not in RECIPE_PAGES]
 )
 def test_every_example_succeeds_and_gives_a_readable_file(run_example, page):
     for code in examples(page):
@@ -88,16 +89,19 @@ def test_every_example_succeeds_and_gives_a_readable_file(run_example, page):
 
 
 def test_each_recipe_works_and_asks_for_just_what_its_preset_does(run_example, daemon):
-    page = read("docs/recipes.md")
     tags = {}
-    for code in examples("docs/recipes.md"):
-        picture = re.findall(r"pictures/(\w+)\.png", page[: page.index(code)])[-1]
-        tags[picture] = re.findall(r"^ETag: (.+)$", run_example(code), re.MULTILINE)
+    for page in RECIPE_PAGES:
+        text = read(page)
+        for code in examples(page):
+            picture = re.findall(r"pictures/(\w+)\.png", text[: text.index(code)])[-1]
+            tags[picture] = re.findall(r"^ETag: (.+)$", run_example(code), re.MULTILINE)
     assert sorted(tags) == sorted(recipe["name"] for recipe in RECIPES)
     for recipe in RECIPES:
         # The tag is a digest of the parameters.
         known = {"If-None-Match": tags[recipe["name"]][-1]}
-        assert daemon.render(json=recipe["values"], headers=known).status == 304, recipe["name"]
+        mask = {"mask": daemon.render(json=recipe["mask"]).ok()} if "mask" in recipe else {}
+        reply = daemon.render(multipart={**recipe["values"], **mask}, headers=known)
+        assert reply.status == 304, recipe["name"]
 
 
 def test_no_example_hides_in_a_block_that_is_not_run():
@@ -140,7 +144,7 @@ def test_the_pictures_are_what_the_script_draws_and_stay_small(program, tmp_path
     subprocess.run([*script, "--folder", tmp_path], check=True, timeout=PATIENCE_S)
     kept = sorted(ROOT.glob("docs/pictures/*.png"))
     assert [path.name for path in kept] == sorted(os.listdir(tmp_path))
-    assert sum(path.stat().st_size for path in kept) < 400_000
+    assert sum(path.stat().st_size for path in kept) < 600_000
     for path in kept:
         old, new = (decode(each.read_bytes(), frames=True) for each in (path, tmp_path / path.name))
         # Another processor may round the odd pixel the other way, which in a mask is a whole turn.

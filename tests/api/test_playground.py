@@ -95,7 +95,7 @@ def test_flat_empty_and_extreme_profiles_are_plotted(page, show):
 @pytest.mark.parametrize("old", ["1", "1+"])
 def test_a_late_reply_never_replaces_a_newer_one(page, show, old):
     assert show(f="0") == "drawn"
-    wait_for(lambda: len(page.texts("#recipes img[src]")) == len(RECIPES), "the thumbnails")
+    wait_for(lambda: page.texts("#recipes :last-child img[src]"), "the thumbnails")
     # The old edit's requests cannot be aborted, and its last reply is held back.
     page.run(
         """const real = window.fetch;
@@ -273,13 +273,14 @@ def test_there_is_a_control_for_every_parameter_and_each_suggestion_works(page, 
     for list_id, value in page.run(offers):
         name = list_id.removesuffix("-offers")
         floats = {"format": "npy"} if name == "depth" and int(value) > 16 else {}
-        cpu_daemon.render(json={"width": 4, "f": "u", name: value, **floats}).ok()
+        source = {"points": "1,1"} if name == "view" else {}
+        cpu_daemon.render(json={"width": 4, "f": "u", name: value, **floats, **source}).ok()
 
 
 def test_a_recipe_replaces_every_value(page, show):
     show(f="u", colors="turbo", dither="true")
     assert page.click("[value=aperture]") == "drawn"
-    assert [page.value(name) for name in ("f", "colors", "dither")] == ["r<7.5", "", ""]
+    assert [page.value(name) for name in ("f", "colors", "dither")] == ["disc(7.5)", "", ""]
     page.type("width", "23")
     assert page.texts("#recipes :checked") == []
 
