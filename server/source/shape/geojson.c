@@ -34,15 +34,24 @@ struct geojson {
     struct bounds bounds;
 };
 
+static void refuse_levels(struct reading *reading, const struct type *type)
+{
+    if (*reading->at == '\0')
+        json_refuse(reading, "more coordinates");
+    reading_fail(reading, ERROR_BAD_SHAPE,
+                 "a %s's numbers must be in %d level%s of brackets. Mend those, or the type.",
+                 type->name, type->levels, type->levels > 1 ? "s" : "");
+}
+
 /* Any numbers after the second are heights or measures. */
-static void read_position(struct geojson *geojson)
+static void read_position(struct geojson *geojson, const struct type *type)
 {
     struct reading *const reading = geojson->reading;
     const char *const start = reading->at;
     double numbers[3] = {0};
     uint32_t count = 0;
-    if (!json_accept(reading, "["))
-        json_refuse(reading, "a position, [x, y]");
+    if (!json_accept(reading, "[") || *reading->at == '[')
+        refuse_levels(reading, type);
     for (; json_next_item(reading, count); count++)
         if (count < 2 || !json_accept(reading, "null"))
             json_read_number(reading, &numbers[MIN(count, 2)]);
@@ -55,7 +64,7 @@ static void read_position(struct geojson *geojson)
     const struct point position = {numbers[0], numbers[1]};
     bounds_add(&geojson->bounds, position);
     APPEND(reading, geojson->positions, position);
-    if (geojson->positions.count - geojson->parts.count > MAX_SEGMENTS + 1)
+    if (geojson->positions.count > geojson->parts.count + MAX_SEGMENTS + 1)
         refuse_segment_count(reading);
 }
 
@@ -65,12 +74,9 @@ static void read_coordinates(struct geojson *geojson, const struct type *type, i
     struct reading *const reading = geojson->reading;
     const uint32_t first = geojson->positions.count;
     if (levels == 1)
-        read_position(geojson);
+        read_position(geojson, type);
     else if (!json_accept(reading, "["))
-        reading_fail(
-            reading, ERROR_BAD_SHAPE,
-            "a %s's coordinates must be in %d levels of brackets. Add one, or mend the type.",
-            type->name, type->levels);
+        refuse_levels(reading, type);
     for (uint32_t i = 0; levels > 1 && json_next_item(reading, i); i++)
         read_coordinates(geojson, type, levels - 1, levels == 3 && i > 0);
     if (levels == MIN(type->levels, 2))

@@ -3,6 +3,9 @@
 /* How often a step is halved before a sharp turn in it is taken for a cusp. */
 enum { MAX_HALVINGS = 12 };
 
+/* With no tolerance. They show more than half of the extent of any curve. */
+enum { ROUGH_STEPS = 3 };
+
 /* Its parameter runs from 0 to 1. */
 struct curve {
     bool is_arc;
@@ -96,10 +99,10 @@ static void add_curve(struct path *path, const struct curve *curve, struct point
         refuse_segment_count(path->reading);
     if (!lower_pen(path))
         return;
+    const uint32_t count = isinf(path->tolerance) ? ROUGH_STEPS : (uint32_t)MAX(steps, 1);
     struct curve_point from = curve_at(curve, 0);
     LAST(path->vertices).leaving = from.tangent;
-    for (uint32_t i = 1, count = (uint32_t)MAX(steps, 1); i <= count && !path->reading->failed;
-         i++) {
+    for (uint32_t i = 1; i <= count && !path->reading->failed; i++) {
         struct curve_point next = curve_at(curve, (double)i / count);
         if (i == count)
             next.at = to;

@@ -35,12 +35,12 @@ bool reading_fail(struct reading *reading, enum error_code code, const char *for
 
 bool refuse_segment_count(struct reading *reading)
 {
-    reading->at = NULL;
-    return reading_fail(
-        reading, ERROR_TOO_LARGE,
-        "shape has more than %d segments, counting those of curves, strokes, use and "
-        "crossings. Simplify it, or draw it smaller.",
-        MAX_SEGMENTS);
+    reading->failed = reading->failed ||
+                      !fail(reading->error, ERROR_TOO_LARGE,
+                            "shape has more than %d segments, counting those of curves, strokes, "
+                            "use and crossings. Simplify it, or draw it smaller.",
+                            MAX_SEGMENTS);
+    return false;
 }
 
 bool may_go_on(struct reading *reading)

@@ -98,8 +98,12 @@ static void draw_with_effects(struct svg *svg, const struct level *level)
         return;
     bounds_add(&painter->bounds, painted.min);
     bounds_add(&painter->bounds, painted.max);
-    if (style_has(style, ATTRIBUTE_MASK))
-        refuse_attribute(style, ATTRIBUTE_MASK, "Remove the mask, or cut the paths with it");
+    for (enum attribute mask = ATTRIBUTE_MASK; mask <= ATTRIBUTE_MASK_IMAGE; mask++)
+        if (style_has(style, mask))
+            refuse_attribute(style, mask, "Remove the mask, or cut the paths with it");
+    for (enum attribute move = ATTRIBUTE_TRANSLATE; move <= ATTRIBUTE_SCALE; move++)
+        if (style_has(style, move))
+            refuse_attribute(style, move, "Write it as a transform");
     if (style_has(style, ATTRIBUTE_FILTER))
         refuse_attribute(style, ATTRIBUTE_FILTER, "Remove the filter");
     if (style_has(style, ATTRIBUTE_CLIP_PATH) && !painter->measuring)

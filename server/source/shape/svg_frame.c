@@ -15,37 +15,25 @@ static double own_length(const struct style *root, enum attribute attribute)
 struct frame frame_of(const struct style *root)
 {
     const char *at = root->values[ATTRIBUTE_VIEW_BOX];
-    const bool stretches = style_is(root, ATTRIBUTE_PRESERVE_ASPECT_RATIO, "none");
-    struct point size = {NAN, NAN};
-    if (at == NULL || stretches)
-        size =
-            (struct point){own_length(root, ATTRIBUTE_WIDTH), own_length(root, ATTRIBUTE_HEIGHT)};
-    const bool has_size = size.x > 0 && size.y > 0;
-    if (at == NULL) /* A browser's default size serves for percentages. */
-        return has_size ? (struct frame){{{0, 0}, size}, size, 1}
-                        : (struct frame){EMPTY_BOUNDS, {300, 150}, 1};
-
+    if (at == NULL) {
+        const struct point size = {own_length(root, ATTRIBUTE_WIDTH),
+                                   own_length(root, ATTRIBUTE_HEIGHT)};
+        /* A browser's default size serves for percentages. */
+        return size.x > 0 && size.y > 0 ? (struct frame){{{0, 0}, size}, size}
+                                        : (struct frame){EMPTY_BOUNDS, {300, 150}};
+    }
     double box[4] = {0};
     if (scan_numbers(&at, box, 4) < 4 || *at != '\0' || !(box[2] > 0 && box[3] > 0))
         refuse_attribute_value(root, ATTRIBUTE_VIEW_BOX, "x, y, and a width and height above 0");
-    return (struct frame){{{box[0], box[1]}, {box[0] + box[2], box[1] + box[3]}},
-                          {box[2], box[3]},
-                          has_size ? size.x / box[2] / (size.y / box[3]) : 1};
+    return (struct frame){{{box[0], box[1]}, {box[0] + box[2], box[1] + box[3]}}, {box[2], box[3]}};
 }
 
 struct view frame_view(const struct frame *frame, const struct placement *placement)
 {
-    struct bounds bounds = frame->bounds;
     if (placement->view.kind != VIEW_AUTO)
         return placement->view;
-    if (bounds.min.x > bounds.max.x)
-        return (struct view){VIEW_FIT};
-    bounds.min.x *= frame->stretch;
-    bounds.max.x *= frame->stretch;
-    struct view view = view_fit(placement, bounds, false);
-    view.left /= frame->stretch;
-    view.right /= frame->stretch;
-    return view;
+    return frame->bounds.min.x > frame->bounds.max.x ? (struct view){VIEW_FIT}
+                                                     : view_fit(placement, frame->bounds, false);
 }
 
 /* The one child that draws anything, or NULL. */

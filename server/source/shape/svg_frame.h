@@ -8,7 +8,6 @@
 struct frame {
     struct bounds bounds; /* the viewBox, or else the size; empty with neither */
     struct point size;    /* what percentages are of */
-    double stretch;       /* of x over y, where the file asks that its viewBox be distorted */
 };
 
 struct frame frame_of(const struct style *root);

@@ -40,7 +40,7 @@ enum role { ROLE_NONE, ROLE_GROUP, ROLE_FIGURE, ROLE_TEXT, ROLE_REFUSED, ROLE_AN
     TAG(STOP, "stop", NONE, NULL)
 
 /* Where an attribute may be set, and whether children inherit it. */
-enum scope { SCOPE_XML, SCOPE_CSS, SCOPE_INHERITED };
+enum scope { SCOPE_XML, SCOPE_CSS_ONLY, SCOPE_CSS, SCOPE_INHERITED };
 
 #define SVG_ATTRIBUTES(ATTRIBUTE)                                                                  \
     ATTRIBUTE(D, "d", CSS)                                                                         \
@@ -65,6 +65,7 @@ enum scope { SCOPE_XML, SCOPE_CSS, SCOPE_INHERITED };
     ATTRIBUTE(OPACITY, "opacity", CSS)                                                             \
     ATTRIBUTE(CLIP_PATH, "clip-path", CSS)                                                         \
     ATTRIBUTE(MASK, "mask", CSS)                                                                   \
+    ATTRIBUTE(MASK_IMAGE, "mask-image", CSS_ONLY)                                                  \
     ATTRIBUTE(FILTER, "filter", CSS)                                                               \
     ATTRIBUTE(VECTOR_EFFECT, "vector-effect", CSS)                                                 \
     ATTRIBUTE(STOP_COLOR, "stop-color", CSS)                                                       \
@@ -72,6 +73,9 @@ enum scope { SCOPE_XML, SCOPE_CSS, SCOPE_INHERITED };
     ATTRIBUTE(TRANSFORM, "transform", CSS)                                                         \
     ATTRIBUTE(TRANSFORM_ORIGIN, "transform-origin", CSS)                                           \
     ATTRIBUTE(TRANSFORM_BOX, "transform-box", CSS)                                                 \
+    ATTRIBUTE(TRANSLATE, "translate", CSS_ONLY)                                                    \
+    ATTRIBUTE(ROTATE, "rotate", CSS_ONLY)                                                          \
+    ATTRIBUTE(SCALE, "scale", CSS_ONLY)                                                            \
     ATTRIBUTE(X, "x", CSS)                                                                         \
     ATTRIBUTE(Y, "y", CSS)                                                                         \
     ATTRIBUTE(WIDTH, "width", CSS)                                                                 \
@@ -91,7 +95,6 @@ enum scope { SCOPE_XML, SCOPE_CSS, SCOPE_INHERITED };
     ATTRIBUTE(STYLE, "style", XML)                                                                 \
     ATTRIBUTE(HREF, "href", XML)                                                                   \
     ATTRIBUTE(VIEW_BOX, "viewBox", XML)                                                            \
-    ATTRIBUTE(PRESERVE_ASPECT_RATIO, "preserveAspectRatio", XML)                                   \
     ATTRIBUTE(CLIP_PATH_UNITS, "clipPathUnits", XML)                                               \
     ATTRIBUTE(REQUIRED_EXTENSIONS, "requiredExtensions", XML)                                      \
     ATTRIBUTE(SYSTEM_LANGUAGE, "systemLanguage", XML)

@@ -15,8 +15,7 @@ static bool is_transparent(const struct style *style, const char *colour)
         return false;
     const size_t length = strlen(colour);
     if (colour[0] == '#')
-        return (length == 5 || length == 9) &&
-               strcmp(colour + length - length / 4, "00" + (length == 5)) == 0;
+        return (length == 5 && colour[4] == '0') || (length == 9 && strcmp(colour + 7, "00") == 0);
     int commas = 0;
     for (const char *at = colour; *at != '\0'; at++) {
         double alpha;

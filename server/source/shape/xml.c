@@ -96,7 +96,7 @@ static void add_attribute(struct builder *builder, const char *name, const char 
         APPEND(document->reading, document->ids.entries,
                (struct entry){{(uint32_t)(copy - document->strings.items), (uint32_t)bytes - 1},
                               document->elements.count});
-    else
+    else if (svg_attributes[attribute].scope != SCOPE_CSS_ONLY)
         document_declare(document, attribute, RANK_ATTRIBUTE, copy);
 }
 
