@@ -1,5 +1,4 @@
 #!/usr/bin/env bash
-# Installs the packages that are missing, builds, and runs the speed and the load benchmarks.
 # Installs the packages that are missing, builds, and runs the speed, load and stress benchmarks.
 #
 #   tests/bench/run.sh [cpu|cuda]
