@@ -113,7 +113,8 @@ static bool add_nested(struct text name, struct text content_type, struct text b
     struct part part = {{""}, {""}};
     bool good = parser_open(&parser, content_type, body, error);
     while (good && !parser.closed)
-        good = next_part(&parser, &part, error) && add_content(name, &part, arguments, error);
+        good = cancel_check(arguments->cancel, error) && next_part(&parser, &part, error) &&
+               add_content(name, &part, arguments, error);
     return good;
 }
 

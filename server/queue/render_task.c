@@ -43,8 +43,8 @@ static bool prepare(struct render_task *task, struct error *error)
     const struct arguments *const arguments = task->request->arguments;
     task->arena.related_bytes =
         task->memory.bytes + arguments->body_memory.bytes + arguments->arena.reservation.bytes;
-    return request_prepare(task->request, &resources, error) &&
-           (!task->has_uploads || plan_drawing(task, error));
+    task->is_prepared = request_prepare(task->request, &resources, error);
+    return task->is_prepared && (!task->has_uploads || plan_drawing(task, error));
 }
 
 static bool draw(struct render_task *task, struct renderer *renderer, struct error *error)
@@ -77,11 +77,9 @@ static bool run(void *context, struct renderer *renderer)
     struct error error;
     bool good = true;
     lap(task, &task->queue_ns);
-    /* Uploads are read only once, so a task may be preempted only from then on. */
-    if (!task->entry.preemptible) {
+    if (!task->is_prepared) {
         good = prepare(task, &error);
         lap(task, &task->read_ns);
-        task->entry.preemptible = good;
         if (good && task->has_uploads)
             return false; /* to wait in the lane for drawing */
     }
@@ -89,15 +87,15 @@ static bool run(void *context, struct renderer *renderer)
     reservation_set(&task->memory, retained_bytes(task));
     lap(task, &task->render_ns);
 
-    if (!good && is_cancelled(&task->entry.cancel)) {
-        /* Preempted, or else abandoned, in which case the queue does not run it again. */
-        task->entry.lane = LANE_BIG;
-        return false;
-    }
-    if (!good)
+    /* Preempted, or else abandoned, in which case the queue does not run it again. */
+    const bool stopped = !good && is_cancelled(&task->entry.cancel);
+    if (stopped)
+        task->entry.lane = task->is_prepared ? LANE_BIG : LANE_READING;
+    else if (!good)
         task->error = error;
-    arena_clear(&task->arena);
-    return true;
+    if (!stopped || !task->is_prepared)
+        arena_clear(&task->arena);
+    return !stopped;
 }
 
 static void finish(void *context, bool ran)
@@ -139,7 +137,7 @@ struct render_task *render_task_new(struct scheduler *scheduler, struct request 
     *task = (struct render_task){
         .request = request,
         .scheduler = scheduler,
-        .entry = {.run = run, .finish = finish, .context = task},
+        .entry = {.run = run, .finish = finish, .context = task, .preemptible = true},
         .memory = {.budget = &scheduler->budget},
         .arena = {.reservation.budget = &scheduler->budget},
     };

@@ -28,6 +28,7 @@ struct render_task {
     struct scheduler *scheduler;
     struct reservation memory;
     struct arena arena; /* what the uploads are read into */
+    bool is_prepared;
     size_t peak_bytes;
     int64_t lap_start;
     void (*done)(void *user_data);

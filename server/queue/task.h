@@ -29,7 +29,7 @@ struct task {
     void *context;
     struct cancel_token cancel; /* for `run` to heed */
     /* Lets the queue cancel a run that holds up small tasks. The token is cleared for the next. */
-    atomic_bool preemptible;
+    bool preemptible;
     uint64_t sequence; /* its place in the order of arrival; 0 takes the next */
 
     /* The rest belongs to the queue and the inbox. */

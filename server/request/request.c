@@ -158,13 +158,18 @@ bool request_prepare(struct request *request, const struct resources *resources,
                      struct error *error)
 {
     const struct reader reader = {request->arguments, error};
+    const struct job unprepared = request->job;
     const bool prepared =
         cancel_check(resources->cancel, error) && read_uploads(&reader, resources, request) &&
         check_work(request, error) &&
         (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
+    if (!prepared) {
+        request->job = unprepared;
+        return false;
+    }
     arguments_free(request->arguments);
     request->arguments = NULL;
-    return prepared;
+    return true;
 }
 
 double request_prepare_cost(const struct request *request)

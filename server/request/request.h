@@ -49,8 +49,8 @@ struct request {
 struct request *request_new(struct arguments *arguments, enum purpose purpose,
                             const struct limits *limits, struct error *error);
 
-/* Reads the uploads, finishes the job and frees the arguments. Once, before the job is drawn. The
- * job can be drawn until the arena is cleared. */
+/* Reads the uploads, finishes the job and frees the arguments. The job can then be drawn until the
+ * arena is cleared. After a failure, the request is as it was, and can be prepared again. */
 bool request_prepare(struct request *request, const struct resources *resources,
                      struct error *error);
 

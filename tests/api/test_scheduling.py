@@ -70,6 +70,22 @@ def test_a_preempted_job_keeps_the_upload_that_it_has_read(busy, faults):
     assert np.array_equal(pixels_of(misjudged.receive().ok()), disc(34, 10))
 
 
+def test_small_jobs_pass_short_uploads_that_are_slow_to_read_which_start_again(busy, faults):
+    daemon, _running = busy()
+    query = "width=8&view=0,0,8,8&shape=M2,2H6V6H2z&table=0,1%0A9,1&f=(d<0)*table(r)"
+    faults.arm("hold-shape")
+    # More than there are spare workers.
+    slow = [submit(daemon, query) for _ in range(8)]
+    daemon.wait_for_gauges(jobs_running=3, queue_depth=6)
+    for _ in slow:
+        check_small(daemon.render(SMALL).ok())
+
+    faults.clear_all()
+    for connection in slow:
+        assert np.array_equal(pixels_of(connection.receive().ok()), np.pad(np.full((4, 4), 255), 2))
+    daemon.wait_for_gauges(jobs_running=0, memory_used_bytes=0)
+
+
 def test_abandoned_jobs_that_cannot_be_interrupted_give_way_to_the_next(start_seam, faults):
     daemon = start_seam("--workers", "1", "--timeout", "3600")
     faults.arm("hold-202")

@@ -47,7 +47,10 @@ def noise(side: int) -> Any:
 # The parameter, and what makes its value.
 COSTLY_UPLOADS: dict[str, tuple[str, Callable[[], bytes]]] = {
     "a million points": ("points", lambda: csv(scattered(10**6))),
-    "a million points as JSON": ("points", lambda: json.dumps(scattered(10**6).tolist()).encode()),
+    "a million points as JSON": (
+        "points",
+        lambda: json.dumps(scattered(10**6).tolist()).encode(),
+    ),
     "a million points in one place": ("points", lambda: 10**6 * b"1,1\n"),
     "a mask of noise": ("mask", lambda: png(noise(4096) < 0.5)),
     "a mask as npy, by columns": ("mask", lambda: npy(noise(2800).T)),

@@ -20,15 +20,16 @@ import numpy as np
 import peers
 from load_cancel import HEAVY_QUERIES, JOBS, seconds_until_free
 from load_overload import Picture, crowd
-from measure import memory_mib
+from measure import median_ms, memory_mib
 from speed import CORES, check_pixels
-from workloads import THE_FOUR
+from workloads import THE_FOUR, Workload, radius
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "api"))
 from harness import Daemon  # noqa: E402
 
 GAUSS = THE_FOUR[0]
+CONE = Workload("cone", "f=1-u", lambda xp, x, y, w: xp.maximum(1 - radius(xp, x, y) / (w / 2), 0))
 SOAK_REQUESTS = 200_000
 
 # One of each style of icon set: a filled map pin with a hole, and a camera of round strokes.
@@ -111,8 +112,8 @@ def peer_rate_of_one_core(seconds: int) -> float:
     return count / (time.monotonic() - start)
 
 
-def gauss_rate(bench: Bench, width: int) -> float:
-    with bench.daemon() as daemon:
+def gauss_rate(bench: Bench, width: int, *flags: str) -> float:
+    with bench.daemon(*flags) as daemon:
         check(daemon.render(GAUSS.query(width)).ok(), (GAUSS, width))
         bench.load(daemon, 64, 1, "gauss", str(width))
         return bench.load(daemon, 64, bench.seconds, "gauss", str(width)).rate()
@@ -121,7 +122,9 @@ def gauss_rate(bench: Bench, width: int) -> float:
 def small(bench: Bench) -> Row:
     trial, rate = "256x256 gauss, a new formula each request", gauss_rate(bench, 256)
     if bench.backend == "cuda":
-        return Row(trial, f"{rate:,.0f} requests/s", "15,000", rate >= 15000)
+        unlogged = gauss_rate(bench, 256, "--log", "off")
+        measured = f"{rate:,.0f} requests/s; {unlogged:,.0f} with the log off"
+        return Row(trial, measured, "100,000 with the log off", unlogged >= 100_000)
     with ProcessPoolExecutor(CORES) as pool:
         peer = sum(pool.map(peer_rate_of_one_core, [bench.seconds] * CORES))
     measured = f"{rate:,.0f} requests/s, {rate / peer:.1f}x numpy + OpenCV ({peer:,.0f}/s)"
@@ -143,6 +146,20 @@ def icons(bench: Bench) -> Row:
     measured = "; ".join(f"{style}, {rate:,.0f} requests/s" for style, rate in rates.items())
     trial = "64x64 distance field of an SVG icon, a new one each request"
     return Row(trial, measured, "1,000", min(rates.values()) >= 1000)
+
+
+def command(bench: Bench) -> Row:
+    def draw(backend: str) -> bytes:
+        words = ["render", "width=512", "f=1-u", "--backend", backend]
+        return subprocess.run([bench.program, *words], stdout=subprocess.PIPE, check=True).stdout
+
+    check_pixels(draw("auto"), CONE, CONE.top * CONE.places(np, 512))
+    auto_ms = median_ms(lambda: draw("auto"), 0.5)
+    measured = f"{auto_ms:.1f} ms"
+    if bench.backend == "cuda":
+        measured += f"; {median_ms(lambda: draw('cuda'), 0.5):.0f} ms with `--backend cuda`"
+    trial = "`radiald render width=512 f=1-u`, the whole process"
+    return Row(trial, measured, "20 ms", auto_ms <= 20)
 
 
 def overload(bench: Bench) -> Row:
@@ -217,7 +234,8 @@ def soak(bench: Bench) -> Row:
 
 
 TRIALS: dict[str, Callable[[Bench], Row]] = {
-    trial.__name__: trial for trial in [small, medium, icons, overload, fairness, cancel, soak]
+    trial.__name__: trial
+    for trial in [small, medium, icons, command, overload, fairness, cancel, soak]
 }
 
 

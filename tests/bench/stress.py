@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
 
+from costly_uploads import COSTLY_UPLOADS, scribble, stroked
 from measure import memory_mib, peak_growth_mib
 
 HERE = Path(__file__).resolve().parent
@@ -26,6 +27,9 @@ NOISE = "width=8192&f=fract(sin(x*y)*1e4)"
 JSON = {"Content-Type": "application/json"}
 BIG_TABLE = "".join(f"{row},{row % 997 / 997:.30f}\n" for row in range(100_000)).encode()
 
+# A method, a target, a body and headers.
+Request = tuple[str, str, bytes, dict[str, str]]
+
 
 def start(program: Path, *flags: str) -> Daemon:
     return Daemon(program, "--backend", "cpu", *flags)
@@ -33,6 +37,12 @@ def start(program: Path, *flags: str) -> Daemon:
 
 def submit(daemon: Daemon, query: str) -> Connection:
     return daemon.connect().send("GET", f"/v1/render?{query}")
+
+
+def post_of(name: str, upload: bytes) -> Request:
+    body, media_type = multipart_body({name: upload})
+    formula = "table(r)" if name == "table" else "r/9"
+    return "POST", f"/v1/render?width=64&height=64&f={formula}", body, {"Content-Type": media_type}
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -48,6 +58,17 @@ def misjudged(program: Path) -> str:
         clients = [submit(daemon, query) for query in [ENDLESS, *4 * slow]]
         time.sleep(0.05)
         wait_s = timed(lambda: daemon.render(THUMBNAIL).ok())
+        for client in clients:
+            client.close()
+    return f"{wait_s:.2f} s"
+
+
+def misjudged_uploads(program: Path) -> str:
+    """The slowest of ten thumbnails behind 30 SVG files of 7 kB that are slow to read"""
+    with start(program) as daemon:
+        request = post_of("shape", stroked(scribble(800)))
+        clients = [daemon.connect().send(*request) for _ in range(30)]
+        wait_s = max(timed(lambda: daemon.render(THUMBNAIL).ok()) for _ in range(10))
         for client in clients:
             client.close()
     return f"{wait_s:.2f} s"
@@ -83,8 +104,7 @@ def json_burst(program: Path) -> str:
 
 def big_tables(program: Path) -> str:
     """A 4 MB table's reply under `--timeout 0.02`; a small table's behind eight of them"""
-    body, media_type = multipart_body({"width": 64, "table": BIG_TABLE})
-    request = ("POST", "/v1/render", body, {"Content-Type": media_type})
+    request = post_of("table", BIG_TABLE)
     with start(program, "--timeout", "0.02") as daemon:
         deadline_s = timed(lambda: daemon.request(*request).problem(504, "timeout"))
     with start(program) as daemon:
@@ -95,10 +115,9 @@ def big_tables(program: Path) -> str:
     return f"{deadline_s:.3f} s; {wait_s:.3f} s"
 
 
-def growth_for(program: Path, memory: str, body: bytes, headers: dict[str, str]) -> str:
+def growth_for(program: Path, memory: str, request: Request) -> str:
     statuses = []
     with start(program, "--memory", memory) as daemon:
-        request = ("POST", "/v1/render", body, headers)
         growth = peak_growth_mib(
             daemon.pid, lambda: statuses.append(daemon.request(*request).status)
         )
@@ -108,11 +127,34 @@ def growth_for(program: Path, memory: str, body: bytes, headers: dict[str, str])
 def swelling(program: Path) -> str:
     """Peak memory for 4 MB of JSON under `--memory 32M`; for 4 MB of commas under 16M"""
     rows = json.dumps({"width": 8, "table": 660_000 * [[0, 1]]}, separators=(",", ":")).encode()
-    commas, media_type = multipart_body({"width": 8, "table": 4_000_000 * b","})
-    return (
-        f"{growth_for(program, '32M', rows, JSON)}; "
-        f"{growth_for(program, '16M', commas, {'Content-Type': media_type})}"
-    )
+    as_json = growth_for(program, "32M", ("POST", "/v1/render", rows, JSON))
+    return f"{as_json}; {growth_for(program, '16M', post_of('table', 4_000_000 * b','))}"
+
+
+def overrun_s(program: Path, request: Request) -> float:
+    """The longest that a worker goes on after the 504, for deadlines all through the reading."""
+    with start(program) as daemon:
+        read_ms = re.findall(
+            r"read;dur=([\d.]+)", daemon.request(*request).headers["Server-Timing"]
+        )
+    overruns = []
+    for share in [0.1, 0.4, 0.7]:
+        with start(
+            program, "--timeout", f"{share * float(read_ms[0]) / 1000 + 0.001:.3f}"
+        ) as daemon:
+            if daemon.request(*request).status == 504:
+                overruns.append(timed(lambda: daemon.wait_for_gauges(jobs_running=0)))
+    return max(overruns, default=0)
+
+
+def costly_uploads(program: Path) -> str:
+    """Points, masks and shapes: a worker's longest time past the deadline; peak under 24M"""
+    lines = []
+    for title, (name, make) in COSTLY_UPLOADS.items():
+        request = post_of(name, make())
+        growth = growth_for(program, "24M", request)
+        lines.append(f"{title}: {overrun_s(program, request):.3f} s; {growth}")
+    return "<br>".join(lines)
 
 
 def many_workers(program: Path) -> str:
@@ -184,10 +226,12 @@ TRIALS = {
     trial.__name__: trial
     for trial in [
         misjudged,
+        misjudged_uploads,
         abandoned,
         json_burst,
         big_tables,
         swelling,
+        costly_uploads,
         many_workers,
         big_body,
         big_bodies,

@@ -6,6 +6,7 @@
  *   hold-WIDTH   jobs of that width do not finish yet
  *   hold-upload  uploads that are not small are not read yet
  *   reading      does no harm, and strikes when such an upload reaches its reader
+ *   hold-shape   a shape has been read, but its reader does not return yet
  *   no-preempt   the queue neither preempts a task nor starts a spare worker */
 #include <errno.h>
 #include <stdio.h>
@@ -98,6 +99,15 @@ DIVERTED(bool, request_prepare, struct request *request, const struct resources 
     while (is_big && fault_is_armed("hold-upload") && !is_cancelled(resources->cancel))
         clock_sleep(2 * MILLISECOND);
     return __real_request_prepare(request, resources, error);
+}
+
+DIVERTED(bool, shape_read, struct text text, enum fill fill, const struct placement *placement,
+         const struct resources *resources, struct outline *outline, struct error *error)
+{
+    const bool good = __real_shape_read(text, fill, placement, resources, outline, error);
+    while (fault_is_armed("hold-shape") && !is_cancelled(resources->cancel))
+        clock_sleep(2 * MILLISECOND);
+    return good && cancel_check(resources->cancel, error);
 }
 
 DIVERTED(void, queue_supervise, struct queue *queue)
