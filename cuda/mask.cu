@@ -103,26 +103,29 @@ __launch_bounds__(SIDE *SIDE) void mask_kernel(const __grid_constant__ search_ar
     search.inside_dev[index] = nearest.sign < 0;
 }
 
-bool queue_level(context *context, search_arguments search, uint32_t rows, error *error)
-{
-    const uint32_t most_blocks = MIN(LAUNCH_LINES / (search.grid.x.last_line + 1) / SIDE, 65535U);
-    for (uint32_t top = 0; top < rows; top += most_blocks * SIDE) {
-        const uint32_t part = MIN(rows - top, most_blocks * SIDE);
-        search.first_row = static_cast<int32_t>(top);
-        search.end_row = static_cast<int32_t>(top + part);
-        const dim3 blocks(DIVIDE_UP(search.fine.count, SIDE), DIVIDE_UP(part, SIDE));
-        if (!launch(context, mask_kernel, blocks, dim3(SIDE, SIDE), search, error))
-            return false;
-    }
-    return true;
-}
-
 uint32_t coarsest_stride(uint32_t columns)
 {
     uint32_t stride = 1;
     while (stride * SIDE < columns)
         stride *= SIDE;
     return stride;
+}
+
+bool queue_levels(context *context, search_arguments search, uint32_t columns, uint16_t *lines_dev,
+                  error *error)
+{
+    for (uint32_t stride = coarsest_stride(columns); stride > 0; stride /= SIDE) {
+        search.coarse = search.fine;
+        lines_dev += static_cast<size_t>(search.end_row) * search.coarse.count;
+        search.fine = {stride > 1 ? lines_dev : nullptr,
+                       static_cast<int32_t>(DIVIDE_UP(columns, stride)),
+                       static_cast<int32_t>(stride)};
+        const dim3 blocks(DIVIDE_UP(search.fine.count, SIDE),
+                          DIVIDE_UP(search.end_row - search.first_row, SIDE));
+        if (!launch(context, mask_kernel, blocks, dim3(SIDE, SIDE), search, error))
+            return false;
+    }
+    return true;
 }
 
 } // namespace
@@ -139,15 +142,17 @@ bool queue_mask_transform(context *context, const mask_grid &grid, uint32_t colu
                           uint8_t *scratch_dev, double2 *offsets_dev, int32_t *inside_dev,
                           error *error)
 {
-    search_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev};
-    auto *lines_dev = reinterpret_cast<uint16_t *>(scratch_dev);
-    for (uint32_t stride = coarsest_stride(columns); stride > 0; stride /= SIDE) {
-        search.coarse = search.fine;
-        lines_dev += size_t{rows} * search.coarse.count;
-        search.fine = {stride > 1 ? lines_dev : nullptr,
-                       static_cast<int32_t>(DIVIDE_UP(columns, stride)),
-                       static_cast<int32_t>(stride)};
-        if (!queue_level(context, search, rows, error))
+    const uint32_t most_rows = MIN(LAUNCH_LINES / (grid.x.last_line + 1) / SIDE, 65535U) * SIDE;
+    /* A thread that left a search early would give the next level no valid range of lines. So a
+     * cancelled job ends between launches, and its pass then fails. */
+    for (uint32_t top = 0; top < rows && *cancel_signal_of(context).cancelled == 0;
+         top += most_rows) {
+        search_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev};
+        search.first_row = static_cast<int32_t>(top);
+        search.end_row = static_cast<int32_t>(MIN(top + most_rows, rows));
+        if ((top > 0 && !finish(context, error)) ||
+            !queue_levels(context, search, columns, reinterpret_cast<uint16_t *>(scratch_dev),
+                          error))
             return false;
     }
     return true;
