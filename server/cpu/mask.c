@@ -104,13 +104,36 @@ VECTORISED static void bound_takeovers(struct mask_envelope *envelope, int32_t c
     envelope->latest[count] = columns;
 }
 
-/* Drops each line that, at every sample, is surely farther than one of its neighbours. */
-static void drop_hidden_lines(struct mask_envelope *envelope)
+static inline double distance_squared(const struct mask_grid *grid, const struct mask_lines *lines,
+                                      size_t line, double place)
 {
+    const double dx = mask_offset(&grid->x, lines->place[line], place);
+    return dx * dx + mask_dy_squared(grid, lines->dy[line]);
+}
+
+/* A line can be the nearest only from where it takes over to where the next one does. It never is
+ * if a line to its right is nearer at the first of those samples, or one to its left at the last.
+ * So each is tried against the lines that are `away` from it in the list. */
+VECTORISED static void drop_hidden_lines(struct mask_envelope *envelope, size_t away)
+{
+    const struct mask_grid grid = envelope->grid;
+    struct mask_lines *const lines = &envelope->lines;
+    const size_t count = envelope->count;
+    int32_t *const first = envelope->earliest, *const end = envelope->latest + 1;
+    FOR_EACH (i, count - away) {
+        const double left = mask_sample_place(&grid.x, first[i]);
+        const double right = mask_sample_place(&grid.x, end[i + away] - 1);
+        const bool left_hidden = distance_squared(&grid, lines, i + away, left) * (1 + 1e-9) <
+                                 distance_squared(&grid, lines, i, left);
+        const bool right_hidden = distance_squared(&grid, lines, i, right) * (1 + 1e-9) <
+                                  distance_squared(&grid, lines, i + away, right);
+        first[i] = left_hidden ? INT32_MAX : first[i];
+        end[i + away] = right_hidden ? 0 : end[i + away];
+    }
     size_t kept = 0;
-    for (size_t i = 0; i < envelope->count; i++) {
-        move_line(&envelope->lines, i, kept);
-        kept += envelope->earliest[i] < envelope->latest[i + 1];
+    for (size_t i = 0; i < count; i++) {
+        move_line(lines, i, kept);
+        kept += first[i] < end[i];
     }
     envelope->count = kept;
 }
@@ -191,12 +214,15 @@ void mask_envelope_build(struct mask_envelope *envelope, const struct mask_grid 
     list_lines(envelope, widen(envelope, &cells, left, first, -1),
                widen(envelope, &cells, right, last, 1));
 
-    /* While a round drops a quarter of the lines, all the rounds together take linear time. */
+    /* Rounds go on while they pay. In noise, say, few lines are hidden. */
+    static const size_t distances[] = {96, 16, 2};
     bound_takeovers(envelope, columns);
-    for (size_t before = SIZE_MAX; envelope->count < before - before / 4;) {
-        before = envelope->count;
-        drop_hidden_lines(envelope);
-        bound_takeovers(envelope, columns);
+    for (size_t i = 0, before = SIZE_MAX; i < COUNT_OF(distances); i++) {
+        if (distances[i] < envelope->count && envelope->count < before - before / 4) {
+            before = envelope->count;
+            drop_hidden_lines(envelope, distances[i]);
+            bound_takeovers(envelope, columns);
+        }
     }
     keep_nearest_lines(envelope, columns);
 }
@@ -209,33 +235,58 @@ static size_t line_at(const struct mask_envelope *envelope, int32_t sample)
     return low;
 }
 
+/* Copies each line to the samples that it is nearest to, and to a few more, which the next line
+ * overwrites. */
+static inline void spread_lines(const struct mask_envelope *envelope, int32_t first, int32_t stride,
+                                int32_t count, double *place, double *dy)
+{
+    size_t line = line_at(envelope, first);
+    for (int32_t i = 0; i < count; line++) {
+        const double line_place = envelope->lines.place[line], line_dy = envelope->lines.dy[line];
+        const int32_t samples = MIN(envelope->starts[line + 1] - first, count * stride);
+        const int32_t end = stride == 1 ? samples : DIVIDE_UP(samples, stride);
+        do {
+            FOR_EACH (k, BATCH_STEP)
+                place[i + k] = line_place, dy[i + k] = line_dy;
+            i += BATCH_STEP;
+        } while (i < end);
+        i = end;
+    }
+}
+
+/* The columns of `count` samples, from the place `left` by `step`. At the mask's own size they lie
+ * side by side, and are not copied. */
+static inline const struct mask_column *own_columns(const struct mask_envelope *envelope,
+                                                    double left, double step, int32_t count,
+                                                    struct mask_column *copies)
+{
+    const struct mask_axis x = envelope->grid.x;
+    if (step == x.mask_pixel && left > 0 && left + (count - 1) * step < x.last_line * step)
+        return &envelope->columns[mask_index_at(&x, left)];
+    int32_t indices[BATCH];
+    for (int32_t i = 0; i < count; i++)
+        indices[i] = mask_index_at(&x, left + i * step);
+    for (int32_t i = 0; i < count; i++)
+        copies[i] = envelope->columns[indices[i]];
+    return copies;
+}
+
 VECTORISED void mask_envelope_read(const struct mask_envelope *envelope, int32_t first,
                                    int32_t stride, size_t count, double *dx, double *dy,
                                    double *sign)
 {
     const struct mask_grid grid = envelope->grid;
-    int32_t own[BATCH];
-    for (int32_t i = 0; i < (int32_t)count; i++)
-        own[i] = mask_index_at(&grid.x, mask_sample_place(&grid.x, first + i * stride));
-
-    double line_place[BATCH], line_dy[BATCH];
-    struct mask_column columns[BATCH];
-    size_t line = line_at(envelope, first);
-    for (int32_t i = 0; i < (int32_t)count; i++) {
-        const int32_t sample = first + i * stride;
-        line += envelope->starts[line + 1] <= sample;
-        while (envelope->starts[line + 1] <= sample)
-            line++;
-        line_place[i] = envelope->lines.place[line];
-        line_dy[i] = envelope->lines.dy[line];
-        columns[i] = envelope->columns[own[i]];
-    }
+    const double left = mask_sample_place(&grid.x, first), step = stride * grid.x.sample_step;
+    double line_place[BATCH + BATCH_STEP], line_dy[BATCH + BATCH_STEP];
+    spread_lines(envelope, first, stride, (int32_t)count, line_place, line_dy);
+    struct mask_column copies[BATCH];
+    const struct mask_column *const columns =
+        own_columns(envelope, left, step, (int32_t)count, copies);
 
     INDEPENDENT
     for (int32_t i = 0; i < (int32_t)count; i++) {
-        const double place = mask_sample_place(&grid.x, first + i * stride);
         const struct mask_nearest nearest = mask_nearest_of(
-            &grid, columns[i], mask_offset(&grid.x, line_place[i], place), line_dy[i]);
+            &grid, columns[i], mask_offset(&grid.x, line_place[i], left + i * step), line_dy[i]);
         dx[i] = nearest.dx;
         dy[i] = nearest.dy;
         sign[i] = nearest.sign;

@@ -2,17 +2,21 @@
 #ifndef SERVER_CPU_MASK_H
 #define SERVER_CPU_MASK_H
 
+#include <stdalign.h>
+
 #include "radial/mask.h"
 
-enum { MASK_MAX_COLUMNS = MASK_MAX_SIDE + 2 };
+/* The columns and their frame, and so many more that each array below starts on a cache line, and
+ * in another set of the cache than the last. */
+enum { MASK_MAX_COLUMNS = MASK_MAX_SIDE + 1 + 80 };
 
 /* One thread's scratch. A narrow mask touches little of it. */
 struct mask_envelope {
     struct mask_grid grid;
-    struct mask_column columns[MASK_MAX_COLUMNS];
+    size_t count; /* of the lines */
+    alignas(64) struct mask_column columns[MASK_MAX_COLUMNS];
 
     /* Lines from left to right. In the end, each is nearest from its start to the next one's. */
-    size_t count;
     struct mask_lines {
         double place[MASK_MAX_COLUMNS], dy[MASK_MAX_COLUMNS];
     } lines;
