@@ -5,6 +5,9 @@
 
 #include "base/simd.h"
 
+/* In pixels. Eight are whole bytes at any depth. */
+enum { SHORTEST_RUN = 8, LONGEST_RUN = 256 };
+
 /* The first byte from `at` on in which two rows differ, or `end`. */
 static inline size_t next_difference(const uint8_t *row, const uint8_t *above, size_t at,
                                      size_t end)
@@ -47,6 +50,22 @@ static inline void carry_down(struct mask_cell *cells, size_t cells_across, uint
         cells[i].inside |= -(upper[i].inside >> from_bit & 1) & to_bits;
 }
 
+/* Sets `bits` of every `step`th cell by its level. */
+static inline void take_levels(struct mask_scan *scan, const double *levels, size_t count,
+                               struct mask_cell *cells, size_t step, uint32_t bits)
+{
+    const struct mask_scan before = *scan;
+    uint32_t new_levels = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *const inside = &cells[i * step].inside;
+        *inside = (*inside & ~bits) | (levels[i] > before.threshold ? bits : 0);
+    }
+    for (size_t i = 0; i < count; i++)
+        new_levels += is_new_level(&before, levels[i]);
+    for (size_t i = 0; new_levels > 0 && i < count; i++)
+        note_level(scan, levels[i]);
+}
+
 VECTORISED void mask_scan_row(struct mask_scan *scan, struct mask_stride columns, uint32_t y,
                               uint32_t row_step, const uint8_t *row, const uint8_t *above)
 {
@@ -61,24 +80,18 @@ VECTORISED void mask_scan_row(struct mask_scan *scan, struct mask_stride columns
         carry_down(cells, cells_across, columns.step, count, bit + MASK_CELL_ROWS - row_step, bits);
 
     const size_t row_bytes = DIVIDE_UP((size_t)count * image->pixel_bits, 8);
-    for (uint32_t x = 0; x < count; x += MASK_LEVEL_RUN) {
-        if (above != NULL) {
-            const size_t from = (size_t)x * image->pixel_bits / 8;
-            const size_t at = next_difference(row, above, from, row_bytes);
-            if (at == row_bytes)
-                break;
-            x = (uint32_t)at * 8 / image->pixel_bits;
-        }
-        const uint32_t run = MIN(count - x, MASK_LEVEL_RUN);
-        double levels[MASK_LEVEL_RUN];
-        image->levels(scan, row, x, run, levels);
-        bool is_new = false;
-        for (uint32_t i = 0; i < run; i++) {
-            uint32_t *const inside = &cells[(size_t)(x + i) * columns.step].inside;
-            *inside = (*inside & ~bits) | (-(uint32_t)(levels[i] > scan->threshold) & bits);
-            is_new |= is_new_level(scan, levels[i]);
-        }
-        for (uint32_t i = 0; is_new && i < run; i++)
-            note_level(scan, levels[i]);
+    /* Runs grow while the rows go on differing, as those of a soft mask do. */
+    for (uint32_t x = 0, run = SHORTEST_RUN; x < count; x += run) {
+        const size_t from = (size_t)x * image->pixel_bits / 8;
+        const size_t at = above != NULL ? next_difference(row, above, from, row_bytes) : from;
+        if (at == row_bytes)
+            break;
+        const uint32_t changed = (uint32_t)at * 8 / image->pixel_bits;
+        run = changed < x + SHORTEST_RUN ? MIN(2 * run, LONGEST_RUN) : SHORTEST_RUN;
+        x = changed;
+        double levels[LONGEST_RUN];
+        image->levels(scan, row, x, MIN(count - x, run), levels);
+        take_levels(scan, levels, MIN(count - x, run), &cells[(size_t)x * columns.step],
+                    columns.step, bits);
     }
 }

@@ -22,8 +22,6 @@ struct mask_scan {
     bool over_two_levels;
 };
 
-enum { MASK_LEVEL_RUN = 8 };
-
 /* The start of each format's own struct. */
 struct mask_image {
     uint32_t width, height, pixel_bits;
@@ -31,7 +29,7 @@ struct mask_image {
     double full_scale;
     int float_digits; /* the bits of precision, if the levels are floats */
 
-    /* Gives the levels of up to MASK_LEVEL_RUN pixels of a row. */
+    /* Gives the levels of `count` pixels of a row. */
     void (*levels)(const struct mask_scan *scan, const uint8_t *row, uint32_t first, uint32_t count,
                    double *levels);
     /* Hands all the rows to mask_scan_row(). May be called again. */

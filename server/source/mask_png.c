@@ -202,8 +202,11 @@ static void read_levels(const struct mask_scan *scan, const uint8_t *row, uint32
                         uint32_t count, double *restrict levels)
 {
     const struct png *const png = (const struct png *)scan->image;
-    /* The same loop twice, so that the compiler makes one for the usual depth. */
-    if (png->depth == 8)
+    /* The usual kinds have loops of their own, for the compiler to simplify. */
+    if (png->channels == 1 && png->depth == 8 && !png->has_palette && !scan->alpha)
+        for (size_t i = 0; i < count; i++)
+            levels[i] = row[first + i];
+    else if (png->depth == 8)
         for (uint32_t i = 0; i < count; i++)
             levels[i] = level_at(png, 8, scan->alpha, row, first + i);
     else
