@@ -126,10 +126,11 @@ __launch_bounds__(BLOCK_THREADS, 3) void wide_kernel(const __grid_constant__ fie
             tape.poll.exit_if_cancelled();
             shift = {sample_offset(k % samples, samples), sample_offset(k / samples, samples)};
         }
+        const double dy = pixel_offset(&band, &band.y, row) + shift.y;
         sample at[WIDE_PIXELS];
         UNROLLED (i, WIDE_PIXELS)
-            at[i] = sample_of(pixel_offset(&band, &band.x, column(i)) + shift.x,
-                              pixel_offset(&band, &band.y, row) + shift.y, band.frame + blockIdx.z);
+            at[i] = sample_of(pixel_offset(&band, &band.x, column(i)) + shift.x, dy,
+                              band.frame + blockIdx.z);
         tape.run(at);
         UNROLLED (i, WIDE_PIXELS)
             sums[i] += tape.last[i];

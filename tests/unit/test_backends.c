@@ -19,7 +19,7 @@ static size_t check(struct renderer *renderer, const char *format, ...)
 
 static size_t check(struct renderer *renderer, const char *format, ...)
 {
-    char query[4096];
+    char query[16384];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(query, sizeof query, format, arguments);
@@ -143,6 +143,123 @@ static void random_jobs_match_the_reference_with_and_without_symmetry(void **sta
               height, left, top, width - left, height - top, centre,
               extras[random_below(&seed, COUNT_OF(extras))], formula);
     }
+}
+
+/* On a grid of `step` pixels, so that there are ties, and partly off the canvas. */
+static void append_points(char *text, uint64_t *seed, uint32_t count, uint32_t side, double step)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const double x = step * random_below(seed, (uint32_t)((side + 20) / step)) - 10;
+        const double y = step * random_below(seed, (uint32_t)((side + 20) / step)) - 10;
+        snprintf(text + strlen(text), 32, "%s%g,%g", i == 0 ? "" : " ", x, y);
+    }
+}
+
+/* A percent-encoded npy file of random booleans. */
+static void append_mask(char *text, uint64_t *seed, uint32_t width, uint32_t height)
+{
+    char header[64];
+    snprintf(header, sizeof header, "{'descr':'|b1','fortran_order':False,'shape':(%u,%u)}", height,
+             width);
+    snprintf(text + strlen(text), 128, "%%93NUMPY%%01%%00%%%02zx%%00%s", strlen(header), header);
+    const uint32_t rarity = 2 + random_below(seed, 60);
+    for (uint32_t i = 0; i < width * height; i++)
+        append(text, random_below(seed, rarity) == 0 ? "%01" : "%00");
+}
+
+/* With a random size, window and shading. */
+static void check_source(struct renderer *renderer, uint64_t *seed, uint32_t side,
+                         const char *source, const char *formula)
+{
+    static const char *const extras[] = {
+        "", "&samples=2", "&samples=3", "&pitch=0.5,0.75", "&pitch=3", "&dither=1",
+    };
+    const uint32_t width = 1 + random_below(seed, side), height = 1 + random_below(seed, side);
+    const bool cut = random_below(seed, 3) == 0;
+    const uint32_t left = cut ? random_below(seed, width) : 0;
+    const uint32_t top = cut ? random_below(seed, height) : 0;
+    check(renderer, "width=%u&height=%u&window=%u,%u,%u,%u&depth=16%s&%s&f=%s", width, height, left,
+          top, width - left, height - top, extras[random_below(seed, COUNT_OF(extras))], source,
+          formula);
+}
+
+static void random_points_match_a_search_of_every_one(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const jobs[][2] = {
+        {"", "fract(r/7+index/9)"},
+        {"", "rgb(fract(x/9),fract(y/9),fract(second/5))"},
+        {"", "x/r*fract(col/7+row/3)"},
+        {"&combine=sum&reach=9", "fract(index/7+x)/(9+r^2)"},
+        {"&combine=sum", "rgba(1/(9+r^2),x/r/99,0.01,col/9999)"},
+        {"&combine=max&reach=30", "fract(r/9)"},
+        {"&combine=min&reach=5", "fract(y/9+index/3)"},
+    };
+    static const char *const periods[] = {"none", "none", "x", "y", "both"};
+    uint64_t seed = 2;
+    for (uint32_t i = 0; i < 10 * COUNT_OF(jobs); i++) {
+        char source[4096];
+        snprintf(source, 64, "periodic=%s%s&points=", periods[i % 5], jobs[i % 7][0]);
+        append_points(source, &seed, 1 + random_below(&seed, i % 3 ? 9 : 80), 70,
+                      i % 2 ? 5 : 0.125);
+        check_source(renderer, &seed, 70, source, jobs[i % 7][1]);
+    }
+}
+
+static void random_shapes_match_a_search_of_every_edge(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const fills[] = {"nonzero", "evenodd", "none"};
+    uint64_t seed = 3;
+    for (int i = 0; i < 24; i++) {
+        char source[1024];
+        snprintf(source, 64, "fill=%s&shape=M1 1H9L3 8ZM", fills[i % 3]);
+        append_points(source, &seed, 3 + random_below(&seed, 9), 70, i % 2 ? 5 : 0.125);
+        check_source(renderer, &seed, 70, source, i % 4 ? "0.5+d/99" : "fract(x/9+y/7)");
+    }
+}
+
+static void random_masks_match_the_plain_search(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    uint64_t seed = 4;
+    for (int i = 0; i < 24; i++) {
+        char source[8192];
+        snprintf(source, 64, "border=%s&mask=", i % 3 ? "open" : "closed");
+        append_mask(source, &seed, 1 + random_below(&seed, 60), 1 + random_below(&seed, 40));
+        check_source(renderer, &seed, i % 8 ? 70 : 300, source,
+                     i % 4 ? "0.5+d/99" : "fract(x/9+y/7)");
+    }
+}
+
+/* The GPU has a kernel for many pixels, one for few, and a way to share a pixel's samples. */
+static void channels_and_samples_match_the_reference_at_any_size(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const sizes[] = {"width=801&height=701", "width=37", "width=13&samples=5"};
+    static const char *const formulas[] = {
+        ("rgb(" RINGS "," SLOPE ",0.3)"),
+        ("rgba(x/r,u,x/r,1-u)&depth=16&dither=1"),
+        "fract(col/7+row/9)",
+    };
+    for (size_t i = 0; i < COUNT_OF(sizes) * COUNT_OF(formulas); i++)
+        check(renderer, "%s&f=%s", sizes[i / COUNT_OF(formulas)], formulas[i % COUNT_OF(formulas)]);
+}
+
+static void frames_that_share_a_pass_each_have_their_own_number_and_divisor(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    enum { SIDE = 33, FRAMES = 600, VALUES = FRAMES * SIDE * SIDE };
+    struct request *const request =
+        request_of("width=33&frames=600&normalize=peak&format=npy&depth=64&f=frame+col");
+    const struct bytes file = render_bytes(renderer, &request->job);
+    const double *const values = (const double *)(file.data + file.count) - VALUES;
+    for (int i = 0; i < VALUES; i++) {
+        const int frame = i / (SIDE * SIDE);
+        assert_true(values[i] == (frame + i % SIDE) / (frame + SIDE - 1.0));
+    }
+    free(file.data);
+    request_free(request);
 }
 
 static void a_tape_with_many_values_alive_matches_the_reference(void **state)
@@ -269,6 +386,11 @@ int main(int argc, char **argv)
         cmocka_unit_test(small_is_never_larger_than_fast),
         cmocka_unit_test(the_longest_rows_join_across_bands),
         cmocka_unit_test(random_jobs_match_the_reference_with_and_without_symmetry),
+        cmocka_unit_test(random_points_match_a_search_of_every_one),
+        cmocka_unit_test(random_shapes_match_a_search_of_every_edge),
+        cmocka_unit_test(random_masks_match_the_plain_search),
+        cmocka_unit_test(channels_and_samples_match_the_reference_at_any_size),
+        cmocka_unit_test(frames_that_share_a_pass_each_have_their_own_number_and_divisor),
         cmocka_unit_test(a_tape_with_many_values_alive_matches_the_reference),
         cmocka_unit_test(the_centre_is_taken_again_where_it_is_nan),
         cmocka_unit_test(the_stats_count_every_pixel_once),
