@@ -1,4 +1,4 @@
-/* Turns a band of rows into a PNG chunk that depends on no other band. */
+/* Turns a band of rows into a PNG chunk whose matches reach into no other band. */
 #ifndef SERVER_CPU_BAND_H
 #define SERVER_CPU_BAND_H
 
@@ -8,6 +8,7 @@
 struct band {
     size_t row_bytes;
     uint32_t rows, pixel_bytes;
+    bool follows; /* filters may read the last row of the band above */
 };
 
 struct band_scratch {
@@ -15,7 +16,7 @@ struct band_scratch {
      * stays in the cache where two would not. */
     uint8_t rows[3 * CODER_MAX_BYTES];
     uint8_t chunk[CHUNK_MAX_FRAME_BYTES + CODER_OUT_BYTES];
-    struct coder_scratch coder;
+    struct match_finder finder;
 };
 
 /* Where the pixels of row `y` go. */
@@ -27,9 +28,15 @@ static inline uint8_t *band_row(const struct band *band, struct band_scratch *sc
 /* How many rows a band has, so that it stays in the second-level cache. */
 uint32_t band_rows(size_t row_bytes);
 
+/* How many bands one thread codes in turn, so that each but the first follows the one above. */
+uint32_t bands_in_group(size_t row_bytes);
+
 /* Leaves in `scratch->chunk` the chunk that comes `ahead` chunks after the next one of `run`, and
  * returns its size. `adler` gets the checksum of the band's filtered rows. */
 size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_t ahead,
                    struct band_scratch *scratch, uint32_t *adler);
+
+/* For a band that follows this one: call after band_encode(), and before drawing the next. */
+void band_keep_last_row(const struct band *band, struct band_scratch *scratch);
 
 #endif

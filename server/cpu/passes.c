@@ -157,6 +157,7 @@ struct coded_band {
 
 struct encoding {
     struct banding bands;
+    uint32_t group_bands;
     const struct chunk_run *run;
     struct coded_band *coded;
     pthread_mutex_t lock; /* for the two below */
@@ -164,14 +165,12 @@ struct encoding {
     struct error *error;
 };
 
-static bool encode_band(void *context, uint32_t index, void *memory)
+static bool encode_band(struct encoding *encoding, uint32_t index, struct cpu_scratch *scratch)
 {
-    struct encoding *const encoding = context;
-    struct cpu_scratch *const scratch = memory;
     const struct field *const field = &encoding->bands.field;
     const struct scene *const scene = &field->pass->scene;
     const struct band band = {scene_row_bytes(scene), rows_in_band(&encoding->bands, index),
-                              pixel_bytes(&scene->shading)};
+                              pixel_bytes(&scene->shading), index % encoding->group_bands != 0};
     uint8_t *const pixels = band_row(&band, &scratch->band, 0);
     const struct image_view view = {&pixels, 0, band.row_bytes + 1, band.rows};
     if (!field_draw(field, index * encoding->bands.rows_per_band, band.rows, &scratch->field, &view,
@@ -180,12 +179,23 @@ static bool encode_band(void *context, uint32_t index, void *memory)
 
     struct coded_band *const coded = &encoding->coded[index];
     coded->bytes = band_encode(&band, encoding->run, index, &scratch->band, &coded->adler);
+    band_keep_last_row(&band, &scratch->band);
     pthread_mutex_lock(&encoding->lock);
     const bool grown = store_grow(encoding->store, coded->bytes, &coded->place, encoding->error);
     pthread_mutex_unlock(&encoding->lock);
     if (grown)
         store_copy(encoding->store, coded->place, scratch->band.chunk, coded->bytes);
     return grown;
+}
+
+static bool encode_group(void *context, uint32_t group, void *scratch)
+{
+    struct encoding *const encoding = context;
+    const uint32_t end = MIN((group + 1) * encoding->group_bands, encoding->bands.band_count);
+    for (uint32_t index = group * encoding->group_bands; index < end; index++)
+        if (!encode_band(encoding, index, scratch))
+            return false;
+    return true;
 }
 
 static bool encode_bands(struct context *context, struct encoding *encoding, struct chunk_run *run,
@@ -197,8 +207,8 @@ static bool encode_bands(struct context *context, struct encoding *encoding, str
     if (encoding->coded == NULL)
         return fail_out_of_memory(encoding->error);
 
-    const bool coded =
-        thread_pool_run(threads_for(pass), encode_band, encoding, count, &context->scratch);
+    const bool coded = thread_pool_run(threads_for(pass), encode_group, encoding,
+                                       DIVIDE_UP(count, encoding->group_bands), &context->scratch);
     if (!cancel_check(pass->cancel, encoding->error) || !coded)
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -214,8 +224,11 @@ static bool encode_bands(struct context *context, struct encoding *encoding, str
 bool cpu_encode(struct context *context, const struct pass *pass, struct chunk_run *run,
                 struct file *file, struct error *error)
 {
-    struct encoding encoding = {
-        .run = run, .lock = PTHREAD_MUTEX_INITIALIZER, .store = &file->store, .error = error};
+    struct encoding encoding = {.group_bands = bands_in_group(scene_row_bytes(&pass->scene)),
+                                .run = run,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .store = &file->store,
+                                .error = error};
     const bool encoded = open_bands(&encoding.bands, context, pass, error) &&
                          encode_bands(context, &encoding, run, file);
     free(encoding.coded);

@@ -102,6 +102,28 @@ def test_the_small_encoder_is_smaller_and_noise_hardly_grows(daemon):
     assert len(fetch(daemon, width=600, f=PICTURES["noise"])) < 1.01 * 600 * 601
 
 
+@pytest.mark.parametrize(
+    "picture",
+    [
+        dict(width=1000, f="exp(-(r/250)^2)"),
+        dict(width=700, f="exp(-(r/900)^2)", depth=16),
+        dict(width=900, height=500, f="r/corner", colors="26282b,16171a", dither="true"),
+        dict(width=500, f="0.5+0.5*cos(r/6)", colors="red,blue"),
+        dict(width=12, height=40000, f="0.5+0.5*cos(r/5)"),
+        dict(width=60000, height=9, f="0.5+0.5*cos(r/5)"),
+        dict(width=45000, height=5, f="0.5+0.5*cos(r/5)", colors="navy,gold"),
+    ],
+    ids="smooth deep dithered two-colour tall wide wide-colour".split(),
+)
+def test_a_fast_file_is_not_much_larger_than_pillows(daemon, picture):
+    body = fetch(daemon, **picture)
+    pixels = check(daemon, **picture)
+    assert np.array_equal(readers.with_opencv(body), pixels)
+    pillows = io.BytesIO()
+    Image.fromarray(pixels).save(pillows, "png")
+    assert len(body) < 1.7 * pillows.tell()
+
+
 def test_the_bytes_depend_on_neither_load_nor_workers(daemon, start_daemon):
     requests = [
         dict(width=900, f="0.5+0.5*cos(r/4)"),

@@ -1,5 +1,6 @@
-/* Whatever the CPU's coder is given, zlib gets it back. The first two bytes choose the distance of
- * runs and how the rest is stretched, so that short inputs reach long runs and sampled codes. */
+/* Whatever the CPU's coder is given, zlib gets it back. The first three bytes choose the finder,
+ * its distances, and how the rest is stretched, so that short inputs reach long runs, far matches
+ * and sampled codes. */
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -23,14 +24,18 @@ static size_t stretch(const uint8_t *data, size_t size, uint8_t how, uint8_t *ou
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static struct coder_scratch scratch;
+    static struct match_finder finder;
     static uint8_t stretched[CODER_MAX_BYTES], coded[CODER_OUT_BYTES], decoded[CODER_MAX_BYTES + 1];
-    if (size < 3)
+    if (size < 4)
         return 0;
-    const size_t bytes = stretch(data + 2, size - 2, data[1], stretched);
+    const size_t bytes = stretch(data + 3, size - 3, data[1], stretched);
     REQUIRE(bytes > 0);
     uint8_t *const exact = memcpy(malloc(bytes), stretched, bytes); /* so that overreads show */
-    const size_t coded_bytes = coder_compress(exact, bytes, 1 + data[0] % 8, &scratch, coded);
+    const uint32_t pixel_bytes = 1 + data[0] % 8;
+    const struct filtered_rows rows = {exact, (uint32_t)bytes, data[0] & 8 ? 1 : pixel_bytes,
+                                       pixel_bytes, pixel_bytes + 1 + (uint32_t)data[2] * data[2]};
+    const struct match *const matches = (data[0] & 48 ? find_matches : find_runs)(&rows, &finder);
+    const size_t coded_bytes = coder_compress(exact, bytes, matches, coded);
     free(exact);
     REQUIRE(coded_bytes <= stored_bytes(bytes));
 

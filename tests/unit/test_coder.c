@@ -11,12 +11,17 @@
 
 #include <cmocka.h>
 
-static size_t round_trip(const uint8_t *data, size_t bytes, uint32_t distance)
+typedef const struct match *finder_function(const struct filtered_rows *, struct match_finder *);
+
+static size_t round_trip_by(finder_function *find, struct filtered_rows rows)
 {
-    struct coder_scratch *const scratch = malloc(sizeof *scratch);
+    const size_t bytes = rows.bytes;
+    uint8_t *const data = memcpy(malloc(bytes), rows.data, bytes); /* so that overreads show */
+    rows.data = data;
+    struct match_finder *const finder = malloc(sizeof *finder);
     uint8_t *const coded = malloc(CODER_OUT_BYTES);
     uint8_t *const decoded = malloc(bytes + 1);
-    const size_t size = coder_compress(data, bytes, distance, scratch, coded);
+    const size_t size = coder_compress(data, bytes, find(&rows, finder), coded);
     assert_in_range(size, 1, stored_bytes(bytes));
     coded[size] = 0x03; /* an empty last block */
     coded[size + 1] = 0x00;
@@ -30,8 +35,18 @@ static size_t round_trip(const uint8_t *data, size_t bytes, uint32_t distance)
     inflateEnd(&stream);
     free(decoded);
     free(coded);
-    free(scratch);
+    free(finder);
+    free(data);
     return size;
+}
+
+/* With either finder. Returns the greater size. */
+static size_t round_trip(const uint8_t *data, size_t bytes, uint32_t distance)
+{
+    const struct filtered_rows rows = {data, (uint32_t)bytes, distance, distance, 100};
+    const size_t with_runs = round_trip_by(find_runs, rows);
+    const size_t with_matches = round_trip_by(find_matches, rows);
+    return MAX(with_runs, with_matches);
 }
 
 static void runs_of_every_length_survive_at_every_distance(void **state)
@@ -62,6 +77,48 @@ static void random_mixtures_of_runs_and_skewed_literals_survive(void **state)
                 i > 0 && random_below(&seed, 256) >= breaks_in_256 ? data[i - 1] : (uint8_t)literal;
         }
         round_trip(data, bytes, 1 + (uint32_t)round % 3);
+    }
+    free(data);
+}
+
+static void noise_repeats_up_to_the_edge_of_the_window_and_no_further(void **state)
+{
+    (void)state;
+    uint8_t *const data = calloc(CODER_MAX_BYTES, 1);
+    uint64_t seed = 13;
+    enum { NOISE_BYTES = 1000 };
+    const uint32_t periods[] = {NOISE_BYTES, MAX_DISTANCE, MAX_DISTANCE + 1, 2 * MAX_DISTANCE};
+    for (size_t i = 0; i < NOISE_BYTES; i++)
+        data[i] = (uint8_t)random_below(&seed, 256);
+    for (size_t i = 0; i < COUNT_OF(periods); i++) {
+        memset(data + NOISE_BYTES, 0, CODER_MAX_BYTES - NOISE_BYTES);
+        for (size_t copy = 1; copy < 8; copy++)
+            memcpy(data + copy * periods[i], data, NOISE_BYTES);
+        const size_t size = round_trip_by(
+            find_matches, (struct filtered_rows){data, 8 * periods[i], 1, 1, periods[i]});
+        if (periods[i] <= MAX_DISTANCE)
+            assert_in_range(size, NOISE_BYTES, 3 * NOISE_BYTES);
+        else
+            assert_in_range(size, 8 * NOISE_BYTES, 11 * NOISE_BYTES);
+    }
+    free(data);
+}
+
+static void copies_of_every_length_and_distance_survive(void **state)
+{
+    (void)state;
+    uint8_t *const data = malloc(CODER_MAX_BYTES);
+    uint64_t seed = 17;
+    for (uint32_t round = 0; round < 48; round++) {
+        const uint32_t bytes = round % 16 == 0 ? CODER_MAX_BYTES : 1 + random_below(&seed, 70000);
+        for (uint32_t at = 0; at < bytes;) {
+            data[at++] = (uint8_t)random_below(&seed, 2U << round % 8);
+            const uint32_t reach = 2U << random_below(&seed, 16);
+            const uint32_t distance = 1 + random_below(&seed, MIN(at, reach));
+            for (uint32_t n = random_below(&seed, 8U << round % 7); n > 0 && at < bytes; n--, at++)
+                data[at] = data[at - distance];
+        }
+        round_trip(data, bytes, 1 + round / 6);
     }
     free(data);
 }
@@ -182,6 +239,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_of_every_length_survive_at_every_distance),
         cmocka_unit_test(random_mixtures_of_runs_and_skewed_literals_survive),
+        cmocka_unit_test(noise_repeats_up_to_the_edge_of_the_window_and_no_further),
+        cmocka_unit_test(copies_of_every_length_and_distance_survive),
         cmocka_unit_test(noise_is_stored_and_zeros_shrink_a_thousandfold),
         cmocka_unit_test(codes_are_complete_limited_and_close_to_huffmans),
         cmocka_unit_test(tokens_and_symbols_agree_on_their_extra_bits),
