@@ -87,9 +87,9 @@ HOST_DEVICE double zernike(int index, double x, double y)
         previous = current;
         current = next;
     }
-    double real = current;
-    double imaginary = 0;
-    for (int i = 0; i < term.frequency; i++)
+    double real = term.frequency > 0 ? current * x : current;
+    double imaginary = current * y;
+    for (int i = 1; i < term.frequency; i++)
         multiply_complex(&real, &imaginary, x, y);
     return term.is_sine ? imaginary : real;
 }

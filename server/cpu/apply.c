@@ -1,10 +1,41 @@
 #include "cpu/apply.h"
 
 #include <stdalign.h>
-#include <string.h>
 
 #include "base/simd.h"
+#include "cpu/elementary.h"
 #include "cpu/libmvec.h"
+
+struct operands {
+    const double *a, *b, *c;
+    double *out;
+    size_t count;
+};
+
+/* For these, writing a constant out for each sample would take as long as the operation. */
+#define IS_CHEAP_BINARY(arity, cost) ((arity) == 2 && (cost) <= 1)
+
+/* One of `left` and `right` is a constant, and the other is not. */
+VECTORISED
+static void apply_with_constant(enum op op, const struct operand left, const struct operand right,
+                                size_t count, double *out)
+{
+    switch (op) {
+#define OP_CASE(name, arity, reads, cost, ...)                                                     \
+    case OP_##name:                                                                                \
+        if (IS_CHEAP_BINARY(arity, cost) && left.values == NULL)                                   \
+            FOR_EACH (i, count)                                                                    \
+                out[i] = op_apply(OP_##name, left.constant, right.values[i], 0, NULL);             \
+        else if (IS_CHEAP_BINARY(arity, cost))                                                     \
+            FOR_EACH (i, count)                                                                    \
+                out[i] = op_apply(OP_##name, left.values[i], right.constant, 0, NULL);             \
+        break;
+        COMPUTED_OPS(OP_CASE)
+#undef OP_CASE
+    default:
+        break;
+    }
+}
 
 VECTORISED
 static void apply_plainly(enum op op, const struct operands in, const struct scene *scene)
@@ -27,22 +58,20 @@ static void apply_plainly(enum op op, const struct operands in, const struct sce
 /* libmvec takes an argument that underflows aside, to slow scalar code, and most of a narrow
  * Gaussian does. */
 VECTORISED
-static void apply_exp(const struct operands in, double *spare)
+static void apply_exp(const struct operands in)
 {
     const double underflow = -746;
-    FOR_EACH (i, in.count)
-        spare[i] = in.a[i] < underflow ? 0 : in.a[i];
-    FOR_EACH (i, in.count)
-        spare[i] = exp(spare[i]);
-    FOR_EACH (i, in.count)
-        in.out[i] = in.a[i] < underflow ? 0 : spare[i];
+    FOR_EACH (i, in.count) {
+        const double power = exp(in.a[i] < underflow ? 0 : in.a[i]);
+        in.out[i] = in.a[i] < underflow ? 0 : power;
+    }
 }
 
 /* The multiplications of power_whole(), each over the batch. */
 VECTORISED
-static void apply_power_whole(const struct operands in, double *base)
+static void apply_power_whole(const struct operands in, int exponent)
 {
-    const int exponent = (int)in.b[0];
+    alignas(64) double base[BATCH];
     FOR_EACH (i, in.count) {
         base[i] = in.a[i];
         in.out[i] = 1;
@@ -76,9 +105,9 @@ static bool apply_quick_modulo(const struct operands in)
 
 /* The stages of laguerre(), each over the batch. */
 VECTORISED
-static void apply_laguerre(const struct operands in, double *current)
+static void apply_laguerre(const struct operands in, int degree)
 {
-    const int degree = (int)in.a[0];
+    double *const current = in.out;
     alignas(64) double previous[BATCH];
     FOR_EACH (i, in.count) {
         current[i] = laguerre_first(in.b[i], in.c[i]);
@@ -90,42 +119,40 @@ static void apply_laguerre(const struct operands in, double *current)
             previous[i] = current[i];
             current[i] = next;
         }
-    memcpy(in.out, current, in.count * sizeof *current);
 }
 
 /* The stages of zernike(), each over the batch. */
 VECTORISED
-static void apply_zernike(const struct operands in, double *real)
+static void apply_zernike(const struct operands in, const struct zernike_term term)
 {
-    const struct zernike_term term = zernike_term_at((int)in.a[0]);
     const double *const x = in.b, *const y = in.c;
     const double beta = term.frequency;
-    alignas(64) double previous[BATCH];
-    alignas(64) double imaginary[BATCH];
-    FOR_EACH (i, in.count) {
-        real[i] = previous[i] = 1;
-        imaginary[i] = 0;
-    }
-    if (term.degree > 0)
-        FOR_EACH (i, in.count)
-            real[i] = jacobi_first(beta, x[i] * x[i] + y[i] * y[i]);
+    alignas(64) double spare[BATCH];
+    double *const real = term.is_sine ? spare : in.out;
+    double *const other = term.is_sine ? in.out : spare; /* P of the degree before; then Im */
+    FOR_EACH (i, in.count)
+        real[i] = term.degree > 0 ? jacobi_first(beta, x[i] * x[i] + y[i] * y[i]) : 1;
     for (int k = 2; k <= term.degree; k++)
         FOR_EACH (i, in.count) {
-            const double next =
-                jacobi_next(k, beta, x[i] * x[i] + y[i] * y[i], real[i], previous[i]);
-            previous[i] = real[i];
-            real[i] = next;
+            const double previous = k > 2 ? other[i] : 1;
+            other[i] = real[i];
+            real[i] = jacobi_next(k, beta, x[i] * x[i] + y[i] * y[i], real[i], previous);
         }
-    for (int k = 0; k < term.frequency; k++)
+    if (term.frequency > 0)
+        FOR_EACH (i, in.count) {
+            other[i] = real[i] * y[i];
+            real[i] *= x[i];
+        }
+    for (int k = 1; k < term.frequency; k++)
         FOR_EACH (i, in.count)
-            multiply_complex(&real[i], &imaginary[i], x[i], y[i]);
-    memcpy(in.out, term.is_sine ? imaginary : real, in.count * sizeof *real);
+            multiply_complex(&real[i], &other[i], x[i], y[i]);
 }
 
 /* The circle crosses few pixels, and only those take the scalar code. */
 VECTORISED
-static void apply_disc(const struct operands in, const struct cell cell, double *share)
+static void apply_disc(const struct operands in, const struct cell cell)
 {
+    double *const share = in.out;
     FOR_EACH (i, in.count)
         share[i] = disc_share_if_whole(cell, in.a[i], in.b[i], in.c[i]);
     int64_t crossed = 0;
@@ -137,36 +164,60 @@ static void apply_disc(const struct operands in, const struct cell cell, double 
             crossed--;
         }
     }
-    memcpy(in.out, share, in.count * sizeof *share);
 }
 
 VECTORISED
-static void apply_bessel(enum op op, const struct operands in, const struct bessel *bessel,
-                         double *j)
+static void apply_bessel(enum op op, const struct operands in, const struct bessel *bessel)
 {
-    bessel_evaluate(&bessel[op != OP_J0], in.a, in.count, j);
+    bessel_evaluate(&bessel[op != OP_J0], in.a, in.count, in.out);
     if (op == OP_JINC)
         FOR_EACH (i, in.count)
-            in.out[i] = jinc_from_j1(j[i], in.a[i]);
-    else
-        memcpy(in.out, j, in.count * sizeof *j);
+            in.out[i] = jinc_from_j1(in.out[i], in.a[i]);
 }
 
-void apply_op(enum op op, const struct operands in, const struct scene *scene,
-              const struct bessel *bessel, double *spare)
+VECTORISED
+const double *operand_values(const struct operand operand, size_t count, double *room)
 {
-    if (op == OP_EXP)
-        apply_exp(in, spare);
+    if (operand.values != NULL)
+        return operand.values;
+    FOR_EACH (i, count)
+        room[i] = operand.constant;
+    return room;
+}
+
+void apply_op(enum op op, const struct operand operands[3], size_t count, const struct scene *scene,
+              const struct bessel *bessel, double *out)
+{
+    const struct operand a = operands[0], b = operands[1];
+    if (IS_CHEAP_BINARY(op_traits(op).arity, op_traits(op).cost_ns) &&
+        (a.values == NULL) != (b.values == NULL)) {
+        apply_with_constant(op, a, b, count, out);
+        return;
+    }
+
+    alignas(64) double room[3][BATCH];
+    const bool has_order = op == OP_LAGUERRE || op == OP_ZERNIKE;
+    const struct operands in = {has_order ? NULL : operand_values(a, count, room[0]),
+                                op == OP_POWER_WHOLE ? NULL : operand_values(b, count, room[1]),
+                                operand_values(operands[2], count, room[2]), out, count};
+    /* A level does not show a value's last bit. Floats do, and keep the C library's. */
+    const bool gives_levels = scene->shading.depth < 32;
+    if (op == OP_EXP && gives_levels)
+        exp_evaluate(in.a, count, out);
+    else if (op == OP_EXP)
+        apply_exp(in);
     else if (op == OP_POWER_WHOLE)
-        apply_power_whole(in, spare);
+        apply_power_whole(in, (int)b.constant);
+    else if (op == OP_ATAN2 && gives_levels)
+        atan2_evaluate(in.a, in.b, count, out);
     else if (op == OP_LAGUERRE)
-        apply_laguerre(in, spare);
+        apply_laguerre(in, (int)a.constant);
     else if (op == OP_ZERNIKE)
-        apply_zernike(in, spare);
+        apply_zernike(in, zernike_term_at((int)a.constant));
     else if (op == OP_DISC)
-        apply_disc(in, cell_of(scene), spare);
+        apply_disc(in, cell_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
-        apply_bessel(op, in, bessel, spare);
+        apply_bessel(op, in, bessel);
     else if (op != OP_MOD || !apply_quick_modulo(in))
         apply_plainly(op, in, scene);
 }

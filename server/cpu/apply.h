@@ -5,15 +5,18 @@
 #include "cpu/bessel.h"
 #include "radial/ops.h"
 
-/* `out` may be any of the operands. */
-struct operands {
-    const double *a, *b, *c;
-    double *out;
-    size_t count;
+/* An operand has a value for each of the batch's samples, or is one constant. */
+struct operand {
+    const double *values; /* NULL for a constant */
+    double constant;
 };
 
-/* op_apply() for each value. `bessel` has the orders 0 and 1; `spare` is a batch of scratch. */
-void apply_op(enum op op, struct operands in, const struct scene *scene,
-              const struct bessel *bessel, double *spare);
+/* The operand's values. Those of a constant are written to `room`. */
+const double *operand_values(struct operand operand, size_t count, double *room);
+
+/* op_apply() for `count` values, a multiple of BATCH_STEP. `out` is none of the operands. `bessel`
+ * has the orders 0 and 1. */
+void apply_op(enum op op, const struct operand operands[3], size_t count, const struct scene *scene,
+              const struct bessel *bessel, double *out);
 
 #endif

@@ -1,93 +1,112 @@
-/* Up to SEAM, J(x) / x^order is smooth in x^2. Beyond it, J is a wave in Hankel's form, whose
- * amplitudes P and x Q are smooth in 1 / x^2. */
+/* Below FAR_FROM, J(x) / x^order is smooth in x^2. From there on, J is a wave,
+ *     M / sqrt(x) * sin(x - (2 order - 1) pi / 4 + P / x),
+ * whose modulus M and phase P are smooth in 1 / x^2. */
 #include "cpu/bessel.h"
 
+#include <math.h>
 #include <stdalign.h>
 
 #include "base/simd.h"
-#include "cpu/libmvec.h"
+#include "cpu/polynomial.h"
 
-#define SEAM 8.0
+#define FAR_FROM 8.0
+
+/* pi in two parts. The first has 27 bits, so that its multiples are exact up to FAR_TO. */
+#define PI_HIGH 0x1.921fb54p+1
+#define PI_LOW  0x1.10b4611a62633p-29
+#define FAR_TO  0x1p24
 
 /* The `i`th of `terms` Chebyshev nodes, as an angle. */
-static double node_angle(int i, int terms)
+static long double node_angle(int i, int terms)
 {
-    return M_PI * (i + 0.5) / terms;
+    return M_PIl * (i + 0.5L) / terms;
 }
 
-static void fit_series(const double *at_nodes, int terms, double *series)
+/* The polynomial through values at the Chebyshev nodes, by way of its Chebyshev series. */
+static void interpolate(const long double *at_nodes, int terms, double *coefficients)
 {
+    long double sums[BESSEL_NEAR_TERMS] = {0};
+    /* The coefficients of Chebyshev's T(k) and T(k - 1), where T(-1) is T(1). */
+    long double current[BESSEL_NEAR_TERMS] = {1};
+    long double previous[BESSEL_NEAR_TERMS] = {0, 1};
     for (int k = 0; k < terms; k++) {
-        double sum = 0;
+        long double weight = 0;
         for (int i = 0; i < terms; i++)
-            sum += at_nodes[i] * cos(k * node_angle(i, terms));
-        series[k] = (k == 0 ? 1 : 2) * sum / terms;
+            weight += at_nodes[i] * cosl(k * node_angle(i, terms)) * (k == 0 ? 1 : 2) / terms;
+        for (int power = terms - 1; power >= 0; power--) {
+            sums[power] += weight * current[power];
+            const long double next = (power > 0 ? 2 * current[power - 1] : 0) - previous[power];
+            previous[power] = current[power];
+            current[power] = next;
+        }
     }
+    for (int power = 0; power < terms; power++)
+        coefficients[power] = (double)sums[power];
 }
 
-/* Both series take 2 s^2 - 1, for s = x / SEAM or SEAM / x; at a node, s = cos(angle / 2). */
+/* Each polynomial is in 2 s^2 - 1, for s = x / FAR_FROM or its inverse. At a node, s is the cosine
+ * of half the angle. */
 void bessel_fit(struct bessel *bessel, int order)
 {
     bessel->order = order;
-    double near[BESSEL_NEAR_TERMS];
+    long double near[BESSEL_NEAR_TERMS];
     for (int i = 0; i < BESSEL_NEAR_TERMS; i++) {
-        const double x = SEAM * cos(node_angle(i, BESSEL_NEAR_TERMS) / 2);
-        near[i] = jn(order, x) / (order == 1 ? x : 1);
+        const long double x = FAR_FROM * cosl(node_angle(i, BESSEL_NEAR_TERMS) / 2);
+        near[i] = jnl(order, x) / (order == 1 ? x : 1);
     }
-    fit_series(near, BESSEL_NEAR_TERMS, bessel->near);
+    interpolate(near, BESSEL_NEAR_TERMS, bessel->near);
 
-    double p[BESSEL_FAR_TERMS];
-    double q[BESSEL_FAR_TERMS];
+    long double modulus[BESSEL_FAR_TERMS];
+    long double phase[BESSEL_FAR_TERMS];
     for (int i = 0; i < BESSEL_FAR_TERMS; i++) {
-        const double x = SEAM / cos(node_angle(i, BESSEL_FAR_TERMS) / 2);
-        /* Of the phase x - (2 order + 1) pi / 4, times sqrt(2). */
-        const double cosine = order == 0 ? sin(x) + cos(x) : sin(x) - cos(x);
-        const double sine = order == 0 ? sin(x) - cos(x) : -sin(x) - cos(x);
-        p[i] = sqrt(x) * (jn(order, x) * cosine + yn(order, x) * sine) / 2;
-        q[i] = sqrt(x) * (yn(order, x) * cosine - jn(order, x) * sine) / 2 * x;
+        const long double x = FAR_FROM / cosl(node_angle(i, BESSEL_FAR_TERMS) / 2);
+        const long double angle = atan2l(jnl(order, x), -ynl(order, x));
+        modulus[i] = sqrtl(x) * hypotl(jnl(order, x), ynl(order, x));
+        phase[i] = x * remainderl(angle - x + (2 * order - 1) * M_PI_4l, 2 * M_PIl);
     }
-    fit_series(p, BESSEL_FAR_TERMS, bessel->p);
-    fit_series(q, BESSEL_FAR_TERMS, bessel->q);
+    interpolate(modulus, BESSEL_FAR_TERMS, bessel->modulus);
+    interpolate(phase, BESSEL_FAR_TERMS, bessel->phase);
 }
 
-/* Clenshaw's recurrence. */
-HOST_DEVICE double sum_series(const double *series, int terms, double s)
+/* Taylor's series, for an angle of at most a little over pi/2. */
+HOST_DEVICE double small_sine(double angle)
 {
-    const double twice = 4 * s * s - 2;
-    double next = 0;
-    double after = 0;
-#pragma GCC unroll 16
-    for (int k = terms - 1; k > 0; k--) {
-        const double term = twice * next + (series[k] - after);
-        after = next;
-        next = term;
-    }
-    return twice / 2 * next + (series[0] - after);
+    static const double series[] = {
+        1,
+        -1 / 6.0,
+        1 / 120.0,
+        -1 / 5040.0,
+        1 / 362880.0,
+        -1 / 39916800.0,
+        1 / 6227020800.0,
+        -1 / 1307674368000.0,
+        1 / 355687428096000.0,
+        -1 / 121645100408832000.0,
+    };
+    return angle * polynomial(series, COUNT_OF(series), angle * angle);
 }
 
+/* In two loops, each short enough for the processor to overlap several of its passes. */
 VECTORISED
 static void evaluate_far(const struct bessel *bessel, const double *x, size_t count, double *out)
 {
-    /* In loops of their own, or the compiler joins them into a sincos() that it cannot vectorise.
-     */
-    alignas(64) double sin_x[BATCH];
-    FOR_EACH (i, count)
-        sin_x[i] = sin(fabs(x[i]));
-    FOR_EACH (i, count)
-        out[i] = cos(fabs(x[i]));
-
     const struct bessel fit = *bessel;
     const double odd = fit.order;
+    const double lag = (2 * odd - 1) / 4;
+    alignas(64) double angle[BATCH];
     FOR_EACH (i, count) {
-        const double inverse = 1 / fabs(x[i]);
-        const double p = sum_series(fit.p, BESSEL_FAR_TERMS, SEAM * inverse);
-        const double q = sum_series(fit.q, BESSEL_FAR_TERMS, SEAM * inverse) * inverse;
-        const double plus = sin_x[i] + out[i];
-        const double minus = sin_x[i] - out[i];
-        const double wave =
-            odd != 0 ? copysign(1, x[i]) * (p * minus + q * plus) : p * plus - q * minus;
-        const double value = wave * sqrt(inverse);
-        out[i] = inverse == 0 ? 0 : value;
+        const double size = fabs(x[i]);
+        const double inverse = 1 / size;
+        const double z = 2 * FAR_FROM * FAR_FROM * inverse * inverse - 1;
+        const double half_turns = floor(size * M_1_PI + (0.5 - lag));
+        const double rest = size - (half_turns + lag) * PI_HIGH - (half_turns + lag) * PI_LOW;
+        angle[i] = rest + polynomial(fit.phase, BESSEL_FAR_TERMS, z) * inverse;
+        const double sign = 1 - 2 * (half_turns - 2 * floor(half_turns / 2));
+        out[i] = sign * polynomial(fit.modulus, BESSEL_FAR_TERMS, z) * sqrt(inverse);
+    }
+    FOR_EACH (i, count) {
+        const double value = out[i] * small_sine(angle[i]);
+        out[i] = odd * x[i] < 0 ? -value : value;
     }
 }
 
@@ -97,21 +116,30 @@ static void evaluate_near(const struct bessel *bessel, const double *x, size_t c
     const struct bessel fit = *bessel;
     const double odd = fit.order;
     FOR_EACH (i, count) {
-        const double series = sum_series(fit.near, BESSEL_NEAR_TERMS, x[i] / SEAM);
+        const double z = 2 / (FAR_FROM * FAR_FROM) * x[i] * x[i] - 1;
+        const double series = polynomial(fit.near, BESSEL_NEAR_TERMS, z);
         /* Exactly 1 and x / 2 near 0, where a peak is compared with them. */
         const double even_part = fabs(x[i]) < 1e-8 ? 1 - odd / 2 : series;
         const double value = even_part * (odd != 0 ? x[i] : 1);
-        out[i] = fabs(x[i]) < SEAM ? value : out[i];
+        out[i] = fabs(x[i]) < FAR_FROM ? value : out[i];
     }
 }
 
+VECTORISED
 void bessel_evaluate(const struct bessel *bessel, const double *x, size_t count, double *out)
 {
-    size_t near = 0;
-    for (size_t i = 0; i < count; i++)
-        near += fabs(x[i]) < SEAM;
-    if (near < count)
+    int64_t near = 0;
+    int64_t huge = 0;
+    for (size_t i = 0; i < count; i++) {
+        near += fabs(x[i]) < FAR_FROM;
+        huge += fabs(x[i]) > FAR_TO;
+    }
+    if ((size_t)near < count)
         evaluate_far(bessel, x, count, out);
     if (near > 0)
         evaluate_near(bessel, x, count, out);
+    for (size_t i = 0; huge > 0 && i < count; i++) {
+        if (fabs(x[i]) > FAR_TO)
+            out[i] = bessel->order == 0 ? j0(x[i]) : j1(x[i]);
+    }
 }

@@ -1,19 +1,19 @@
-/* J0 and J1 over vectors, which libmvec lacks. They are good to about 1e-14. */
+/* J0 and J1 over vectors, which libmvec lacks. They are good to 1e-14. */
 #ifndef SERVER_CPU_BESSEL_H
 #define SERVER_CPU_BESSEL_H
 
 #include "radial/portable.h"
 
-enum { BESSEL_NEAR_TERMS = 15, BESSEL_FAR_TERMS = 10 };
+enum { BESSEL_NEAR_TERMS = 16, BESSEL_FAR_TERMS = 10 };
 
-/* Chebyshev series for one order. */
+/* Polynomials for one order, from the lowest power up. */
 struct bessel {
     int order;
     double near[BESSEL_NEAR_TERMS];
-    double p[BESSEL_FAR_TERMS], q[BESSEL_FAR_TERMS];
+    double modulus[BESSEL_FAR_TERMS], phase[BESSEL_FAR_TERMS];
 };
 
-/* Fits the series to libm's functions, for `order` 0 or 1. */
+/* Fits the polynomials to libm's functions, for `order` 0 or 1. */
 void bessel_fit(struct bessel *bessel, int order);
 
 /* `count` is at most BATCH, and `out` is not `x`. */

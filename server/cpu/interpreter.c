@@ -24,45 +24,45 @@ static void read_input(const struct scene *shared, enum op op, const struct samp
     }
 }
 
-VECTORISED
-static const double *spread(double value, size_t count, double *out)
-{
-    FOR_EACH (i, count)
-        out[i] = value;
-    return out;
-}
-
-static const double *fetch(struct interpreter *interpreter, const struct scene *scene,
-                           uint32_t operand, const double *last, size_t count, int k)
+static struct operand fetch(const struct scene *scene, double *const *slots, const double *last,
+                            uint32_t operand)
 {
     if (operand < OPERAND_CONSTANT)
-        return operand == OPERAND_LAST ? last : interpreter->slots[operand];
-    return spread(scene->constants[operand - OPERAND_CONSTANT], count, interpreter->constants[k]);
+        return (struct operand){operand == OPERAND_LAST ? last : slots[operand]};
+    return (struct operand){NULL, scene->constants[operand - OPERAND_CONSTANT]};
 }
 
+/* A step writes to the one buffer that no slot has, and trades it for that of its slot. So it never
+ * overwrites what it reads. */
 static void run_tape(struct interpreter *interpreter, const struct scene *scene,
                      const struct sample_batch *batch, double *results)
 {
+    double *slots[TAPE_MAX_SLOTS + 1];
+    for (uint32_t k = 0; k < scene->slot_count; k++)
+        slots[k] = interpreter->buffers[k];
+    slots[KEEP_NOWHERE] = interpreter->buffers[scene->slot_count];
+    double *spare = interpreter->buffers[scene->slot_count + 1];
+
     const size_t count = ROUND_UP(batch->count, BATCH_STEP);
     const bool in_place = scene->result_count == 1 && scene->results[0] == OPERAND_LAST;
     const double *last = batch->dx;
     for (uint32_t i = 0; i < scene->step_count; i++) {
         const struct step *const step = &scene->steps[i];
-        const double *in[3];
+        struct operand in[3];
         for (int k = 0; k < 3; k++)
-            in[k] = fetch(interpreter, scene, step->operands[k], last, count, k);
-        double *const out =
-            in_place && i + 1 == scene->step_count ? results : interpreter->slots[step->keep];
+            in[k] = fetch(scene, slots, last, step->operands[k]);
+        double *const out = in_place && i + 1 == scene->step_count ? results : spare;
         if (op_traits(step->op).arity == 0)
             read_input(scene, step->op, batch, count, out);
         else
-            apply_op(step->op, (struct operands){in[0], in[1], in[2], out, count}, scene,
-                     interpreter->bessel, interpreter->spare);
-        last = out;
+            apply_op(step->op, in, count, scene, interpreter->bessel, out);
+        spare = slots[step->keep];
+        last = slots[step->keep] = out;
     }
-    for (size_t c = 0; c < scene->result_count && !in_place; c++)
-        memcpy(results + c * BATCH, fetch(interpreter, scene, scene->results[c], last, count, 0),
-               count * sizeof *results);
+    for (size_t c = 0; c < scene->result_count && !in_place; c++) {
+        const struct operand result = fetch(scene, slots, last, scene->results[c]);
+        memcpy(results + c * BATCH, operand_values(result, count, spare), count * sizeof *results);
+    }
 }
 
 VECTORISED

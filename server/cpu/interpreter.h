@@ -8,9 +8,7 @@
 /* One thread's scratch. Only `bessel` needs a value. */
 struct interpreter {
     const struct bessel *bessel; /* of orders 0 and 1 */
-    alignas(64) double constants[3][BATCH];
-    alignas(64) double spare[BATCH];
-    alignas(64) double slots[TAPE_MAX_SLOTS + 1][BATCH];
+    alignas(64) double buffers[TAPE_MAX_SLOTS + 2][BATCH];
     struct sample_batch retried;
     alignas(64) double retried_results[TAPE_MAX_RESULTS * BATCH];
 };

@@ -3,6 +3,7 @@
 #include <stdalign.h>
 
 #include "base/simd.h"
+#include "cpu/gradient.h"
 #include "radial/shade.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is copied as it is");
@@ -27,18 +28,20 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is cop
     }                                                                                              \
     }
 
-HOST_DEVICE void find_positions(const struct shading shading, const double *values, size_t count,
-                                double *positions)
+/* place_of() for each value, in `room`. The usual range needs no division, and its values serve as
+ * they are, since painting holds a place between 0 and 1 anyway. */
+HOST_DEVICE const double *find_places(const struct shading shading, const double *values,
+                                      size_t count, double *room)
 {
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
-            positions[i] = place_in_period(&shading, values[i]);
-    else if (shading.low == 0 && shading.high == 1) /* the usual range needs no division */
+            room[i] = place_in_period(&shading, values[i]);
+    else if (shading.low != 0 || shading.high != 1)
         FOR_EACH (i, count)
-            positions[i] = unit_interval(values[i]);
+            room[i] = place_in_range(&shading, values[i]);
     else
-        FOR_EACH (i, count)
-            positions[i] = place_in_range(&shading, values[i]);
+        return values;
+    return room;
 }
 
 /* For the values from `first` on of a row that has `results`, a constant, for each pixel. */
@@ -50,52 +53,76 @@ HOST_DEVICE void find_thresholds(const struct scene *scene, uint32_t results, si
         thresholds[i] = dither_threshold(scene->x.first + (uint32_t)(first + i) / results, down);
 }
 
-HOST_DEVICE void paint_levels(const struct shading shading, const double *positions,
-                              const double *thresholds, size_t count, uint8_t *pixels)
+HOST_DEVICE void store_levels(const int32_t *levels, size_t count, uint32_t depth, uint8_t *out)
 {
-    alignas(64) int32_t levels[BATCH];
-    if (shading.tone == TONE_WRAP)
+    if (depth == 8)
         FOR_EACH (i, count)
-            levels[i] = level_in_period(&shading, positions[i], thresholds[i]);
-    else
-        FOR_EACH (i, count)
-            levels[i] = level_in_range(&shading, positions[i], thresholds[i]);
-
-    if (shading.depth == 8)
-        FOR_EACH (i, count)
-            pixels[i] = (uint8_t)levels[i];
+            out[i] = (uint8_t)levels[i];
     else
         FOR_EACH (i, count) {
-            pixels[2 * i] = (uint8_t)(levels[i] >> 8);
-            pixels[2 * i + 1] = (uint8_t)levels[i];
+            out[2 * i] = (uint8_t)(levels[i] >> 8);
+            out[2 * i + 1] = (uint8_t)levels[i];
         }
 }
 
-HOST_DEVICE void store_words(const uint64_t *words, size_t count, size_t bytes, uint8_t *pixels)
+/* level_in_range() or level_in_period(). A place is scaled before it is held within its bounds,
+ * which changes no result and lets the compiler use its minimum and maximum instructions. */
+HOST_DEVICE void paint_levels(const struct shading shading, const double *places,
+                              const double *thresholds, size_t count, uint8_t *out)
+{
+    alignas(64) int32_t levels[BATCH];
+    const int32_t level_count =
+        (int32_t)(shading.tone == TONE_WRAP ? shading.levels : 1U << shading.depth);
+    const double top = shading.tone == TONE_WRAP ? level_count : level_count - 1;
+    FOR_EACH (i, count) {
+        const double scaled = places[i] * top;
+        const double above = scaled > 0 ? scaled : 0;
+        const int32_t level = (int32_t)((above < top ? above : top) + thresholds[i]);
+        levels[i] = level == level_count ? 0 : level;
+    }
+    store_levels(levels, count, shading.depth, out);
+}
+
+/* Takes the first `bytes` of every `stride`. */
+HOST_DEVICE void pack_pixels(const void *wide, size_t stride, size_t count, size_t bytes,
+                             uint8_t *out)
 {
     for (size_t i = 0; i < count; i++)
-        memcpy(pixels + i * bytes, &words[i], bytes);
+        memcpy(out + i * bytes, (const uint8_t *)wide + i * stride, bytes);
+}
+
+HOST_DEVICE void paint_colours(const struct scene *scene, const double *places,
+                               const double *thresholds, size_t count, uint32_t size, uint8_t *out)
+{
+    alignas(64) double rgba[4][BATCH];
+    gradient_colours(scene, places, count, rgba);
+    alignas(64) int32_t levels[4 * BATCH];
+    FOR_EACH (i, count) {
+        for (size_t c = 0; c < 4; c++)
+            levels[4 * i + c] = level_in_range(&scene->shading, rgba[c][i], thresholds[i]);
+    }
+    alignas(64) uint8_t wide[8 * BATCH];
+    store_levels(levels, 4 * count, scene->shading.depth, wide);
+    WITH_CONSTANT_SIZE(size, pack_pixels(wide, scene->shading.depth / 2, count, bytes, out))
 }
 
 /* Gives a batch of values `size` bytes each. */
 HOST_DEVICE void paint_batch(const struct scene *scene, const double *values,
                              const double *thresholds, size_t count, uint32_t size, uint8_t *out)
 {
-    alignas(64) double positions[BATCH];
-    alignas(64) uint64_t words[BATCH];
     if (scene->shading.depth >= 32) {
+        alignas(64) uint64_t words[BATCH];
         for (size_t i = 0; i < count; i++)
             words[i] = float_word(scene, wrapped(&scene->shading, values[i]));
-    } else {
-        find_positions(scene->shading, values, count, positions);
-        if (scene->shading.stop_count == 0) {
-            paint_levels(scene->shading, positions, thresholds, count, out);
-            return;
-        }
-        for (size_t i = 0; i < count; i++)
-            words[i] = colour_word(scene, positions[i], thresholds[i]);
+        WITH_CONSTANT_SIZE(size, pack_pixels(words, sizeof *words, count, bytes, out))
+        return;
     }
-    WITH_CONSTANT_SIZE(size, store_words(words, count, bytes, out))
+    alignas(64) double room[BATCH];
+    const double *const places = find_places(scene->shading, values, count, room);
+    if (scene->shading.stop_count == 0)
+        paint_levels(scene->shading, places, thresholds, count, out);
+    else
+        paint_colours(scene, places, thresholds, count, size, out);
 }
 
 HOST_DEVICE void paint_alphas(const struct scene *scene, const double *values,
@@ -138,11 +165,26 @@ void paint_values(const struct scene *scene, const double *values, size_t count,
     }
 }
 
+enum { TILE = 16 };
+
+typedef uint8_t tile_line __attribute__((vector_size(TILE)));
+
+#define TRIPLE(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2]
+
 /* `last` is where the first of the entries goes. */
 HOST_DEVICE void copy_reversed(uint8_t *restrict last, const uint8_t *restrict entries,
                                size_t count, size_t bytes)
 {
-    for (size_t i = 0; i < count; i++)
+    size_t i = 0;
+    /* The compiler vectorises only powers of two. The 16th byte is the sixth pixel's. */
+    for (; bytes == 3 && i + 5 < count; i += 5) {
+        tile_line in;
+        memcpy(&in, entries + 3 * i, TILE);
+        const tile_line out = {in[15],        TRIPLE(in, 12), TRIPLE(in, 9),
+                               TRIPLE(in, 6), TRIPLE(in, 3),  TRIPLE(in, 0)};
+        memcpy(last - 3 * (i + 4) - 1, &out, TILE);
+    }
+    for (; i < count; i++)
         memcpy(last - i * bytes, entries + i * bytes, bytes);
 }
 
@@ -172,10 +214,6 @@ void paint_unfolded(const struct fold *fold, const void *entries, uint32_t size,
         copy_run(entries, fold->count, fold->mirror_sum - fold->start, -fold->direction, size,
                  (int32_t)count, row);
 }
-
-enum { TILE = 16 };
-
-typedef uint8_t tile_line __attribute__((vector_size(TILE)));
 
 /* Eight bytes of `a` and of `b` in turn, from byte `i` on: one instruction. */
 #define PAIR(a, b, i) (a)[i], (b)[i]

@@ -126,9 +126,7 @@ static const char *obstacle(const struct context *context, enum needs needs)
     if (needs == NEEDS_SOURCE && scope->source == FORMULA_CENTRE)
         return "is the signed distance to points, a shape or a mask, and none was sent. Write r "
                "for the distance from the centre, or define it first: d=200;";
-    const bool has_points =
-        scope->source == FORMULA_NEAREST_POINT || scope->source == FORMULA_EACH_POINT;
-    if ((needs == NEEDS_POINTS || needs == NEEDS_NEAREST) && !has_points)
+    if ((needs == NEEDS_POINTS || needs == NEEDS_NEAREST) && !scope_has_points(scope))
         return "has a value only with a list of points. Send one as the parameter points.";
     if (needs == NEEDS_NEAREST && scope->source != FORMULA_NEAREST_POINT)
         return "has a value only with combine=nearest, since sum, max and min take one point at a "

@@ -17,8 +17,8 @@ static const struct {
     {"@", "Leave out MATLAB's @(r), and write only what follows it."},
     {"\\", "Write LaTeX out: pi for \\pi, and (a)/(b) for \\frac{a}{b}."},
     {".",
-     "A point belongs in a number. Write exp(v) for np.exp(v) and x for p.x; a line needs no ... "
-     "to go on."},
+     "A point belongs in a number. Write exp(v) for np.exp(v), x for p.x, and point.NAME for a "
+     "column of the points. A line needs no ... to go on."},
     {"\"'`‘’“”", "Leave the quotes out."},
     {"÷⁄∕", "Write / to divide."},
     {"∗⋅∙•", "Write * to multiply."},

@@ -107,6 +107,66 @@ static bool has_exact_reciprocal(const struct graph *graph, node_id node)
            is_finite(1 / value);
 }
 
+/* For r, u, or a radius over or times a positive constant: the input that it is the root of. */
+static node_id square_under(const struct graph *graph, node_id id)
+{
+    const struct node *node = &graph->nodes[id];
+    const double scale = graph->nodes[node->operands[1]].value;
+    if ((node->op == OP_DIVIDE || node->op == OP_MULTIPLY) && scale > 0 && is_finite(scale))
+        node = &graph->nodes[node->operands[0]];
+    const uint8_t input = graph->nodes[node->operands[0]].op;
+    return node->op == OP_SQRT && (input == OP_R2 || input == OP_PIXELS2) ? node->operands[0]
+                                                                          : NO_NODE;
+}
+
+static double double_of_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* The least square at which such a radius passes a finite `bound`, or with `or_meets` meets it. The
+ * radius never falls as the square rises, and positive doubles are in the order of their bits. */
+static double least_square_past(const struct graph *graph, node_id radius, double bound,
+                                bool or_meets)
+{
+    const struct node *const node = &graph->nodes[radius];
+    const double scale = node->op == OP_SQRT ? 1 : graph->nodes[node->operands[1]].value;
+    uint64_t low = 0, high = UINT64_C(0x7ff) << 52; /* infinity */
+    while (low < high) {
+        const uint64_t middle = (low + high) / 2;
+        const double root = sqrt(double_of_bits(middle));
+        const double value = node->op == OP_DIVIDE ? root / scale : root * scale;
+        if (value > bound || (or_meets && value == bound))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return double_of_bits(low);
+}
+
+static bool is_finite_constant(const struct graph *graph, node_id node)
+{
+    return graph_is_constant(graph, node) && is_finite(graph->nodes[node].value);
+}
+
+/* The edge of a disc or a ring needs no root. */
+static node_id compare(struct graph *graph, enum op op, node_id a, node_id b)
+{
+    if (square_under(graph, a) != NO_NODE && is_finite_constant(graph, b)) {
+        const double end = least_square_past(graph, a, graph->nodes[b].value, op == OP_LESS);
+        return fold_or_add(graph, OP_LESS, square_under(graph, a), graph_constant(graph, end),
+                           NO_NODE);
+    }
+    if (square_under(graph, b) != NO_NODE && is_finite_constant(graph, a)) {
+        const double start = least_square_past(graph, b, graph->nodes[a].value, op != OP_LESS);
+        return fold_or_add(graph, OP_LESS_EQUAL, graph_constant(graph, start),
+                           square_under(graph, b), NO_NODE);
+    }
+    return fold_or_add(graph, op, a, b, NO_NODE);
+}
+
 node_id graph_apply(struct graph *graph, enum op op, node_id a, node_id b, node_id c)
 {
     if (op == OP_IF && graph_is_constant(graph, a))
@@ -116,6 +176,8 @@ node_id graph_apply(struct graph *graph, enum op op, node_id a, node_id b, node_
     if (op == OP_DIVIDE && has_exact_reciprocal(graph, b))
         return fold_or_add(graph, OP_MULTIPLY, a, graph_constant(graph, 1 / graph->nodes[b].value),
                            NO_NODE);
+    if (op == OP_LESS || op == OP_LESS_EQUAL)
+        return compare(graph, op, a, b);
     /* A formula that spells out the radius is symmetric all the same. */
     if (op == OP_ADD && ((is_square_of(graph, a, OP_X) && is_square_of(graph, b, OP_Y)) ||
                          (is_square_of(graph, a, OP_Y) && is_square_of(graph, b, OP_X))))

@@ -24,6 +24,11 @@ struct formula_scope {
     enum formula_source source;
 };
 
+static inline bool scope_has_points(const struct formula_scope *scope)
+{
+    return scope->source == FORMULA_NEAREST_POINT || scope->source == FORMULA_EACH_POINT;
+}
+
 /* About the formula as it is written, before anything is folded, shared or dropped. */
 struct formula_facts {
     uint32_t operations; /* operators and calls */

@@ -89,6 +89,8 @@ static const struct synonym value_synonyms[] = {
     {"dy", "y"},
     {"column", "col"},
     {"sdf", "d"},
+    {"inside", "d<0"},
+    {"outside", "d>0"},
     {"point points", "point.NAME for a column of the points"},
     {"time itime u_time", "t"},
     {"iframe", "frame"},
@@ -201,6 +203,11 @@ bool refuse_unknown_value(const struct context *context, const struct names *nam
 
     char suggestion[160];
     suggest_value(context, names, name, suggestion, sizeof suggestion);
+    if (scope_has_points(context->scope))
+        return refuse(context->error, name,
+                      "\"%.*s\" is not defined. %s it first: %.*s=200; If it is a column of the "
+                      "points, write point.%.*s.",
+                      QUOTED_TOKEN(name), suggestion, QUOTED_TOKEN(name), QUOTED_TOKEN(name));
     return refuse(context->error, name, "\"%.*s\" is not defined. %s it first: %.*s=200;",
                   QUOTED_TOKEN(name), suggestion, QUOTED_TOKEN(name));
 }

@@ -110,6 +110,22 @@ def test_a_mistake_gets_its_column_and_its_remedy(cpu_daemon, mistake):
     assert [words for words in advice if words not in problem["detail"]] == [], problem
 
 
+@pytest.mark.parametrize(
+    "source, formula, advice",
+    [
+        ("points", "flux*r", "point.flux"),
+        ("points", "r<radius", "point.radius"),
+        ("points", "points.flux", "point.NAME"),
+        ("shape", "inside", "d<0"),
+        ("shape", "disc(3)", "saturate(R+0.5-d)"),
+    ],
+)
+def test_a_mistake_with_a_source_gets_its_remedy(cpu_daemon, source, formula, advice):
+    upload = {"points": "x,y,flux,radius\n1,2,3,4\n", "shape": "M1 1H3V3Z"}[source]
+    reply = cpu_daemon.render(json={"width": 4, source: upload, "f": formula})
+    assert advice in reply.problem(400, "bad_formula")["detail"]
+
+
 def test_a_long_name_does_not_crowd_out_the_advice(cpu_daemon):
     assert formula_problem(cpu_daemon, "λ" * 2000)["detail"].endswith("=200;")
 

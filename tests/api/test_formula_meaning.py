@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from asking import value, values
 from numpy.testing import assert_array_equal
+from oracle import FUNCTIONS
 from scipy import special
 
 NAN, INF = math.nan, math.inf
@@ -204,6 +205,15 @@ def test_col_and_row_are_the_place_on_the_canvas(daemon, center):
 @pytest.mark.parametrize("square", ["r^2", "r**2", "r²", "pow(r,2)", "POW(r,1+1)"])
 def test_the_square_of_r_takes_no_root(daemon, square):
     assert values(daemon, f"{square}<=2", 3).all()
+
+
+@pytest.mark.parametrize("source", [{}, {"points": [[1, 2]]}])
+def test_a_formula_may_define_every_name_that_the_language_has(cpu_daemon, source):
+    functions = set(FUNCTIONS) - {"if_"} | {"disc", "disk", "table", "rgb", "rgba", "RGB"}
+    names = "d col row index second point frame frames inf Inf nan NaN float const let return"
+    for name in [*sorted(functions), *names.split()]:
+        found = values(cpu_daemon, f"{name}=w+2; {name}={name}*2; {name}+{name}^2", **source)
+        assert_array_equal(found, np.full((5, 5), 14 + 14**2), name)
 
 
 def test_a_definition_never_changes_another_built_in(daemon):

@@ -143,6 +143,17 @@ def test_no_step_is_fused_or_rearranged(daemon, f):
     check(daemon, width=99, pitch="0.1,0.7", f=f, **DOUBLES)
 
 
+@pytest.mark.parametrize("radius", ["r", "u", "r/0.3", "r*0.1", "r*1e308", "r/1e-320"])
+def test_a_radius_that_meets_its_bound_compares_as_its_rounded_value(daemon, radius):
+    request = dict(width=15, pitch=0.1, **DOUBLES)
+    met = np.unique(draw(daemon, f=radius, **request))
+    bounds = [-1, *met[np.isfinite(met)][::2]]
+    bounds += [np.nextafter(bound, side) for bound in bounds for side in (0, np.inf)]
+    for op in "<", "<=", ">", ">=":
+        f = f"a={radius}; " + "+".join(f"(a{op}{float(bound)!r})" for bound in bounds)
+        check(daemon, f=f, **request)
+
+
 @pytest.mark.parametrize("f", ["r>0 ? 1/r : 5", "if(r<3, 1, sqrt(r-3))", "r<3 || log(r-3)"])
 def test_the_branch_not_taken_spoils_nothing(daemon, f):
     assert np.isfinite(draw(daemon, width=15, f=f, **DOUBLES)).all()

@@ -68,7 +68,9 @@ def integrated_share(radius, x, y, width, height):
         return max(min(y + height / 2, reach) - max(y - height / 2, -reach), 0)
 
     sides = (y - height / 2, y + height / 2, 0)
-    kinks = [s * sqrt(radius**2 - side**2) for side in sides if abs(side) < radius for s in (1, -1)]
+    kinks = [
+        s * sqrt(radius**2 - side**2) for side in sides if abs(side) < radius for s in (1, -1)
+    ]
     ends = x - width / 2, x + width / 2
     kinks = [kink for kink in kinks if ends[0] < kink < ends[1]]
     area, _ = integrate.quad(covered, *ends, points=kinks or None, epsabs=1e-11, epsrel=1e-11)
@@ -102,10 +104,29 @@ def test_a_disc_is_the_integral_over_each_pixel(daemon, radius, center, pitch):
 @pytest.mark.parametrize("pitch", [[1, 1], [1e-200, 1e-200], [3, 7]])
 def test_a_disc_adds_up_to_its_area_and_its_tiles_join(daemon, center, pitch):
     for pixels in 0.01, 0.5, sqrt(0.5), 5, 53.3:
-        request = dict(formula=f"disk({pixels * pitch[0]!r})", width=121, center=center, pitch=pitch)
+        request = dict(
+            formula=f"disk({pixels * pitch[0]!r})", width=121, center=center, pitch=pitch
+        )
         weights = values(daemon, **request)
         assert weights.sum() == pytest.approx(pi * pixels**2 * pitch[0] / pitch[1], 1e-10)
     assert_array_equal(values(daemon, window="70,3,50,40", **request), weights[3:43, 70:120])
+
+
+@pytest.mark.parametrize("samples", [1, 3])
+def test_discs_round_points_are_those_round_each_as_a_centre(daemon, samples):
+    rows = [[8.3, 7.6, 4.2], [23, 9.5, 6], [15.25, 24.75, 0.3]]
+    request = dict(width=33, samples=samples, pitch=[1, 1.5])
+    alone = sum(values(daemon, f"disc({R})", center=[x, y], **request) for x, y, R in rows)
+    assert alone.sum() == pytest.approx(sum(pi * R**2 / 1.5 for _, _, R in rows), 1e-10)
+    request |= dict(formula="disc(point.3)", points=rows, xy="1,2")
+    for options in {}, {"combine": "max"}, {"combine": "sum", "reach": 6 + sqrt(1 + 1.5**2) / 2}:
+        assert_allclose(values(daemon, **request, **options), alone, 0, 1e-8)
+
+
+def test_a_disc_goes_round_a_periodic_canvas_and_no_points_have_none(daemon):
+    weights = values(daemon, "disc(3.3)", 12, points=[[0.4, 11.2]], periodic="both")
+    assert weights.sum() == pytest.approx(pi * 3.3**2, 1e-10)
+    assert_array_equal(values(daemon, "disc(3.3)", points=[]), np.zeros((5, 5)))
 
 
 def test_a_disc_takes_any_radius(daemon):
@@ -128,7 +149,10 @@ def test_a_disc_takes_any_radius(daemon):
         ("rgb(u,u,u)/2", 1, "whole last expression"),
         ("c=rgba(u,u,u,1); c", 3, "whole last expression"),
         ("rgb(rgb(u,u,u),u,u)", 5, "whole last expression"),
+        ("r<1 ? rgb(1,0,0) : rgb(0,0,1)", 7, "Do the arithmetic inside"),
+        ("mix(rgb(1,0,0),rgb(0,0,1),u)", 5, "whole last expression"),
         ("rgb(u,u,u,1)", 1, "rgb(a,b,c)"),
+        ("rgba(u,u,u)", 1, "rgba(a,b,c,alpha)"),
     ],
 )
 def test_a_bad_call_names_its_cause(cpu_daemon, formula, column, advice):

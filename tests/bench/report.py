@@ -3,8 +3,9 @@
 from statistics import geometric_mean
 from typing import Iterable
 
+from optics import COLOURS, ZERNIKE_MASK
 from wide_set import JPEGS, PNGS
-from workloads import JOBS, THE_FOUR, THE_SIX
+from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
 Row = dict[str, float]
 Table = dict[str, Row]  # by workload
@@ -76,6 +77,10 @@ def speed_up(table: Table, names: list[str] = FOUR) -> float:
     return ratio(table, "peer_ms", "fast_ms", names)
 
 
+def speed_ups(table: Table, workloads: list[Workload], goal: float) -> list[Target]:
+    return [(f"speed-up, {w.name}", speed_up(table, [w.name]), "at least", goal) for w in workloads]
+
+
 def gpu_targets(tables: dict[str, Table]) -> list[Target]:
     big = tables["4096"]
     slowest = max(big[workload.name]["render_ms"] for workload in THE_SIX)
@@ -87,7 +92,9 @@ def gpu_targets(tables: dict[str, Table]) -> list[Target]:
         ("speed-up, spiral", speed_up(big, ["spiral"]), "at least", 25),
         ("speed-up, airy", speed_up(big, ["airy"]), "at least", 25),
         ("speed-up at 1024", speed_up(tables["1024"]), "at least", 20),
-        *((f"speed-up, {job.name}", speed_up(big, [job.name]), "at least", 20) for job in JOBS),
+        *speed_ups(big, JOBS, 20),
+        *speed_ups(big, COLOURS, 50),
+        *speed_ups(big, [ZERNIKE_MASK], 30),
         ("size over Pillow's", ratio(big, "fast_bytes", "pillow_bytes"), "at most", 1.15),
         ("size over OpenCV's, the worst of the four", largest, "at most", 1.05),
     ]
@@ -99,7 +106,8 @@ def cpu_targets(tables: dict[str, Table]) -> list[Target]:
         ("speed-up", speed_up(big), "at least", 25),
         ("speed-up, spiral", speed_up(big, ["spiral"]), "at least", 12),
         ("speed-up, airy", speed_up(big, ["airy"]), "at least", 10),
-        *((f"speed-up, {job.name}", speed_up(big, [job.name]), "at least", 5) for job in JOBS),
+        *speed_ups(big, JOBS + [ZERNIKE_MASK], 5),
+        *speed_ups(big, COLOURS, 10),
         ("size over OpenCV's", ratio(big, "fast_bytes", "peer_bytes"), "at most", 1),
         *(
             (f"`small` at {w}: speed over Pillow's", ratio(tables[w], "pillow_ms", "small_ms"))

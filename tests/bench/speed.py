@@ -18,6 +18,7 @@ import numpy as np
 import peers
 import report
 from measure import Client, bare_server, median_ms, peak_growth_mib
+from optics import OPTICS
 from vips import Vips
 from wide_set import WIDE_SET
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
@@ -180,7 +181,7 @@ def main() -> None:
             print(report.wide_markdown(tables["wide"], options.backend))
             return
         tables |= {str(width): bench.table(THE_SIX, width) for width in (256, 1024)}
-        tables["4096"] = bench.table(THE_SIX + JOBS, 4096)
+        tables["4096"] = bench.table(THE_SIX + JOBS + OPTICS, 4096)
         tables["16384"] = bench.largest()
         if CORES >= 16:
             tables["scaling"] = bench.scaling()

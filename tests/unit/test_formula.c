@@ -76,7 +76,7 @@ static void a_gaussian_needs_no_slot(void **state)
 
 static void equal_parts_are_computed_once(void **state)
 {
-    const struct tape *const tape = compile("sin(r/3)+sin(r/3)*sin(r/(1+2))+(r<3)+(3>r)", state);
+    const struct tape *const tape = compile("sin(r/3)+sin(r/3)*sin(r/(1+2))+(x<3)+(3>x)", state);
     assert_int_equal(tape_count(tape, OP_SIN), 1);
     assert_int_equal(tape_count(tape, OP_SQRT), 1);
     assert_int_equal(tape_count(tape, OP_LESS), 1);
@@ -136,6 +136,16 @@ static void a_division_becomes_a_product_only_where_no_bit_changes(void **state)
 {
     assert_int_equal(tape_count(compile("x/4+y/-0.125", state), OP_DIVIDE), 0);
     assert_int_equal(tape_count(compile("x/3+x/0+x/5e-324+x/(1/0)", state), OP_DIVIDE), 4);
+}
+
+static void a_radius_is_compared_with_a_constant_without_its_root(void **state)
+{
+    const char *const rootless[] = {"r<7", "u>=0.8", "2<r/3<=5", "r*0.1>1 or r<-1"};
+    for (size_t i = 0; i < COUNT_OF(rootless); i++)
+        assert_int_equal(tape_count(compile(rootless[i], state), OP_SQRT), 0);
+    const char *const rooted[] = {"r<x", "r<=inf", "r/-3<1", "r*x<1", "3/r<1", "sqrt(x)<1"};
+    for (size_t i = 0; i < COUNT_OF(rooted); i++)
+        assert_int_equal(tape_count(compile(rooted[i], state), OP_SQRT), 1);
 }
 
 static void sums_keep_their_order(void **state)
@@ -312,6 +322,7 @@ int main(void)
         cmocka_unit_test(a_tape_is_radial_unless_it_reads_a_direction),
         cmocka_unit_test(whole_exponents_up_to_64_are_multiplications),
         cmocka_unit_test(a_division_becomes_a_product_only_where_no_bit_changes),
+        cmocka_unit_test(a_radius_is_compared_with_a_constant_without_its_root),
         cmocka_unit_test(sums_keep_their_order),
         cmocka_unit_test(the_deeper_operand_is_computed_first),
         cmocka_unit_test(at_most_128_values_are_alive),
