@@ -31,12 +31,12 @@ struct filtered_rows {
     uint32_t stride;                    /* more than `pixel_bytes` */
 };
 
-/* Both return a list within `finder`, which depends on `rows` alone. */
+/* Both return a list within `finder`, which depends on `given` alone. */
 
 /* Only runs, at a fraction of a nanosecond a byte. */
-const struct match *find_runs(const struct filtered_rows *rows, struct match_finder *finder);
+const struct match *find_runs(const struct filtered_rows *given, struct match_finder *finder);
 
 /* Runs and matches at any distance, at some tens of nanoseconds a match. */
-const struct match *find_matches(const struct filtered_rows *rows, struct match_finder *finder);
+const struct match *find_matches(const struct filtered_rows *given, struct match_finder *finder);
 
 #endif
