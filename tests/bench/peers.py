@@ -47,18 +47,17 @@ def with_pillow(workload: Workload, width: int, backend: str) -> Any:
     return file.getbuffer()
 
 
-def pillow_size(levels: Any, suffix: str) -> int:
+def pillow_png_size(levels: Any) -> int:
     """Of the file that Pillow makes of these pixels, whose channels are in OpenCV's order."""
     if levels.ndim == 3:
         levels = levels[..., [2, 1, 0, 3][: levels.shape[2]]]
     file = io.BytesIO()
-    Image.fromarray(levels).save(file, suffix[1:], quality=JPEG_QUALITY)
+    Image.fromarray(levels).save(file, "png")
     return file.tell()
 
 
-def opencv_writer(levels: Any, suffix: str) -> Callable[[], Any]:
-    options = [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY] if suffix == ".jpeg" else []
-    return lambda: cv2.imencode(suffix, levels, options)
+def opencv_jpeg_writer(levels: Any) -> Callable[[], Any]:
+    return lambda: cv2.imencode(".jpeg", levels, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
 
 
 def bus_copy(size: int) -> Callable[[], Any]:

@@ -10,14 +10,13 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from report import CONTENDERS, FOUR
+from report import CONTENDERS, FOUR, Run, drawer
 
 OURS = ("fast", "small", "stb")
 
 
-def draw_panel(axes: Any, run: dict[str, Any]) -> None:
+def draw_panel(axes: Any, run: Run) -> None:
     table = run["tables"]["4096"]
-    drawer = "CuPy" if "bus_ms" in table["gauss"] else "numpy"
     for name, label in CONTENDERS.items():
         if f"{name}_ms" not in table["gauss"]:
             continue
@@ -26,7 +25,7 @@ def draw_panel(axes: Any, run: dict[str, Any]) -> None:
         if name in OURS:
             label = f"encoder={name}"
         elif name != "vips":
-            label = f"{drawer} + {label}"
+            label = f"{drawer(run)} + {label}"
         colour = "#c2410c" if name in OURS else "#475569"
         axes.plot(ms, kb, "o", color=colour)
         axes.annotate(

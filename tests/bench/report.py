@@ -1,14 +1,18 @@
-"""The speed benchmark's figures as Markdown, and how they stand against the targets."""
+#!/usr/bin/env python3
+"""Prints the tables of docs/performance.md, from saved runs of speed.py and wide_speed.py."""
 
+import argparse
+import json
+from pathlib import Path
 from statistics import geometric_mean
-from typing import Iterable
+from typing import Any, Callable, Iterable, Iterator
 
 from optics import COLOURS, ZERNIKE_MASK
-from wide_set import JPEGS, PNGS
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
 Row = dict[str, float]
 Table = dict[str, Row]  # by workload
+Run = dict[str, Any]  # a "device", its "backend", "cores" and "tables"
 Target = tuple[str, float, str, float]  # what, measured, "at least" or "at most", goal
 
 FOUR = [workload.name for workload in THE_FOUR]
@@ -31,42 +35,109 @@ def grid(heads: list[str], rows: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def comparison(table: Table) -> str:
-    names = [name for name in CONTENDERS if f"{name}_ms" in table["gauss"]]
+def times(value: float) -> str:
+    return f"{value:,.{0 if value >= 20 else 1}f}x"
+
+
+def machine(run: Run) -> str:
+    return run["device"] if run["backend"] == "cuda" else f"{run['cores']} cores"
+
+
+def drawer(run: Run) -> str:
+    return "CuPy" if run["backend"] == "cuda" else "numpy"
+
+
+def by_machine(
+    runs: list[Run], table: str, heads: list[str], cells: Callable[[Any], list[str]]
+) -> str:
+    """One grid, with a part for each run."""
+
+    def lines() -> Iterator[list[str]]:
+        for run in runs:
+            yield [f"**{machine(run)}**"] + [""] * (len(heads) - 1)
+            yield from ([name, *cells(row)] for name, row in run["tables"][table].items())
+
+    return grid(heads, lines())
+
+
+def comparison(runs: list[Run], width: str) -> str:
+    gausses = [run["tables"][width]["gauss"] for run in runs]
+    names = [name for name in CONTENDERS if any(f"{name}_ms" in row for row in gausses)]
 
     def cell(row: Row, name: str) -> str:
         if f"{name}_ms" not in row:
             return ""
         return f"{figure(row[f'{name}_ms'])} / {row[f'{name}_bytes'] / 1000:,.0f}"
 
+    def cells(row: Row) -> list[str]:
+        return [*(cell(row, name) for name in names), times(row["peer_ms"] / row["fast_ms"])]
+
+    heads = ["ms / kB", *(CONTENDERS[name] for name in names), "OpenCV over `fast`"]
+    return by_machine(runs, width, heads, cells)
+
+
+def means(runs: list[Run]) -> str:
+    widths = ["256", "1024", "4096", "16384"]
+
+    def mean(table: Table, key: str) -> str:
+        if key not in table["gauss"]:
+            return ""
+        return figure(geometric_mean(table[name][key] for name in FOUR))
+
     return grid(
-        ["ms / kB", *(CONTENDERS[name] for name in names), "OpenCV's time over ours"],
+        ["mean of the four, ms", *widths],
         (
-            [key, *(cell(row, name) for name in names), figure(row["peer_ms"] / row["fast_ms"])]
-            for key, row in table.items()
+            [name, *(mean(run["tables"][width], key) for width in widths)]
+            for run in runs
+            for name, key in ((machine(run), "fast_ms"), (f"{drawer(run)} + OpenCV", "peer_ms"))
         ),
     )
 
 
-def floors(table: Table) -> str:
+def floors(runs: list[Run]) -> str:
     heads = {
         "render_ms": "in process, ms",
-        "bus_ms": "its floor: PCIe",
-        "fast_ms": "over HTTP, ms",
-        "socket_ms": "bare socket",
-        "over_floor": "HTTP over its floor",
+        "bus_ms": "PCIe alone",
+        "fast_ms": "over HTTP",
+        "socket_ms": "socket alone",
         "fast_mib": "our peak, MiB",
         "peer_mib": "the peer's",
     }
-    rows = {
-        key: row | {"over_floor": row["fast_ms"] / (row["socket_ms"] + row.get("bus_ms", 0))}
-        for key, row in table.items()
-    }
-    keys = [key for key in heads if key in rows["gauss"]]
-    return grid(
-        ["", *(heads[key] for key in keys)],
-        ([name, *(figure(row[key]) for key in keys)] for name, row in rows.items()),
-    )
+
+    def cells(row: Row) -> list[str]:
+        over_floors = times(row["fast_ms"] / (row["socket_ms"] + row.get("bus_ms", 0)))
+        return [*(figure(row[key]) if key in row else "" for key in heads), over_floors]
+
+    return by_machine(runs, "4096", ["", *heads.values(), "HTTP over both floors"], cells)
+
+
+def speed_tables(runs: list[Run]) -> str:
+    return "\n".join([comparison(runs, "4096"), means(runs), floors(runs)])
+
+
+def size_ratio(row: Row) -> float:
+    return row["fast_bytes"] / row["pillow_bytes"]
+
+
+def writer_ratio(row: Row) -> float:
+    return row["writer_ms"] / row["fast_ms"]
+
+
+def wide_table(runs: list[Run]) -> str:
+    def cells(rows: list[Row]) -> list[str]:
+        def cell(value: Callable[[Row], float]) -> str:
+            first, *cousins = (figure(value(row)) for row in rows)
+            return f"{first} ({'; '.join(cousins)})"
+
+        return [
+            cell(lambda row: row["render_ms"]),
+            cell(lambda row: row["fast_ms"]),
+            cell(size_ratio) if "pillow_bytes" in rows[0] else "",
+            cell(writer_ratio) if "writer_ms" in rows[0] else "",
+        ]
+
+    heads = ["in process, ms", "over HTTP, ms", "size over Pillow's", "OpenCV's writer over ours"]
+    return by_machine(runs, "wide", ["a request (and its cousins)", *heads], cells)
 
 
 def ratio(table: Table, over: str, under: str, names: list[str] = FOUR) -> float:
@@ -135,22 +206,6 @@ def common_targets(tables: dict[str, Table]) -> list[Target]:
     return targets
 
 
-def wide_targets(wide: Table, backend: str) -> list[Target]:
-    gpu = backend == "cuda"
-    sizes = [ratio(wide, "fast_bytes", "pillow_bytes", [workload.name]) for workload in PNGS]
-    targets: list[Target] = [
-        ("PNG size over Pillow's, mean", geometric_mean(sizes), "at most", 1.05 if gpu else 1.3),
-        ("the same, the worst", max(sizes), "at most", 1.4 if gpu else 1.7),
-    ]
-    for name in (workload.name for workload in JPEGS):
-        gain = ratio(wide, "writer_ms", "fast_ms", [name])
-        targets.append((f"{name}: speed over OpenCV's writer", gain, "at least", 5 if gpu else 1))
-    if gpu:
-        for name, goal in (("gauss, 16 bits", 1.2), ("PSF", 0.2)):
-            targets.append((f"{name}: ms in process", wide[name]["render_ms"], "at most", goal))
-    return targets
-
-
 def verdicts(title: str, targets: list[Target]) -> str:
     return grid(
         [title, "measured", "target", "met"],
@@ -162,21 +217,20 @@ def verdicts(title: str, targets: list[Target]) -> str:
     )
 
 
-def wide_markdown(wide: Table, backend: str) -> str:
-    def cells(row: Row) -> list[str]:
-        ours = [row["render_ms"], row["fast_ms"], row["fast_bytes"] / 1000]
-        if "writer_ms" not in row:
-            return [*map(figure, ours), "", ""]
-        return [*map(figure, [*ours, row["fast_bytes"] / row["pillow_bytes"], row["writer_ms"]])]
-
-    heads = ["in process, ms", "over HTTP, ms", "kB", "over Pillow's", "OpenCV's writer alone, ms"]
-    figures = grid(["the wide set", *heads], ([name, *cells(row)] for name, row in wide.items()))
-    return "\n".join([figures, verdicts("the wide set", wide_targets(wide, backend))])
+def speed_verdicts(run: Run) -> str:
+    own_targets = gpu_targets if run["backend"] == "cuda" else cpu_targets
+    targets = own_targets(run["tables"]) + common_targets(run["tables"])
+    return verdicts("over HTTP at 4096, mean of the four, unless it says otherwise", targets)
 
 
-def markdown(tables: dict[str, Table], backend: str) -> str:
-    targets = (gpu_targets if backend == "cuda" else cpu_targets)(tables) + common_targets(tables)
-    parts = [f"At {w}:\n\n{comparison(tables[w])}" for w in ("256", "1024", "4096")]
-    parts.append(floors(tables["4096"]))
-    parts.append(verdicts("over HTTP at 4096, mean of the four, unless it says otherwise", targets))
-    return "\n".join([*parts, wide_markdown(tables["wide"], backend)])
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="+", type=Path, help="files from their --json")
+    runs = [json.loads(path.read_text()) for path in parser.parse_args().runs]
+    for table, markdown in (("4096", speed_tables), ("wide", wide_table)):
+        if chosen := [run for run in runs if table in run["tables"]]:
+            print(markdown(chosen))
+
+
+if __name__ == "__main__":
+    main()

@@ -3,6 +3,9 @@
 #
 #   tests/bench/run.sh [cpu|cuda]
 #
+# It saves figures as build/*.json. From those of several machines, report.py makes the tables of
+# docs/performance.md, and plot.py its plot.
+#
 # The peer on a GPU needs CuPy, which Debian lacks: name an interpreter that has it in PYTHON.
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
@@ -15,6 +18,7 @@ cmake -S . -B build/bench -G Ninja -DRADIALD_TESTS=ON >&2
 ninja -C build/bench radiald time_render >&2
 
 "$python" tests/bench/speed.py --backend "$backend" --json "build/speed-$backend.json"
+"$python" tests/bench/wide_speed.py --backend "$backend" --json "build/wide-$backend.json"
 "$python" tests/bench/source_speed.py --backend "$backend"
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
 "$python" tests/bench/stress.py --program build/bench/radiald

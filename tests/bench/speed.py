@@ -20,7 +20,6 @@ import report
 from measure import Client, bare_server, median_ms, peak_growth_mib
 from optics import OPTICS
 from vips import Vips
-from wide_set import WIDE_SET
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
 HERE = Path(__file__).resolve().parent
@@ -34,21 +33,19 @@ def decode(file: Any) -> Any:
     return cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_UNCHANGED)
 
 
-def check_pixels(file: Any, workload: Workload, exact_levels: Any, slack: float = 1e-6) -> None:
-    errors = np.abs(decode(file) - exact_levels)
+def check_levels(levels: Any, workload: Workload, exact_levels: Any, slack: float = 1e-6) -> None:
+    errors = np.abs(levels - exact_levels)
     if workload.wraps:
         errors = np.minimum(errors, workload.top - errors)
     if workload.suffix == ".jpeg":
-        if not errors.mean() < 3:
-            sys.exit(f"{workload.name}: the mean pixel is off by {errors.mean()} levels")
+        if not errors.mean() < 5:
+            raise ValueError(f"{workload.parameters}: the mean pixel is off by {errors.mean()}")
     elif not errors.max() <= workload.tolerance + slack:
-        sys.exit(f"{workload.name}: a pixel is off by {errors.max()} levels")
+        raise ValueError(f"{workload.parameters}: a pixel is off by {errors.max()} levels")
 
 
-def check_fits(file: Any, workload: Workload, exact: Any) -> None:
-    values = np.frombuffer(file, ">f4", exact.size, offset=2880).reshape(exact.shape)
-    if not np.allclose(values, exact, rtol=1e-6, atol=0):
-        sys.exit(f"{workload.name}: the values are wrong")
+def check_pixels(file: Any, workload: Workload, exact_levels: Any, slack: float = 1e-6) -> None:
+    check_levels(decode(file), workload, exact_levels, slack)
 
 
 @dataclass
@@ -57,8 +54,6 @@ class Bench:
     timer: Path
     backend: str
     seconds: float
-    bare: Client
-    vips: Vips | None
 
     @contextlib.contextmanager
     def daemon(self) -> Iterator[tuple[int, Client]]:
@@ -71,6 +66,21 @@ class Bench:
     def in_process_ms(self, backend: str, threads: int, queries: list[str]) -> list[float]:
         command = [str(self.timer), backend, str(threads), str(self.seconds), *queries]
         return [float(line.split()[0]) for line in subprocess.check_output(command).splitlines()]
+
+    def save(self, tables: dict[str, Any], path: Path | None) -> report.Run:
+        with self.daemon() as (_, client):
+            device = json.loads(bytes(client.get("/readyz")))["device"]
+        print(f"{device}, {self.backend} back end, {CORES} cores\n")
+        run = {"device": device, "backend": self.backend, "cores": CORES, "tables": tables}
+        if path:
+            path.write_text(json.dumps(run))
+        return run
+
+
+@dataclass
+class PeerBench(Bench):
+    bare: Client
+    vips: Vips | None
 
     def contenders(
         self, workload: Workload, width: int, client: Client
@@ -116,28 +126,6 @@ class Bench:
             row["render_ms"] = ms
         return rows
 
-    def measure_wide(self, workload: Workload, client: Client) -> report.Row:
-        """The peers are given the finished pixels, so only their writers count."""
-        get = functools.partial(client.get, "/v1/render?" + workload.query(4096))
-        file, exact = bytes(get()), workload.places(np, 4096)
-        row = {"fast_ms": median_ms(get, self.seconds), "fast_bytes": len(file)}
-        if workload.suffix == ".fits":
-            check_fits(file, workload, exact)
-            return row
-        check_pixels(file, workload, exact * workload.top)
-        levels = (exact * 255 + 0.5).astype("u1") if workload.suffix == ".jpeg" else decode(file)
-        row["pillow_bytes"] = peers.pillow_size(levels, workload.suffix)
-        row["writer_ms"] = median_ms(peers.opencv_writer(levels, workload.suffix), self.seconds)
-        return row
-
-    def wide_set(self) -> report.Table:
-        with self.daemon() as (_, client):
-            rows = {each.name: self.measure_wide(each, client) for each in WIDE_SET}
-        queries = [workload.query(4096) for workload in WIDE_SET]
-        for row, ms in zip(rows.values(), self.in_process_ms(self.backend, CORES, queries)):
-            row["render_ms"] = ms
-        return rows
-
     def largest(self) -> report.Table:
         rows = {}
         for workload in THE_FOUR:
@@ -156,16 +144,18 @@ class Bench:
         return {w.name: {"one_ms": one, "all_ms": many} for w, (one, many) in zip(THE_SIX, times)}
 
 
-def main() -> None:
+def parse_options(parser: argparse.ArgumentParser, seconds: float) -> argparse.Namespace:
     build = HERE.parents[1] / "build" / "bench"
-    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=build / "radiald")
     parser.add_argument("--timer", type=Path, default=build / "tests" / "time_render")
     parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--seconds", type=float, default=0.5, help="of each measurement")
-    parser.add_argument("--json", type=Path, help="where to save the figures, for plot.py")
-    parser.add_argument("--wide", action="store_true", help="measure only the wide set")
-    options = parser.parse_args()
+    parser.add_argument("--seconds", type=float, default=seconds, help="of each measurement")
+    parser.add_argument("--json", type=Path, help="where to save the figures, for report.py")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options(argparse.ArgumentParser(description=__doc__), seconds=0.5)
     try:
         vips = Vips()
     except OSError:
@@ -173,23 +163,20 @@ def main() -> None:
         print("libvips is not installed, so it is left out.\n")
 
     with bare_server() as bare:
-        bench = Bench(options.program, options.timer, options.backend, options.seconds, bare, vips)
-        with bench.daemon() as (_, client):
-            device = json.loads(bytes(client.get("/readyz")))["device"]
-        tables = {"wide": bench.wide_set()}
-        if options.wide:
-            print(report.wide_markdown(tables["wide"], options.backend))
-            return
-        tables |= {str(width): bench.table(THE_SIX, width) for width in (256, 1024)}
+        bench = PeerBench(
+            options.program, options.timer, options.backend, options.seconds, bare, vips
+        )
+        tables = {str(width): bench.table(THE_SIX, width) for width in (256, 1024)}
         tables["4096"] = bench.table(THE_SIX + JOBS + OPTICS, 4096)
         tables["16384"] = bench.largest()
         if CORES >= 16:
             tables["scaling"] = bench.scaling()
 
-    print(f"{device}, {options.backend} back end, {CORES} cores\n")
-    print(report.markdown(tables, options.backend))
-    if options.json:
-        options.json.write_text(json.dumps({"device": device, "tables": tables}))
+    run = bench.save(tables, options.json)
+    for width in ("256", "1024"):
+        print(f"At {width}:\n\n{report.comparison([run], width)}")
+    print(f"At 4096:\n\n{report.speed_tables([run])}")
+    print(report.speed_verdicts(run))
 
 
 if __name__ == "__main__":

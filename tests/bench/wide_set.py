@@ -1,5 +1,9 @@
-"""Ordinary requests that are one parameter away from the plain workloads."""
+"""Ordinary requests that are one parameter away from the plain workloads.
 
+Each kind has a first request, and cousins of it with other sizes, colours and radii.
+"""
+
+from dataclasses import replace
 from typing import Any, Callable
 
 import cv2
@@ -7,95 +11,159 @@ import numpy as np
 
 from workloads import Field, Workload, radius
 
-
-def gauss(xp: Any, x: Any, y: Any, _: int) -> Any:
-    return xp.exp(-((radius(xp, x, y) / 800) ** 2))
-
-
-def rings(step: float) -> Field:
-    return lambda xp, x, y, _: 0.5 + 0.5 * xp.cos(radius(xp, x, y) / step)
+SQUARE = (4096, 4096)
+Size = tuple[int, int]
 
 
-def coloured(field: Field, stops: Any) -> Field:
-    """Evenly spaced stops of 0 to 255, in OpenCV's order of channels."""
-    places = np.linspace(0, 1, len(stops))
-
-    def colours(xp: Any, x: Any, y: Any, w: int) -> Any:
-        p = field(xp, x, y, w)
-        return xp.stack([xp.interp(p, places, each / 255) for each in np.transpose(stops)], axis=-1)
-
-    return colours
+def picture(size: Size, f: str, field: Field) -> Workload:
+    return Workload("", f"f={f}", field, size=size)
 
 
-def backdrop(xp: Any, x: Any, y: Any, _: int) -> Any:
-    return radius(xp, x, y) / radius(xp, 1920, 1080)
+def plus(workload: Workload, parameters: str, **changes: Any) -> Workload:
+    return replace(workload, parameters=f"{workload.parameters}&{parameters}", **changes)
 
 
-def glow(xp: Any, x: Any, y: Any, w: int) -> Any:
-    u = xp.minimum(radius(xp, x, y) / (w / 2), 1)
-    return (1 - u * u * (3 - 2 * u)) ** 2
-
-
-def averaged(samples: int, value: Callable[[Any], Any]) -> Field:
-    """The mean over a grid in each pixel of a function of the radius's square."""
-    grid = (np.arange(samples) + 0.5) / samples - 0.5
-    return lambda xp, x, y, _: (
-        sum(value((x + i) ** 2 + (y + k) ** 2) for i in grid for k in grid) / samples**2
+def gauss(size: Size, scale: float) -> Workload:
+    return picture(
+        size, f"exp(-(r/{scale})^2)", lambda xp, x, y, _: xp.exp(-(x * x + y * y) / scale**2)
     )
 
 
-def psf(xp: Any, x: Any, y: Any, w: int) -> Any:
-    values = averaged(16, lambda square: (1 + square / 9) ** -2.5)(xp, x, y, w)
-    return values / values.sum()
+def rings(size: Size, step: float) -> Workload:
+    return picture(
+        size,
+        f"0.5+0.5*cos(r/{step})",
+        lambda xp, x, y, _: 0.5 + 0.5 * xp.cos(radius(xp, x, y) / step),
+    )
 
 
-# OpenCV's copy is rounded to whole levels.
-VIRIDIS = cv2.applyColorMap(np.arange(256, dtype="u1"), cv2.COLORMAP_VIRIDIS)[:, 0]
-GAUSS = "f=exp(-(r/800)^2)"
-RINGS = "f=0.5+0.5*cos(r/4)"
-COLOURED_RINGS = "f=0.5+0.5*cos(r/9)&colors=viridis"
+def ramp(size: Size) -> Workload:
+    corner = np.hypot(*size) / 2
+    return picture(size, "r/corner", lambda xp, x, y, _: radius(xp, x, y) / corner)
 
-PNGS = [
-    Workload("gauss", GAUSS, gauss),
-    Workload("gauss, 16 bits", GAUSS + "&depth=16", gauss, top=65535),
-    Workload(
-        "gauss, false colour", GAUSS + "&colors=viridis", coloured(gauss, VIRIDIS), tolerance=1
-    ),
-    Workload("gauss, dithered", GAUSS + "&dither=1", gauss, tolerance=1),
-    Workload("coloured rings", COLOURED_RINGS, coloured(rings(9), VIRIDIS), tolerance=1),
-    Workload(
-        "backdrop",
-        "f=r/corner&colors=26282b,16171a&dither=1",
-        coloured(backdrop, [(0x2B, 0x28, 0x26), (0x1A, 0x17, 0x16)]),
-        size=(3840, 2160),
-        tolerance=1,
-    ),
-    Workload(
-        "sprite",
-        "f=(1-smoothstep(0,1,u))^2&colors=transparent,ffcc88",
-        coloured(glow, [(0x88, 0xCC, 0xFF, 0), (0x88, 0xCC, 0xFF, 255)]),
-        size=(2048, 2048),
-    ),
-    Workload(
-        "smooth disc", "f=r<1500.3&samples=8", averaged(8, lambda square: square < 1500.3**2)
-    ),
-    Workload("tall", RINGS, rings(4), size=(16, 65535)),
-    Workload("wide", RINGS, rings(4), size=(65535, 16)),
+
+def glow(width: int, power: int) -> Workload:
+    def field(xp: Any, x: Any, y: Any, w: int) -> Any:
+        u = xp.minimum(radius(xp, x, y) / (w / 2), 1)
+        return (1 - u * u * (3 - 2 * u)) ** power
+
+    return picture((width, width), f"(1-smoothstep(0,1,u))^{power}", field)
+
+
+def averaged(width: int, samples: int, f: str, of_square: Callable[[Any], Any]) -> Workload:
+    """The mean over a grid in each pixel of a function of the radius's square."""
+    grid = (np.arange(samples) + 0.5) / samples - 0.5
+
+    def field(xp: Any, x: Any, y: Any, _: int) -> Any:
+        return (
+            sum(of_square((x + i) ** 2 + (y + k) ** 2) for i in grid for k in grid) / samples**2
+        )
+
+    return plus(picture((width, width), f, field), f"samples={samples}")
+
+
+def disc(width: int, edge: float, samples: int) -> Workload:
+    return averaged(width, samples, f"r<{edge}", lambda square: square < edge**2)
+
+
+def psf(width: int, scale: float, samples: int) -> Workload:
+    moffat = averaged(
+        width, samples, f"(1+(r/{scale})^2)^-2.5", lambda square: (1 + square / scale**2) ** -2.5
+    )
+
+    def field(*arguments: Any) -> Any:
+        values = moffat.field(*arguments)
+        return values / values.sum()
+
+    return plus(moffat, "normalize=sum&format=fits", field=field, suffix=".fits")
+
+
+def ripples(width: int, frames: int) -> Workload:
+    def field(xp: Any, x: Any, y: Any, _: int) -> Any:
+        return xp.cos(radius(xp, x, y) / 3 - xp.arange(frames)[:, None, None] / 50)
+
+    moving = picture((width, width), "cos(r/3-frame/50)", field)
+    return plus(moving, f"frames={frames}&format=npy", suffix=".npy")
+
+
+def stops_of(colours: str) -> Any:
+    """From 0 to 255, in OpenCV's order of channels. Its maps are rounded to whole levels."""
+    if "," not in colours:
+        colour_map = getattr(cv2, f"COLORMAP_{colours.upper()}")
+        return cv2.applyColorMap(np.arange(256, dtype="u1"), colour_map)[:, 0]
+    first, last = colours.split(",")
+    end = list(bytes.fromhex(last)[::-1])
+    return (
+        [end + [0], end + [255]] if first == "transparent" else [[*bytes.fromhex(first)[::-1]], end]
+    )
+
+
+def coloured(workload: Workload, colours: str) -> Workload:
+    channels = np.transpose(stops_of(colours)) / 255
+    places = np.linspace(0, 1, channels.shape[1])
+
+    def field(xp: Any, *arguments: Any) -> Any:
+        p = workload.field(xp, *arguments)
+        return xp.stack([xp.interp(p, places, channel) for channel in channels], axis=-1)
+
+    return plus(workload, f"colors={colours}", field=field, tolerance=0.5 if "," in colours else 1)
+
+
+def deep(workload: Workload) -> Workload:
+    return plus(workload, "depth=16", top=65535)
+
+
+def dithered(workload: Workload) -> Workload:
+    return plus(workload, "dither=1", tolerance=1)
+
+
+def jpeg(workload: Workload) -> Workload:
+    return plus(workload, "format=jpeg", suffix=".jpeg")
+
+
+GAUSSES = [gauss(SQUARE, 800), gauss((3000, 2000), 1100), gauss((2500, 2500), 350)]
+COLOURED_RINGS = [
+    coloured(rings(SQUARE, 9), "viridis"),
+    coloured(rings((3000, 2000), 20), "magma"),
+    coloured(rings((2500, 2500), 5), "ff0000,0000ff"),
 ]
 
-JPEGS = [
-    Workload("JPEG, grey", GAUSS + "&format=jpeg", gauss, suffix=".jpeg"),
-    Workload(
-        "JPEG, colour", COLOURED_RINGS + "&format=jpeg", coloured(rings(9), VIRIDIS), suffix=".jpeg"
-    ),
-]
+PNGS = {
+    "gauss": GAUSSES,
+    "gauss, 16 bits": [*map(deep, GAUSSES)],
+    "gauss, false colour": [*map(coloured, GAUSSES, ["viridis", "magma", "000080,ffd700"])],
+    "gauss, dithered": [*map(dithered, GAUSSES)],
+    "coloured rings": COLOURED_RINGS,
+    "backdrop": [
+        dithered(coloured(ramp((3840, 2160)), "26282b,16171a")),
+        dithered(coloured(ramp((1920, 1080)), "203050,080810")),
+        dithered(coloured(ramp((2560, 1440)), "fafafa,e0e0e8")),
+    ],
+    "sprite": [
+        coloured(glow(2048, 2), "transparent,ffcc88"),
+        coloured(glow(512, 1), "transparent,ffffff"),
+        coloured(glow(3000, 3), "transparent,3080ff"),
+    ],
+    "smooth disc": [
+        disc(4096, 1500.3, 8),
+        disc(2048, 700.7, 4),
+        coloured(disc(1024, 400.2, 8), "transparent,ff0000"),
+    ],
+    "tall": [
+        rings((16, 65535), 4),
+        rings((40, 30000), 7),
+        coloured(rings((8, 50000), 3), "viridis"),
+    ],
+    "wide": [
+        rings((65535, 16), 4),
+        rings((30000, 40), 7),
+        coloured(rings((50000, 8), 3), "viridis"),
+    ],
+}
+JPEGS = {"JPEG, grey": [*map(jpeg, GAUSSES)], "JPEG, colour": [*map(jpeg, COLOURED_RINGS)]}
+SMALL_JOBS = {
+    "PSF": [psf(51, 3, 16), psf(31, 2, 16), psf(101, 6, 8)],
+    "frames": [ripples(64, 1000), ripples(100, 400), ripples(80, 600)],
+}
 
-PSF = Workload(
-    "PSF",
-    "samples=16&normalize=sum&format=fits&f=(1+(r/3)^2)^-2.5",
-    psf,
-    size=(51, 51),
-    suffix=".fits",
-)
-
-WIDE_SET = PNGS + JPEGS + [PSF]
+WIDE_SET = PNGS | JPEGS | SMALL_JOBS

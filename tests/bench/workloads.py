@@ -29,10 +29,10 @@ class Workload:
     def query(self, width: int) -> str:
         return "width={}&height={}&".format(*self.shape(width)) + self.parameters
 
-    def places(self, xp: Any, width: int) -> Any:
+    def places(self, xp: Any, width: int, row_step: int = 1) -> Any:
         w, h = self.shape(width)
         x, y = self.centre(w, h)
-        columns, rows = xp.arange(w, dtype=float) - x, xp.arange(h, dtype=float) - y
+        columns, rows = xp.arange(w, dtype=float) - x, xp.arange(0, h, row_step, dtype=float) - y
         return self.field(xp, columns[None, :], rows[:, None], w)
 
     def levels(self, xp: Any, width: int) -> Any:
