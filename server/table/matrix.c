@@ -80,12 +80,16 @@ static void note_cell(struct matrix *matrix, uint32_t index, const struct cell *
     }
 }
 
-/* pandas heads its index with nothing, and unnamed columns with numbers: ",0,1". */
-static bool is_at_pandas_header(struct scanner *scanner)
+/* pandas heads its index with nothing, and unnamed columns with numbers: ",0,1". Among points, any
+ * other such row is the first of them, and lacks its x. */
+static bool is_at_pandas_header(struct matrix *matrix)
 {
+    struct scanner *const scanner = &matrix->scanner;
     const struct position here = scanner->before;
     if (scanner->rows_seen > 1 || row_cell(&scanner->row, 0)->kind != CELL_EMPTY ||
-        scanner->json.keys.count > 0)
+        scanner->json.keys.count > 0 ||
+        (matrix->is_points && scanner->row.texts == 0 &&
+         (scanner->is_json || row_cell(&scanner->row, 1)->value != 0)))
         return false;
     const bool indexed = scanner_next(scanner) && row_cell(&scanner->row, 0)->kind == CELL_NUMBER;
     scanner_seek(scanner, here, scanner->stop);
@@ -99,8 +103,7 @@ static void survey(struct matrix *matrix)
     const struct row *const row = &scanner->row;
     uint32_t top_numbers = 0;
     for (scanner_seek(scanner, scanner->start, scanner->sample_end); scanner_next(scanner);) {
-        if (!matrix_is_at_typical_row(matrix) || is_at_pandas_header(scanner) ||
-            !widen(matrix, row))
+        if (!matrix_is_at_typical_row(matrix) || is_at_pandas_header(matrix) || !widen(matrix, row))
             continue;
         /* A lone number above the first pair, such as a year, may be a title. */
         if (top_numbers < MIN(row->numbers, 2)) {
@@ -131,7 +134,7 @@ static void find_header(struct matrix *matrix)
         if (scanner->before.at == matrix->top.at)
             break;
         after_prose = scanner_is_at_prose(scanner);
-        if (!row->comment && matrix_is_at_more_data(matrix) && !is_at_pandas_header(scanner)) {
+        if (!row->comment && matrix_is_at_more_data(matrix) && !is_at_pandas_header(matrix)) {
             first = first.at ? first : scanner->before;
         } else if (!row->comment || !first.at) {
             first.at = NULL;
