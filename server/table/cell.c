@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <endian.h>
 #include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,11 @@ enum { MAX_NUMBER_BYTES = 400 }; /* any double fits, even with no exponent */
 /* The last is the no-break space of Windows' code pages. */
 static const char *const blanks[] = {" ",      "\t",     "\r",   "\n", "\u00a0",
                                      "\u202f", "\u2009", "\xa0", NULL};
+
+/* All that a double holds exactly. */
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* A number's size is its digits, without their marks, times ten to the exponent. */
 struct decimal {
@@ -78,21 +84,25 @@ static inline const char *scan_sign(const char *at, const char *end, bool *negat
     return at + (*negative ? strlen("\u2212") : 0);
 }
 
+/* Eight bytes at a time, with no branch on how many of them are digits. */
 static inline const char *scan_digits(const char *at, const char *end, struct decimal *number)
 {
     const char *const start = at;
     uint64_t digits = number->digits;
-    /* Eight at a time: neighbours are joined into pairs, then fours. */
-    for (uint64_t eight; end - at >= 8; at += 8) {
+    int count = 8;
+    for (uint64_t eight; count == 8 && end - at >= 8; at += count) {
         memcpy(&eight, at, 8);
         eight = le64toh(eight) - 0x3030303030303030;
-        if ((eight | (eight + 0x7676767676767676)) & 0x8080808080808080)
-            break;
+        const uint64_t others = (eight | (eight + 0x7676767676767676)) & 0x8080808080808080;
+        count = others != 0 ? __builtin_ctzll(others) / 8 : 8;
+        /* The others are shifted out. Then neighbours are joined into pairs, and fours. */
+        eight = eight << (32 - 4 * count) << (32 - 4 * count);
         eight = (eight * 10 + (eight >> 8)) & 0x00ff00ff00ff00ff;
         eight = (eight * 100 + (eight >> 16)) & 0x0000ffff0000ffff;
-        digits = digits * 100000000 + (uint32_t)(eight * 10000 + (eight >> 32));
+        digits =
+            digits * (uint32_t)powers_of_ten[count] + (uint32_t)(eight * 10000 + (eight >> 32));
     }
-    for (; is_digit_at(at, end); at++)
+    for (; count == 8 && is_digit_at(at, end); at++)
         digits = digits * 10 + (uint64_t)(*at - '0');
     number->digits = digits;
     number->count += at - start;
@@ -160,12 +170,9 @@ static const char *scan_exponent(const char *at, const char *end, struct decimal
  * right unless it lies just halfway between two doubles. */
 static double nearest_double(const struct decimal *number)
 {
-    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     if (LDBL_MANT_DIG >= 64 && number->count <= 19 &&
-        labs(number->exponent) < (long)COUNT_OF(powers)) {
-        const long double digits = number->digits, power = powers[labs(number->exponent)];
+        labs(number->exponent) < (long)COUNT_OF(powers_of_ten)) {
+        const long double digits = number->digits, power = powers_of_ten[labs(number->exponent)];
         const long double wide = number->exponent < 0 ? digits / power : digits * power;
         const double near = (double)wide;
         const long double beyond = 2 * wide - near;
@@ -202,6 +209,30 @@ const char *cell_scan(const char *at, const char *end, bool bare, struct cell *c
                           nearest_double(&number) * (negative ? -1 : 1),
                           CELL_NUMBER,
                           cell->marks};
+    return at;
+}
+
+const char *cell_scan_plain(const char *at, const char *end, struct cell *cell)
+{
+    const char *const start = at;
+    const bool negative = at < end && *at == '-';
+    struct decimal number = {.start = at + negative};
+    at = scan_digits(number.start, end, &number);
+    const long leading = number.count;
+    const bool has_point = at < end && *at == '.';
+    at = has_point ? scan_digits(at + 1, end, &number) : at;
+    if (number.count == 0 || number.count > DBL_DIG)
+        return NULL;
+    const long decimals = number.count - leading;
+    const bool doubtful =
+        (decimals == 3) & (leading >= 1) & (leading <= 3) & (*number.start != '0');
+    const uint8_t marks = has_point      ? (doubtful ? MARK_DOUBTFUL : MARK_DECIMAL) << POINT
+                          : leading == 3 ? MARK_HUNDREDS
+                                         : 0;
+    /* Both are exact, so the quotient is rounded once. */
+    const double size = (double)(int64_t)number.digits / powers_of_ten[decimals];
+    *cell =
+        (struct cell){{start, (size_t)(at - start)}, copysign(size, -negative), CELL_NUMBER, marks};
     return at;
 }
 

@@ -39,6 +39,10 @@ void cell_read(struct cell *cell, const char *at, const char *end);
  * no marks but points, so it cannot run into the next cell. */
 const char *cell_scan(const char *at, const char *end, bool bare, struct cell *cell);
 
+/* The same in a third of the time, but only for up to 15 digits with a minus sign and a point. What
+ * follows may show that the cell is not all read. */
+const char *cell_scan_plain(const char *at, const char *end, struct cell *cell);
+
 /* Whether the bytes start with a cell such as #N/A or #WERT!, and not with a comment. */
 bool is_spreadsheet_error(const char *at, const char *end);
 

@@ -141,10 +141,33 @@ static const char *read_cell(struct row *row, const char *at, const char **stop,
     return remark ? *stop : next;
 }
 
+/* Most lines are just plain numbers. Returns NULL for any other, and leaves the row empty. */
+static const char *split_plain_numbers(struct row *row, const char *start, const char *end,
+                                       char separator)
+{
+    const char *at = start;
+    for (uint32_t count = 1; count <= row->capacity; count++, at++) {
+        at = cell_scan_plain(skip_padding(at, end, separator), end, &row->cells[count - 1]);
+        if (at && (at == end || *at == '\n' || *at == '\r')) {
+            row->count = row->numbers = count;
+            row->leads_with_number = true;
+            row->source = (struct text){start, (size_t)(at - start)};
+            return at;
+        }
+        if (!at || *at != separator)
+            break;
+    }
+    return NULL;
+}
+
 const char *row_split(struct row *row, const char *at, const char *end, char separator)
 {
-    const char *const start = at, *stop = line_end(at, end), *next = NULL;
     row_clear(row);
+    const char *const start = at, *stop = split_plain_numbers(row, at, end, separator),
+                      *next = NULL;
+    if (stop)
+        return stop;
+    stop = line_end(at, end);
     at = skip_padding(at, stop, separator);
     const int marker = at < stop && (*at == '#' || *at == '%') ? 1
                        : stop - at >= 2 && (memcmp(at, "//", 2) == 0 || memcmp(at, "``", 2) == 0)
