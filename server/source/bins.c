@@ -2,63 +2,65 @@
 
 #include <string.h>
 
+#include "base/simd.h"
+
 /* Columns or rows of pixels or of bins, from `first` up to `end`. */
 struct range {
     uint32_t first, end;
 };
 
-/* A point's three copies on a periodic axis may reach separate ranges. These are in rising order.
- */
-struct ranges {
-    struct range items[3];
-    int count;
+/* The pixels along one axis that a point reaches: from `before` it to `after` it. */
+struct footprint {
+    double before, after, period;
+    double first, last; /* the window's first pixel, and its last one counted from there */
+    int copies;         /* on each side of the point */
 };
 
-/* The window's pixels from `place - before` to `place + after` and their copies, in units of
- * 2^shift pixels. None is in two ranges. */
-static struct ranges ranges_around(const struct axis *axis, double period, double place,
-                                   double before, double after, uint32_t shift)
+static struct footprint footprint_of(const struct axis *axis, double period, double reach,
+                                     double before, double after)
 {
-    struct ranges ranges = {.count = 0};
-    uint32_t covered = 0;
-    const int copies = period < INFINITY;
-    for (int copy = -copies; copy <= copies; copy++) {
-        const double middle = (copy == 0 ? place : place + copy * period) - axis->first;
-        const double low = MAX(ceil(middle - before), 0.0);
-        const double high = MIN(floor(middle + after), axis->count - 1.0);
-        if (low > high)
-            continue;
-        const uint32_t first = MAX((uint32_t)low >> shift, covered);
-        covered = ((uint32_t)high >> shift) + 1;
-        ranges.items[ranges.count++] = (struct range){first, covered};
-    }
-    return ranges;
+    return (struct footprint){reach / axis->pitch + before,
+                              reach / axis->pitch + after,
+                              period,
+                              axis->first,
+                              axis->count - 1.0,
+                              period < INFINITY};
 }
 
-static uint64_t pixels_in_reach(const struct axis *axis, double period, double place, double reach)
+/* The window's pixels round one copy of `place`, in units of 2^shift pixels, past those of the
+ * copy before it, which end at `covered`. */
+static inline struct range range_around(const struct footprint *footprint, double place, int copy,
+                                        uint32_t shift, uint32_t covered)
 {
-    const struct ranges ranges =
-        ranges_around(axis, period, place, reach / axis->pitch, reach / axis->pitch, 0);
+    const double middle = (copy == 0 ? place : place + copy * footprint->period) - footprint->first;
+    const double low = ceil(MAX(middle - footprint->before, 0.0));
+    const double high = floor(MIN(middle + footprint->after, footprint->last));
+    if (low > high)
+        return (struct range){covered, covered};
+    return (struct range){MAX((uint32_t)low >> shift, covered), ((uint32_t)high >> shift) + 1};
+}
+
+static inline uint64_t pixels_in_reach(const struct footprint *footprint, double place)
+{
     uint64_t count = 0;
-    for (int i = 0; i < ranges.count; i++)
-        count += ranges.items[i].end - ranges.items[i].first;
+    struct range range = {0, 0};
+    for (int copy = -footprint->copies; copy <= footprint->copies; copy++) {
+        range = range_around(footprint, place, copy, 0, range.end);
+        count += range.end - range.first;
+    }
     return count;
 }
 
-uint64_t count_reached_pixels(const struct job *job)
+VECTORISED uint64_t count_reached_pixels(const struct job *job)
 {
     const struct source *const source = &job->source;
+    const struct footprint x = footprint_of(&job->x, source->period.x, source->reach, 0, 0);
+    const struct footprint y = footprint_of(&job->y, source->period.y, source->reach, 0, 0);
     uint64_t count = 0;
     for (uint32_t i = 0; i < source->point_count; i++)
-        count += pixels_in_reach(&job->x, source->period.x, source->points[i].x, source->reach) *
-                 pixels_in_reach(&job->y, source->period.y, source->points[i].y, source->reach);
+        count +=
+            pixels_in_reach(&x, source->points[i].x) * pixels_in_reach(&y, source->points[i].y);
     return count;
-}
-
-/* In pixels, with one to spare for the samples and for rounding. */
-static double padded_reach(const struct axis *axis, double reach)
-{
-    return reach / axis->pitch + 1;
 }
 
 /* A bin is as wide as a point's reach, so that a point is in only a few. */
@@ -70,26 +72,40 @@ static uint32_t bin_shift(const struct axis *axis, double reach)
     return shift;
 }
 
-/* Counts `point` in `places` for each of its bins, and if there are `entries` lists it there. */
-static void add_to_bins(const struct job *job, uint32_t point, uint32_t *places, uint32_t *entries)
+static inline void add_to_block(const struct bins *bins, struct range columns, struct range rows,
+                                uint32_t point, uint32_t *places, uint32_t *entries)
+{
+    for (size_t y = rows.first; y < rows.end; y++) {
+        for (size_t x = columns.first; x < columns.end; x++) {
+            const uint32_t place = places[y * bins->columns + x]++;
+            if (entries != NULL)
+                entries[place] = point;
+        }
+    }
+}
+
+/* Counts each point in `places` for each of its bins, and if there are `entries` lists it there. */
+VECTORISED static void add_to_bins(const struct job *job, uint32_t *places, uint32_t *entries)
 {
     const struct source *const source = &job->source;
-    const struct bins *const bins = &source->bins;
-    const double across = padded_reach(&job->x, source->reach);
-    const double down = padded_reach(&job->y, source->reach);
-    /* A patch starts at a multiple of its columns, but in any row. */
-    const struct ranges columns = ranges_around(&job->x, source->period.x, source->points[point].x,
-                                                across, across, bins->x_shift);
-    const struct ranges rows = ranges_around(&job->y, source->period.y, source->points[point].y,
-                                             down + PATCH_ROWS, down, bins->y_shift);
-    for (const struct range *ys = rows.items; ys < rows.items + rows.count; ys++)
-        for (const struct range *xs = columns.items; xs < columns.items + columns.count; xs++)
-            for (uint32_t y = ys->first; y < ys->end; y++)
-                for (uint32_t x = xs->first; x < xs->end; x++) {
-                    const uint32_t place = places[y * bins->columns + x]++;
-                    if (entries != NULL)
-                        entries[place] = point;
-                }
+    const struct bins bins = source->bins;
+    /* A pixel is to spare for the samples and for rounding. A patch starts at a multiple of its
+     * columns, but in any row. */
+    const struct footprint x = footprint_of(&job->x, source->period.x, source->reach, 1, 1);
+    const struct footprint y =
+        footprint_of(&job->y, source->period.y, source->reach, 1 + PATCH_ROWS, 1);
+    for (uint32_t i = 0; i < source->point_count; i++) {
+        const struct point point = source->points[i];
+        struct range rows = {0, 0};
+        for (int down = -y.copies; down <= y.copies; down++) {
+            rows = range_around(&y, point.y, down, bins.y_shift, rows.end);
+            struct range columns = {0, 0};
+            for (int across = -x.copies; across <= x.copies; across++) {
+                columns = range_around(&x, point.x, across, bins.x_shift, columns.end);
+                add_to_block(&bins, columns, rows, i, places, entries);
+            }
+        }
+    }
 }
 
 /* A counting sort. */
@@ -108,8 +124,7 @@ bool bins_build(struct job *job, const struct resources *resources, struct error
     /* Each bin's count goes two places up. Summed, its start is one place up, and filling it moves
      * that on to the next bin's start. */
     memset(starts, 0, (bins->count + 2) * sizeof *starts);
-    for (uint32_t i = 0; i < source->point_count; i++)
-        add_to_bins(job, i, starts + 2, NULL);
+    add_to_bins(job, starts + 2, NULL);
     for (uint32_t i = 2; i < bins->count + 2; i++)
         starts[i] += starts[i - 1];
     bins->entry_count = starts[bins->count + 1];
@@ -117,8 +132,7 @@ bool bins_build(struct job *job, const struct resources *resources, struct error
         arena_alloc(resources->arena, bins->entry_count, sizeof *entries, error);
     if (entries == NULL || !cancel_check(resources->cancel, error))
         return false;
-    for (uint32_t i = 0; i < source->point_count; i++)
-        add_to_bins(job, i, starts + 1, entries);
+    add_to_bins(job, starts + 1, entries);
     bins->starts = starts;
     bins->entries = entries;
     return true;

@@ -48,7 +48,7 @@ bool source_set_points(struct job *job, struct point *points, uint32_t count, co
                        struct error *error)
 {
     struct source *const source = &job->source;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && MIN(source->period.x, source->period.y) < INFINITY; i++)
         points[i] = (struct point){first_copy(points[i].x, source->period.x),
                                    first_copy(points[i].y, source->period.y)};
     source->points = points;
