@@ -101,19 +101,44 @@ HOST_DEVICE uint32_t next_node(const struct box_tree *tree, uint32_t node, bool 
     return next == 1 ? 0 : next;
 }
 
-/* The offsets to `place` from two sites that are near it, or with no `second` from one, twice. Any
- * sites would do, and nearer ones only rule out more, so the effort has a limit. */
-HOST_DEVICE void find_near_sites(const struct source *source, struct point place, bool second,
-                                 struct point offsets[2])
+/* The offsets to a place from the two nearest of the sites tried, or with no `second` from the
+ * nearest, twice. */
+struct near_sites {
+    double distance2[2];
+    struct point offsets[2];
+};
+
+HOST_DEVICE struct near_sites near_sites_none(void)
+{
+    const struct near_sites none = {{INFINITY, INFINITY}, {{INFINITY, 0}, {INFINITY, 0}}};
+    return none;
+}
+
+HOST_DEVICE void near_sites_try(struct near_sites *near, const struct source *source, uint32_t site,
+                                struct point place, bool second)
+{
+    const struct point offset = site_offset(source, site, place);
+    const double distance2 = scaled_distance2(source, offset);
+    if (distance2 < near->distance2[0]) {
+        near->distance2[1] = second ? near->distance2[0] : distance2;
+        near->offsets[1] = second ? near->offsets[0] : offset;
+        near->distance2[0] = distance2, near->offsets[0] = offset;
+    } else if (distance2 < near->distance2[1]) {
+        near->distance2[1] = distance2, near->offsets[1] = offset;
+    }
+}
+
+/* Any sites would do, and nearer ones only rule out more, so the effort has a limit. */
+HOST_DEVICE struct near_sites find_near_sites(const struct source *source, struct point place,
+                                              bool second)
 {
     const struct box_tree *const tree = &source->tree;
-    double best[2] = {INFINITY, INFINITY};
-    offsets[0] = offsets[1] = nearest_none().offset;
+    struct near_sites near = near_sites_none();
     /* The nearer child comes first. A bit of `waiting` marks a level whose other child is to come.
      */
     uint32_t node = 1, waiting = 0;
     for (int effort = 0; effort < 2048; effort++) {
-        const bool enter = box_distance2(source, &tree->boxes[node], place) < best[1];
+        const bool enter = box_distance2(source, &tree->boxes[node], place) < near.distance2[1];
         if (enter && !is_leaf(tree, node)) {
             node *= 2;
             node += box_distance2(source, &tree->boxes[node + 1], place) <
@@ -121,30 +146,16 @@ HOST_DEVICE void find_near_sites(const struct source *source, struct point place
             waiting = 2 * waiting + 1;
             continue;
         }
-        for (uint32_t i = leaf_start(tree, node); enter && i < leaf_start(tree, node + 1); i++) {
-            const struct point offset = site_offset(source, tree->sites[i], place);
-            const double distance2 = scaled_distance2(source, offset);
-            if (distance2 < best[0]) {
-                best[1] = second ? best[0] : distance2, offsets[1] = second ? offsets[0] : offset;
-                best[0] = distance2, offsets[0] = offset;
-            } else if (distance2 < best[1]) {
-                best[1] = distance2, offsets[1] = offset;
-            }
-        }
+        for (uint32_t i = leaf_start(tree, node); enter && i < leaf_start(tree, node + 1); i++)
+            near_sites_try(&near, source, tree->sites[i], place, second);
         if (waiting == 0)
-            return;
+            break;
         const uint32_t levels = trailing_zeros(waiting);
         node = node >> levels ^ 1;
         waiting = waiting >> levels ^ 1;
     }
+    return near;
 }
-
-struct search {
-    struct bounds patch;
-    double limits[4];   /* a site that counts is within the limit of some corner */
-    uint32_t node;      /* the next to be tested, or 0 */
-    uint32_t next, end; /* the sites that are left in the current leaf */
-};
 
 HOST_DEVICE struct point corner_of(const struct bounds *box, int corner)
 {
@@ -153,31 +164,75 @@ HOST_DEVICE struct point corner_of(const struct bounds *box, int corner)
     return point;
 }
 
-/* `patch` holds the samples. With `second`, the search also yields each one's second-nearest site.
- */
-HOST_DEVICE struct search search_begin(const struct source *source, struct bounds patch,
-                                       bool second)
+HOST_DEVICE struct point middle_of(const struct bounds *box)
 {
-    struct search search = {patch, {0}, source->tree.site_count > 0, 0, 0};
-    if (search.node == 0)
-        return search;
-    const struct point middle = {(patch.min.x + patch.max.x) / 2, (patch.min.y + patch.max.y) / 2};
-    struct point offsets[2];
-    find_near_sites(source, middle, second, offsets);
+    const struct point point = {(box->min.x + box->max.x) / 2, (box->min.y + box->max.y) / 2};
+    return point;
+}
 
+/* A site counts for the samples in `patch` only if it is within the limit of some corner. */
+struct site_filter {
+    struct bounds patch;
+    double limits[4];
+};
+
+/* `near` is for the patch's middle. */
+HOST_DEVICE struct site_filter site_filter_of(const struct source *source, struct bounds patch,
+                                              const struct near_sites *near)
+{
+    struct site_filter filter = {patch, {0}};
+    const struct point middle = middle_of(&patch);
     double largest = 0;
     for (int i = 0; i < 4; i++) {
         const struct point corner = corner_of(&patch, i);
         for (int k = 0; k < 2; k++) {
-            const struct point offset = {corner.x - middle.x + offsets[k].x,
-                                         corner.y - middle.y + offsets[k].y};
-            search.limits[i] = MAX(search.limits[i], scaled_distance2(source, offset));
+            const struct point offset = {corner.x - middle.x + near->offsets[k].x,
+                                         corner.y - middle.y + near->offsets[k].y};
+            filter.limits[i] = MAX(filter.limits[i], scaled_distance2(source, offset));
         }
-        largest = MAX(largest, search.limits[i]);
+        largest = MAX(largest, filter.limits[i]);
     }
     const double error = source->tree.rounding_error;
     for (int i = 0; i < 4; i++)
-        search.limits[i] += 4 * (2 * sqrt(largest) + error) * error;
+        filter.limits[i] += 4 * (2 * sqrt(largest) + error) * error;
+    return filter;
+}
+
+HOST_DEVICE bool site_counts(const struct site_filter *filter, const struct source *source,
+                             uint32_t site)
+{
+    bool counts = false;
+    for (int i = 0; i < 4; i++)
+        counts |=
+            scaled_distance2(source, site_offset(source, site, corner_of(&filter->patch, i))) <=
+            filter->limits[i];
+    return counts;
+}
+
+HOST_DEVICE bool box_counts(const struct site_filter *filter, const struct source *source,
+                            struct bounds box)
+{
+    bool counts = false;
+    for (int i = 0; i < 4; i++)
+        counts |= box_distance2(source, &box, corner_of(&filter->patch, i)) <= filter->limits[i];
+    return counts;
+}
+
+struct search {
+    struct site_filter filter;
+    uint32_t node;      /* the next to be tested, or 0 */
+    uint32_t next, end; /* the sites that are left in the current leaf */
+};
+
+/* `patch` holds the samples. With `second`, the search also yields their second-nearest sites. */
+HOST_DEVICE struct search search_begin(const struct source *source, struct bounds patch,
+                                       bool second)
+{
+    struct search search = {{patch, {0}}, source->tree.site_count > 0, 0, 0};
+    if (search.node == 0)
+        return search;
+    const struct near_sites near = find_near_sites(source, middle_of(&patch), second);
+    search.filter = site_filter_of(source, patch, &near);
     return search;
 }
 
@@ -190,19 +245,12 @@ HOST_DEVICE bool search_is_done(const struct search *search)
 HOST_DEVICE bool search_step(struct search *search, const struct source *source, uint32_t *site)
 {
     const struct box_tree *const tree = &source->tree;
-    bool counts = false;
     if (search->next < search->end) {
         *site = tree->sites[search->next++];
-        for (int i = 0; i < 4; i++)
-            counts |= scaled_distance2(source,
-                                       site_offset(source, *site, corner_of(&search->patch, i))) <=
-                      search->limits[i];
-        return counts;
+        return site_counts(&search->filter, source, *site);
     }
     const uint32_t node = search->node;
-    const struct bounds box = tree->boxes[node];
-    for (int i = 0; i < 4; i++)
-        counts |= box_distance2(source, &box, corner_of(&search->patch, i)) <= search->limits[i];
+    const bool counts = box_counts(&search->filter, source, tree->boxes[node]);
     if (counts && is_leaf(tree, node)) {
         search->next = leaf_start(tree, node);
         search->end = leaf_start(tree, node + 1);

@@ -84,7 +84,7 @@ static bool evaluate_patch(struct evaluator *evaluator, const struct strip *stri
     batch->count = (size_t)patch->columns * patch->rows;
     if (has_sites(scene) || (scene->reads & READS_PLACE) != 0)
         find_places(scene, patch, batch);
-    if (has_sites(scene) && !find_nearest(scene, strip->cancel, batch))
+    if (has_sites(scene) && !find_nearest(scene, patch, strip->cancel, batch))
         return false;
     if (kind == SOURCE_SHAPE)
         read_inside(scene, evaluator->inside, patch, batch);

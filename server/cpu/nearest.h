@@ -5,10 +5,10 @@
 #include "cpu/batch.h"
 #include "radial/cancel.h"
 
-/* From the `column` and `row` of the batch's samples, which are a patch's, finds their offsets,
+/* From the `column` and `row` of the batch's samples, which are the patch's, finds their offsets,
  * `index` and `second2`. Returns false if the job was cancelled. */
-bool find_nearest(const struct scene *scene, const struct cancel_token *cancel,
-                  struct sample_batch *batch);
+bool find_nearest(const struct scene *scene, const struct patch *patch,
+                  const struct cancel_token *cancel, struct sample_batch *batch);
 
 /* For a patch as wide as the window, fills a row of `bits` for each of its rows: see inside.h. */
 void find_inside(const struct scene *scene, const struct patch *strip, uint32_t *bits);
