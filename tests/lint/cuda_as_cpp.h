@@ -5,6 +5,7 @@
 #define CUDA_AS_CPP_H
 #pragma clang system_header
 
+#include <ctime>
 #include <cuda_runtime.h>
 #include <device_launch_parameters.h>
 
