@@ -23,16 +23,16 @@ static json_t *source_as_json(const struct request *request)
 {
     const struct source *const source = &request->job.source;
     const char *const kind = parameters[source_parameter(source->kind)].name;
-    const struct view view = request->view;
+    const struct view view = request->source.view;
     /* clang-format off */
     if (source->kind == SOURCE_MASK)
         return json_pack("{s:s, s:I, s:I, s:s, s:o, s:I}",
             "kind", kind,
             "width", (json_int_t)source->mask.width,
             "height", (json_int_t)source->mask.height,
-            "channel", request->mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
-            "threshold", number(request->mask.threshold),
-            "inside", (json_int_t)request->mask.inside);
+            "channel", request->source.mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
+            "threshold", number(request->source.mask.threshold),
+            "inside", (json_int_t)request->source.mask.inside);
     return json_pack("{s:s, s:I, s:o}",
         "kind", kind,
         "count", (json_int_t)source->point_count + source->edge_count,

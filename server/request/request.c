@@ -160,7 +160,9 @@ bool request_prepare(struct request *request, const struct resources *resources,
     const struct reader reader = {request->arguments, error};
     const struct job unprepared = request->job;
     const bool prepared =
-        cancel_check(resources->cancel, error) && read_uploads(&reader, resources, request) &&
+        cancel_check(resources->cancel, error) &&
+        read_uploads(&reader, resources, &request->facts, &request->options, &request->job,
+                     &request->source) &&
         check_work(request, error) &&
         (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
     if (!prepared) {

@@ -7,12 +7,8 @@
 #include "formula/formula.h"
 #include "radial/job.h"
 #include "request/arguments.h"
-#include "source/mask.h"
-#include "source/outline.h"
-
-struct limits {
-    uint64_t max_pixels, max_work;
-};
+#include "request/limits.h"
+#include "request/source.h"
 
 enum purpose {
     PURPOSE_RENDER,
@@ -20,20 +16,10 @@ enum purpose {
     PURPOSE_EACH, /* one file for each frame, so that any format can have frames */
 };
 
-/* What the reader of a source needs to know. */
-struct source_options {
-    struct placement placement;
-    enum fill fill;
-    struct mask_options mask;
-};
-
 struct request {
     struct job job;
     char *formula; /* as it was read, fully bracketed; only for PURPOSE_INSPECT, else NULL */
-
-    /* How the source was read, once the request is prepared. */
-    struct view view; /* of points or a shape */
-    struct mask_facts mask;
+    struct source_facts source; /* once it is prepared */
 
     /* The rest is private. */
     enum purpose purpose;
@@ -56,9 +42,6 @@ bool request_prepare(struct request *request, const struct resources *resources,
 
 /* About how many nanoseconds request_prepare() will take. */
 double request_prepare_cost(const struct request *request);
-
-/* The parameter that gives a source of this kind. */
-enum parameter source_parameter(enum source_kind kind);
 
 void request_free(struct request *request);
 

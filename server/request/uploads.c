@@ -12,66 +12,72 @@
 static_assert((int)FORMULA_MAX_POINT_NAMES <= (int)POINTS_MAX_NAMES, "a column for each name");
 
 static bool read_table(const struct reader *reader, const struct resources *resources,
-                       struct request *request)
+                       const struct formula_facts *formula, struct job *job)
 {
     int interpolation;
     if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
         return false;
     const struct table_options options = {value_of(reader, PARAMETER_COLUMNS),
                                           (enum interpolation)interpolation,
-                                          request->facts.table_reads_only_r};
-    return table_read(value_of(reader, PARAMETER_TABLE), &options, resources, &request->job.table,
+                                          formula->table_reads_only_r};
+    return table_read(value_of(reader, PARAMETER_TABLE), &options, resources, &job->table,
                       reader->error);
 }
 
 static bool read_points(const struct reader *reader, const struct resources *resources,
-                        struct request *request)
+                        const struct formula_facts *formula, const struct placement *placement,
+                        struct job *job, struct view *view)
 {
-    const struct formula_facts *const facts = &request->facts;
     const struct points_options options = {
         value_is(reader, PARAMETER_XY, "auto") ? (struct text){""} : value_of(reader, PARAMETER_XY),
-        facts->point_names, facts->point_name_columns, facts->point_name_count};
+        formula->point_names, formula->point_name_columns, formula->point_name_count};
     struct point_list list;
-    if (!points_read(value_of(reader, PARAMETER_POINTS), &options, &request->options.placement,
-                     resources, &list, reader->error))
+    if (!points_read(value_of(reader, PARAMETER_POINTS), &options, placement, resources, &list,
+                     reader->error))
         return reader->error->code == ERROR_BAD_FORMULA && refuse_formula(reader, PARAMETER_F);
-    request->view = list.view;
-    return source_set_points(&request->job, list.positions, list.count, list.values,
-                             list.column_count, resources, reader->error);
+    *view = list.view;
+    return source_set_points(job, list.positions, list.count, list.values, list.column_count,
+                             resources, reader->error);
 }
 
 static bool read_shape(const struct reader *reader, const struct resources *resources,
-                       struct request *request)
+                       const struct source_options *options, struct job *job, struct view *view)
 {
     struct outline outline;
-    if (!shape_read(value_of(reader, PARAMETER_SHAPE), request->options.fill,
-                    &request->options.placement, resources, &outline, reader->error) ||
-        !source_set_outline(&request->job, outline.segments, outline.count, outline.ring_segments,
-                            resources, reader->error))
+    if (!shape_read(value_of(reader, PARAMETER_SHAPE), options->fill, &options->placement,
+                    resources, &outline, reader->error) ||
+        !source_set_outline(job, outline.segments, outline.count, outline.ring_segments, resources,
+                            reader->error))
         return false;
-    request->view = outline.view;
+    *view = outline.view;
     arena_free(resources->arena, outline.segments);
     return true;
 }
 
 static bool read_mask(const struct reader *reader, const struct resources *resources,
-                      struct request *request)
+                      const struct source_options *options, struct job *job,
+                      struct mask_facts *found)
 {
     struct mask mask;
-    if (!mask_read(value_of(reader, PARAMETER_MASK), &request->options.mask,
-                   &request->options.placement, resources, &mask, &request->mask, reader->error))
+    if (!mask_read(value_of(reader, PARAMETER_MASK), &options->mask, &options->placement, resources,
+                   &mask, found, reader->error))
         return false;
-    source_set_mask(&request->job, &mask);
+    source_set_mask(job, &mask);
     return true;
 }
 
 bool read_uploads(const struct reader *reader, const struct resources *resources,
-                  struct request *request)
+                  const struct formula_facts *formula, const struct source_options *options,
+                  struct job *job, struct source_facts *found)
 {
-    return (!is_given(reader, PARAMETER_TABLE) || read_table(reader, resources, request)) &&
-           (!is_given(reader, PARAMETER_POINTS) || read_points(reader, resources, request)) &&
-           (!is_given(reader, PARAMETER_SHAPE) || read_shape(reader, resources, request)) &&
-           (!is_given(reader, PARAMETER_MASK) || read_mask(reader, resources, request));
+    if (is_given(reader, PARAMETER_TABLE) && !read_table(reader, resources, formula, job))
+        return false;
+    if (is_given(reader, PARAMETER_POINTS))
+        return read_points(reader, resources, formula, &options->placement, job, &found->view);
+    if (is_given(reader, PARAMETER_SHAPE))
+        return read_shape(reader, resources, options, job, &found->view);
+    return !is_given(reader, PARAMETER_MASK) ||
+           read_mask(reader, resources, options, job, &found->mask);
 }
 
 /* Whether the value columns from `first` up to `end` stay from 0 to 1. */

@@ -2,11 +2,14 @@
 #ifndef SERVER_REQUEST_UPLOADS_H
 #define SERVER_REQUEST_UPLOADS_H
 
+#include "base/resources.h"
+#include "request/source.h"
 #include "request/values.h"
 
 /* Does nothing for a request with no table and no source. */
 bool read_uploads(const struct reader *reader, const struct resources *resources,
-                  struct request *request);
+                  const struct formula_facts *formula, const struct source_options *options,
+                  struct job *job, struct source_facts *found);
 
 /* A table of counts, drawn as it is, would be plain white with no word of why. */
 bool check_table_is_visible(const struct reader *reader, const struct job *job);

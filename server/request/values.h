@@ -2,7 +2,10 @@
 #ifndef SERVER_REQUEST_VALUES_H
 #define SERVER_REQUEST_VALUES_H
 
-#include "request/request.h"
+#include "formula/formula.h"
+#include "radial/job.h"
+#include "request/arguments.h"
+#include "request/limits.h"
 
 /* What the functions that fill a job share. */
 struct reader {
@@ -56,10 +59,8 @@ bool read_boolean(const struct reader *reader, enum parameter parameter, bool *v
 bool read_constants(const struct reader *reader, enum parameter parameter, double *values);
 
 /* The parts of a job. Each fills its own fields, and needs those above it to be filled. */
-bool choose_source(const struct reader *reader, struct job *job);
 bool read_canvas(struct reader *reader, struct job *job);
 bool read_file_format(const struct reader *reader, struct job *job);
-bool read_source(const struct reader *reader, struct job *job, struct source_options *options);
 bool read_shading(const struct reader *reader, struct job *job);
 bool read_channels(const struct reader *reader, struct job *job); /* needs the tape */
 

@@ -1,0 +1,33 @@
+/* The parameters that say what r is measured to: points, shape, mask, and their options. */
+#ifndef SERVER_REQUEST_SOURCE_H
+#define SERVER_REQUEST_SOURCE_H
+
+#include "radial/job.h"
+#include "request/parameters.h"
+#include "source/mask.h"
+#include "source/outline.h"
+
+struct reader;
+
+/* What the reader of a source needs to know. */
+struct source_options {
+    struct placement placement;
+    enum fill fill;
+    struct mask_options mask;
+};
+
+/* How a source was read. */
+struct source_facts {
+    struct view view; /* of points or a shape */
+    struct mask_facts mask;
+};
+
+/* The parameter that gives a source of this kind. */
+enum parameter source_parameter(enum source_kind kind);
+
+/* Comes before the canvas is read, since a mask can give it its size. */
+bool choose_source(const struct reader *reader, struct job *job);
+/* Comes after it. */
+bool read_source(const struct reader *reader, struct job *job, struct source_options *options);
+
+#endif
