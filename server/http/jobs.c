@@ -83,12 +83,12 @@ static void finish_parsing(void *context, bool ran)
 static void submit_parsing(struct exchange *exchange)
 {
     exchange->parsing = (struct task){
-        .lane = body_parse_cost(&exchange->body) <= SMALL_TASK_COST ? LANE_SMALL : LANE_READING,
         .inbox = exchange->inbox,
         .run = parse_on_worker,
         .finish = finish_parsing,
         .context = exchange,
     };
+    task_set_cost(&exchange->parsing, body_parse_cost(&exchange->body), LANE_READING);
     queue_submit(exchange->service->scheduler.queue, &exchange->parsing);
     suspend(exchange);
 }

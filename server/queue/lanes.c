@@ -42,3 +42,11 @@ struct task *lanes_newest(const struct lanes *lanes, enum lane lane)
 {
     return TAILQ_LAST(&lanes->lists[lane], task_list);
 }
+
+struct task *lanes_newest_cheaper(const struct lanes *lanes, enum lane lane, double cost_ns)
+{
+    struct task *task = lanes_newest(lanes, lane);
+    while (task != NULL && task->cost_ns >= cost_ns)
+        task = TAILQ_PREV(task, task_list, lane_link);
+    return task != NULL ? task : lanes_newest(lanes, lane);
+}

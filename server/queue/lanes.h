@@ -18,5 +18,7 @@ void lanes_remove(struct lanes *lanes, struct task *task);
 /* NULL if none waits. `mask` has a bit for each lane to look in. */
 struct task *lanes_oldest(const struct lanes *lanes, unsigned mask);
 struct task *lanes_newest(const struct lanes *lanes, enum lane lane);
+/* The newest that costs less than `cost_ns`, or failing that the newest. */
+struct task *lanes_newest_cheaper(const struct lanes *lanes, enum lane lane, double cost_ns);
 
 #endif

@@ -26,6 +26,7 @@ struct worker {
     sem_t wake;
     struct task *task;     /* NULL while idle; a wake-up with none tells it to end */
     int64_t started;       /* of that task */
+    double cost_ns;        /* a copy, since the task changes its own while it runs */
     int64_t overdue_since; /* when that task should have stopped, or 0 */
     bool warm;             /* while idle: whether its renderer keeps its scratch */
     TAILQ_ENTRY(worker) idle_link;
@@ -37,7 +38,8 @@ struct queue {
     struct lanes waiting;
     uint32_t capacity, running;
     uint64_t last_sequence;
-    bool overran; /* the worker for small tasks has passed its time slice */
+    /* The estimate of the last small task to pass its time slice; 0 once no small task waits. */
+    double overrun_cost_ns;
 
     struct worker *workers;
     uint32_t worker_count, worker_limit;
@@ -52,6 +54,7 @@ static void assign(struct worker *worker, struct task *task)
 {
     worker->task = task;
     worker->started = clock_now();
+    worker->cost_ns = task->cost_ns;
     worker->overdue_since = 0;
     worker->queue->running++;
 }
@@ -80,16 +83,25 @@ static struct worker *take_idle(struct queue *queue, unsigned mask)
     return worker;
 }
 
+/* Underestimated tasks come in runs of like cost, and each uses up a time slice. After one of them,
+ * the tasks that are least like it go first. */
+static struct task *choose_small_task(struct queue *queue)
+{
+    struct task *const oldest = lanes_oldest(&queue->waiting, ONLY_SMALL);
+    if (oldest == NULL)
+        queue->overrun_cost_ns = 0;
+    return queue->overrun_cost_ns == 0
+               ? oldest
+               : lanes_newest_cheaper(&queue->waiting, LANE_SMALL, queue->overrun_cost_ns / 2);
+}
+
 /* Wakes the worker with a waiting task, and returns whether there was one for it. */
 static bool take_next_task(struct worker *worker)
 {
     struct queue *const queue = worker->queue;
-    struct task *task = lanes_oldest(&queue->waiting, worker->lanes);
-    /* Underestimated tasks come in runs, and each would use up a time slice before the newest. */
-    if (worker->lanes == ONLY_SMALL && queue->overran) {
-        task = lanes_newest(&queue->waiting, LANE_SMALL);
-        queue->overran = false;
-    }
+    struct task *const task = worker->lanes == ONLY_SMALL
+                                  ? choose_small_task(queue)
+                                  : lanes_oldest(&queue->waiting, worker->lanes);
     if (task == NULL)
         return false;
     lanes_remove(&queue->waiting, task);
@@ -298,7 +310,8 @@ static void supervise(struct queue *queue, struct worker *worker, int64_t now)
     if (task == NULL || lanes_oldest(&queue->waiting, worker->lanes) == NULL)
         return;
     const bool overran = worker->lanes == ONLY_SMALL && now - worker->started > TIME_SLICE;
-    queue->overran |= overran;
+    if (overran)
+        queue->overrun_cost_ns = worker->cost_ns;
     if (overran && task->preemptible)
         cancel_job(&task->cancel, ERROR_OVERLOADED);
     if (worker->overdue_since == 0 && (overran || task->withdrawn))

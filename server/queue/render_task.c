@@ -24,7 +24,7 @@ static bool plan_drawing(struct render_task *task, struct error *error)
 {
     const struct scheduler *const scheduler = task->scheduler;
     const struct job *const job = &task->request->job;
-    task->entry.lane = render_cost(job) <= SMALL_TASK_COST ? LANE_SMALL : LANE_BIG;
+    task_set_cost(&task->entry, render_cost(job), LANE_BIG);
     task->peak_bytes = retained_bytes(task);
     if (task->inspection == NULL)
         task->peak_bytes += render_memory_bound(scheduler->engine, job);
@@ -121,7 +121,7 @@ static bool admit(struct render_task *task, enum purpose purpose, struct error *
     const double reading_cost = request_prepare_cost(task->request);
     task->has_uploads = reading_cost > 0;
     if (task->has_uploads)
-        task->entry.lane = reading_cost <= SMALL_TASK_COST ? LANE_SMALL : LANE_READING;
+        task_set_cost(&task->entry, reading_cost, LANE_READING);
     return reserve(task, retained_bytes(task), error);
 }
 

@@ -3,6 +3,12 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+void task_set_cost(struct task *task, double cost_ns, enum lane big_lane)
+{
+    task->cost_ns = cost_ns;
+    task->lane = cost_ns <= SMALL_TASK_COST ? LANE_SMALL : big_lane;
+}
+
 bool inbox_open(struct inbox *inbox)
 {
     inbox->newest = NULL;

@@ -22,6 +22,7 @@ enum lane {
 
 struct task {
     enum lane lane;
+    double cost_ns; /* the estimate that chose the lane */
     struct inbox *inbox;
     /* On a worker. Returns false to be queued and run again, and may first change `lane`. */
     bool (*run)(void *context, struct renderer *renderer);
@@ -37,6 +38,9 @@ struct task {
     struct task *next_posted;
     bool waiting, withdrawn, ran;
 };
+
+/* Gives the task LANE_SMALL if it is cheap enough, and else `big_lane`. */
+void task_set_cost(struct task *task, double cost_ns, enum lane big_lane);
 
 struct inbox {
     int event_fd; /* readable while tasks are in the inbox */

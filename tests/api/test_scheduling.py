@@ -23,7 +23,7 @@ from service_jobs import (
 pytestmark = pytest.mark.service
 
 # Counts as small, and takes as long as the fault is armed.
-MISJUDGED = "width=34&f=r<10"
+MISJUDGED = "width=200&f=r<10"
 # An upload counts as big by its bytes, and long rows are the quickest to read.
 BIG_TABLE = long_table(5000).replace(b",", b"," + 400 * b" ")
 SMALL_TABLE = long_table(50)
@@ -44,18 +44,24 @@ def held_upload(daemon, faults):
 
 
 @pytest.mark.parametrize("encoder", ["fast", "small"])
-def test_a_small_job_passes_misjudged_ones_which_still_get_their_images(busy, faults, encoder):
+def test_small_jobs_pass_misjudged_ones_which_still_get_their_images(busy, faults, encoder):
     daemon, running = busy()
-    faults.arm("hold-34")
-    misjudged = [submit(daemon, f"{MISJUDGED}&encoder={encoder}")]
-    daemon.wait_for_gauges(jobs_running=2)
-    misjudged += [submit(daemon, f"{MISJUDGED}&encoder={encoder}") for _ in range(7)]
-    check_small(daemon.render(SMALL).ok())
+    faults.arm("no-preempt")
+    faults.arm("hold-200")
+    # On either side of the small ones are more than there are spare workers.
+    run = 6 * [f"{MISJUDGED}&encoder={encoder}"]
+    misjudged, small = [], []
+    for count, query in enumerate([*run, SMALL, SMALL, *run]):
+        (small if query == SMALL else misjudged).append(submit(daemon, query))
+        daemon.wait_for_gauges(jobs_running=2, queue_depth=count)
+    faults.clear("no-preempt")
+    for connection in small:
+        check_small(connection.receive().ok())
 
     faults.clear_all()
     check_big(running.receive().ok())
     for connection in misjudged:
-        assert np.array_equal(pixels_of(connection.receive().ok()), disc(34, 10))
+        assert np.array_equal(pixels_of(connection.receive().ok()), disc(200, 10))
     daemon.wait_for_gauges(jobs_running=0, queue_depth=0, memory_used_bytes=0)
 
 
