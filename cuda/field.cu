@@ -21,6 +21,14 @@ bool has_distance_kernel(const source &source)
     return source.kind != SOURCE_CENTRE && source.combine == COMBINE_NEAREST;
 }
 
+bool has_calls(const scene &frame)
+{
+    for (uint32_t s = 0; s < frame.step_count; s++)
+        if (op_traits(static_cast<op>(frame.steps[s].op)).kernel == KERNEL_CALLED)
+            return true;
+    return false;
+}
+
 scene band_on_device(const context *context, const scene &frame, uint32_t top, uint32_t rows)
 {
     scene band = frame;
@@ -40,7 +48,8 @@ struct launch_plan {
     int32_t columns, rows; /* of pixels in a launch: multiples of a block's */
 };
 
-launch_plan plan_launches(const scene &band, const fold &columns, const fold &rows, uint32_t frames)
+launch_plan plan_launches(const scene &band, const fold &columns, const fold &rows, uint32_t frames,
+                          bool calls)
 {
     const double samples = band.samples * band.samples;
     const double fitting =
@@ -62,8 +71,8 @@ launch_plan plan_launches(const scene &band, const fold &columns, const fold &ro
     const auto across = static_cast<int32_t>(fmin(DIVIDE_UP(columns.count, block_columns), blocks));
     const auto down =
         static_cast<int32_t>(fmin(DIVIDE_UP(rows.count, BLOCK_SIDE), blocks / across));
-    return {wide ? wide_kernel : general_kernel, spread, block_columns, across * block_columns,
-            down * BLOCK_SIDE};
+    const auto kernel = !wide ? general_kernel : calls ? wide_kernel<true> : wide_kernel<false>;
+    return {kernel, spread, block_columns, across * block_columns, down * BLOCK_SIDE};
 }
 
 bool queue_piece(context *context, const launch_plan &plan, field_arguments &field, uint32_t frames,
@@ -110,7 +119,8 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
     field.signal = cancel_signal_of(context);
     field.plain = is_plain(band.shading);
 
-    const launch_plan plan = plan_launches(band, field.columns, field.rows, frames);
+    const launch_plan plan =
+        plan_launches(band, field.columns, field.rows, frames, has_calls(pass->scene));
     field.spread = plan.spread;
     const uint64_t all_rows = uint64_t{rows} * frames, entries = field.rows.count;
     for (int32_t y = 0; y < field.rows.count; y += plan.rows) {
@@ -131,5 +141,5 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
 cudaError_t probe_field_kernel()
 {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(wide_kernel));
+    return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(wide_kernel<false>));
 }

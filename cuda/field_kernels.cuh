@@ -99,8 +99,9 @@ __device__ __forceinline__ void paint(const field_arguments &field, double value
 }
 
 /* For the distance to the centre, one result, at most WIDE_SLOTS slots and no READS_PLACE. */
-static __global__
-__launch_bounds__(BLOCK_THREADS, 3) void wide_kernel(const __grid_constant__ field_arguments field)
+template <bool CALLS>
+__global__ __launch_bounds__(BLOCK_THREADS,
+                             3) void wide_kernel(const __grid_constant__ field_arguments field)
 {
     const int32_t across =
         field.first_column +
@@ -114,7 +115,7 @@ __launch_bounds__(BLOCK_THREADS, 3) void wide_kernel(const __grid_constant__ fie
     const uint32_t row = fold_index(&field.rows, down);
     const auto column = [&](int i) { return fold_index(&field.columns, across + i * BLOCK_SIDE); };
     double slots[WIDE_SLOTS][WIDE_PIXELS];
-    interpreter<WIDE_PIXELS> tape = {band, slots, cancel_poll(field.signal), {}};
+    interpreter<WIDE_PIXELS, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
     double sums[WIDE_PIXELS];
     UNROLLED (i, WIDE_PIXELS)
         sums[i] = -0.0;
@@ -198,7 +199,7 @@ __device__ __forceinline__ double add_across(double sum, double value, uint32_t 
 
 static __global__
 __launch_bounds__(BLOCK_THREADS,
-                  2) void general_kernel(const __grid_constant__ field_arguments field)
+                  3) void general_kernel(const __grid_constant__ field_arguments field)
 {
     const int32_t across =
         field.first_column +

@@ -15,8 +15,9 @@ static __device__ __noinline__ double apply_called(op op, double a, double b, do
 }
 
 /* `slots` are apart from the rest, since an array that is indexed at run time would take the whole
- * struct out of the registers. */
-template <int WIDTH> struct interpreter {
+ * struct out of the registers. Without CALLS it runs only INLINED operations, and has the registers
+ * to itself that a call would need. */
+template <int WIDTH, bool CALLS = true> struct interpreter {
     const scene &band;
     double (*slots)[WIDTH];
     cancel_poll poll;
@@ -63,6 +64,8 @@ template <int WIDTH> struct interpreter {
         default:
             break;
         }
+        if (!CALLS)
+            return;
         poll.exit_if_cancelled();
         /* One sample at a time, so that few values have to outlive each call. */
         UNROLLED (i, WIDTH) {

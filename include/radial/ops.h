@@ -119,11 +119,12 @@ struct op_info {
     int arity; /* 0 for an input */
     enum reads reads;
     double cost_ns;
+    enum kernel_code kernel;
 };
 
 static inline struct op_info op_traits(enum op op)
 {
-#define OP_ROW(name, arity, reads, cost, ...) {arity, READS_##reads, cost},
+#define OP_ROW(name, arity, reads, cost, kernel, ...) {arity, READS_##reads, cost, KERNEL_##kernel},
     static const struct op_info traits[OP_COUNT] = {ALL_OPS(OP_ROW)};
 #undef OP_ROW
     return traits[op];
