@@ -46,14 +46,14 @@ __global__ void accumulate_kernel(const __grid_constant__ distance_arguments gri
 }
 
 template <source_kind KIND, bool SECOND>
-__global__ __launch_bounds__(BLOCK_THREADS,
-                             2) void nearest_kernel(const __grid_constant__ distance_arguments grid)
+__global__ __launch_bounds__(BLOCK_THREADS, SECOND ? 2 : 3) void nearest_kernel(
+    const __grid_constant__ distance_arguments grid)
 {
     const uint32_t width = sample_count(&grid.columns), height = sample_count(&grid.rows);
     const uint32_t left = blockIdx.x * BLOCK_SIDE, column = left + threadIdx.x;
     const uint32_t top = (blockIdx.y * BLOCK_SIDE + threadIdx.y) / 2 * WARP_ROWS;
     const uint32_t first_row = top + threadIdx.y % 2;
-    if (column >= width || first_row >= height)
+    if (top >= height)
         return;
 
     const source &source = grid.band.source;
@@ -83,7 +83,7 @@ __global__ __launch_bounds__(BLOCK_THREADS,
 
     UNROLLED (i, THREAD_SAMPLES) {
         const uint32_t row = first_row + 2 * i, entry = row * width + column;
-        if (row >= height)
+        if (column >= width || row >= height)
             break;
         grid.found.offsets_dev[entry] = {best[i].offset.x, best[i].offset.y};
         grid.found.tags_dev[entry] =

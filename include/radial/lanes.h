@@ -43,6 +43,14 @@ HOST_DEVICE uint32_t lanes_max(uint32_t value)
     return value;
 }
 
+HOST_DEVICE bool lanes_any(bool value)
+{
+#ifdef __CUDA_ARCH__
+    value = __any_sync(WHOLE_WARP, value);
+#endif
+    return value;
+}
+
 /* Lets each lane see what the others wrote. */
 HOST_DEVICE void lanes_sync(void)
 {

@@ -10,6 +10,7 @@
 #ifndef RADIAL_NEAREST_H
 #define RADIAL_NEAREST_H
 
+#include "radial/lanes.h"
 #include "radial/sample.h"
 
 /* The best site so far for one sample. */
@@ -170,31 +171,35 @@ HOST_DEVICE struct point middle_of(const struct bounds *box)
     return point;
 }
 
-/* A site counts for the samples in `patch` only if it is within the limit of some corner. */
+/* The lanes of a warp search as one, and each tests one corner. */
+enum { LANE_CORNERS = LANES == 1 ? 4 : 1 };
+
+/* A site counts for the samples in a patch only if it is within the limit of some corner. */
 struct site_filter {
-    struct bounds patch;
-    double limits[4];
+    struct point corners[LANE_CORNERS];
+    double limits[LANE_CORNERS];
 };
 
 /* `near` is for the patch's middle. */
 HOST_DEVICE struct site_filter site_filter_of(const struct source *source, struct bounds patch,
                                               const struct near_sites *near)
 {
-    struct site_filter filter = {patch, {0}};
     const struct point middle = middle_of(&patch);
-    double largest = 0;
-    for (int i = 0; i < 4; i++) {
-        const struct point corner = corner_of(&patch, i);
+    const struct point half = {patch.max.x - middle.x, patch.max.y - middle.y};
+    const double error = source->tree.rounding_error;
+    const double farthest = sqrt(near->distance2[1]) + half.x + half.y;
+    struct site_filter filter;
+    for (int i = 0; i < LANE_CORNERS; i++) {
+        const struct point corner = corner_of(&patch, (int)(lane_index() + i) % 4);
+        double limit = 0;
         for (int k = 0; k < 2; k++) {
             const struct point offset = {corner.x - middle.x + near->offsets[k].x,
                                          corner.y - middle.y + near->offsets[k].y};
-            filter.limits[i] = MAX(filter.limits[i], scaled_distance2(source, offset));
+            limit = MAX(limit, scaled_distance2(source, offset));
         }
-        largest = MAX(largest, filter.limits[i]);
+        filter.corners[i] = corner;
+        filter.limits[i] = limit + 4 * (2 * farthest + error) * error;
     }
-    const double error = source->tree.rounding_error;
-    for (int i = 0; i < 4; i++)
-        filter.limits[i] += 4 * (2 * sqrt(largest) + error) * error;
     return filter;
 }
 
@@ -202,20 +207,19 @@ HOST_DEVICE bool site_counts(const struct site_filter *filter, const struct sour
                              uint32_t site)
 {
     bool counts = false;
-    for (int i = 0; i < 4; i++)
-        counts |=
-            scaled_distance2(source, site_offset(source, site, corner_of(&filter->patch, i))) <=
-            filter->limits[i];
-    return counts;
+    for (int i = 0; i < LANE_CORNERS; i++)
+        counts |= scaled_distance2(source, site_offset(source, site, filter->corners[i])) <=
+                  filter->limits[i];
+    return lanes_any(counts);
 }
 
 HOST_DEVICE bool box_counts(const struct site_filter *filter, const struct source *source,
                             struct bounds box)
 {
     bool counts = false;
-    for (int i = 0; i < 4; i++)
-        counts |= box_distance2(source, &box, corner_of(&filter->patch, i)) <= filter->limits[i];
-    return counts;
+    for (int i = 0; i < LANE_CORNERS; i++)
+        counts |= box_distance2(source, &box, filter->corners[i]) <= filter->limits[i];
+    return lanes_any(counts);
 }
 
 struct search {
@@ -228,7 +232,7 @@ struct search {
 HOST_DEVICE struct search search_begin(const struct source *source, struct bounds patch,
                                        bool second)
 {
-    struct search search = {{patch, {0}}, source->tree.site_count > 0, 0, 0};
+    struct search search = {{{{0, 0}}, {0}}, source->tree.site_count > 0, 0, 0};
     if (search.node == 0)
         return search;
     const struct near_sites near = find_near_sites(source, middle_of(&patch), second);
