@@ -34,7 +34,7 @@ endif()
 target_compile_options(radial PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-Wall,-Wextra,-Wshadow,-fno-exceptions>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${RADIALD_WERROR}>>:--Werror=all-warnings>")
-# The interpreter's switch is 3% to 10% faster as a jump table than as the default comparisons.
+# The interpreter's switch runs up to a tenth faster as a jump table than as comparisons.
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --help OUTPUT_VARIABLE nvcc_help)
 if(nvcc_help MATCHES "--jump-table-density")
     target_compile_options(radial PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--jump-table-density=0>)
