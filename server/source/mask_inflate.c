@@ -11,6 +11,8 @@
 enum {
     LONGEST_CODE = 15,
     TABLE_BITS = 10,
+    LITERALS_BITS = 8,
+    MAX_LITERALS = 6,
     FIXED_LITLEN_SYMBOLS = 288,
     NO_SYMBOL = 0xfff,
     COPY_BYTES = 16, /* a match is copied in such steps, and so past its end */
@@ -27,6 +29,11 @@ struct code {
     uint16_t counts[LONGEST_CODE + 1], symbols[FIXED_LITLEN_SYMBOLS];
 };
 
+/* The literals that some bits start with. A mask has few levels, so their codes are short. */
+struct literals {
+    uint8_t bytes[MAX_LITERALS], count, bits;
+};
+
 struct inflater {
     const uint8_t *stream;
     size_t bit, end_bit;
@@ -35,6 +42,7 @@ struct inflater {
     bool in_codes, is_last_block, codes_are_fixed;
     size_t stored_left;
     struct code litlen, distance;
+    struct literals literals[1 << LITERALS_BITS];
 
     uint32_t adler;
     size_t taken, filled, capacity;
@@ -107,6 +115,21 @@ static inline struct decoded decode(const struct code *code, uint64_t bits)
     return found.bits != 0 ? found : decode_long(code, bits);
 }
 
+static void list_literals(struct inflater *inflater)
+{
+    for (uint32_t bits = 0; bits < COUNT_OF(inflater->literals); bits++) {
+        struct literals *const list = &inflater->literals[bits];
+        for (list->count = list->bits = 0; list->count < MAX_LITERALS;) {
+            const struct decoded next = inflater->litlen.table[bits >> list->bits];
+            if (next.bits == 0 || next.symbol >= END_OF_BLOCK ||
+                list->bits + next.bits > LITERALS_BITS)
+                break;
+            list->bytes[list->count++] = (uint8_t)next.symbol;
+            list->bits += next.bits;
+        }
+    }
+}
+
 static bool use_fixed_codes(struct inflater *inflater)
 {
     uint8_t lengths[FIXED_LITLEN_SYMBOLS];
@@ -114,6 +137,7 @@ static bool use_fixed_codes(struct inflater *inflater)
         lengths[i] = i < 144 || i >= 280 ? 8 : (i < 256 ? 9 : 7);
     build_code(&inflater->litlen, lengths, FIXED_LITLEN_SYMBOLS);
     build_code(&inflater->distance, memset(lengths, 5, DISTANCE_SYMBOLS), DISTANCE_SYMBOLS);
+    list_literals(inflater);
     return inflater->codes_are_fixed = true;
 }
 
@@ -145,8 +169,10 @@ static bool read_dynamic_codes(struct inflater *inflater)
         i += run;
     }
     inflater->codes_are_fixed = false;
-    return build_code(&inflater->litlen, lengths, litlens) &&
-           build_code(&inflater->distance, lengths + litlens, distances);
+    if (!build_code(&inflater->litlen, lengths, litlens))
+        return false;
+    list_literals(inflater);
+    return build_code(&inflater->distance, lengths + litlens, distances);
 }
 
 static bool start_block(struct inflater *inflater)
@@ -168,7 +194,9 @@ static bool start_block(struct inflater *inflater)
 static inline void copy_match(uint8_t *out, size_t length, size_t distance)
 {
     const uint8_t *const from = out - distance, *const end = out + length;
-    if (distance == 1) {
+    if (distance == 1 && length <= COPY_BYTES) {
+        memset(out, *from, COPY_BYTES);
+    } else if (distance == 1) {
         memset(out, *from, length);
     } else if (distance >= length && distance >= COPY_BYTES) {
         for (; out < end; out += COPY_BYTES)
@@ -188,8 +216,11 @@ static bool decode_symbols(struct inflater *inflater, size_t goal)
     size_t bit = inflater->bit, filled = inflater->filled;
     while (filled < goal && bit <= end_bit) {
         const uint64_t bits = peek(stream, bit);
-        const struct decoded first = decode(&inflater->litlen, bits);
-        uint32_t used = first.bits;
+        const struct literals *const literals = &inflater->literals[low_bits(bits, LITERALS_BITS)];
+        const struct decoded first = decode(&inflater->litlen, bits >> literals->bits);
+        uint32_t used = literals->bits + first.bits;
+        memcpy(&inflater->window[filled], literals, sizeof *literals);
+        filled += literals->count;
         if (first.symbol < END_OF_BLOCK) {
             inflater->window[filled++] = (uint8_t)first.symbol;
         } else if (first.symbol == END_OF_BLOCK) {
@@ -262,8 +293,9 @@ struct inflater *inflater_new(const uint8_t *stream, size_t length, size_t longe
                               const struct resources *resources, struct error *error)
 {
     const size_t capacity = MAX_DISTANCE + SLIDE_BYTES + longest_piece;
-    struct inflater *const inflater = arena_alloc(
-        resources->arena, sizeof *inflater + capacity + MAX_MATCH + COPY_BYTES, 1, error);
+    struct inflater *const inflater =
+        arena_alloc(resources->arena,
+                    sizeof *inflater + capacity + MAX_LITERALS + MAX_MATCH + COPY_BYTES, 1, error);
     if (inflater == NULL)
         return NULL;
     /* Deflate, with no dictionary. A stream with another header counts as empty. */

@@ -145,6 +145,9 @@ static void every_kind_of_deflate_block_is_inflated_in_pieces_of_any_size(void *
         if (at < LENGTH)
             raw[at++] = (uint8_t)random_below(&seed, 1 + random_below(&seed, 256));
     }
+    /* And so few that several codes fit in a byte. */
+    for (size_t at = LENGTH / 2; at < LENGTH * 3 / 4; at++)
+        raw[at] = (uint8_t)random_below(&seed, 1 + random_below(&seed, 3));
     static const int ways[][3] = {{0, Z_DEFAULT_STRATEGY, 70000},
                                   {9, Z_DEFAULT_STRATEGY, 4097},
                                   {1, Z_FIXED, 7},
