@@ -23,6 +23,7 @@ sys.path.append(str(HERE.parent / "api"))
 from harness import Daemon, multipart_body  # noqa: E402
 
 OURS = {"fast_ms": "over HTTP, ms", "read_ms": "reading", "render_ms": "drawing", "kB": "file, kB"}
+GROWTH = {"time": "time over a tenth's", "memory": "memory over a tenth's"}
 
 
 def check_against_peer(contest: Contest, ours: Any, theirs: Any) -> None:
@@ -113,7 +114,9 @@ class Bench:
     def hard_layout(self, name: str) -> Row:
         make, count = HARD_LAYOUTS[name]
         tenth, row = (self.layout(name, make(each)) for each in (count // 10, count))
-        return row | {"count": count, "growth": row["fast_ms"] / tenth["fast_ms"]}
+        time = row["fast_ms"] / tenth["fast_ms"]
+        memory = row["mib"] / max(tenth["mib"], 1)  # a small request may take no new page
+        return row | {"count": count, "time": time, "memory": memory}
 
 
 def print_rows(title: str, heads: dict[str, str], rows: Iterator[tuple[str, Row]]) -> Table:
@@ -157,12 +160,12 @@ def main() -> None:
 
     rows = print_rows(
         "hard layouts",
-        {"count": "count", **OURS, "mib": "our peak, MiB", "growth": "time over a tenth's"},
+        {"count": "count", **OURS, "mib": "our peak, MiB", **GROWTH},
         ((name, bench.hard_layout(name)) for name in HARD_LAYOUTS if name.startswith(starts)),
     )
-    if rows:
-        growth = max(row["growth"] for row in rows.values())
-        targets.append(("time for ten times the count, the worst", growth, "at most", 12))
+    for key in GROWTH if rows else ():
+        growth = max(row[key] for row in rows.values())
+        targets.append((f"{key} for ten times the count, the worst", growth, "at most", 12))
     print(verdicts("over HTTP, upload included", targets))
 
 
