@@ -11,6 +11,7 @@ enum {
     BAND_BYTES = 256 << 10,
     /* The first row of a group is the costliest, since there is none above it. */
     MIN_GROUP_ROWS = 16,
+    MAX_PIXEL_BYTES = 8,
 };
 
 uint32_t band_rows(size_t row_bytes)
@@ -35,7 +36,7 @@ VECTORISED
 static float bits_with_runs(const struct band *band, struct band_scratch *scratch,
                             enum filter filter)
 {
-    enum { SAMPLE_BYTES = 128, MAX_SAMPLES = 16, BREAK_BITS = 2, MAX_PIXEL_BYTES = 8 };
+    enum { SAMPLE_BYTES = 128, MAX_SAMPLES = 16, BREAK_BITS = 2 };
     const size_t length = MIN(SAMPLE_BYTES, band->row_bytes);
     const size_t samples =
         MIN(band->rows * band->row_bytes / (64 * length) + 1, MAX_SAMPLES * SAMPLE_BYTES / length);
@@ -104,6 +105,25 @@ static size_t trial_bytes(const struct band *band, struct band_scratch *scratch,
                     scratch->chunk);
 }
 
+/* Whether most short stretches of pixels have a copy within reach, as in a grating. Such copies may
+ * lie further apart than a tile is wide. The band must be larger than a tile. */
+static bool mostly_repeats(const struct band *band, struct band_scratch *scratch)
+{
+    enum { SAMPLE_PIXELS = 32, SAMPLES = 8, FIRST_SAMPLES = 3 };
+    _Static_assert(SAMPLE_PIXELS * MAX_PIXEL_BYTES <= TILE_ROW_BYTES && SAMPLES <= +TILE_ROWS,
+                   "the samples lie within the band");
+    const size_t length = SAMPLE_PIXELS * (size_t)band->pixel_bytes;
+    const uint8_t *const start = band_row(band, scratch, 0);
+    size_t found = 0;
+    for (size_t i = 0; i < (found > 0 ? SAMPLES : FIRST_SAMPLES); i++) {
+        const size_t left = (band->row_bytes - length) * (i * 3 % SAMPLES * 4 + 1) / 4 / SAMPLES;
+        const uint8_t *const sample = band_row(band, scratch, band->rows - 1 - i) + left;
+        const size_t reach = MIN((size_t)(sample - start), MAX_DISTANCE);
+        found += memmem(sample - reach, reach, sample, length) != NULL;
+    }
+    return 2 * found > SAMPLES;
+}
+
 /* Runs take the filter with the least `bits`. Matches change the order: under Sub a row depends on
  * no other, so it repeats more often, and that outweighs residuals up to twice as costly. */
 static enum filter filter_for_matches(const struct band *band, const float *bits, enum filter best)
@@ -129,8 +149,9 @@ static struct method choose_method(const struct band *band, struct band_scratch 
 
     const struct method runs = {best, false};
     const struct method matches = {filter_for_matches(band, bits, best), true};
-    /* A very tall or wide picture repeats further back than tiles would show. */
-    if (bits[best] < 0.6F || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES)
+    /* A very tall or wide picture, or a grating, repeats further back than tiles would show. */
+    if (bits[best] < 0.6F || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES ||
+        mostly_repeats(band, scratch))
         return matches;
     /* Busy grey has only short matches. Colour as busy may yet have few different pixels. */
     if (bits[best] > 2.5F && band->pixel_bytes == 1)
@@ -143,20 +164,20 @@ static struct method choose_method(const struct band *band, struct band_scratch 
 static const uint8_t *filter_band(const struct band *band, struct band_scratch *scratch,
                                   enum filter filter)
 {
-    for (uint32_t y = 0; y < band->rows; y++) {
-        uint8_t *const row = band_row(band, scratch, y);
-        if (filter == FILTER_NONE)
-            row[-1] = FILTER_NONE;
-        else
-            filter_row(filter, row, row_above(band, scratch, y), band->row_bytes, band->pixel_bytes,
-                       scratch->rows + y * (band->row_bytes + 1));
-    }
-    return filter == FILTER_NONE ? band_row(band, scratch, 0) - 1 : scratch->rows;
+    if (filter == FILTER_NONE)
+        return band_row(band, scratch, 0) - 1;
+    for (uint32_t y = 0; y < band->rows; y++)
+        filter_row(filter, band_row(band, scratch, y), row_above(band, scratch, y), band->row_bytes,
+                   band->pixel_bytes, scratch->rows + y * (band->row_bytes + 1));
+    return scratch->rows;
 }
 
 size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_t ahead,
                    struct band_scratch *scratch, uint32_t *adler)
 {
+    /* Before the choice, which searches across rows and must see nothing of an earlier band. */
+    for (uint32_t y = 0; y < band->rows; y++)
+        band_row(band, scratch, y)[-1] = FILTER_NONE;
     const struct method method = choose_method(band, scratch);
     const uint8_t *const filtered = filter_band(band, scratch, method.filter);
     const size_t raw_bytes = band->rows * (band->row_bytes + 1);

@@ -112,8 +112,9 @@ def test_the_small_encoder_is_smaller_and_noise_hardly_grows(daemon):
         dict(width=12, height=40000, f="0.5+0.5*cos(r/5)"),
         dict(width=60000, height=9, f="0.5+0.5*cos(r/5)"),
         dict(width=45000, height=5, f="0.5+0.5*cos(r/5)", colors="navy,gold"),
+        dict(width=1200, height=400, f="0.5+0.5*cos(x/5+y/11.7)"),
     ],
-    ids="smooth deep dithered two-colour tall wide wide-colour".split(),
+    ids="smooth deep dithered two-colour tall wide wide-colour grating".split(),
 )
 def test_a_fast_file_is_not_much_larger_than_pillows(daemon, picture):
     body = fetch(daemon, **picture)
