@@ -1,25 +1,38 @@
 // Requests to the daemon. Addresses are relative, so the page works under a proxy's prefix.
 
 /**
- * @typedef {Record<string, string>} Values parameters by name; an empty one is left out
+ * @import {Job} from "./job.js"
  *
- * @typedef {object} Job
- * @property {Values} values
- * @property {File} [file] the source of `values.table`, whose own bytes are sent in its place
+ * @typedef {object} Source how points, a shape or a mask was read
+ * @property {string} kind
+ * @property {number} count
+ * @property {number[]} [view] left, top, right and bottom; a mask has the rest instead
+ * @property {number} width
+ * @property {number} height
+ * @property {string} channel
+ * @property {number | null} threshold
+ * @property {number} inside
  *
  * @typedef {object} Inspection
  * @property {string} formula
  * @property {number} width
  * @property {number} height
- * @property {[number, number]} center
+ * @property {[number, number] | null} center
+ * @property {boolean} center_estimated
+ * @property {Source | null} source
  * @property {number | null} min
  * @property {number | null} max
  * @property {number | null} sum
  * @property {number} nan
  * @property {number} clipped
- * @property {{r: (number | null)[], value: (number | null)[]}} profile
+ * @property {{r: (number | null)[], value: (number | null)[]} | null} profile
  *
- * @typedef {{code?: string, parameter?: string, column?: number, line?: number}} Fault
+ * @typedef {object} Fault
+ * @property {number} [status] 0 if there was no answer
+ * @property {string} [code]
+ * @property {string} [parameter]
+ * @property {number} [column]
+ * @property {number} [line]
  */
 
 export class Problem extends Error {
@@ -29,6 +42,19 @@ export class Problem extends Error {
     /** @type {Fault} */
     this.fault = fault;
   }
+}
+
+/**
+ * Whether the same request may well succeed later. A proxy answers 502 for a daemon that is down.
+ * @param {unknown} error
+ */
+export function isTransient(error) {
+  return error instanceof Problem && [0, 502, 503].includes(error.fault.status ?? NaN);
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }
 
 let token = "";
@@ -42,18 +68,35 @@ export function hasToken() {
   return token !== "";
 }
 
+/** @returns {never} */
+function failUnanswered() {
+  throw new Problem({ status: 0, detail: "The daemon does not answer. Is it still running?" });
+}
+
 /**
  * @param {string} path
  * @param {RequestInit} [options]
  */
 async function ask(path, options) {
-  const reply = await fetch(path, options).catch(() => {
-    throw new Problem({ detail: "The daemon does not answer. Is it still running?" });
-  });
-  if (reply.ok) return reply;
-  if (reply.headers.get("Content-Type") === "application/problem+json")
-    throw new Problem(await reply.json());
-  throw new Problem({ detail: `The server answered with status ${reply.status}.` });
+  const reply = await fetch(path, options).catch(failUnanswered);
+  const { ok, status, headers } = reply;
+  if (ok) return reply;
+  if (headers.get("Content-Type") === "application/problem+json")
+    throw new Problem(await reply.json().catch(failUnanswered));
+  throw new Problem({ status, detail: `The server answered with status ${status}.` });
+}
+
+/**
+ * Fails if a link came without an upload, since what is left would draw another picture.
+ * @param {Job} job
+ */
+function checkWhole({ uploads }) {
+  const parameter = Object.keys(uploads).find((name) => uploads[name].isMissing);
+  if (parameter === undefined) return;
+  const detail =
+    `This link was made without its ${parameter}: that upload is too large for a link. ` +
+    "Ask its maker for the file, and drop it on this page.";
+  throw new Problem({ parameter, detail });
 }
 
 /**
@@ -61,12 +104,14 @@ async function ask(path, options) {
  * @param {Job} job
  * @param {AbortSignal} [signal]
  */
-function post(path, { values, file }, signal) {
+async function post(path, job, signal) {
+  checkWhole(job);
   // As blobs: a form would turn the line breaks of a string into CR LF, and so shift its columns.
   const body = new FormData();
-  for (const [name, value] of Object.entries(values))
-    if (value) body.append(name, name === "table" && file ? file : new Blob([value]), name);
-  if ([...body].length === 0) body.append("_", "");
+  for (const [name, value] of Object.entries(job.values)) body.set(name, new Blob([value]), name);
+  for (const [name, { bytes }] of Object.entries(job.uploads))
+    body.set(name, new Blob([/** @type {BlobPart} */ (bytes)]), name);
+  if ([...body].length === 0) body.set("_", "");
   // A header takes one character for each byte.
   const credentials = String.fromCharCode(...new TextEncoder().encode(`Bearer ${token}`));
   const headers = new Headers(hasToken() ? { Authorization: credentials } : {});
@@ -78,12 +123,28 @@ export async function load(name) {
   return (await ask(`playground/${name}`)).json();
 }
 
+export function isReady() {
+  return ask("readyz", { signal: AbortSignal.timeout(5000) }).then(Boolean, () => false);
+}
+
 /**
  * @param {Job} job
  * @param {AbortSignal} [signal]
  */
-export function render(job, signal) {
-  return post("v1/render", job, signal);
+export async function render(job, signal) {
+  const reply = await post("v1/render", job, signal);
+  return { headers: reply.headers, file: await reply.blob().catch(failUnanswered) };
+}
+
+/**
+ * The file's headers give its length and its time, so its body need not travel.
+ * @param {Job} job
+ * @param {AbortSignal} signal
+ */
+export async function measure(job, signal) {
+  const reply = await post("v1/render", job, signal);
+  await reply.body?.cancel();
+  return reply.headers;
 }
 
 /**
@@ -92,24 +153,24 @@ export function render(job, signal) {
  * @returns {Promise<Inspection>}
  */
 export async function inspect(job, signal) {
-  return (await post("v1/inspect", job, signal)).json();
+  return (await post("v1/inspect", job, signal)).json().catch(failUnanswered);
 }
 
 /**
- * The job with some values changed. An empty string takes one out.
- * @param {Job} job
- * @param {Values} changes
- * @returns {Job}
+ * Makes a request only once for each first argument, unless it fails.
+ * @template {object} Key
+ * @template {unknown[]} Rest
+ * @template Result
+ * @param {(key: Key, ...rest: Rest) => Promise<Result>} request
+ * @returns {(key: Key, ...rest: Rest) => Promise<Result>}
  */
-export function changed(job, changes) {
-  return { ...job, values: { ...job.values, ...changes } };
-}
-
-/**
- * A value as the daemon compares it with a keyword.
- * @param {Job} job
- * @param {string} name
- */
-export function keyword(job, name) {
-  return (job.values[name] ?? "").trim().toLowerCase();
+export function memoized(request) {
+  /** @type {WeakMap<Key, Promise<Result>>} */
+  const answers = new WeakMap();
+  return (key, ...rest) => {
+    const answer = answers.get(key) ?? request(key, ...rest);
+    answers.set(key, answer);
+    answer.catch(() => answers.delete(key));
+    return answer;
+  };
 }

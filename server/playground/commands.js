@@ -1,20 +1,22 @@
 // A job as a curl command and as a Python program. Neither ever holds the token itself.
 
-import { keyword } from "./api.js";
-
-/** @import {Job} from "./api.js" */
-
-/** @param {Job} job */
-function outputName(job) {
-  return `radial.${/^[a-z]+$/.exec(keyword(job, "format"))?.[0] ?? "png"}`;
-}
+import { keyword } from "./job.js";
+import { printing, word } from "./shell.js";
+import { toBase64 } from "./upload.js";
 
 /**
- * One word of a POSIX shell.
- * @param {string} text
+ * @import {Job} from "./job.js"
+ * @import {Upload} from "./upload.js"
  */
-function shellWord(text) {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+/**
+ * A name that is not that of an upload, which running the command would overwrite.
+ * @param {Job} job
+ */
+function outputName(job) {
+  const name = `radial.${/^[a-z]+$/.exec(keyword(job, "format"))?.[0] ?? "png"}`;
+  const isTaken = Object.values(job.uploads).some((upload) => upload.name.toLowerCase() === name);
+  return isTaken ? `new-${name}` : name;
 }
 
 /**
@@ -25,73 +27,100 @@ function shellWord(text) {
  */
 function curlField(name, value, isMultipart) {
   const [plain, literal] = isMultipart ? ["-F", "--form-string"] : ["-d", "--data-urlencode"];
-  return `${/^[\w.-][\w.,@/-]*$/.test(value) ? plain : literal} ${shellWord(`${name}=${value}`)}`;
+  return `${/^[\w.-][\w.,@/-]*$/.test(value) ? plain : literal} ${word(`${name}=${value}`)}`;
 }
 
-/** @param {string} name */
-function curlUpload(name) {
-  const path = /^\w[\w.-]*$/.test(name) ? name : `"./${name.replace(/["\\]/g, "\\$&")}"`;
-  return `-F ${shellWord(`table=@${path}`)}`;
+/** @param {string} name of a file */
+function curlPath(name) {
+  return /^\w[\w.-]*$/.test(name) ? name : `"./${name.replace(/["\\]/g, "\\$&")}"`;
 }
 
 /**
- * A here-document, since an argument has a limit on its length. No row can end it early.
- * @param {string} table
+ * @param {string} name
+ * @param {Upload} upload
  */
-function curlRows(table) {
-  let end = "END";
-  while (table.includes(end)) end += "_";
-  return `-F table=@- <<'${end}'\n${table.replace(/\n$/, "")}\n${end}`;
+function printingUpload(name, { bytes, text }) {
+  return name === "mask" ? `${printing(toBase64(bytes))} | base64 --decode` : printing(text);
 }
 
 /**
+ * An upload that is not a file is piped in. Of two such, the first arrives on descriptor 3.
  * @param {Job} job
  * @param {string} url
  * @param {boolean} needsToken
  */
 export function curlCommand(job, url, needsToken) {
-  const { table, ...values } = job.values;
-  const lines = [`curl -f ${shellWord(url)}`, `-o ${outputName(job)}`];
+  const uploads = Object.entries(job.uploads);
+  const fields = Object.entries(job.values).map(([name, value]) =>
+    curlField(name, value.trim(), uploads.length > 0),
+  );
+  const pipes = [];
+  for (const [name, upload] of uploads) {
+    if (upload.isOnDisk) fields.push(`-F ${word(`${name}=@${curlPath(upload.name)}`)}`);
+    else if (/^[ -~]{1,200}$/.test(upload.text)) fields.push(curlField(name, upload.text, true));
+    else {
+      fields.push(`-F ${name}=@${pipes.length === 0 ? "-" : "/dev/fd/3"}`);
+      pipes.push(printingUpload(name, upload));
+    }
+  }
+
+  const lines = [`curl -f ${word(url)}`, `-o ${outputName(job)}`];
   if (needsToken) lines.push('-H "Authorization: Bearer $RADIALD_TOKEN"');
-  for (const [name, value] of Object.entries(values)) {
-    const field = curlField(name, value.trim(), Boolean(table));
+  for (const field of fields) {
     const joined = `${lines.at(-1)} ${field}`;
     if (joined.length <= 42) lines[lines.length - 1] = joined;
     else lines.push(field);
   }
-  if (table) lines.push(job.file ? curlUpload(job.file.name) : curlRows(table));
-  return lines.join(" \\\n  ");
+  const command = [...pipes.slice(0, 1), lines.join(" \\\n  ")].join(" |\n");
+  return pipes.length > 1 ? `${pipes[1]} | {\n${command}\n} 3<&0` : command;
 }
 
 /**
  * A JSON string is also a Python string.
+ * @param {string} name
+ * @param {Upload} upload
+ */
+function pythonUpload(name, upload) {
+  if (upload.isOnDisk) return `open(${JSON.stringify(upload.name)}, "rb")`;
+  if (name === "mask") return `base64.b64decode("${toBase64(upload.bytes)}")`;
+  return JSON.stringify(upload.text);
+}
+
+/**
+ * @param {string} name
+ * @param {string[][]} entries each a key, and its value in Python
+ */
+function pythonArgument(name, entries) {
+  const lines = entries.map(([key, value]) => `        "${key}": ${value},`);
+  return entries.length > 0 ? [`    ${name}={`, ...lines, "    },"] : [];
+}
+
+/**
  * @param {Job} job
  * @param {string} url
  * @param {boolean} needsToken
  */
 export function pythonProgram(job, url, needsToken) {
-  const { file, values } = job;
-  const entries = Object.entries(values)
-    .filter(([name]) => !(file && name === "table"))
-    .map(([name, value]) => {
-      const literal = /^[1-9]\d{0,9}$/.test(value) ? value : JSON.stringify(value);
-      return `        "${name}": ${literal},`;
-    });
+  const values = Object.entries(job.values).map(([name, value]) => [
+    name,
+    /^[1-9]\d{0,9}$/.test(value) ? value : JSON.stringify(value),
+  ]);
+  const files = Object.entries(job.uploads).map(([name, each]) => [name, pythonUpload(name, each)]);
   const authorization = '{"Authorization": "Bearer " + os.environ["RADIALD_TOKEN"]}';
   return [
+    ...(job.uploads.mask?.isOnDisk === false ? ["import base64"] : []),
     ...(needsToken ? ["import os"] : []),
     "import requests",
     "",
     "reply = requests.post(",
     `    ${JSON.stringify(url)},`,
     ...(needsToken ? [`    headers=${authorization},`] : []),
-    ...(file ? [`    files={"table": open(${JSON.stringify(file.name)}, "rb")},`] : []),
-    `    ${file ? "data" : "json"}={`,
-    ...entries,
-    "    },",
+    ...pythonArgument(files.length > 0 ? "data" : "json", values),
+    ...pythonArgument("files", files),
     ")",
     "if not reply.ok:",
     "    raise SystemExit(reply.text)",
+    "",
     `with open("${outputName(job)}", "wb") as file:`,
     "    file.write(reply.content)",
   ].join("\n");

@@ -1,9 +1,11 @@
-// A field for each parameter that the daemon lists. The fields are the page's state.
+// A field for each parameter that the daemon lists, but for the uploads.
 
 import { byId, make } from "./dom.js";
+import { applies, changed, UPLOADS } from "./job.js";
+import { currentJob, edit, onChange } from "./state.js";
 
 /**
- * @import {Values} from "./api.js"
+ * @import {Job} from "./job.js"
  *
  * @typedef {object} Parameter
  * @property {string} name
@@ -24,10 +26,36 @@ const SUGGESTIONS = {
   ],
   range: ["-1,1", "1,0"],
   wrap: ["2*pi"],
+  view: ["-180,90,180,-90"],
 };
 
+const TYPING_PAUSE_MS = 1500;
+
 /** @type {Map<string, Field>} */
-export const fields = new Map();
+const fields = new Map();
+
+/**
+ * Reports each edit of a field. Typing is one gesture until it pauses, or replaces a selection.
+ * @param {Field} field
+ * @param {(gesture?: object) => void} onEdit
+ */
+export function watch(field, onEdit) {
+  if (field instanceof HTMLSelectElement) {
+    field.addEventListener("change", () => onEdit());
+    return;
+  }
+  let gesture = { lastMs: -Infinity };
+  field.addEventListener("beforeinput", () => {
+    if (field.selectionStart !== field.selectionEnd) gesture.lastMs = -Infinity;
+  });
+  field.addEventListener("input", (event) => {
+    const isTyped = event instanceof InputEvent && /Text$|^deleteContent/.test(event.inputType);
+    if (!isTyped) return onEdit();
+    if (event.timeStamp - gesture.lastMs > TYPING_PAUSE_MS) gesture = { lastMs: 0 };
+    gesture.lastMs = event.timeStamp;
+    onEdit(gesture);
+  });
+}
 
 /** @param {Parameter} parameter */
 function makeMenu({ forms, default: fallback }) {
@@ -61,7 +89,7 @@ function makeInput({ name, forms, default: fallback }, box) {
 /** @param {Parameter} parameter */
 function addField(parameter) {
   const { name, forms, help } = parameter;
-  const box = make("div", {}, make("label", { htmlFor: name }, name));
+  const box = make("div", { id: `${name}-box` }, make("label", { htmlFor: name }, name));
   const field = parameter.keyword ? makeMenu(parameter) : makeInput(parameter, box);
   Object.assign(field, { id: name, name, title: `${name}=${forms}` });
   field.setAttribute("aria-describedby", `${name}-help`);
@@ -70,65 +98,45 @@ function addField(parameter) {
   return field;
 }
 
-/**
- * @param {Parameter[]} parameters
- * @param {() => void} onEdit
- */
-export function setUpControls(parameters, onEdit) {
-  for (const parameter of parameters) {
-    const isLong = parameter.name === "f" || parameter.name === "table";
-    const field = isLong ? byId(parameter.name, HTMLTextAreaElement) : addField(parameter);
-    field.addEventListener(field instanceof HTMLSelectElement ? "change" : "input", onEdit);
-    fields.set(parameter.name, field);
-  }
-}
-
-/** @returns {Values} */
-export function readValues() {
-  const filled = [...fields].filter(([, field]) => field.value.trim() !== "");
-  return Object.fromEntries(filled.map(([name, field]) => [name, field.value]));
-}
-
-/** @param {Field} field */
+/** @param {Element} field */
 export function unfold(field) {
   field.closest("details")?.setAttribute("open", "");
 }
 
 /**
- * @param {Field} field
+ * A link may hold a word that a menu lacks. It is for the daemon to judge, not to be dropped.
+ * @param {HTMLSelectElement} menu
  * @param {string} value
  */
-function fill(field, value) {
-  if (field instanceof HTMLSelectElement) {
-    const word = value.trim().toLowerCase();
-    field.querySelector(".foreign")?.remove();
-    const listed = [...field.options].find((option) => [option.value, option.text].includes(word));
-    // A link may hold a word that the menu lacks. It is for the daemon to judge, not to be dropped.
-    const option = listed ?? field.appendChild(make("option", { className: "foreign" }, value));
-    option.selected = true;
-  } else {
-    field.value = value;
-  }
-  if (field.value !== "") unfold(field);
+export function choose(menu, value) {
+  const word = value.trim().toLowerCase();
+  menu.querySelector(".foreign")?.remove();
+  const listed = [...menu.options].find((option) => [option.value, option.text].includes(word));
+  (listed ?? menu.appendChild(make("option", { className: "foreign" }, value))).selected = true;
 }
 
 /**
- * Sets every field, and unfolds those that are in use.
- * @param {Values} values
+ * Leaves a field alone that has its value already, so that its caret stays.
+ * @param {Job} job
  */
-export function writeValues(values) {
-  for (const [name, field] of fields) fill(field, values[name] ?? "");
+function show(job) {
+  for (const [name, field] of fields) {
+    const value = job.values[name] ?? "";
+    if (name !== "f") byId(`${name}-box`).hidden = !value && !applies(job, name);
+    if (value === (field.value.trim() && field.value)) continue;
+    if (field instanceof HTMLSelectElement) choose(field, value);
+    else field.value = value;
+    if (field.value !== "") unfold(field);
+  }
 }
 
-/**
- * Sets some fields, as if the user had.
- * @param {Values} values
- */
-export function amend(values) {
-  for (const [name, value] of Object.entries(values)) {
-    const field = fields.get(name);
-    if (!field) continue;
-    fill(field, value);
-    field.dispatchEvent(new Event(field instanceof HTMLSelectElement ? "change" : "input"));
+/** @param {Parameter[]} parameters */
+export function setUpControls(parameters) {
+  for (const parameter of parameters.filter(({ name }) => !UPLOADS.includes(name))) {
+    const { name } = parameter;
+    const field = name === "f" ? byId(name, HTMLTextAreaElement) : addField(parameter);
+    watch(field, (gesture) => edit(changed(currentJob(), { [name]: field.value }), gesture));
+    fields.set(name, field);
   }
+  onChange(show);
 }

@@ -1,33 +1,24 @@
-// Where a picture's pixels lie on the canvas, and their x, y and r.
+// Where a picture's pixels lie: on the canvas, from the centre, and in a source's own coordinates.
 
-import { inspect, keyword } from "./api.js";
+import { inspect } from "./api.js";
+import { changed, keyword, splitList, uses } from "./job.js";
 
 /**
- * @import {Inspection, Job} from "./api.js"
+ * @import {Inspection} from "./api.js"
+ * @import {Job} from "./job.js"
  *
  * @typedef {object} Axis
  * @property {number} canvas pixels along the whole canvas
  * @property {number} first the canvas's pixel at which the picture starts
  * @property {number} count pixels along the picture
- * @property {number} centre
+ * @property {number} centre with a source, the middle of the canvas
  * @property {number} pitch
  * @property {boolean} wraps as with center=fft
+ * @property {number} origin the source's coordinate at the canvas's pixel 0
+ * @property {number} scale the source's units a pixel; negative where it runs the other way
  *
- * @typedef {[Axis, Axis]} Geometry
+ * @typedef {Axis[]} Geometry across, and down
  */
-
-/**
- * Splits at the first comma outside brackets. A single value stands for both.
- * @param {string} text
- */
-function splitPair(text) {
-  let depth = 0;
-  for (let at = 0; at < text.length; at++) {
-    depth += Number(text[at] === "(") - Number(text[at] === ")");
-    if (text[at] === "," && depth === 0) return [text.slice(0, at), text.slice(at + 1)];
-  }
-  return [text, text];
-}
 
 /**
  * Only the daemon reads formulas, so it is asked for one pixel of a constant such as 1/w.
@@ -35,11 +26,13 @@ function splitPair(text) {
  * @param {Job} job
  * @param {AbortSignal} signal
  */
-async function evaluate(f, job, signal) {
+async function evaluate(f, { values: { width, height, center, margin }, uploads }, signal) {
   if (Number.isFinite(Number(f))) return Number(f);
-  const { width, height, center } = job.values;
-  const pixel = await inspect({ values: { width, height, center, window: "0,0,1,1", f } }, signal);
-  return pixel.max ?? NaN;
+  const pixel = { values: { width, height, center, window: "0,0,1,1", f }, uploads: {} };
+  // A mask may be what gives the canvas its size.
+  const { mask } = uploads;
+  const sized = mask ? changed(pixel, { margin }, { mask }) : changed(pixel, {});
+  return (await inspect(sized, signal)).max ?? NaN;
 }
 
 /**
@@ -49,25 +42,58 @@ async function evaluate(f, job, signal) {
  * @returns {Promise<Geometry>}
  */
 export async function locate(job, inspection, signal) {
-  const { width, height = width, pitch = "1", window = "all" } = job.values;
-  const pitches = await Promise.all(splitPair(pitch).map((f) => evaluate(f, job, signal)));
-  const [x, y] = [inspection.width, inspection.height].map((count, i) => ({
-    canvas: Number([width, height][i]),
-    first: Number(window.split(",")[i]) || 0,
-    count,
-    centre: inspection.center[i],
-    pitch: pitches[i],
-    wraps: keyword(job, "center") === "fft",
-  }));
-  return [x, y];
+  const { pitch = "1", window = "all", margin = "0" } = job.values;
+  const pitches = splitList(pitch);
+  const geometry = [];
+  for (const [i, count] of [inspection.width, inspection.height].entries()) {
+    const side = job.values[["width", "height"][i]] ?? "wh"[i];
+    const canvas = uses(job, "window") ? await evaluate(side, job, signal) : count;
+    const view = inspection.source?.view;
+    const scale = view ? (view[i + 2] - view[i]) / (canvas - 2 * Number(margin)) : 1;
+    geometry.push({
+      canvas,
+      first: Number(window.split(",")[i]) || 0,
+      count,
+      centre: inspection.center?.[i] ?? Math.floor(canvas / 2),
+      pitch: await evaluate(pitches[i] ?? pitches[0], job, signal),
+      wraps: keyword(job, "center") === "fft",
+      origin: view ? view[i] + (0.5 - Number(margin)) * scale : 0,
+      scale,
+    });
+  }
+  return geometry;
+}
+
+/**
+ * The value of `window` that gives the picture.
+ * @param {Geometry} geometry
+ */
+export function windowOf([x, y]) {
+  return [x.first, y.first, x.count, y.count];
 }
 
 /**
  * @param {Axis} axis
  * @param {number} index of a pixel in the picture
- * @returns {number} its x or y
+ * @returns {number} its x or y, where there is no source
  */
-export function coordinate({ canvas, first, centre, pitch, wraps }, index) {
+export function fromCentre({ canvas, first, centre, pitch, wraps }, index) {
   const pixel = first + index;
   return (pixel - centre - (wraps && pixel >= canvas / 2 ? canvas : 0)) * pitch;
+}
+
+/**
+ * @param {Geometry} geometry
+ * @param {number[]} place in the picture, whose pixels' centres are at whole numbers
+ */
+export function toSource(geometry, place) {
+  return geometry.map(({ first, origin, scale }, i) => origin + (first + place[i]) * scale);
+}
+
+/**
+ * @param {Geometry} geometry
+ * @param {number[]} position in the source's coordinates
+ */
+export function fromSource(geometry, position) {
+  return geometry.map(({ first, origin, scale }, i) => (position[i] - origin) / scale - first);
 }

@@ -1,41 +1,63 @@
-// The page's state as a link. It lies after the #, so it reaches no server's log.
+// A job as a link. It lies after the #, so it reaches no server's log.
+
+import { changed, UPLOADS } from "./job.js";
+import { fromBase64, fromText, missing, toBase64 } from "./upload.js";
 
 /**
- * @import {Values} from "./api.js"
  * @import {Parameter} from "./controls.js"
+ * @import {Job} from "./job.js"
  */
 
-const MAX_TABLE_CHARACTERS = 20000;
+const MAX_UPLOAD_CHARACTERS = 20000;
+/** Before an upload's name, where the link has only the key under which its maker keeps it. */
+const OMITTED = "omitted-";
 
-/** @param {Values} values */
-export function leavesTableOut(values) {
-  return (values.table ?? "").length > MAX_TABLE_CHARACTERS;
+/**
+ * The names of the uploads that a link cannot hold.
+ * @param {Job} job
+ */
+export function omissions({ uploads }) {
+  return Object.keys(uploads).filter((name) => {
+    const { bytes, text, isMissing } = uploads[name];
+    const characters = name === "mask" ? (bytes.length * 4) / 3 : text.length;
+    return isMissing || characters > MAX_UPLOAD_CHARACTERS;
+  });
 }
 
-/** @param {Values} values */
-export function linkTo(values) {
-  const query = new URLSearchParams(values);
-  if (leavesTableOut(values)) query.delete("table");
+/** @param {Job} job */
+export function linkTo(job) {
+  const query = new URLSearchParams(job.values);
+  const omitted = omissions(job);
+  for (const [name, { key, bytes, text }] of Object.entries(job.uploads)) {
+    if (omitted.includes(name)) query.set(OMITTED + name, key);
+    else query.set(name, name === "mask" ? toBase64(bytes) : text);
+  }
   // With %20 for a space, a + in a link that someone has typed can be a plus.
   const state = String(query).replaceAll("+", "%20");
   return new URL(`#${state}`, location.href).href;
 }
 
 /**
- * Reads the page's address, whose names may be spelt in any way that the daemon takes.
+ * Reads the page's address, whose names may be spelt in any way that the daemon takes. An upload
+ * that it omits is missing, but has its key.
  * @param {Parameter[]} parameters
- * @returns {{values: Values, ignored: string[]}}
+ * @returns {{job: Job, ignored: string[]}}
  */
 export function readLink(parameters) {
-  /** @type {Values} */
-  const values = {};
+  /** @type {Job} */
+  const { values, uploads } = { values: {}, uploads: {} };
   const ignored = [];
-  for (const [key, value] of new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"))) {
+  for (const [key, raw] of new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"))) {
     const spelling = key.trim().toLowerCase();
-    const name = parameters.find((each) => [each.name, each.alias].includes(spelling))?.name;
-    if (name === undefined || name in values) ignored.push(key);
-    // A control character would be hidden here, and then act on the terminal that it is pasted in.
-    else values[name] = value.replace(/[^\P{Cc}\t\n\r]/gu, "\ufffd");
+    const omitted = UPLOADS.find((each) => spelling === OMITTED + each);
+    const name =
+      omitted ?? parameters.find((each) => [each.name, each.alias].includes(spelling))?.name;
+    // A control character would be sent, but not seen.
+    const value = raw.replace(/[^\P{Cc}\t\n\r]/gu, "\ufffd");
+    if (name === undefined || name in values || name in uploads) ignored.push(key);
+    else if (omitted) uploads[name] = missing(value);
+    else if (!UPLOADS.includes(name)) values[name] = value;
+    else if (value.trim()) uploads[name] = name === "mask" ? fromBase64(value) : fromText(value);
   }
-  return { values, ignored };
+  return { job: changed({ values, uploads }, {}), ignored };
 }

@@ -14,6 +14,14 @@ export function grouped(count) {
   return count.toLocaleString("en");
 }
 
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /** @param {number} bytes */
 export function byteSize(bytes) {
   if (bytes < 1000) return `${bytes} B`;

@@ -1,29 +1,27 @@
-// The picture on its stage, and the probe that the pointer or the arrow keys move over it.
+// The picture on its stage, and the marks that lie on it.
 
 import { byId } from "./dom.js";
-import { coordinate } from "./geometry.js";
-import { brief } from "./numbers.js";
-import { markRadius } from "./plot.js";
+import { onPreview, redraw } from "./drawing.js";
 
-/** @import {Geometry} from "./geometry.js" */
+/**
+ * @import {Geometry} from "./geometry.js"
+ * @import {Preview} from "./preview.js"
+ */
 
-const stage = byId("stage");
-const frame = byId("frame");
-const cursor = byId("cursor");
+export const stage = byId("stage");
+export const frame = byId("frame");
 const actualSize = byId("actual-size", HTMLInputElement);
 
-/** @type {Record<string, [number, number] | undefined>} */
-const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, number[] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @type {Geometry | undefined} */
-let shown;
-/** @type {number[] | undefined} the probe's column and row in the picture */
-let probed;
+/** @type {Geometry} */
+let geometry = [];
 
 /** Enlarges only by whole factors, so that every pixel is the same size. */
 function fit() {
-  if (!shown) return;
-  const [width, height] = shown.map((axis) => axis.count);
+  if (geometry.length === 0) return;
+  const [width, height] = geometry.map((axis) => axis.count);
   const room = Math.min((stage.offsetWidth - 2) / width, (stage.offsetHeight - 2) / height);
   const scale = actualSize.checked ? 1 : room >= 1 ? Math.floor(room) : room;
   frame.style.width = `${Math.max(1, Math.floor(width * scale))}px`;
@@ -33,95 +31,75 @@ function fit() {
   byId("size").textContent = `${width} × ${height} at ${Math.round(100 * scale)}%`;
 }
 
-/** @param {number[] | undefined} place a column and a row, held within the picture */
-function probe(place) {
-  if (!shown || !place) {
-    cursor.hidden = true;
-    probed = undefined;
-    byId("probe").textContent = "";
-    markRadius(undefined);
-    return;
-  }
-  probed = shown.map((axis, i) => Math.max(0, Math.min(Math.floor(place[i]), axis.count - 1)));
-  const [across, down] = shown;
-  const [column, row] = probed;
-  const [x, y] = [coordinate(across, column), coordinate(down, row)];
-  const r = Math.hypot(x, y);
-  byId("probe").textContent =
-    `x ${brief(x, 7)}   y ${brief(y, 7)}   r ${brief(r, 7)}   ` +
-    `pixel ${across.first + column},${down.first + row}`;
-  cursor.style.left = `${(100 * (column + 0.5)) / across.count}%`;
-  cursor.style.top = `${(100 * (row + 0.5)) / down.count}%`;
-  markRadius(r);
+/** How many of the picture's pixels one of the screen covers. */
+export function reduction() {
+  return geometry[0].count / frame.getBoundingClientRect().width;
 }
 
-/** @param {PointerEvent} event */
-function point(event) {
-  if (!shown) return;
-  cursor.hidden = event.pointerType !== "touch";
-  const box = frame.getBoundingClientRect();
-  probe([
-    ((event.clientX - box.left) / box.width) * shown[0].count,
-    ((event.clientY - box.top) / box.height) * shown[1].count,
-  ]);
+/**
+ * Where a pointer is in the picture, whose pixels' centres are at whole numbers.
+ * @param {{clientX: number, clientY: number}} pointer
+ */
+export function placeOf({ clientX, clientY }) {
+  const { left, top, width, height } = frame.getBoundingClientRect();
+  const shares = [(clientX - left) / width, (clientY - top) / height];
+  return geometry.map((axis, i) => shares[i] * axis.count - 0.5);
 }
 
-/** @param {KeyboardEvent} event */
-function step(event) {
-  const direction = STEPS[event.key];
-  if (!shown || !direction || event.altKey || event.metaKey) return;
-  event.preventDefault();
-  const from = probed ?? shown.map((axis) => axis.count / 2);
-  probe(from.map((index, i) => index + direction[i] * (event.shiftKey ? 10 : 1)));
-  cursor.hidden = false;
-  cursor.scrollIntoView({ block: "nearest", inline: "nearest" });
+/**
+ * The place in the picture that is nearest to this one.
+ * @param {number[]} place
+ */
+export function heldWithin(place) {
+  return geometry.map((axis, i) => Math.max(0, Math.min(place[i], axis.count - 1)));
+}
+
+/**
+ * How far an arrow key moves, in pixels across and down.
+ * @param {KeyboardEvent} event
+ */
+export function stepOf({ key, shiftKey, altKey, metaKey }) {
+  return altKey || metaKey ? undefined : ARROWS[key]?.map((step) => (shiftKey ? 10 * step : step));
+}
+
+/**
+ * Puts a mark at a place, or hides it if that is not in the picture.
+ * @param {string} id
+ * @param {number[] | undefined} place
+ */
+export function mark(id, place) {
+  const shares = geometry.map((axis, i) => ((place?.[i] ?? NaN) + 0.5) / axis.count);
+  byId(id).hidden = !place || !shares.every((share) => share >= 0 && share <= 1);
+  Object.assign(byId(id).style, { left: `${100 * shares[0]}%`, top: `${100 * shares[1]}%` });
+}
+
+/**
+ * @param {string} id
+ * @param {HTMLImageElement} image
+ * @param {string} alt
+ */
+function replaceImage(id, image, alt) {
+  const old = byId(id, HTMLImageElement);
+  URL.revokeObjectURL(old.src);
+  old.replaceWith(Object.assign(image, { id, alt }));
+}
+
+/** @param {Preview} preview */
+function show({ image, overlay = new Image(), inspection, ...preview }) {
+  replaceImage("picture", image, `The picture of ${inspection.formula}`);
+  replaceImage("overlay", overlay, "");
+  byId("source-switch").hidden = inspection.source === null;
+  geometry = preview.geometry;
+  fit();
 }
 
 export function setUpPicture() {
+  onPreview(show);
   new ResizeObserver(fit).observe(stage, { box: "border-box" });
+  byId("show-source").addEventListener("change", redraw);
   actualSize.addEventListener("change", () => {
     fit();
     stage.scrollLeft = (stage.scrollWidth - stage.clientWidth) / 2;
     stage.scrollTop = (stage.scrollHeight - stage.clientHeight) / 2;
   });
-  frame.addEventListener("pointermove", point);
-  frame.addEventListener("pointerdown", point);
-  // A finger leaves as it lifts, which is just when its reading can be seen.
-  frame.addEventListener("pointerleave", (event) => {
-    if (event.pointerType !== "touch") probe(undefined);
-  });
-  stage.addEventListener("keydown", step);
-  stage.addEventListener("blur", () => probe(undefined));
-}
-
-/**
- * Decoded off the page, so that the old picture stays until the new one can take its place.
- * @param {Blob} file
- * @param {AbortSignal} signal
- */
-export async function decode(file, signal) {
-  const image = new Image();
-  image.src = URL.createObjectURL(file);
-  try {
-    await image.decode();
-    signal.throwIfAborted();
-    return image;
-  } catch (error) {
-    URL.revokeObjectURL(image.src);
-    throw error;
-  }
-}
-
-/**
- * @param {HTMLImageElement} image
- * @param {Geometry} geometry
- * @param {string} description
- */
-export function showPicture(image, geometry, description) {
-  const old = byId("picture", HTMLImageElement);
-  URL.revokeObjectURL(old.src);
-  old.replaceWith(Object.assign(image, { id: "picture", alt: description }));
-  shown = geometry;
-  fit();
-  probe(probed);
 }

@@ -1,19 +1,20 @@
-// The plot of the radial profile.
+// The plot of the values along r, or along a row.
 
 import { byId } from "./dom.js";
 import { brief } from "./numbers.js";
 
 /**
- * @import {Inspection} from "./api.js"
+ * @import {Profile} from "./preview.js"
  * @typedef {{ticks: {at: number, label: string}[], place: (value: number) => number}} Scale
  */
 
 const plot = byId("plot", SVGSVGElement);
 const [LEFT, RIGHT, TOP, BOTTOM] = [54, 352, 8, 148];
+const CHANNELS = ["red", "green", "blue", "alpha"];
 const marker = shape("line", { class: "marker", y1: TOP, y2: BOTTOM });
 
 /** @type {Scale | undefined} */
-let radii;
+let places;
 
 /**
  * @param {string} tag
@@ -27,11 +28,19 @@ function shape(tag, attributes, text = "") {
 }
 
 /**
+ * @param {number | null} value
+ * @returns {value is number}
+ */
+function isPlotted(value) {
+  return Number.isFinite(value);
+}
+
+/**
  * What an axis covers. A flat profile is shown against 0, with its rounding noise unmagnified.
  * @param {(number | null)[]} values
  */
 function span(values) {
-  const finite = values.filter((value) => value !== null);
+  const finite = values.filter(isPlotted);
   const size = Math.max(0, ...finite.map(Math.abs));
   if (size < 1e-290) return [0, 1];
   const [low, high] = [Math.min(...finite), Math.max(...finite)];
@@ -65,23 +74,25 @@ function scale(values, start, end) {
 
 /**
  * The line breaks where a value is not finite.
- * @param {Inspection["profile"]} profile
+ * @param {(number | null)[]} positions
+ * @param {(number | null)[]} values
  * @param {Scale} across
  * @param {Scale} up
  */
-function curve({ r, value }, across, up) {
-  const points = r.map((radius, i) => {
-    const height = value[i];
-    if (radius === null || height === null) return "";
-    return `${across.place(radius).toFixed(2)} ${up.place(height).toFixed(2)}`;
+function curve(positions, values, across, up) {
+  const points = positions.map((position, i) => {
+    const height = values[i];
+    if (!isPlotted(position) || !isPlotted(height)) return "";
+    return `${across.place(position).toFixed(2)} ${up.place(height).toFixed(2)}`;
   });
   return points.map((point, i) => point && (points[i - 1] ? `L${point}` : `M${point}h0`)).join("");
 }
 
-/** @param {Inspection["profile"]} profile */
+/** @param {Profile} profile */
 export function showProfile(profile) {
-  const across = (radii = scale(profile.r, LEFT, RIGHT));
-  const up = scale(profile.value, BOTTOM, TOP);
+  const across = (places = scale(profile.places, LEFT, RIGHT));
+  const up = scale(profile.channels.flat(), BOTTOM, TOP);
+  const name = profile.row === undefined ? "r" : "col";
   const centred = { "text-anchor": "middle" };
   const upright = `translate(6 ${(TOP + BOTTOM) / 2}) rotate(-90)`;
   plot.replaceChildren(
@@ -94,15 +105,20 @@ export function showProfile(profile) {
       shape("text", { class: "up", x: LEFT - 6, y: at + 3.5, "text-anchor": "end" }, label),
     ]),
     shape("path", { class: "axis", d: `M${LEFT} ${TOP}V${BOTTOM}H${RIGHT}` }),
-    shape("text", { class: "name", x: (LEFT + RIGHT) / 2, y: BOTTOM + 28, ...centred }, "r"),
+    shape("text", { class: "name", x: (LEFT + RIGHT) / 2, y: BOTTOM + 28, ...centred }, name),
     shape("text", { class: "name", transform: upright, ...centred }, "value"),
-    shape("path", { class: "curve", d: curve(profile, across, up) }),
+    ...profile.channels.map((values, i, all) =>
+      shape("path", {
+        class: all.length > 1 ? `curve ${CHANNELS[i]}` : "curve",
+        d: curve(profile.places, values, across, up),
+      }),
+    ),
   );
 }
 
-/** @param {number | undefined} r */
-export function markRadius(r) {
-  const at = radii && r !== undefined ? radii.place(r) : Infinity;
+/** @param {number | undefined} position an r or a column, as the plot has them */
+export function markPlace(position) {
+  const at = places && position !== undefined ? places.place(position) : Infinity;
   marker.remove();
   if (!(at <= RIGHT)) return;
   marker.setAttribute("transform", `translate(${at})`);

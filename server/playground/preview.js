@@ -1,18 +1,31 @@
 // Chooses and fetches what to show for a job: the file itself where a browser can show it, and
 // otherwise a PNG that stands in for it, with a note of how the two differ.
 
-import { changed, inspect, keyword, render } from "./api.js";
-import { locate } from "./geometry.js";
+import { inspect, measure, render } from "./api.js";
+import { byId } from "./dom.js";
+import { locate, windowOf } from "./geometry.js";
+import { changed, holdsFloats, keyword, sourceOf, splitList, uses, without } from "./job.js";
 import { brief, grouped } from "./numbers.js";
+import { overlayOf } from "./overlay.js";
+import { divisorOf, fetchValues, firstFrame } from "./values.js";
 
 /**
- * @import {Inspection, Job} from "./api.js"
+ * @import {Inspection} from "./api.js"
  * @import {Geometry} from "./geometry.js"
+ * @import {Job} from "./job.js"
+ *
+ * @typedef {object} Profile
+ * @property {number} [row] of the canvas, along which it runs; without one it runs along r
+ * @property {(number | null)[]} places
+ * @property {(number | null)[][]} channels
  *
  * @typedef {object} Preview
+ * @property {Job} job
  * @property {Inspection} inspection of the whole job
  * @property {Geometry} geometry
- * @property {Blob} image
+ * @property {Profile} profile
+ * @property {HTMLImageElement} image
+ * @property {HTMLImageElement} [overlay]
  * @property {string[]} notes how `image` differs from the file; none if it is the file
  * @property {Headers} headers of the file if `isMeasured`, else of the stand-in
  * @property {boolean} isMeasured false for a file that is too large to make on each keystroke
@@ -21,16 +34,7 @@ import { brief, grouped } from "./numbers.js";
 const MAX_PIXELS = 2 ** 25;
 const MAX_SIDE = 16384;
 const CROP_SIDE = 1024;
-const SHOWN_FORMATS = ["", "png", "jpeg", "bmp"];
-const FLOAT_FORMATS = ["npy", "tiff", "fits"];
-
-/**
- * @param {Job} job
- * @param {string} name
- */
-function uses(job, name) {
-  return !["", "none"].includes(keyword(job, name));
-}
+const SHOWN_FORMATS = ["", "png", "jpeg", "jpg", "bmp"];
 
 /**
  * `range=auto` in numbers, as a window needs it.
@@ -42,19 +46,19 @@ function fullRange({ min, max }) {
 }
 
 /**
- * A window cannot be normalized, so the formula takes over the first frame's divisor.
- * @param {Job} job
- * @param {AbortSignal} signal
+ * The values of the lowest and the highest level, as formulas.
+ * @param {Job} job one with no `wrap`
+ * @param {Inspection} inspection
  */
-async function withoutNormalize(job, signal) {
-  if (!uses(job, "normalize")) return job;
-  const plain = changed(job, { normalize: "" });
-  const { min, max, sum } = await inspect(plain, signal);
-  const peak = Math.max(Math.abs(min ?? 0), Math.abs(max ?? 0));
-  const divisor = keyword(job, "normalize") === "sum" ? sum : peak;
-  const statements = (job.values.f || "table(r)").replace(/;\s*$/, "").split(";");
-  const result = statements.pop();
-  return changed(plain, { f: [...statements, `(${result})/${divisor}`].join(";") });
+export function rangeOf(job, inspection) {
+  const isPlainDistance = sourceOf(job) && !job.values.f && !job.uploads.table;
+  const range = job.values.range ?? (isPlainDistance ? "auto" : "0,1");
+  return splitList(/^\s*auto\s*$/i.test(range) ? fullRange(inspection) : range);
+}
+
+/** @param {Inspection} inspection */
+export function hasChannels({ formula }) {
+  return /\brgba?\(/i.test(formula);
 }
 
 /**
@@ -64,13 +68,12 @@ async function withoutNormalize(job, signal) {
  * @returns {Geometry}
  */
 function cropped(geometry) {
-  const [x, y] = geometry.map((axis) => {
+  return geometry.map((axis) => {
     const count = Math.min(axis.count, CROP_SIDE);
     const last = axis.first + axis.count - count;
     const first = Math.max(axis.first, Math.min(Math.round(axis.centre - count / 2), last));
     return { ...axis, first, count };
   });
-  return [x, y];
 }
 
 /**
@@ -80,10 +83,10 @@ function cropped(geometry) {
  */
 function asPng(job, inspection) {
   const format = keyword(job, "format");
-  const png = changed(job, { format: "" });
-  if (!FLOAT_FORMATS.includes(format))
+  const png = without(job, "format");
+  if (!holdsFloats(job))
     return [png, `Browsers cannot show ${format}. This is a PNG of the same pixels.`];
-  const grey = changed(png, { depth: "", levels: "" });
+  const grey = without(png, "levels");
   const held = `The ${format} file holds floats, which browsers cannot show.`;
   if (uses(job, "wrap")) return [grey, `${held} Here one period runs from black to white.`];
   const { min, max } = inspection;
@@ -94,33 +97,57 @@ function asPng(job, inspection) {
 }
 
 /**
+ * A window cannot be normalized, so its range or its period is scaled instead.
  * @param {Job} job
  * @param {Inspection} inspection
  * @param {Geometry} part
- * @param {AbortSignal} signal
- * @returns {Promise<[Job, string]>} the job for that part of the first frame, and the note
+ * @param {number} divisor
+ * @returns {[Job, string]} the job for that part of the first frame, and the note
  */
-async function asCrop(job, inspection, [x, y], signal) {
-  const still = await withoutNormalize(changed(job, { frames: "", fps: "" }), signal);
-  const window = [x.first, y.first, x.count, y.count].join();
-  const range = keyword(job, "range") === "auto" ? fullRange(inspection) : job.values.range;
+function asCrop(job, inspection, part, divisor) {
+  const scaled = (/** @type {string} */ value) => `(${value})*${divisor}`;
+  const still = changed(firstFrame(job), { window: windowOf(part).join(), normalize: "" });
   const frame = Number(job.values.frames) > 1 ? " of the first frame" : "";
+  const [x, y] = part;
   return [
-    changed(still, { window, range }),
+    uses(job, "wrap")
+      ? changed(still, { wrap: scaled(job.values.wrap) })
+      : changed(still, { range: rangeOf(job, inspection).map(scaled).join() }),
     `Too large to show whole: this is ${x.count} × ${y.count} pixels${frame}, from column ` +
       `${grouped(x.first)}, row ${grouped(y.first)}. The figures and the download cover it all.`,
   ];
 }
 
 /**
- * The file's headers give its length and its time, so its body need not travel.
+ * The daemon's profile needs a centre, and is of one channel. Failing that, a row is plotted.
  * @param {Job} job
+ * @param {Inspection} inspection
+ * @param {Geometry} geometry
  * @param {AbortSignal} signal
+ * @returns {Promise<Profile>}
  */
-async function measure(job, signal) {
-  const reply = await render(job, signal);
-  await reply.body?.cancel();
-  return reply.headers;
+async function fetchProfile(job, inspection, [x, y], signal) {
+  const { profile } = inspection;
+  if (profile && !hasChannels(inspection)) return { places: profile.r, channels: [profile.value] };
+  const row = Math.max(y.first, Math.min(Math.round(y.centre), y.first + y.count - 1));
+  const channels = await fetchValues(job, [x.first, row, x.count, 1], signal);
+  return { row, places: channels[0].map((_, i) => x.first + i), channels };
+}
+
+/**
+ * Decoded off the page, so that the old picture stays until the new one can take its place.
+ * @param {Blob} file
+ */
+async function decode(file) {
+  const image = new Image();
+  image.src = URL.createObjectURL(file);
+  try {
+    await image.decode();
+    return image;
+  } catch (error) {
+    URL.revokeObjectURL(image.src);
+    throw error;
+  }
 }
 
 /**
@@ -130,9 +157,8 @@ async function measure(job, signal) {
  */
 export async function fetchPreview(job, signal) {
   const inspection = await inspect(job, signal);
-  const { width, height } = inspection;
+  const { width, height, source } = inspection;
   const pixels = width * height * Number(keyword(job, "frames") || 1);
-  const fits = pixels <= MAX_PIXELS && Math.max(width, height) <= MAX_SIDE;
   let geometry = await locate(job, inspection, signal);
   let shown = job;
   const notes = [];
@@ -142,15 +168,20 @@ export async function fetchPreview(job, signal) {
     [shown, note] = asPng(job, inspection);
     notes.push(note);
   }
-  if (!fits) {
+  if (pixels > MAX_PIXELS || Math.max(width, height) > MAX_SIDE) {
     geometry = cropped(geometry);
-    [shown, note] = await asCrop(shown, inspection, geometry, signal);
+    [shown, note] = asCrop(shown, inspection, geometry, await divisorOf(job, signal));
     notes.push(note);
   }
 
-  const reply = await render(shown, signal);
-  const image = await reply.blob();
+  const picture = await render(shown, signal);
   const isMeasured = pixels <= MAX_PIXELS;
-  const headers = isMeasured && shown !== job ? await measure(job, signal) : reply.headers;
-  return { inspection, geometry, image, notes, headers, isMeasured };
+  const headers = isMeasured && shown !== job ? await measure(job, signal) : picture.headers;
+  const profile = await fetchProfile(job, inspection, geometry, signal);
+  const overlay =
+    source && byId("show-source", HTMLInputElement).checked
+      ? await decode((await render(overlayOf(job, source, geometry), signal)).file)
+      : undefined;
+  const image = await decode(picture.file);
+  return { job, inspection, geometry, profile, image, overlay, notes, headers, isMeasured };
 }

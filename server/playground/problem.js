@@ -1,10 +1,15 @@
 // Shows an error: the daemon's advice, the field that it blames, and the place within it.
 
-import { Problem } from "./api.js";
-import { amend, fields, unfold } from "./controls.js";
+import { isTransient, messageOf, Problem } from "./api.js";
+import { unfold } from "./controls.js";
 import { button, byId, make, notice } from "./dom.js";
+import { changed, cleared, readsTable } from "./job.js";
+import { currentJob, edit, onChange } from "./state.js";
 
-/** @import {Fault, Values} from "./api.js" */
+/**
+ * @import {Fault} from "./api.js"
+ * @import {Job} from "./job.js"
+ */
 
 const formula = byId("f", HTMLTextAreaElement);
 
@@ -23,50 +28,59 @@ function marked(text, column) {
 /**
  * What to quote under the advice. The formula needs nothing, being marked where it stands.
  * @param {Fault} fault
- * @param {Values} values
+ * @param {Job} job
  */
-function excerpt({ parameter = "", column, line }, values) {
-  const text = values[parameter];
-  if (text === undefined || parameter === "f") return "";
-  if (column) return make("pre", {}, `${parameter} = `, ...marked(text, column));
-  if (!line) return "";
-  const row = (text.split("\n")[line - 1] ?? "").slice(0, 200);
+function excerpt({ parameter = "", column, line }, { values, uploads }) {
+  if (parameter in values && parameter !== "f" && column)
+    return make("pre", {}, `${parameter} = `, ...marked(values[parameter], column));
+  const text = uploads[parameter]?.text;
+  // The line of a JSON array is the number of its row.
+  if (!text || !line || /^\s*\[/.test(text)) return "";
+  const start = Math.max(0, (column ?? 0) - 100);
+  const row = (text.split("\n", line)[line - 1] ?? "").slice(start, start + 200);
   return make("pre", {}, `line ${line}: `, make("mark", {}, row));
 }
 
-/** Keeps the underlay's text that of the field. */
-export function unmarkFormula() {
-  // A last line that is empty would otherwise take no room.
-  byId("underlay").textContent = `${formula.value}\n`;
+/**
+ * The buttons that would mend a parameter at odds with the rest.
+ * @param {Fault} fault
+ * @param {Job} job
+ */
+function remedies({ code, parameter = "" }, job) {
+  const isGiven = parameter in job.values || parameter in job.uploads;
+  if (code !== "bad_parameter" || !isGiven || ["width", "f"].includes(parameter)) return [];
+  const clear = button(`Clear ${parameter}`, () => edit(cleared(currentJob(), parameter)));
+  if (parameter !== "table" || readsTable(job)) return [clear];
+  return [button("Draw the table", () => edit(changed(currentJob(), { f: "table(r)" }))), clear];
 }
 
 export function clearProblem() {
   byId("problem").replaceChildren();
-  for (const field of fields.values()) field.removeAttribute("aria-invalid");
+  for (const field of document.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
 }
 
 /**
  * @param {unknown} error
- * @param {Values} [values] those that caused it
+ * @param {Job} job the one that caused it
+ * @param {() => void} retry
  */
-export function showProblem(error, values = {}) {
+export function showProblem(error, job, retry) {
   const fault = error instanceof Problem ? error.fault : {};
-  const { code, parameter = "", column } = fault;
-  const canClear =
-    code === "bad_parameter" && parameter in values && !["width", "f"].includes(parameter);
+  const canRetry = isTransient(error) || (fault.status ?? 0) >= 500;
+  const buttons = canRetry ? [button("Retry", retry)] : remedies(fault, job);
   clearProblem();
-  byId("problem").append(
-    notice(
-      `${error instanceof Error ? error.message : error} `,
-      canClear ? button(`Clear ${parameter}`, () => amend({ [parameter]: "" })) : "",
-      excerpt(fault, values),
-    ),
-  );
+  byId("problem").append(notice(`${messageOf(error)} `, ...buttons, excerpt(fault, job)));
 
-  const field = fields.get(parameter);
+  const field = document.querySelector(`main [name="${CSS.escape(fault.parameter ?? "")}"]`);
   if (!field) return;
-  field.setAttribute("aria-invalid", "true");
+  field.ariaInvalid = "true";
   unfold(field);
-  if (field === formula && column && values.f === formula.value)
-    byId("underlay").replaceChildren(...marked(formula.value, column), "\n");
+  if (field === formula && fault.column)
+    byId("underlay").replaceChildren(...marked(formula.value, fault.column), "\n");
+}
+
+/** Call it after setUpControls(), since the underlay copies the formula's field. */
+export function setUpProblems() {
+  // A last line that is empty would otherwise take no room.
+  onChange(() => (byId("underlay").textContent = `${formula.value}\n`));
 }

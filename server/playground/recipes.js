@@ -1,57 +1,119 @@
 // The row of recipes. The daemon draws their thumbnails.
 
-import { changed, render } from "./api.js";
-import { byId, make } from "./dom.js";
+import { memoized, messageOf, render } from "./api.js";
+import { button, byId, make } from "./dom.js";
+import { onSettled } from "./drawing.js";
+import { tell } from "./intake.js";
+import { changed, UPLOADS, without } from "./job.js";
+import { currentJob, edit, onChange } from "./state.js";
+import { fromBytes, fromText } from "./upload.js";
 
 /**
- * @import {Values} from "./api.js"
+ * @import {Job, Values} from "./job.js"
  *
  * @typedef {object} Recipe
  * @property {string} name of its picture in the manual
  * @property {string} title
- * @property {Values} values
+ * @property {string} group
+ * @property {Values} values with the text of any upload
+ * @property {Values} [mask] the request that draws its mask
  * @property {Values} thumbnail the changes that make it a small PNG
+ *
+ * @typedef {object} Tile
+ * @property {Recipe} recipe
+ * @property {HTMLInputElement} choice
+ * @property {HTMLImageElement} image
+ * @property {boolean} isInSight
  */
 
-/** @type {{recipe: Recipe, choice: HTMLInputElement, image: HTMLImageElement}[]} */
+/** @type {Tile[]} */
 const tiles = [];
-let hasThumbnails = false;
+/** @type {Set<Tile>} */
+const undrawn = new Set();
+let canDraw = false;
+let isDrawing = false;
 
-/**
- * @param {Recipe[]} recipes
- * @param {(values: Values) => void} onChoice
- */
-export function setUpRecipes(recipes, onChoice) {
-  for (const recipe of recipes) {
-    const onchange = () => onChoice(recipe.values);
-    const choice = make("input", { type: "radio", name: "recipe", value: recipe.name, onchange });
-    const image = make("img", { alt: "" });
-    byId("recipes").append(make("label", {}, choice, image, recipe.title));
-    tiles.push({ recipe, choice, image });
+export const jobOf = memoized(async (/** @type {Recipe} */ { values, mask }) => {
+  /** @type {Job} */
+  const job = { values: { ...values }, uploads: {} };
+  for (const name of UPLOADS.filter((each) => each in values)) {
+    job.uploads[name] = fromText(values[name]);
+    delete job.values[name];
   }
+  if (mask) {
+    const { file } = await render({ values: mask, uploads: {} });
+    job.uploads.mask = fromBytes(new Uint8Array(await file.arrayBuffer()));
+  }
+  return job;
+});
+
+/** @param {string} kind of source */
+export async function exampleOf(kind) {
+  const [{ recipe }] = tiles.filter((tile) => kind in tile.recipe || kind in tile.recipe.values);
+  return (await jobOf(recipe)).uploads[kind];
 }
 
 /**
  * Checks the recipe that has just these values, if there is one.
- * @param {Values} values
+ * @param {Job} job
  */
-export function markRecipe(values) {
+function markRecipe({ values, uploads }) {
   for (const { recipe, choice } of tiles) {
-    const names = Object.keys({ ...recipe.values, ...values });
-    choice.checked = names.every((name) => recipe.values[name] === values[name]);
+    const names = Object.keys({ ...recipe.values, ...values, ...uploads });
+    const isSame = (/** @type {string} */ name) =>
+      name === "mask" || recipe.values[name] === (values[name] ?? uploads[name]?.text);
+    const hasOwnMask = recipe.mask ? uploads.mask?.name === "" : !uploads.mask;
+    choice.checked = hasOwnMask && names.every(isSame);
   }
 }
 
-/** Once, and one at a time, so that they never fill a small queue ahead of the picture. */
-export async function drawThumbnails() {
-  if (hasThumbnails) return;
-  hasThumbnails = true;
-  for (const { recipe, image } of tiles) {
-    try {
-      const reply = await render(changed(recipe, { ...recipe.thumbnail, frames: "", fps: "" }));
-      image.src = URL.createObjectURL(await reply.blob());
-    } catch {
-      // A daemon with tight limits may refuse one. Its title still serves.
-    }
+/** Those in sight, and one at a time, so that they never fill a queue ahead of the picture. */
+async function drawThumbnails() {
+  const tile = [...undrawn].find(({ isInSight }) => isInSight);
+  if (!tile || isDrawing || !canDraw) return;
+  isDrawing = true;
+  undrawn.delete(tile);
+  try {
+    const small = changed(await jobOf(tile.recipe), tile.recipe.thumbnail);
+    tile.image.src = URL.createObjectURL((await render(without(small, "frames"))).file);
+  } catch {
+    // A daemon with tight limits may refuse one. Its title still serves.
   }
+  isDrawing = false;
+  drawThumbnails();
+}
+
+/** @param {Recipe} recipe */
+async function open(recipe) {
+  try {
+    edit(await jobOf(recipe));
+  } catch (error) {
+    markRecipe(currentJob());
+    tell(messageOf(error));
+  }
+}
+
+/** @param {Recipe[]} recipes in the order of their groups */
+export function setUpRecipes(recipes) {
+  const row = byId("recipes");
+  for (const [i, recipe] of recipes.entries()) {
+    const onchange = () => open(recipe);
+    const choice = make("input", { type: "radio", name: "recipe", value: recipe.name, onchange });
+    const tile = { recipe, choice, image: make("img", { alt: "" }), isInSight: false };
+    const label = row.appendChild(make("label", {}, choice, tile.image, recipe.title));
+    tiles.push(tile);
+    undrawn.add(tile);
+    new IntersectionObserver((sightings) => {
+      tile.isInSight ||= sightings.some((sighting) => sighting.isIntersecting);
+      drawThumbnails();
+    }).observe(label);
+    if (recipe.group === recipes[i - 1]?.group) continue;
+    label.className = "first";
+    byId("groups").append(button(recipe.group, () => row.scrollTo({ left: label.offsetLeft })));
+  }
+  onChange(markRecipe);
+  onSettled((error) => {
+    canDraw = !error || byId("access").hidden;
+    drawThumbnails();
+  });
 }

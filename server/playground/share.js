@@ -1,69 +1,102 @@
 // Ways to take the picture away: a command, a program, a link, or the file.
 
-import { hasToken, render } from "./api.js";
+import { hasToken, messageOf, render } from "./api.js";
 import { curlCommand, pythonProgram } from "./commands.js";
 import { byId, make } from "./dom.js";
-import { leavesTableOut, linkTo } from "./link.js";
+import { linkTo, omissions } from "./link.js";
+import { currentJob, onChange } from "./state.js";
 
-/** @import {Job} from "./api.js" */
+/** Uploads that a command spells out can make it too long to lay out after each key. */
+const MAX_SHOWN_BYTES = 100000;
 
-const command = byId("command");
 const status = byId("share-status");
 
-/** @param {Job} job */
-export function showCommand(job) {
-  const way = byId("ways").querySelector(":checked")?.getAttribute("value");
-  if (way === "link") {
-    command.textContent = linkTo(job.values);
-    status.textContent = leavesTableOut(job.values) ? "The table is too long to be in a link." : "";
-    return;
-  }
-  const write = way === "python" ? pythonProgram : curlCommand;
-  command.textContent = write(job, new URL("v1/render", location.href).href, hasToken());
-  status.textContent = [
-    job.file ? `Run it in the folder of ${job.file.name}.` : "",
-    hasToken() ? "Set RADIALD_TOKEN first." : "",
-  ].join(" ").trim();
+function chosenWay() {
+  return byId("ways").querySelector(":checked")?.getAttribute("value");
 }
 
-async function copy() {
-  try {
-    await navigator.clipboard.writeText(command.textContent ?? "");
-    status.textContent = "Copied.";
-  } catch {
-    // Over plain HTTP, only localhost has that clipboard.
-    getSelection()?.selectAllChildren(command);
-    status.textContent = document.execCommand("copy") ? "Copied." : "Selected: now copy it.";
-  }
+function textToCopy() {
+  if (chosenWay() === "link") return linkTo(currentJob());
+  const write = chosenWay() === "python" ? pythonProgram : curlCommand;
+  return write(currentJob(), new URL("v1/render", location.href).href, hasToken());
+}
+
+/** What whoever uses that text has to know. */
+function caveats() {
+  const job = currentJob();
+  if (chosenWay() === "link")
+    return omissions(job).map(
+      (name) => `The link leaves out the ${name}: too large. Send that file along with it.`,
+    );
+  const files = Object.values(job.uploads).flatMap(({ isOnDisk, name }) => (isOnDisk ? name : []));
+  return [
+    files.length > 0 ? `Run it in the folder of ${files.join(" and ")}.` : "",
+    hasToken() ? "Set RADIALD_TOKEN first." : "",
+  ].filter(Boolean);
+}
+
+export function showCommand() {
+  const uploads = chosenWay() === "link" ? [] : Object.values(currentJob().uploads);
+  const isMissing = uploads.some((upload) => upload.isMissing);
+  const isLong = uploads.some(({ isOnDisk, bytes }) => !isOnDisk && bytes.length > MAX_SHOWN_BYTES);
+  const excuse = isMissing ? "# An upload is missing." : "# Too long to show. Copy gives it whole.";
+  byId("command").textContent = isMissing || isLong ? excuse : textToCopy();
+  byId("copy", HTMLButtonElement).disabled = isMissing;
+  status.textContent = caveats().join(" ");
 }
 
 /**
- * Asks for the file anew, since the picture may only stand in for it.
- * @param {Job} job
+ * Over plain HTTP, only localhost has navigator.clipboard.
+ * @param {string} text
  */
-async function download(job) {
+function copyByEvent(text) {
+  /** @param {ClipboardEvent} event */
+  const supply = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  getSelection()?.selectAllChildren(byId("command"));
+  document.addEventListener("copy", supply);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", supply);
+  return isCopied;
+}
+
+async function copy() {
+  const text = textToCopy();
+  let isCopied = true;
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    isCopied = copyByEvent(text);
+  }
+  status.textContent = [isCopied ? "Copied." : "Selected: now copy it.", ...caveats()].join(" ");
+}
+
+/** Asks for the file anew, since the picture may only stand in for it. */
+async function download() {
   const trigger = byId("download", HTMLButtonElement);
   if (trigger.ariaBusy === "true") return;
   trigger.ariaBusy = "true";
   status.textContent = "Rendering the file…";
   try {
-    const reply = await render(job);
-    const name = /filename="(.*)"/.exec(reply.headers.get("Content-Disposition") ?? "")?.[1];
-    const href = URL.createObjectURL(await reply.blob());
+    const { headers, file } = await render(currentJob());
+    const name = /filename="(.*)"/.exec(headers.get("Content-Disposition") ?? "")?.[1];
+    const href = URL.createObjectURL(file);
     make("a", { href, download: name ?? "radial" }).click();
     // The browser gives no sign of having read it.
     setTimeout(() => URL.revokeObjectURL(href), 60000);
     status.textContent = `Saved as ${name}.`;
   } catch (error) {
-    status.textContent = `Not saved. ${error instanceof Error ? error.message : error}`;
+    status.textContent = `Not saved. ${messageOf(error)}`;
   } finally {
     trigger.ariaBusy = "false";
   }
 }
 
-/** @param {() => Job} currentJob */
-export function setUpSharing(currentJob) {
-  byId("ways").addEventListener("change", () => showCommand(currentJob()));
+export function setUpSharing() {
+  onChange(showCommand);
+  byId("ways").addEventListener("change", showCommand);
   byId("copy").addEventListener("click", copy);
-  byId("download").addEventListener("click", () => download(currentJob()));
+  byId("download").addEventListener("click", download);
 }

@@ -4,20 +4,33 @@ import base64
 import io
 import os
 import shutil
+import subprocess
+import sys
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import numpy as np
 import pytest
-from harness import wait_for
+from harness import PATIENCE_S, environment, wait_for
+from numpy.testing import assert_allclose
 from PIL import Image
 
-webdriver = pytest.importorskip("selenium.webdriver", reason="python3-selenium is not installed")
-Keys = webdriver.Keys
+# The r of each pixel in what link_to() asks for.
+RADIUS = np.hypot(*np.ogrid[-16:16, -16:16])
+
+
+class Keys:
+    """WebDriver's codes."""
+
+    NULL, TAB, ENTER, SHIFT, CONTROL = "\ue000\ue004\ue007\ue008\ue009"
+    ESCAPE, END, RIGHT, DOWN, DELETE = "\ue00c\ue010\ue014\ue015\ue017"
+
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
 
 
 def start_chromium():
+    webdriver = pytest.importorskip("selenium.webdriver", reason="selenium is not installed")
     chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
     if not chromium or not driver:
         pytest.skip("chromium and chromium-driver are not installed")
@@ -32,6 +45,20 @@ def start_chromium():
 
 def rgba(file):
     return np.asarray(Image.open(io.BytesIO(file)).convert("RGBA"))
+
+
+def link_to(daemon, **values):
+    return f"{daemon.url}/#{urlencode({'width': 32, **values}, quote_via=quote)}"
+
+
+def made_by(command, folder):
+    """Calls `command`, and returns the one file that it makes."""
+    before = set(folder.iterdir())
+    command()
+    [made] = set(folder.iterdir()) - before
+    file = made.read_bytes()
+    made.unlink()
+    return file
 
 
 class Page:
@@ -52,6 +79,26 @@ class Page:
         self.driver.get("about:blank")
         self.driver.get(url)
         return self.settle()
+
+    def reload(self):
+        self.driver.refresh()
+        return self.settle()
+
+    def travel(self, action):
+        """Does what moves through the history, which the page hears of only later."""
+        self.run("window.moved = false; onpopstate = () => setTimeout(() => moved = true, 20)")
+        action()
+        wait_for(lambda: self.run("return moved"), "the history to move")
+        return self.settle()
+
+    def undo(self):
+        return self.travel(lambda: self.press(Keys.CONTROL, "z"))
+
+    def linked(self):
+        """The parameters in the address, once it has caught up with the page."""
+        self.find("#ways [value=link]").click()
+        wait_for(lambda: self.run("return command.textContent === location.href"), "the address")
+        return dict(parse_qsl(urlsplit(self.driver.current_url).fragment))
 
     def settle(self):
         """Waits for the answer to the last edit, and returns "drawn" or "failed"."""
@@ -77,7 +124,7 @@ class Page:
         return self.find(f"#{name}").get_property("value")
 
     def press(self, *keys):
-        webdriver.ActionChains(self.driver).send_keys(*keys).perform()
+        self.driver.switch_to.active_element.send_keys(*keys)
 
     def click(self, selector):
         self.find(selector).click()
@@ -93,11 +140,19 @@ class Page:
         self.devtools("Input.insertText", text=text)
         return self.settle()
 
+    def paste_on(self, selector, text):
+        """Through the clipboard, with the focus on that element."""
+        self.allow_clipboard()
+        self.run("arguments[0].focus()", self.find(selector))
+        self.run("return navigator.clipboard.writeText(arguments[0])", text)
+        self.press(Keys.CONTROL, "v")
+        return self.settle()
+
     def drop(self, path):
         data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
         for kind in ("dragEnter", "dragOver", "drop"):
             self.devtools("Input.dispatchDragEvent", type=kind, x=300, y=400, data=data)
-        wait_for(lambda: any(path.name in text for text in self.texts("#table-file, #problem")))
+        wait_for(lambda: any(path.name in text for text in self.texts("#settings, #intake")))
         return self.settle()
 
     def pixels(self):
@@ -110,9 +165,12 @@ class Page:
         )
         return rgba(base64.b64decode(url.split(",")[1]))
 
-    def point_at(self, column, row):
-        """Moves the mouse to a pixel of the picture, and returns the probe's words."""
-        place = self.run(
+    def assert_shows(self, values):
+        assert_allclose(self.pixels()[..., 0], 255 * np.clip(values, 0, 1), atol=0.501)
+
+    def place(self, column, row):
+        """Where a pixel of the picture is on the screen."""
+        return self.run(
             """const image = document.getElementById("picture");
             const box = image.getBoundingClientRect();
             return {x: box.left + (arguments[0] + 0.5) * box.width / image.naturalWidth,
@@ -120,26 +178,64 @@ class Page:
             column,
             row,
         )
-        self.devtools("Input.dispatchMouseEvent", type="mouseMoved", **place)
-        return wait_for(lambda: self.text("#probe"), "the probe").split()
 
-    def copy(self, way):
-        """Presses Copy, and returns what is then on the clipboard."""
+    def point_at(self, column, row):
+        """Moves the mouse to a pixel of the picture, and returns the read-out."""
+        self.devtools("Input.dispatchMouseEvent", type="mouseMoved", **self.place(column, row))
+        pixel = "return value.textContent && probe.textContent + ' ' + value.textContent"
+        return " ".join(wait_for(lambda: self.run(pixel), "the read-out").split())
+
+    def drag(self, *pixels, by="mouse"):
+        """Presses at the first pixel, and lets go at the last. So one pixel is a click or a tap."""
+        first, *rest = (self.place(*pixel) for pixel in pixels)
+        if by == "touch":
+            steps = [("touchStart", [first]), *(("touchMove", [each]) for each in rest)]
+            for kind, points in [*steps, ("touchEnd", [])]:
+                self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=points)
+        else:
+            steps = [("mousePressed", first), *(("mouseMoved", each) for each in rest)]
+            for kind, place in [*steps, ("mouseReleased", steps[-1][1])]:
+                self.devtools(
+                    "Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place
+                )
+        return self.settle()
+
+    def allow_clipboard(self):
         self.devtools(
             "Browser.grantPermissions",
             permissions=["clipboardReadWrite", "clipboardSanitizedWrite"],
         )
+
+    def copy(self, way):
+        """Presses Copy, and returns what is then on the clipboard."""
+        self.allow_clipboard()
         self.click(f"#ways [value={way}]")
         self.click("#copy")
-        wait_for(lambda: self.text("#share-status") == "Copied.", "the copy")
+        wait_for(lambda: "Copied." in self.text("#share-status"), "the copy")
         return self.run("return navigator.clipboard.readText()")
 
-    def download(self, folder, name):
+    def run_copied(self, way, folder, **variables):
+        """Runs what Copy gives, and returns the file that it makes."""
+        if way == "python":
+            pytest.importorskip("requests")
+        program = ["sh", "-c"] if way == "curl" else [sys.executable, "-c"]
+        command, env = [*program, self.copy(way)], environment({"no_proxy": "*", **variables})
+        return made_by(
+            lambda: subprocess.run(command, cwd=folder, env=env, check=True, timeout=PATIENCE_S),
+            folder,
+        )
+
+    def download(self, folder):
         self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
-        self.click("#download")
-        path = folder / name
-        wait_for(lambda: path.exists() and not list(folder.glob("*.crdownload")), name)
-        return path.read_bytes()
+
+        def save():
+            self.click("#download")
+            wait_for(
+                lambda: list(folder.glob("radial-*")) and not list(folder.glob("*.crdownload")),
+                "the download",
+            )
+
+        return made_by(save, folder)
 
     def faults(self):
         """Script errors and breaches of the policy since the last call. A refusal is neither."""

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("browser", "harness")
 
+from browser import Page, link_to, start_chromium  # noqa: E402
 from harness import Daemon, Faults, RefusedToStart, run_program  # noqa: E402
 from service_jobs import BIG, HOLD_BIG, submit  # noqa: E402
 
@@ -87,6 +88,27 @@ def start_daemon(program):
             return stack.enter_context(Daemon(program, *flags, env=env))
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with start_chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(chromium):
+    """The browser's page. A script error fails the test."""
+    page = Page(chromium)
+    page.emulate()
+    yield page
+    assert page.faults() == []
+
+
+@pytest.fixture
+def show(page, cpu_daemon):
+    """Opens the playground at a link to these parameters: show(f="u") == "drawn" """
+    return lambda **values: page.open(link_to(cpu_daemon, **values))
 
 
 @pytest.fixture

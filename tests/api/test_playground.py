@@ -1,67 +1,24 @@
-"""The playground, in a real browser."""
+"""The playground, in a real browser: its picture, figures, errors, controls and layout."""
 
 import json
-import subprocess
-import sys
+import signal
 from pathlib import Path
-from urllib.parse import quote, urlencode
 
 import numpy as np
 import pytest
-from browser import Keys, Page, rgba, start_chromium
-from harness import PATIENCE_S, environment, wait_for
-from numpy.testing import assert_allclose, assert_array_equal
+from browser import RADIUS, Keys, link_to, rgba
+from harness import wait_for
+from numpy.testing import assert_array_equal
 
 PLAYGROUND = Path(__file__).resolve().parents[2] / "server/playground"
 RECIPES = json.loads((PLAYGROUND / "recipes.json").read_text(encoding="utf-8"))
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
-RADIUS = np.hypot(*np.ogrid[-16:16, -16:16])
+RESULTS = ["#frame", "#plot", "#facts dl", "#notices"]
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    with start_chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(chromium):
-    page = Page(chromium)
-    page.emulate()
-    yield page
-    assert page.faults() == []
-
-
-@pytest.fixture
-def show(page, cpu_daemon):
-    """Opens a link to these parameters."""
-
-    def show(**values):
-        return page.open(f"{cpu_daemon.url}/#{urlencode({'width': 32, **values}, quote_via=quote)}")
-
-    return show
-
-
-def assert_shows(page, values):
-    assert_allclose(page.pixels()[..., 0], 255 * np.clip(values, 0, 1), atol=0.501)
-
-
-def run_copied(page, way, folder, **variables):
-    """Runs what Copy gives, and returns the one file that it makes."""
-    if way == "python":
-        pytest.importorskip("requests")
-    before = set(folder.iterdir())
-    subprocess.run(
-        ["sh" if way == "curl" else sys.executable, "-c", page.copy(way)],
-        cwd=folder,
-        env=environment({"no_proxy": "*", **variables}),
-        check=True,
-        timeout=PATIENCE_S,
-    )
-    [made] = set(folder.iterdir()) - before
-    file = made.read_bytes()
-    made.unlink()
-    return file
+def faded(page):
+    opacity = "return getComputedStyle(document.querySelector(arguments[0])).opacity"
+    return [part for part in RESULTS if float(page.run(opacity, part)) < 0.5]
 
 
 def test_it_opens_on_a_picture_with_its_figures(page, cpu_daemon):
@@ -75,9 +32,9 @@ def test_it_opens_on_a_picture_with_its_figures(page, cpu_daemon):
 
 def test_typing_changes_the_pixels_the_figures_and_the_plot(page, show):
     show(f="0")
-    assert_shows(page, 0 * RADIUS)
+    page.assert_shows(0 * RADIUS)
     assert page.type("f", "0.25 + r/40") == "drawn"
-    assert_shows(page, 0.25 + RADIUS / 40)
+    page.assert_shows(0.25 + RADIUS / 40)
     assert (page.text("#least"), page.text("#greatest")) == ("0.25", "0.81569")
     assert page.texts("#plot .name") == ["r", "value"]
     assert page.texts("#plot .across") == ["0", "5", "10", "15", "20"]
@@ -92,34 +49,72 @@ def test_flat_empty_and_extreme_profiles_are_plotted(page, show):
         assert len(labels) >= 2 and labels == sorted(set(labels)), formula
 
 
-@pytest.mark.parametrize("old", ["1", "1+"])
-def test_a_late_reply_never_replaces_a_newer_one(page, show, old):
-    assert show(f="0") == "drawn"
-    wait_for(lambda: page.texts("#recipes :last-child img[src]"), "the thumbnails")
-    # The old edit's requests cannot be aborted, and its last reply is held back.
-    page.run(
-        """const real = window.fetch;
-        window.fetch = async (path, options) => {
-          const reply = await real(path, {...options, signal: null});
-          if (reply.ok && path.endsWith("inspect")) return reply;
-          window.fetch = real;
-          const blob = await reply.clone().blob(), json = await reply.json().catch(() => null);
-          await new Promise(resolve => window.release = resolve);
-          return Object.assign(reply, {blob: async () => blob, json: async () => json});
-        };
-        const decode = Image.prototype.decode;
-        Image.prototype.decode = function () { return window.decoding = decode.call(this); };"""
-    )
-    page.run("f.value = arguments[0]; f.dispatchEvent(new Event('input'))", old)
-    wait_for(lambda: page.run("return 'release' in window"), "the old reply")
-    page.type("f", "u")
-    page.run(
-        """const turn = () => new Promise(resolve => setTimeout(resolve));
-        release();
-        return turn().then(() => decoding).then(turn);"""
-    )
-    assert_shows(page, RADIUS / 16)
-    assert (page.text("#problem"), page.text("#least")) == ("", "0")
+def test_what_is_out_of_date_says_so_during_a_hang_and_the_last_edit_wins(page, start_daemon):
+    daemon = start_daemon()
+    page.open(link_to(daemon, f="0"))
+    daemon.process.send_signal(signal.SIGSTOP)
+    try:
+        page.find("#f").send_keys(Keys.END, "+coss(", Keys.CONTROL, "a", Keys.NULL, "u")
+        wait_for(lambda: "Out of date" in page.text("#facts"), "the label")
+        assert "Out of date" in page.text("#view") and faded(page) == RESULTS
+    finally:
+        daemon.process.send_signal(signal.SIGCONT)
+    assert page.settle() == "drawn"
+    page.assert_shows(RADIUS / 16)
+    assert (page.text("#problem"), page.texts(".staleness"), faded(page)) == ("", ["", ""], [])
+
+
+def test_it_redraws_by_itself_when_the_daemon_is_back(page, start_daemon):
+    daemon = start_daemon()
+    page.open(link_to(daemon, f="0"))
+    daemon.stop()
+    assert page.type("f", "u") == "failed"
+    assert "does not answer" in page.text("#problem") and faded(page) == RESULTS
+    assert page.texts("#problem button") == ["Retry"]
+    start_daemon("--listen", f"{daemon.host}:{daemon.port}")
+    wait_for(lambda: page.settle() == "drawn", "the redraw")
+    page.assert_shows(RADIUS / 16)
+    assert page.text("#problem") == ""
+
+
+def test_figures_say_that_they_are_from_before_wrap(page, show):
+    show(f="u")
+    assert "from 0 to 1 as levels 0 to 255" in page.text("#storage")
+    page.click("[value=lens]")
+    assert "before wrap" in page.text("#facts-title") and page.text("#least") == "-770.71"
+    assert "each period of 2*pi as levels 0 to 209" in page.text("#storage")
+
+
+def test_settings_in_force_are_in_plain_view_and_each_can_be_cleared(page, show):
+    page.emulate(375, 667)
+    show(f="u")
+    page.click("[value=moffat]")
+    page.type("f", "1-u")
+    listed = page.texts("#settings span > :first-child")
+    assert listed == ["pitch=0.2", "format=fits", "samples=16", "normalize=sum"]
+    assert page.run("return settings.getBoundingClientRect().bottom < innerHeight")
+    page.click("#clear-normalize")
+    assert page.value("normalize") == "" and page.value("samples") == "16"
+    page.click("#clear-all")
+    page.assert_shows(1 - np.hypot(*np.ogrid[-25:26, -25:26]) / 25.5)
+
+    show(f="table(r)", table="0,1\n9,0", interp="pchip", wrap=2, levels=100)
+    assert page.click("#clear-wrap") == page.click("#clear-table") == "drawn"
+    assert page.linked() == {"width": "32", "f": "1-u"}
+
+
+def test_colour_channels_are_plotted_and_read_out(page, show):
+    show(f="rgba(r/20, 0.5, x, 0.25)", normalize="peak")
+    assert page.texts("#plot .name") == ["col", "value"] and page.text("#course") == "along row 16"
+    assert len(page.texts("#plot .curve:is(.red, .green, .blue, .alpha)")) == 4
+    assert page.point_at(19, 12).endswith("red 0.015625 green 0.03125 blue 0.1875 alpha 0.25")
+
+
+def test_an_estimated_centre_says_how_to_choose_its_value(page, show):
+    show(f="sin(r)/r/2 + 0.5")
+    assert "r==0 ?" in page.text("#notices")
+    page.paste("f", "r==0 ? 1 : sin(r)/r/2 + 0.5")
+    assert page.text("#notices") == ""
 
 
 def test_an_error_is_marked_at_its_column_and_the_last_picture_stays(page, show, cpu_daemon):
@@ -130,7 +125,8 @@ def test_an_error_is_marked_at_its_column_and_the_last_picture_stays(page, show,
     assert page.text("#problem") == advice
     parts = page.run("return [...underlay.childNodes].map(node => node.textContent)")
     assert parts[:3] == [" λ=2;\nλ × ", "coss", "(r)"] and page.texts("mark") == ["coss"]
-    assert_shows(page, RADIUS / 16)
+    page.assert_shows(RADIUS / 16)
+    assert page.texts(".staleness") == 2 * ["Out of date"] and faded(page) == RESULTS
 
     assert page.type("f", "1-u") == "drawn"
     assert page.text("#problem") == "" and page.texts("mark, [aria-invalid]") == []
@@ -150,7 +146,7 @@ def test_clipped_and_nan_pixels_are_counted_and_the_range_can_be_fitted(page, sh
     assert f"{(RADIUS > 9).sum()} pixels are NaN" in page.text("#notices")
     page.click("#notices button")
     assert "clipped" not in page.text("#notices")
-    assert_shows(page, np.sqrt(np.maximum(9 - RADIUS, 0)) / 3)
+    page.assert_shows(np.sqrt(np.maximum(9 - RADIUS, 0)) / 3)
 
 
 @pytest.mark.parametrize(
@@ -161,111 +157,42 @@ def test_clipped_and_nan_pixels_are_counted_and_the_range_can_be_fitted(page, sh
         ({"width": 1000, "window": "490,500,32,32"}, 5, 12, "x -5 y 12 r 13 pixel 495,512"),
     ],
 )
-def test_pointing_shows_x_y_and_r(page, show, values, column, row, expected):
-    show(f="u", **values)
-    assert page.point_at(column, row) == expected.split()
+def test_pointing_shows_x_y_r_and_the_value(page, show, values, column, row, expected):
+    show(f="r", **values)
+    assert page.point_at(column, row) == f"{expected} value {expected.split()[5]}"
 
 
-def test_a_dropped_table_is_drawn_and_uploaded_by_the_copied_commands(page, show, tmp_path):
-    path = tmp_path / 'it\'s "the"; lens,2 $HOME.csv'
-    path.write_text("Radius (µm);Wert\r\n0;1\r\n8;0,75\r\n16;0\r\n", encoding="utf-16")
-    show(f="u")
-    assert page.drop(path) == "drawn"
-    assert_shows(page, np.interp(RADIUS, [0, 8, 16], [1, 0.75, 0]))
-    assert page.value("table").startswith("Radius (µm);Wert\n")
-    for way in ("curl", "python"):
-        assert_array_equal(rgba(run_copied(page, way, tmp_path)), page.pixels())
-    assert page.click("#remove-table") == "drawn"
-
-
-def test_a_chosen_table_that_is_bad_or_too_large_says_why(page, show, tmp_path):
-    (tmp_path / "bad.csv").write_text("r,v\n0,1\n1,#DIV/0!\n2,0\n")
-    (tmp_path / "big.csv").write_bytes(b"0" * (4 * 2**20 + 1))
-    show(f="u")
-    page.find("#table-picker").send_keys(str(tmp_path / "bad.csv"))
-    assert wait_for(lambda: page.texts("mark")) == ["1,#DIV/0!"]
-    page.drop(tmp_path / "big.csv")
-    assert "4,194,304 bytes" in page.text("#problem")
-
-
-AWKWARD_TABLE = f"# it's $(touch x) `touch y` \\\nEND\nr,{MARKUP},\"it's\"\n0,1,0\n20,0,1\n"
-
-
-@pytest.mark.parametrize(
-    "values",
-    [
-        {"f": "λ = 3;\n!(r>9 && r<12) * (0.5 + 0.5*cos(r/λ))", "colors": "#f80, white@0.9"},
-        {"f": "(1 + table(r))/2;", "table": AWKWARD_TABLE, "columns": "r,it's", "format": "npy"},
-    ],
-)
-def test_the_copied_commands_the_link_and_the_download_give_the_same_bytes(
-    page, show, cpu_daemon, tmp_path, values
-):
-    expected = cpu_daemon.render(json={"width": 32, **values}).ok()
-    assert show(**values) == "drawn"
-    assert page.open(page.copy("link")) == "drawn"
-    assert {name: page.value(name) for name in values} == values
-    assert page.download(tmp_path, f"radial-32x32.{values.get('format', 'png')}") == expected
-    assert run_copied(page, "curl", tmp_path) == expected
-    assert run_copied(page, "python", tmp_path) == expected
-
-
-def test_a_typed_link_is_read_as_a_query_would_be_and_says_what_it_left_out(page, cpu_daemon):
-    assert page.open(cpu_daemon.url + "/#Width=32&centre=16,16&f=0.25+r/40&dither=1&q=1") == "drawn"
-    assert [page.value(name) for name in ("center", "f", "dither")] == ["16,16", "0.25+r/40", "1"]
-    assert page.text("#ignored").endswith("left out: q")
-
-
-@pytest.mark.parametrize("name", ["f", "table", "format", "pitch"])
+@pytest.mark.parametrize("name", ["f", "table", "format", "pitch", "points"])
 def test_markup_and_quotes_stay_text(page, show, name):
     text = f"r,{MARKUP},'\"\n0,1,2\n1,2,3" if name == "table" else f"'\"{MARKUP}"
     assert show(**{"f": "table(r)" if name == "table" else "u", name: text}) == "failed"
     assert page.value(name) == text
     assert MARKUP in page.text("#command")
-    assert name == "f" or "<script>" in page.text("#problem")
+    assert name in ("f", "points") or "<script>" in page.text("#problem")
     assert page.texts("body script, [onerror]") == []
-
-
-def test_a_token_is_asked_for_and_kept_out_of_what_is_copied(page, start_daemon, tmp_path):
-    token = "s3cret'\"<script>"
-    daemon = start_daemon(env={"RADIALD_TOKEN": token})
-    assert page.open(daemon.url + "/#width=32&f=u") == "failed"
-    assert page.type("token", "wrong") == "failed"
-    assert page.type("token", token) == "drawn"
-    assert_shows(page, RADIUS / 16)
-    for way in ("link", "curl", "python"):
-        assert "s3cret" not in page.copy(way)
-    for way in ("curl", "python"):
-        assert_array_equal(
-            rgba(run_copied(page, way, tmp_path, RADIALD_TOKEN=token)), page.pixels()
-        )
-
-    daemon.stop()
-    assert page.type("f", "1") == "failed"
-    assert "does not answer" in page.text("#problem")
 
 
 def test_a_format_that_browsers_lack_has_a_stand_in_and_its_own_figures(page, show):
     show(f="r-5", format="npy", depth=64)
-    assert_shows(page, RADIUS / RADIUS.max())
+    page.assert_shows(RADIUS / RADIUS.max())
     assert "black is -5 and white is 17.627" in page.text("#stand-in")
     assert (page.text("#bytes"), page.text("#notices")) == ("8.32 kB", "")
     show(f="1-u", format="tga", range="-1,1")
-    assert_shows(page, 1 - RADIUS / 32)
+    page.assert_shows(1 - RADIUS / 32)
     assert "same pixels" in page.text("#stand-in")
 
 
 @pytest.mark.parametrize("scaling", [{"range": "auto"}, {"normalize": "peak"}, {"format": "fits"}])
 def test_a_huge_image_shows_its_true_centre(page, show, scaling):
     assert show(width=20000, height=1, f="k=3; k*sqrt(r/w);", **scaling) == "drawn"
-    assert_shows(page, [np.sqrt(abs(np.arange(-512, 512)) / 10000)])
+    page.assert_shows([np.sqrt(abs(np.arange(-512, 512)) / 10000)])
     assert "1024 × 1 pixels, from column 9,488" in page.text("#stand-in")
 
 
 def test_there_is_a_control_for_every_parameter_and_each_suggestion_works(page, show, cpu_daemon):
     show(f="u")
     names = [p["name"] for p in cpu_daemon.get("/playground/reference.json").json()["parameters"]]
-    folded = [name for name in names if not page.shows(f"#{name}")]
+    folded = [name for name in names if name != "mask" and not page.shows(f"#{name}")]
     assert "samples" in folded and "width" not in folded
     offers = (
         "return [...document.querySelectorAll('datalist > *')].map(o => [o.parentNode.id, o.value])"
@@ -275,6 +202,11 @@ def test_there_is_a_control_for_every_parameter_and_each_suggestion_works(page, 
         floats = {"format": "npy"} if name == "depth" and int(value) > 16 else {}
         source = {"points": "1,1"} if name == "view" else {}
         cpu_daemon.render(json={"width": 4, "f": "u", name: value, **floats, **source}).ok()
+
+
+def test_a_huge_image_with_channels_is_cut_out_too(page, show):
+    assert show(width=20000, height=1, f="rgb(r, 2*r, 0)", normalize="peak") == "drawn"
+    page.assert_shows([abs(np.arange(-512, 512)) / 20000])
 
 
 def test_a_recipe_replaces_every_value(page, show):
@@ -297,22 +229,29 @@ def test_a_function_is_looked_up_and_put_round_the_selection(page, show):
 
 def test_it_works_by_keyboard_alone(page, cpu_daemon):
     page.open(cpu_daemon.url + "/#width=32&f=1-")
-    page.press(3 * Keys.TAB, Keys.END, "u")
-    assert page.settle() == "drawn"
-    page.press(Keys.TAB, 3 * Keys.RIGHT, 4 * Keys.DOWN)
-    assert page.text("#probe").split()[:6] == "x 3 y 4 r 5".split()
     reached = []
-    for _ in range(17):
-        page.press(Keys.TAB)
-        reached.append(page.run("const e = document.activeElement; return e.id || e.textContent"))
-    assert {"copy", "download", "width", "format", "More parameters"} <= set(reached)
+
+    def tab_to(goal):
+        while reached[-1:] != [goal]:
+            assert len(reached) < 50
+            page.press(Keys.TAB)
+            reached.append(page.run("const e = document.activeElement; return e.id || e.innerText"))
+
+    tab_to("f")
+    page.press(Keys.END, "u")
+    assert page.settle() == "drawn"
+    tab_to("stage")
+    page.press(3 * Keys.RIGHT, 4 * Keys.DOWN)
+    assert page.text("#probe").split()[:6] == "x 3 y 4 r 5".split()
+    tab_to("More parameters")
+    assert {"copy", "download", "width", "format", "choose-source"} <= set(reached)
 
 
 def test_it_fits_a_phone_and_follows_the_colour_scheme(page, show):
     brightness = {}
     for scheme in ("light", "dark"):
         page.emulate(320, 640, scheme)
-        show(width=900, height=20, f="table(r)" + 30 * "+0", table="0,1\n9,0", samples=2)
+        show(width=900, height=20, f="table(r)" + 30 * "+0", table="0,1\n9,0", points="9,9")
         assert (
             page.run("const e = document.documentElement; return e.scrollWidth - e.clientWidth")
             == 0

@@ -1,0 +1,132 @@
+// Menus of a table's or the points' columns, which set `columns` and `xy`.
+
+import { inspect, memoized, Problem } from "./api.js";
+import { choose } from "./controls.js";
+import { byId, make } from "./dom.js";
+import { onSettled } from "./drawing.js";
+import { changed, splitList } from "./job.js";
+import { findName } from "./sheet.js";
+import { currentJob, edit, onChange } from "./state.js";
+
+/**
+ * @import {Job} from "./job.js"
+ * @import {Upload} from "./upload.js"
+ * @typedef {{number: string, name: string, label: string}} Column
+ */
+
+/** @type {Record<string, {parameter: string, roles: string[]}>} */
+const MENUS = {
+  table: { parameter: "columns", roles: ["radius", "value", "value 2", "value 3", "value 4"] },
+  points: { parameter: "xy", roles: ["x", "y"] },
+};
+
+const LISTED_COLUMN = /(\d+) (?:"([^]*?)"|\(starts .*?\))(?=, \d+ ["(]| and \d+ more|\.$)/g;
+
+/** The daemon lists the columns of numbers, as it reads them, when asked for one that is absent. */
+const listColumns = memoized(
+  /**
+   * @param {Upload} upload
+   * @param {string} kind
+   * @returns {Promise<Column[]>}
+   */
+  async (upload, kind) => {
+    const values = { width: "1", [MENUS[kind].parameter]: "no-such-column,no-such-column" };
+    const refusal = await inspect({ values, uploads: { [kind]: upload } }).catch((error) => error);
+    if (!(refusal instanceof Problem) || refusal.fault.status !== 400) throw refusal;
+    const list = refusal.message.split("columns of numbers: ")[1] ?? "";
+    return [...list.matchAll(LISTED_COLUMN)].map(([all, number, name = ""]) => ({
+      number,
+      name: name.toLowerCase(),
+      label: name ? `${number}: ${name}` : all,
+    }));
+  },
+);
+
+/**
+ * The parameter's value for these choices, of which one has just been made.
+ * @param {string} kind
+ * @param {string[]} choices one for each role; empty for none
+ * @param {Column[]} columns
+ */
+function listOf(kind, choices, columns) {
+  const spare = columns.map(({ number }) => number).filter((each) => !choices.includes(each));
+  if (kind === "points")
+    return choices.some(Boolean) ? choices.map((each) => each || spare.shift()).join() : "";
+  const [radius, ...values] = choices;
+  const chosen = values.filter(Boolean);
+  if (chosen.length === 0) return radius && [radius, spare[0]].join();
+  // A lone column is values at radius 0, 1, 2, which few files with more columns mean.
+  return [radius || spare[0], ...chosen].filter(Boolean).join();
+}
+
+/**
+ * Three or four values are colours, which table(r) and `colors` would stand in the way of.
+ * @param {Job} job
+ * @param {string} kind
+ * @param {string} list
+ */
+function withColumns(job, kind, list) {
+  const next = changed(job, { [MENUS[kind].parameter]: list });
+  const makesColours = splitList(list).length > 3 && (job.values.f ?? "table(r)") === "table(r)";
+  return makesColours ? changed(next, { f: "", colors: "" }) : next;
+}
+
+/**
+ * @param {string} kind
+ * @param {Column[]} columns
+ */
+function makeMenus(kind, columns) {
+  const roles = MENUS[kind].roles.slice(0, columns.length > 1 ? columns.length : 0);
+  const menus = roles.map((_, i) =>
+    make(
+      "select",
+      { id: `${kind}-column-${i}` },
+      new Option(i < 2 ? "auto" : "none", ""),
+      ...columns.map(({ number, label }) => new Option(label, number)),
+    ),
+  );
+  const onchange = () => {
+    const list = listOf(kind, menus.map((menu) => menu.value), columns);
+    edit(withColumns(currentJob(), kind, list));
+  };
+  byId(`${kind}-columns`).replaceChildren(
+    ...menus.map((menu, i) => make("label", { onchange }, roles[i], menu)),
+  );
+}
+
+/** @type {Record<string, Column[]>} what the menus offer */
+const offered = { table: [], points: [] };
+
+/** @param {Job} job */
+function showChoices(job) {
+  for (const [kind, { parameter }] of Object.entries(MENUS)) {
+    const names = offered[kind].map(({ name }) => name);
+    const chosen = splitList((job.values[parameter] ?? "").replace(/^\s*auto\s*$/i, ""));
+    if (chosen.length === 1) chosen.unshift("");
+    byId(`${kind}-columns`).hidden = !job.uploads[kind];
+    for (const [i, menu] of byId(`${kind}-columns`).querySelectorAll("select").entries()) {
+      const choice = chosen[i] ?? "";
+      const isName = /\D/.test(choice);
+      const named = isName ? findName(names, choice.toLowerCase().replaceAll('"', "")) : -1;
+      choose(menu, offered[kind][named]?.number ?? choice);
+      // A further value is offered once the one before it is chosen.
+      if (menu.parentElement) menu.parentElement.hidden = i > 1 && !chosen[i - 1];
+    }
+  }
+}
+
+/** @param {string} kind */
+async function refresh(kind) {
+  const upload = currentJob().uploads[kind];
+  const columns = upload ? await listColumns(upload, kind).catch(() => []) : [];
+  const isSame = JSON.stringify(columns) === JSON.stringify(offered[kind]);
+  if (isSame || upload !== currentJob().uploads[kind]) return;
+  offered[kind] = columns;
+  makeMenus(kind, columns);
+  showChoices(currentJob());
+}
+
+export function setUpColumns() {
+  onChange(showChoices);
+  onSettled(() => Object.keys(MENUS).forEach(refresh));
+}

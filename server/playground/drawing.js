@@ -1,0 +1,105 @@
+// Draws the job after each change, one request at a time. Only this file knows whether what is
+// shown is current, and it tells the style sheet through the body's data-state and class "stale".
+
+import { isReady, isTransient } from "./api.js";
+import { byId } from "./dom.js";
+import { fetchPreview } from "./preview.js";
+import { clearProblem, showProblem } from "./problem.js";
+import { currentJob, onChange } from "./state.js";
+
+/** @import {Preview} from "./preview.js" */
+
+/** How long an overtaken drawing may go on. Were it 0, nothing would be shown during a drag. */
+const GRACE_MS = 250;
+/** How long the old picture passes unmarked, so that quick edits do not flicker. */
+const PATIENCE_MS = 400;
+const RETRY_MS = 1000;
+
+/** @type {Preview | undefined} */
+let shown;
+/** @type {AbortController | undefined} */
+let running;
+/** Counts the calls of redraw(), so that a drawing can tell that it has been overtaken. */
+let wanted = 0;
+let staleTimer = 0;
+
+/** @type {((preview: Preview) => void)[]} */
+const viewers = [];
+/** @type {((error: unknown) => void)[]} */
+const waiters = [];
+
+/** @param {(preview: Preview) => void} viewer gets each preview, to show it in place of the last */
+export function onPreview(viewer) {
+  viewers.push(viewer);
+}
+
+/** @param {(error: unknown) => void} waiter is called when the latest job is drawn or has failed */
+export function onSettled(waiter) {
+  waiters.push(waiter);
+}
+
+/** The preview that is shown, if it is that of the job as it now stands. */
+export function currentPreview() {
+  return document.body.dataset.state === "drawn" ? shown : undefined;
+}
+
+/** @param {string} reason empty if what is shown is current */
+function markStale(reason) {
+  clearTimeout(staleTimer);
+  staleTimer = 0;
+  document.body.classList.toggle("stale", reason !== "");
+  for (const label of document.querySelectorAll(".staleness")) label.textContent = reason;
+}
+
+/** @param {"busy" | "drawn" | "failed"} state */
+function enter(state) {
+  document.body.dataset.state = state;
+  byId("view").ariaBusy = String(state === "busy");
+  if (state === "drawn") markStale("");
+  else if (state === "failed") markStale(shown ? "Out of date" : "Nothing drawn");
+  else
+    staleTimer ||= setTimeout(markStale, PATIENCE_MS, `${shown ? "Out of date. " : ""}Drawing…`);
+}
+
+/** @param {number} turn */
+async function redrawWhenReady(turn) {
+  do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  while (turn === wanted && !(await isReady()));
+  if (turn === wanted) redraw();
+}
+
+async function draw() {
+  const [job, turn] = [currentJob(), wanted];
+  running = new AbortController();
+  let error;
+  try {
+    const preview = (shown = await fetchPreview(job, running.signal));
+    clearProblem();
+    markStale("");
+    for (const viewer of viewers) viewer(preview);
+  } catch (thrown) {
+    error = thrown;
+  }
+  running = undefined;
+  if (turn !== wanted) {
+    enter("busy");
+    draw();
+    return;
+  }
+  enter(error ? "failed" : "drawn");
+  if (error) showProblem(error, job, redraw);
+  if (isTransient(error)) redrawWhenReady(turn);
+  for (const waiter of waiters) waiter(error);
+}
+
+export function redraw() {
+  wanted++;
+  enter("busy");
+  const overtaken = running;
+  if (overtaken) setTimeout(() => overtaken.abort(), GRACE_MS);
+  else draw();
+}
+
+export function setUpDrawing() {
+  onChange(redraw);
+}

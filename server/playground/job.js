@@ -1,0 +1,134 @@
+// A job is all that a request says. It is never altered: each edit makes a new one.
+
+/**
+ * @import {Upload} from "./upload.js"
+ *
+ * @typedef {Record<string, string>} Values parameters by name, none of them blank
+ *
+ * @typedef {object} Job
+ * @property {Values} values
+ * @property {Record<string, Upload>} uploads those of UPLOADS, which are not among the values
+ */
+
+export const SOURCES = ["points", "shape", "mask"];
+export const UPLOADS = ["table", ...SOURCES];
+
+/** @type {Record<string, string[] | undefined>} the parameters that are of no use without each */
+const DEPENDENTS = {
+  points: ["view", "margin", "xy", "combine", "reach", "periodic"],
+  shape: ["view", "margin", "fill"],
+  mask: ["margin", "edge", "border", "channel", "threshold", "invert"],
+  table: ["columns", "interp"],
+  combine: ["reach"],
+  wrap: ["levels"],
+  frames: ["fps"],
+  format: ["depth", "encoder", "quality", "unit"],
+};
+
+/**
+ * The job with some values and uploads changed. A blank value takes one out.
+ * @param {Job} job
+ * @param {Values} values
+ * @param {Job["uploads"]} [uploads]
+ * @returns {Job}
+ */
+export function changed(job, values, uploads = {}) {
+  const filled = Object.entries({ ...job.values, ...values }).filter(([, text]) => text?.trim());
+  return { values: Object.fromEntries(filled), uploads: { ...job.uploads, ...uploads } };
+}
+
+/**
+ * The job without these parameters, and without those that depend on them.
+ * @param {Job} job
+ * @param {string[]} names
+ * @returns {Job}
+ */
+export function without(job, ...names) {
+  const [values, uploads] = [{ ...job.values }, { ...job.uploads }];
+  for (const name of names.flatMap((each) => [each, ...(DEPENDENTS[each] ?? [])])) {
+    delete values[name];
+    delete uploads[name];
+  }
+  return { values, uploads };
+}
+
+/**
+ * As without(), for a user: a formula that needed what is gone makes way for one that draws.
+ * @param {Job} job
+ * @param {string[]} names
+ */
+export function cleared(job, ...names) {
+  const rest = without(job, ...names);
+  const { f = "", width = "512" } = rest.values;
+  const hasSource = sourceOf(rest) !== undefined;
+  const lostTable = job.uploads.table && !rest.uploads.table;
+  const lostSource = sourceOf(job) && !hasSource;
+  const needsTable = readsTable(job);
+  const needsSource = f ? /\b(d|index|second|point)\b/.test(f) : !needsTable;
+  if ((lostTable && needsTable) || (lostSource && needsSource))
+    return changed(rest, { f: rest.uploads.table ? "table(r)" : "1-u", width, range: "" });
+  return lostSource ? changed(rest, { width }) : rest;
+}
+
+/** @param {Job} job */
+export function sourceOf(job) {
+  return SOURCES.find((name) => name in job.uploads);
+}
+
+/** @param {Job} job */
+export function readsTable({ values: { f }, uploads }) {
+  return f ? /\btable\s*\(/i.test(f) : "table" in uploads;
+}
+
+/**
+ * Whether a parameter goes with what the job measures r to.
+ * @param {Job} job
+ * @param {string} name
+ */
+export function applies(job, name) {
+  const source = sourceOf(job);
+  if (name === "center") return source === undefined;
+  if (name === "reach" && ["", "nearest"].includes(keyword(job, "combine"))) return false;
+  const owners = SOURCES.filter((each) => DEPENDENTS[each]?.includes(name));
+  return owners.length === 0 || owners.includes(source ?? "");
+}
+
+/**
+ * A value as the daemon compares it with a keyword.
+ * @param {Job} job
+ * @param {string} name
+ */
+export function keyword(job, name) {
+  return (job.values[name] ?? "").trim().toLowerCase();
+}
+
+/**
+ * Whether a parameter has another value than the one that turns it off.
+ * @param {Job} job
+ * @param {string} name
+ */
+export function uses(job, name) {
+  return !["", "none", "all", "grey", "gray"].includes(keyword(job, name));
+}
+
+/** @param {Job} job */
+export function holdsFloats(job) {
+  return ["npy", "tiff", "tif", "fits"].includes(keyword(job, "format"));
+}
+
+/**
+ * Splits at the commas that are outside brackets and quotes.
+ * @param {string} text
+ */
+export function splitList(text) {
+  const items = [""];
+  let depth = 0;
+  let isQuoted = false;
+  for (const character of text) {
+    if (character === '"') isQuoted = !isQuoted;
+    depth += Number(character === "(") - Number(character === ")");
+    if (character === "," && depth === 0 && !isQuoted) items.push("");
+    else items[items.length - 1] += character;
+  }
+  return items.map((item) => item.trim());
+}

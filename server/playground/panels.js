@@ -1,0 +1,120 @@
+// The panels of the table and of the source: each upload's text, its file, and how it was read.
+
+import { messageOf } from "./api.js";
+import { unfold, watch } from "./controls.js";
+import { byId } from "./dom.js";
+import { onPreview } from "./drawing.js";
+import { firstPicture } from "./first_picture.js";
+import { take, takeFile, tell } from "./intake.js";
+import { changed, cleared, sourceOf, UPLOADS } from "./job.js";
+import { brief, byteSize, counted, grouped } from "./numbers.js";
+import { exampleOf } from "./recipes.js";
+import { currentJob, edit, onChange } from "./state.js";
+import { fromText } from "./upload.js";
+
+/**
+ * @import {Source} from "./api.js"
+ * @import {Job} from "./job.js"
+ * @import {Upload} from "./upload.js"
+ */
+
+/** A browser's text box crawls with more. */
+const MAX_EDITED_CHARACTERS = 500000;
+const EXCERPT_CHARACTERS = 5000;
+const TEXTS = UPLOADS.filter((name) => name !== "mask");
+
+/** @type {Record<string, Upload | undefined>} what each box holds */
+const boxed = {};
+
+/** @param {Upload | undefined} upload */
+function label(upload) {
+  if (!upload || upload.isMissing) return "";
+  const excerpt = upload.text.length > MAX_EDITED_CHARACTERS ? ". Only its start is shown." : "";
+  return [upload.name, byteSize(upload.bytes.length)].filter(Boolean).join(", ") + excerpt;
+}
+
+/** @param {Job} job */
+function show(job) {
+  const source = sourceOf(job);
+  for (const name of TEXTS) {
+    const [box, upload] = [byId(name, HTMLTextAreaElement), job.uploads[name]];
+    box.hidden = name !== "table" && !upload;
+    if (upload === boxed[name]) continue;
+    boxed[name] = upload;
+    const text = upload?.text ?? "";
+    box.readOnly = text.length > MAX_EDITED_CHARACTERS;
+    box.value = box.readOnly ? text.slice(0, EXCERPT_CHARACTERS) : text;
+    if (upload) unfold(box);
+  }
+  byId("table-file").textContent = label(job.uploads.table);
+  byId("source-file").textContent = source ? label(job.uploads[source]) : "";
+  byId("remove-table").hidden = !job.uploads.table;
+  byId("source-reading").hidden = !source;
+  for (const choice of byId("kinds").querySelectorAll("input"))
+    choice.checked = choice.value === (source ?? "");
+}
+
+/** @param {Source} source */
+function reading({ kind, count, view, width, height, channel, threshold, inside }) {
+  if (!view)
+    return (
+      `Read as ${grouped(width)} × ${grouped(height)} pixels. Inside are ${grouped(inside)}, ` +
+      `by their ${channel} at a threshold of ${brief(threshold)}.`
+    );
+  const [left, top, right, bottom] = view.map((edge) => brief(edge, 7));
+  return (
+    `Read as ${counted(count, kind === "points" ? "point" : "segment")}, with x from ${left} ` +
+    `at the left to ${right}, and y from ${top} at the top to ${bottom}.`
+  );
+}
+
+/** @param {string} name */
+function setUpBox(name) {
+  const box = byId(name, HTMLTextAreaElement);
+  watch(box, (gesture) => {
+    const job = currentJob();
+    // A source that is emptied stays, or its box would vanish under the caret.
+    if (name === "table" && box.value.trim() === "") return edit(cleared(job, name), gesture);
+    const upload = (boxed[name] = fromText(box.value));
+    const isFirst = !job.uploads[name];
+    edit(isFirst ? firstPicture(job, name, upload) : changed(job, {}, { [name]: upload }), gesture);
+  });
+}
+
+/**
+ * @param {string} panel
+ * @param {() => string | undefined} kindOfRows
+ */
+function setUpPicker(panel, kindOfRows) {
+  const picker = byId(`${panel}-picker`, HTMLInputElement);
+  byId(`choose-${panel}`).addEventListener("click", () => picker.click());
+  picker.addEventListener("change", async () => {
+    await takeFile(picker.files?.[0], { isOnDisk: true, kind: kindOfRows() });
+    picker.value = "";
+  });
+}
+
+/** @param {string} kind a source, which starts as an example; or empty for the centre */
+async function measureTo(kind) {
+  const job = currentJob();
+  try {
+    if (kind) take(await exampleOf(kind), [kind]);
+    else edit(cleared(job, sourceOf(job) ?? ""));
+  } catch (error) {
+    show(currentJob());
+    tell(messageOf(error));
+  }
+}
+
+export function setUpPanels() {
+  onChange(show);
+  onPreview(({ inspection: { source } }) => {
+    byId("source-reading").textContent = source && reading(source);
+  });
+  TEXTS.forEach(setUpBox);
+  setUpPicker("table", () => "table");
+  setUpPicker("source", () => "points");
+  byId("remove-table").addEventListener("click", () => edit(cleared(currentJob(), "table")));
+  for (const choice of byId("kinds").querySelectorAll("input"))
+    choice.addEventListener("change", () => measureTo(choice.value));
+}

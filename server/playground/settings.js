@@ -1,0 +1,53 @@
+// Every parameter that is in force, in a row under the formula, each with a way to clear it.
+
+import { unfold } from "./controls.js";
+import { button, byId, make } from "./dom.js";
+import { cleared } from "./job.js";
+import { byteSize } from "./numbers.js";
+import { edit, onChange } from "./state.js";
+
+/** @import {Job} from "./job.js" */
+
+/** @param {string} name */
+function goTo(name) {
+  const field = byId(name === "mask" ? "choose-source" : name, HTMLElement);
+  unfold(field);
+  field.focus();
+}
+
+/**
+ * @param {Job} job
+ * @param {string[]} names
+ */
+function clear(job, ...names) {
+  edit(cleared(job, ...names));
+  // The button that had the focus is gone.
+  byId("settings").focus({ preventScroll: true });
+}
+
+/** @param {Job} job */
+function show(job) {
+  const settings = [
+    ...Object.entries(job.uploads).map(([name, upload]) => [
+      name,
+      upload.isMissing ? "missing" : upload.name || byteSize(upload.bytes.length),
+    ]),
+    ...Object.entries(job.values).filter(([name]) => name !== "f" && name !== "width"),
+  ];
+  const items = settings.map(([name, value]) => {
+    const title = `${name}=${value}`;
+    const setting = Object.assign(button(title, () => goTo(name)), { title });
+    const remover = Object.assign(button("×", () => clear(job, name)), {
+      id: `clear-${name}`,
+      ariaLabel: `Clear ${name}`,
+    });
+    return make("span", {}, setting, remover);
+  });
+  const all = button("Clear all", () => clear(job, ...settings.map(([name]) => name)));
+  all.id = "clear-all";
+  byId("settings").replaceChildren(...items, items.length > 1 ? all : "");
+}
+
+export function setUpSettings() {
+  onChange(show);
+}

@@ -1,0 +1,219 @@
+"""Points, shapes and masks in the playground."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from browser import Keys, rgba
+from harness import wait_for
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+SQUARE = np.pad(np.ones((8, 10), bool), ((4, 8), (6, 14)))
+SVG = """<?xml version="1.0"?>
+<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8" onload="window.ran = true">
+\t<title>it's é!</title><rect id="planted" x="2" y="2" width="4" height="4"/>
+</svg>
+"""
+GEOJSON = json.dumps({"type": "Polygon", "coordinates": [[[0, 0], [4, 0], [0, 4], [0, 0]]]})
+
+
+def saved(save):
+    save(file := io.BytesIO())
+    return file.getvalue()
+
+
+FILES = {
+    "icon.svg": ("shape", SVG.encode(), "4 segments"),
+    "land.geojson": ("shape", GEOJSON.encode(), "3 segments"),
+    "radial.png": ("mask", saved(lambda f: Image.fromarray(SQUARE).save(f, "png")), "are 80,"),
+    "mask.npy": ("mask", saved(lambda f: np.save(f, SQUARE)), "30 × 20 pixels"),
+    "stars.csv": ("points", b"id,x,y,flux\n1,4000,60,1\n2,900,-700,2\n3,10,5,3\n", "3 points"),
+}
+
+
+def nearest(points):
+    rows, columns = np.ogrid[:32, :32]
+    return np.min([np.hypot(columns - x, rows - y) for x, y in points], axis=0)
+
+
+def assert_is_a_good_picture(page):
+    assert len(np.unique(page.pixels().view(np.uint32))) > 20
+    assert page.text("#notices") == ""
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_dropped_source_is_drawn_at_once_and_can_be_taken_away(
+    page, show, cpu_daemon, tmp_path, name
+):
+    kind, data, reading = FILES[name]
+    (tmp_path / name).write_bytes(data)
+    show(f="u", wrap=1, center="middle")
+    assert page.drop(tmp_path / name) == "drawn"
+    assert_is_a_good_picture(page)
+    assert reading in page.text("#source-reading")
+    assert page.texts("#planted") == [] and not page.run("return window.ran")
+
+    expected = cpu_daemon.render(multipart={**page.linked(), kind: data}).ok()
+    assert page.download(tmp_path) == page.run_copied("curl", tmp_path) == expected
+    assert (tmp_path / name).read_bytes() == data
+    # From a link there is no file, so the commands hold its contents.
+    (tmp_path / name).unlink()
+    assert page.open(page.copy("link")) == "drawn"
+    assert page.run_copied("curl", tmp_path) == page.run_copied("python", tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    "text, reading",
+    [
+        ("M2 2H9V9Z", "3 segments"),
+        ("40,60;200,90;120,410", "3 points, with x from -0.5 at the left to 511.5"),
+        ("name,lat,lon\na,50,8\nb,54,10\n", "x from 6.5384"),
+        ('[{"x": 0.5, "y": 0.25}, {"x": 0.1, "y": 0.9}]', "2 points"),
+    ],
+)
+def test_a_pasted_source_is_drawn_at_once(page, show, text, reading):
+    show(f="u")
+    assert page.paste_on("#stage", text) == "drawn"
+    assert_is_a_good_picture(page)
+    assert reading in page.text("#source-reading")
+
+
+def test_rows_that_could_be_a_table_or_points_are_asked_about(page, show):
+    show(f="r/20")
+    page.paste_on("#stage", "X,Y\n3,4\n20,25\n")
+    assert "could be points" in page.text("#intake") and page.value("f") == "table(r)"
+    assert page.click("#intake button:last-child") == "drawn"
+    assert page.value("table") == "" and "2 points" in page.text("#source-reading")
+
+    show(f="r/20")
+    page.paste_on("#stage", "radius,gain\n3,4\n20,25\n")
+    assert page.text("#intake") == ""
+
+
+def test_ones_own_formula_can_be_kept_and_stays_for_the_next_such_file(page, show, tmp_path):
+    (tmp_path / "a.csv").write_text("x,y\n3,4\n3,4\n")
+    (tmp_path / "b.csv").write_text("x,y\n20,25\n9,9\n")
+    show(f="r/20", center="middle")
+    page.drop(tmp_path / "a.csv")
+    assert page.click("#intake button") == "drawn"
+    page.assert_shows(nearest([(3, 4)]) / 20)
+    page.drop(tmp_path / "b.csv")
+    page.assert_shows(nearest([(20, 25), (9, 9)]) / 20)
+
+
+def test_each_sources_parameters_are_offered_only_with_it(page, show):
+    offers = {
+        "points": "view margin xy combine periodic",
+        "shape": "view margin fill",
+        "mask": "margin edge border channel threshold invert",
+        "": "center",
+    }
+    script = "return arguments[0].filter(name => document.getElementById(name).checkVisibility())"
+    names = sorted({"reach", *" ".join(offers.values()).split()})
+    show(f="u")
+    for kind, offered in offers.items():
+        page.click(f"#kinds [value='{kind}']")
+        wait_for(lambda: page.run(script, names) == sorted(offered.split()), offered)
+        assert page.settle() == "drawn"
+    show(points="3,4", f="r", combine="max")
+    assert page.shows("#reach")
+
+
+def test_a_recipe_draws_its_own_mask(page, show):
+    show(f="u")
+    page.click("[value=feather]")
+    wait_for(lambda: "320 × 320" in page.text("#source-reading"), "the mask")
+    assert page.find("[value=feather]").is_selected()
+
+
+@pytest.mark.parametrize(
+    "values, expected",
+    [
+        (
+            {"points": "0,0;16,8", "combine": "sum", "f": "1"},
+            "x 3 y 4 r 5 d 5 index 1 at 16,8 pixel 19,12 value 2",
+        ),
+        (
+            {"points": "1,1;1,4", "periodic": "x", "view": "0,0,8,8", "pitch": 2},
+            "x -9 y -1 r 9.05539 d 9.05539 index 1 at 1,4 pixel 31,15 value 9.05539",
+        ),
+        (
+            {"shape": "M0 0H22V32H0Z", "pitch": 2},
+            "x -5 y 0 r 5 d -5 nearest 22,12.5 pixel 19,12 value -5",
+        ),
+    ],
+)
+def test_the_read_out_gives_r_d_and_the_point(page, show, values, expected):
+    show(**values)
+    assert page.point_at(*json.loads(f"[{expected.split()[-3]}]")) == expected
+
+
+def test_the_source_is_laid_over_the_picture_on_request(page, show):
+    show(shape="M8 8H24V16H8Z", f="0", window="4,0,28,32")
+    assert not page.shows("#overlay")
+    page.click("#show-source")
+    # Pixel 4,8 of the picture is the rectangle's corner.
+    page.devtools("Input.dispatchMouseEvent", type="mouseMoved", x=0, y=0)
+    screen = rgba(page.driver.get_screenshot_as_png())
+
+    def blue(column, row):
+        place = page.place(column, row)
+        x, y = int(place["x"]), int(place["y"])
+        return screen[y - 1 : y + 2, x - 1 : x + 2, 2].max()
+
+    assert blue(3.5, 12) > 200 and blue(12, 15.5) > 200
+    assert 40 < blue(12, 12) < 90 and blue(1, 12) == blue(12, 20) == 0
+    assert_array_equal(page.pixels()[..., :3], 0)
+
+
+@pytest.mark.parametrize("by", ["mouse", "touch"])
+def test_points_are_added_dragged_and_removed(page, show, by):
+    def listed():
+        return [tuple(map(float, pair.split(","))) for pair in page.value("points").split(";")]
+
+    show(points="3,4", f="r/20")
+    page.drag((20, 10), by=by)
+    wait_for(lambda: len(listed()) == 2, "the new point")
+    page.settle()
+    page.drag((3, 4), (5, 12), (7, 20), (9, 25), by=by)
+    assert np.allclose(listed(), [(9, 25), (20, 10)], atol=0.1)
+    page.assert_shows(nearest(listed()) / 20)
+
+    page.drag((20, 10), by=by)
+    assert page.click("#remove-point") == "drawn" and len(listed()) == 1
+    page.undo()
+    page.undo()
+    assert np.allclose(listed(), [(3, 4), (20, 10)], atol=0.1)
+
+
+def test_points_are_edited_by_keyboard_and_keep_their_other_cells(page, show):
+    header = "# a catalogue\nname;y;x;flux\n"
+    show(points=header + '"a;b";4;3;0,5\nc;9,5;9;2\n', f="point.flux*r/20")
+    page.find("#stage").send_keys("n", Keys.RIGHT, Keys.SHIFT, Keys.DOWN)
+    assert page.value("points") == header + '"a;b";14;4;0,5\nc;9,5;9;2\n'
+    page.press("n", Keys.RIGHT, Keys.ESCAPE, 5 * Keys.RIGHT, Keys.ENTER)
+    assert page.value("points").endswith("c;9,5;10;2\nc;10;15;2\n")
+    page.press("n", Keys.DELETE)
+    assert page.value("points") == header + "c;9,5;10;2\nc;10;15;2\n"
+    assert page.settle() == "drawn"
+    page.assert_shows(nearest([(10, 9.5), (15, 10)]) / 10)
+
+
+def test_a_fitted_view_holds_still_while_points_are_edited_down_to_none(page, show):
+    show(points="[[100, 100], [124, 124]]", view="fit", margin=4, f="r/20")
+    page.find("#stage").send_keys("n", Keys.SHIFT, Keys.RIGHT)
+    assert (page.settle(), page.value("view")) == ("drawn", "100,100,124,124")
+    page.assert_shows(nearest([(13.5, 3.5), (27.5, 27.5)]) / 20)
+    page.press(Keys.DELETE, "n", Keys.DELETE)
+    assert page.settle() == "drawn" and "0 points" in page.text("#source-reading")
+    page.press(Keys.ENTER)
+    assert page.settle() == "drawn" and "1 point," in page.text("#source-reading")
+
+
+def test_the_columns_of_points_are_chosen_from_a_list(page, show):
+    assert show(points="a,b,c\n3,9,20\n", f="r/20") == "failed"
+    wait_for(lambda: page.texts("#points-column-0"), "the columns")
+    assert page.click("#points-column-0 [value='3']") == "drawn"
+    page.assert_shows(nearest([(20, 3)]) / 20)
