@@ -54,7 +54,7 @@ function markStale(reason) {
 /** @param {"busy" | "drawn" | "failed"} state */
 function enter(state) {
   document.body.dataset.state = state;
-  byId("view").ariaBusy = String(state === "busy");
+  byId("viewer").ariaBusy = String(state === "busy");
   if (state === "drawn") markStale("");
   else if (state === "failed") markStale(shown ? "Out of date" : "Nothing drawn");
   else

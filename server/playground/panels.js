@@ -63,8 +63,8 @@ function reading({ kind, count, view, width, height, channel, threshold, inside 
     );
   const [left, top, right, bottom] = view.map((edge) => brief(edge, 7));
   return (
-    `Read as ${counted(count, kind === "points" ? "point" : "segment")}, with x from ${left} ` +
-    `at the left to ${right}, and y from ${top} at the top to ${bottom}.`
+    `Read as ${counted(count, kind === "points" ? "point" : "segment")}. The view has x from ` +
+    `${left} at the left to ${right}, and y from ${top} at the top to ${bottom}.`
   );
 }
 

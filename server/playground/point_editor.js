@@ -182,7 +182,7 @@ function resume() {
   const list = points && count <= MAX_POINTS && new PointList(points.text, job.values.xy);
   const agrees = list && list.positions.length === count;
   editing = agrees ? { job, list, geometry, view: view.join() } : undefined;
-  byId("point-tools").hidden = !editing;
+  byId("point-hint").hidden = byId("remove-point").hidden = !editing;
   byId("points-fixed").hidden = !points || editing !== undefined;
   byId("points-fixed").textContent =
     count > MAX_POINTS

@@ -6,7 +6,16 @@ import { cleared } from "./job.js";
 import { byteSize } from "./numbers.js";
 import { edit, onChange } from "./state.js";
 
-/** @import {Job} from "./job.js" */
+/**
+ * @import {Job} from "./job.js"
+ * @import {Upload} from "./upload.js"
+ */
+
+/** @param {Upload} upload */
+function summary({ name, text, bytes }) {
+  const start = text.slice(0, 200).trim().replace(/\s+/g, " ");
+  return name || (start.length > 16 ? `${start.slice(0, 15)}…` : start) || byteSize(bytes.length);
+}
 
 /** @param {string} name */
 function goTo(name) {
@@ -30,7 +39,7 @@ function show(job) {
   const settings = [
     ...Object.entries(job.uploads).map(([name, upload]) => [
       name,
-      upload.isMissing ? "missing" : upload.name || byteSize(upload.bytes.length),
+      upload.isMissing ? "missing" : summary(upload),
     ]),
     ...Object.entries(job.values).filter(([name]) => name !== "f" && name !== "width"),
   ];

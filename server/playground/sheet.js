@@ -12,6 +12,7 @@
  */
 
 const COMMENT = /^\s*(#|%|\/\/)/;
+const MODEL_ROWS = 100;
 
 /** @param {string | undefined} cell */
 export function numberIn(cell = "") {
@@ -73,7 +74,11 @@ export function readSheet(text) {
 
   const numbersOf = (/** @type {string[]} */ cells) =>
     [...cells.keys()].filter((column) => Number.isFinite(numberIn(cells[column])));
-  const model = cut(typical, separator);
+  // One row alone may have an empty cell.
+  const middle = withDigits.slice(withDigits.length >> 1).slice(0, MODEL_ROWS);
+  const model = middle
+    .map((line) => cut(lines[line], separator))
+    .reduce((a, b) => (numbersOf(b).length > numbersOf(a).length ? b : a), cut(typical, separator));
   const numeric = numbersOf(model);
   const rows = filled
     .map((line) => ({ line, cells: cut(lines[line], separator) }))

@@ -56,7 +56,7 @@ def test_what_is_out_of_date_says_so_during_a_hang_and_the_last_edit_wins(page, 
     try:
         page.find("#f").send_keys(Keys.END, "+coss(", Keys.CONTROL, "a", Keys.NULL, "u")
         wait_for(lambda: "Out of date" in page.text("#facts"), "the label")
-        assert "Out of date" in page.text("#view") and faded(page) == RESULTS
+        assert "Out of date" in page.text("#viewer") and faded(page) == RESULTS
     finally:
         daemon.process.send_signal(signal.SIGCONT)
     assert page.settle() == "drawn"
@@ -194,6 +194,8 @@ def test_there_is_a_control_for_every_parameter_and_each_suggestion_works(page, 
     names = [p["name"] for p in cpu_daemon.get("/playground/reference.json").json()["parameters"]]
     folded = [name for name in names if name != "mask" and not page.shows(f"#{name}")]
     assert "samples" in folded and "width" not in folded
+    ids = page.run("return [...document.querySelectorAll('[id]')].map(e => e.id)")
+    assert len(ids) == len(set(ids))
     offers = (
         "return [...document.querySelectorAll('datalist > *')].map(o => [o.parentNode.id, o.value])"
     )

@@ -68,8 +68,8 @@ def test_a_dropped_source_is_drawn_at_once_and_can_be_taken_away(
     "text, reading",
     [
         ("M2 2H9V9Z", "3 segments"),
-        ("40,60;200,90;120,410", "3 points, with x from -0.5 at the left to 511.5"),
-        ("name,lat,lon\na,50,8\nb,54,10\n", "x from 6.5384"),
+        ("40,60;200,90;120,410", "3 points. The view has x from -0.5 at the left to 511.5"),
+        ("name,lat,lon\na,50,8\nb,54,10\n", "x from 7 at the left to 11, and y from 54 at the top to 50"),
         ('[{"x": 0.5, "y": 0.25}, {"x": 0.1, "y": 0.9}]', "2 points"),
     ],
 )
@@ -209,7 +209,7 @@ def test_a_fitted_view_holds_still_while_points_are_edited_down_to_none(page, sh
     page.press(Keys.DELETE, "n", Keys.DELETE)
     assert page.settle() == "drawn" and "0 points" in page.text("#source-reading")
     page.press(Keys.ENTER)
-    assert page.settle() == "drawn" and "1 point," in page.text("#source-reading")
+    assert page.settle() == "drawn" and "1 point." in page.text("#source-reading")
 
 
 def test_the_columns_of_points_are_chosen_from_a_list(page, show):
