@@ -85,11 +85,12 @@ static bool choose_position(struct matrix *matrix, struct text xy, struct error 
     chosen[0] = no_numbers ? 0 : matrix->first_numeric;
     chosen[1] = no_numbers ? 1 : matrix->width - 1;
     char list[COLUMN_LIST_BYTES];
-    if (matrix->numeric_count > 2 && matrix->expected_cells == 2)
-        return fail_at_line(error, matrix->widest_line,
-                            "it has more than two cells. Write its numbers with no thousands mark "
-                            "or decimal comma, or choose with xy=X,Y from %s.",
-                            matrix_list_columns(matrix, list));
+    if (matrix->numeric_count > 2 && matrix->expected_cells < matrix->width)
+        return fail_at_line(
+            error, matrix->widest_line,
+            "it has more than the %u cells of other lines. Write numbers with no thousands mark "
+            "or decimal comma, or choose with xy=X,Y from %s.",
+            matrix->expected_cells, matrix_list_columns(matrix, list));
     return no_numbers ||
            (matrix->numeric_count == 2 && !is_headed_as_vertical(matrix, chosen[0])) ||
            fail(error, ERROR_BAD_TABLE,

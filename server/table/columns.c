@@ -101,10 +101,12 @@ const char *matrix_list_columns(const struct matrix *matrix, char list[COLUMN_LI
         const bool named = heading && heading_name(heading, column).length > 0;
         const struct text name =
             named ? heading_name(heading, column) : matrix->columns[column].top.text;
-        length +=
-            (size_t)snprintf(list + length, COLUMN_LIST_BYTES - length,
-                             named ? "%s%u \"%.*s\"" : "%s%u (starts %.*s)", listed++ ? ", " : "",
-                             column + 1, (int)MIN(name.length, MAX_NAME_BYTES), name.bytes);
+        length += (size_t)snprintf(list + length, COLUMN_LIST_BYTES - length,
+                                   named             ? "%s%u \"%.*s\""
+                                   : name.length > 0 ? "%s%u (starts %.*s)"
+                                                     : "%s%u%.*s",
+                                   listed++ ? ", " : "", column + 1,
+                                   (int)MIN(name.length, MAX_NAME_BYTES), name.bytes);
     }
     return list;
 }

@@ -141,6 +141,13 @@ static const char *read_cell(struct row *row, const char *at, const char **stop,
     return remark ? *stop : next;
 }
 
+size_t comment_marker_length(const char *at, const char *end)
+{
+    if (end - at >= 2 && (memcmp(at, "//", 2) == 0 || memcmp(at, "``", 2) == 0))
+        return 2;
+    return at < end && (*at == '%' || (*at == '#' && !is_spreadsheet_error(at, end)));
+}
+
 /* Most lines are just plain numbers. Returns NULL for any other, and leaves the row empty. */
 static const char *split_plain_numbers(struct row *row, const char *start, const char *end,
                                        char separator)
@@ -169,13 +176,10 @@ const char *row_split(struct row *row, const char *at, const char *end, char sep
         return stop;
     stop = line_end(at, end);
     at = skip_padding(at, stop, separator);
-    const int marker = at < stop && (*at == '#' || *at == '%') ? 1
-                       : stop - at >= 2 && (memcmp(at, "//", 2) == 0 || memcmp(at, "``", 2) == 0)
-                           ? 2
-                           : 0;
-    if (marker > 0 && !is_spreadsheet_error(at, stop)) {
+    const size_t marker = comment_marker_length(at, stop);
+    if (marker > 0) {
         row->comment = true;
-        row->source = (struct text){at + marker, (size_t)(stop - at - marker)};
+        row->source = (struct text){at + marker, (size_t)(stop - at) - marker};
         return stop;
     }
     /* Markdown and IPAC put a bar at each end of the line too. */

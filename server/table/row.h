@@ -34,6 +34,9 @@ void row_set(struct row *row, uint32_t column, const struct cell *cell);
  * of its last line. */
 const char *row_split(struct row *row, const char *at, const char *end, char separator);
 
+/* 0 unless the line from `at` to `end` is a comment. */
+size_t comment_marker_length(const char *at, const char *end);
+
 /* Columns count from 0, and a row is empty past its end. */
 static inline const struct cell *row_cell(const struct row *row, uint32_t column)
 {

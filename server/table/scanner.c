@@ -27,6 +27,26 @@ struct text text_as_utf8(struct text text, struct arena *arena, struct error *er
     return utf8 ? (struct text){utf8, (size_t)(out - utf8)} : TEXT_OF("");
 }
 
+/* Without the blanks and the few comments, such as a code fence, that may stand round an array. */
+static struct text without_outer_comments(struct text text)
+{
+    enum { MOST_LINES = 64 };
+    text = text_trimmed(text);
+    for (int i = 0; i < MOST_LINES && text.length > 0; i++) {
+        const char *at = text.bytes, *end = at + text.length;
+        const char *const first_end = line_end(at, end);
+        const char *const last = *at == '[' ? memrchr(at, '\n', text.length) : NULL;
+        if (comment_marker_length(at, first_end) > 0)
+            at = first_end;
+        else if (last && comment_marker_length(last + 1, end) > 0)
+            end = last;
+        else
+            break;
+        text = text_trimmed((struct text){at, (size_t)(end - at)});
+    }
+    return text;
+}
+
 void scanner_open(struct scanner *scanner, struct text text, uint32_t max_rows,
                   const struct resources *resources)
 {
@@ -36,9 +56,11 @@ void scanner_open(struct scanner *scanner, struct text text, uint32_t max_rows,
                                 .row = {.arena = resources->arena, .failure = failure}};
     scanner->json.keys = scanner->row;
     text = text_as_utf8(text, resources->arena, failure);
-    const struct text trimmed = scanner->json.text = text_trimmed(text);
-    scanner->is_json = is_json_array(trimmed);
-    scanner->start.at = scanner->is_json ? trimmed.bytes : text.bytes;
+    scanner->json.text = without_outer_comments(text);
+    scanner->is_json = is_json_array(scanner->json.text);
+    text = scanner->is_json ? scanner->json.text : text;
+    const struct text trimmed = text_trimmed(text);
+    scanner->start.at = text.bytes;
     scanner->end = text.bytes + text.length;
     const char *const nul = memchr(text.bytes, '\0', text.length);
     if (nul)

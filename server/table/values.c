@@ -47,6 +47,8 @@ static bool fail_on_column(const struct pass *pass, uint32_t column, struct erro
             ? "looks like several cells. Use the same separator on every line."
         : cell->kind == CELL_BRACKETED
             ? "is not a number. Remove the brackets, or send just a JSON array."
+        : pass->matrix->scanner.is_json
+            ? "is not a number. Correct it, or remove the row."
             : "is not a number. Correct it, remove the row, or start the line with \"# \".");
 }
 

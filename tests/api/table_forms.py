@@ -99,6 +99,7 @@ SAME_POINTS = {
     "numpy's scalars": "".join(f"np.float64({r}),np.float32({v})\n" for r, v in POINTS),
     "a numpy scalar in the last row": ROWS.replace("4,0.1", "np.int64(4),np.float64(0.1)"),
     "a JSON file": json.dumps(POINTS, indent="\t") + "\n",
+    "a JSON file between comments": f"// lens 3\r\n```json\r\n{json.dumps(POINTS)}\r\n```\r\n",
     "a JSON file of records": json.dumps([{"v": v, "r (µm)": r} for r, v in POINTS]),
     "a Python list": str([(f"np.float64({r})", v) for r, v in POINTS]).replace("'", ""),
     "sections in brackets": "[Data]\n" + ROWS + "[End]",

@@ -50,6 +50,7 @@ SAME_POINTS = {
     "pairs and spaces": " ".join(ROWS.split()),
     "pairs spread out": " " + " ; ".join(ROWS.split()).replace(",", ", ") + ";",
     "JSON rows": json.dumps(POINTS),
+    "JSON in a code fence": f"```json\n{json.dumps(POINTS, indent=1)}\n```\n",
     "JSON rows under a header": json.dumps([("y", "x"), *[(y, str(x)) for x, y in POINTS]]),
     "JSON records": json.dumps([{"y": y, "id": 7, "x": x} for x, y in POINTS], indent=1),
 }
@@ -72,6 +73,7 @@ DAMAGED = {
     "infinity": ("1,2\ninf,3\n", 2, "inf"),
     "overflow": ("1,2\n1e999,3\n", 2, "too large"),
     "a bare decimal comma": ("x,y\n1,2\n3,5,4\n", 3, "decimal comma"),
+    "the same among more columns": ("id,x,y\n1,2,3\n2,2,5,4\n", 3, "decimal comma"),
     "a doubtful mark": ("x\ty\n1,200\t5\n950\t6\n", 2, "thousands"),
     "a name with a space among spaces": (
         "id x y\n" + "a 1 2\n" * 2000 + "HD 12 3 4\n",
