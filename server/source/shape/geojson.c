@@ -125,7 +125,7 @@ static void read_object(struct geojson *geojson, int depth)
 {
     struct reading *const reading = geojson->reading;
     const char *const start = reading->at;
-    if (json_accept(reading, "null") || !json_check_depth(reading, depth) || !may_go_on(reading))
+    if (json_accept(reading, "null") || !json_check_depth(reading, depth))
         return;
     if (!json_accept(reading, "{"))
         json_refuse(reading, "an object, such as {\"type\": \"Point\", \"coordinates\": [1, 2]}");

@@ -1,5 +1,6 @@
 #include "source/shape/json.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "source/shape/scanner.h"
@@ -15,9 +16,10 @@ bool json_refuse(struct reading *reading, const char *expected)
 
 bool json_check_depth(struct reading *reading, int depth)
 {
-    return depth <= MAX_NESTING ||
-           reading_fail(reading, ERROR_TOO_LARGE,
-                        "the GeoJSON is nested more than %d deep. Flatten it.", MAX_NESTING);
+    if (depth > MAX_NESTING)
+        reading_fail(reading, ERROR_TOO_LARGE,
+                     "the GeoJSON is nested more than %d deep. Flatten it.", MAX_NESTING);
+    return may_go_on(reading);
 }
 
 bool json_accept(struct reading *reading, const char *token)
@@ -81,7 +83,7 @@ bool json_skip_value(struct reading *reading, int depth)
             json_skip_value(reading, depth + 1);
         return !reading->failed;
     }
-    for (size_t i = 0; i < COUNT_OF(words); i++)
+    for (size_t i = 0; i < COUNT_OF(words) && !isdigit((unsigned char)*reading->at); i++)
         if (json_accept(reading, words[i]))
             return true;
     return json_read_number(reading, &number);

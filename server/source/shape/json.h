@@ -24,7 +24,7 @@ bool json_next_member(struct reading *reading, uint32_t index, struct text *name
 
 bool json_skip_value(struct reading *reading, int depth);
 
-/* Refuses a `depth` beyond MAX_NESTING. */
+/* Refuses a `depth` beyond MAX_NESTING, and heeds the deadline. */
 bool json_check_depth(struct reading *reading, int depth);
 
 /* Says that the next token is not `expected`. */

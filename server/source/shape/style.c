@@ -5,7 +5,7 @@
 
 #include "source/shape/scanner.h"
 
-/* In bytes of values, with a fixed cost for each element and each declaration. */
+/* In bytes of values, own or inherited, with a fixed cost for each element and each declaration. */
 enum { MAX_WORK = 128 << 20, ELEMENT_WORK = 48, DECLARATION_WORK = 4 };
 
 /* The winning declaration of each attribute so far: its rank, and then its index plus 1. */
@@ -61,17 +61,19 @@ void style_compute(struct style *style, const struct style *parent, const struct
     for (enum attribute i = 0; i < ATTRIBUTE_COUNT; i++) {
         style->values[i] = winning_value(&cascade, i);
         const bool unset = style->values[i] == NULL || style_is(style, i, "unset");
-        if (unset ? svg_attributes[i].scope == SCOPE_INHERITED : style_is(style, i, "inherit"))
+        if (unset ? svg_attributes[i].scope == SCOPE_INHERITED : style_is(style, i, "inherit")) {
             style->values[i] = parent->values[i];
-        else if (unset || style_is(style, i, "initial"))
+            document->work += parent->values[i] != NULL ? strlen(parent->values[i]) : 0;
+        } else if (unset || style_is(style, i, "initial")) {
             style->values[i] = NULL;
+        }
     }
 
     document->reading->at = element->at;
     document->work += ELEMENT_WORK;
     if (document->work > MAX_WORK)
         reading_fail(document->reading, ERROR_TOO_LARGE,
-                     "use and the style sheet multiply the file too many times. Simplify it.");
+                     "use and styles multiply the file too many times. Simplify it.");
 }
 
 bool style_is(const struct style *style, enum attribute attribute, const char *word)

@@ -10,13 +10,16 @@
 /* Illustrator names namespaces and styles by entities, which needs only a little room. */
 enum { MAX_SWELLING = 4, FREE_SWELLING_BYTES = 256 << 10 };
 
+/* expat's work for each element grows with these, whatever the element's own size. */
+enum { MAX_DECLARED_ATTRIBUTES = 64, MAX_NAMESPACE_BYTES = 256 };
+
 struct builder {
     struct document *document;
     XML_Parser parser;
     const char *text;
     size_t bytes_left;          /* for attributes, which a DOCTYPE's defaults can multiply */
     uint32_t open[MAX_NESTING]; /* the elements that have started and not ended */
-    uint32_t depth;
+    uint32_t depth, declared_attributes;
     uint32_t sheet; /* where in the strings the open <style> starts */
 };
 
@@ -181,6 +184,27 @@ static void XMLCALL check_instruction(void *context, const char *target, const c
         refuse_fetch(context, "the xml-stylesheet");
 }
 
+static void XMLCALL count_declaration(void *context, const char *element, const char *attribute,
+                                      const char *type, const char *value, int is_required)
+{
+    (void)element, (void)attribute, (void)type, (void)value, (void)is_required;
+    struct builder *const builder = context;
+    if (follow_parser(builder) && ++builder->declared_attributes > MAX_DECLARED_ATTRIBUTES)
+        reading_fail(builder->document->reading, ERROR_TOO_LARGE,
+                     "the DOCTYPE declares more than %d attributes. Save it as plain SVG.",
+                     MAX_DECLARED_ATTRIBUTES);
+}
+
+static void XMLCALL check_namespace(void *context, const char *prefix, const char *name)
+{
+    (void)prefix;
+    const struct builder *const builder = context;
+    if (follow_parser(builder) && name != NULL && strlen(name) > MAX_NAMESPACE_BYTES)
+        reading_fail(builder->document->reading, ERROR_TOO_LARGE,
+                     "a namespace's name has more than %d bytes. Save it as plain SVG.",
+                     MAX_NAMESPACE_BYTES);
+}
+
 /* All that matters here is ASCII, so any other encoding may pass for Latin-1. */
 static const char *encoding_of(const char *text, const char *end)
 {
@@ -205,6 +229,8 @@ bool xml_read(struct document *document, const char *text)
         XML_SetCharacterDataHandler(parser, add_text);
         XML_SetExternalEntityRefHandler(parser, refuse_entity);
         XML_SetProcessingInstructionHandler(parser, check_instruction);
+        XML_SetAttlistDeclHandler(parser, count_declaration);
+        XML_SetStartNamespaceDeclHandler(parser, check_namespace);
         XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, MAX_SWELLING);
         XML_SetBillionLaughsAttackProtectionActivationThreshold(parser, FREE_SWELLING_BYTES);
         if (XML_Parse(parser, text, (int)length, XML_TRUE) != XML_STATUS_OK &&
