@@ -2,7 +2,6 @@
 """Times distance fields, colour formulas and optics beside their peers, and the hard layouts."""
 
 import argparse
-import contextlib
 import json
 import statistics
 import sys
@@ -14,13 +13,13 @@ import cv2
 import numpy as np
 
 from hard_layouts import HARD_LAYOUTS, Layout
-from measure import Client, median_ms, peak_growth_mib
+from measure import median_ms, peak_growth_mib
 from report import Row, Table, Target, figure, grid, verdicts
 from source_set import CONTESTS, SIDE, Contest, blob_file, blobs, to_zeros
-from speed import CORES, HERE, decode
+from speed import CORES, HERE, decode, serving
 
 sys.path.append(str(HERE.parent / "api"))
-from harness import Daemon, multipart_body  # noqa: E402
+from harness import multipart_body  # noqa: E402
 
 OURS = {"fast_ms": "over HTTP, ms", "read_ms": "reading", "render_ms": "drawing", "kB": "file, kB"}
 GROWTH = {"time": "time over a tenth's", "memory": "memory over a tenth's"}
@@ -49,19 +48,11 @@ class Bench:
     seconds: float
     xp: Any
 
-    @contextlib.contextmanager
-    def daemon(self) -> Iterator[tuple[int, Client]]:
-        with Daemon(self.program, "--backend", self.backend, "--log", "json") as daemon:
-            client = Client((daemon.host, daemon.port))
-            with client.socket:
-                client.get("/v1/render?width=16&f=r")
-                yield daemon.pid, client
-
     def ours(self, query: str, upload: dict[str, bytes], check: Callable[[Any], None]) -> Row:
         """In a new daemon, whose memory then shows what the request takes."""
         target, body = "/v1/render?" + query, multipart_body(upload)
         phases: list[dict[str, float]] = []
-        with self.daemon() as (pid, client):
+        with serving(self.program, self.backend) as (pid, client):
 
             def send() -> memoryview:
                 file = client.post(target, *body) if upload else client.get(target)
@@ -141,7 +132,7 @@ def main() -> None:
     bench = Bench(options.program, options.backend, options.seconds, xp)
     starts = tuple(options.names or [""])
 
-    with bench.daemon() as (_, client):
+    with serving(options.program, options.backend) as (_, client):
         device = json.loads(bytes(client.get("/readyz")))["device"]
     print(f"{device}, {options.backend} back end, {CORES} cores\n")
     contests = [contest for contest in CONTESTS if contest.name.startswith(starts)]

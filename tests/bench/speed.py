@@ -48,6 +48,16 @@ def check_pixels(file: Any, workload: Workload, exact_levels: Any, slack: float 
     check_levels(decode(file), workload, exact_levels, slack)
 
 
+@contextlib.contextmanager
+def serving(program: Path, backend: str) -> Iterator[tuple[int, Client]]:
+    """A new daemon's process id, and a connection to it."""
+    with Daemon(program, "--backend", backend, "--log", "json") as daemon:
+        client = Client((daemon.host, daemon.port))
+        with client.socket:
+            client.get("/v1/render?width=16&f=r")
+            yield daemon.pid, client
+
+
 @dataclass
 class Bench:
     program: Path
@@ -55,20 +65,12 @@ class Bench:
     backend: str
     seconds: float
 
-    @contextlib.contextmanager
-    def daemon(self) -> Iterator[tuple[int, Client]]:
-        with Daemon(self.program, "--backend", self.backend, "--log", "json") as daemon:
-            client = Client((daemon.host, daemon.port))
-            with client.socket:
-                client.get("/v1/render?width=16&f=r")
-                yield daemon.pid, client
-
     def in_process_ms(self, backend: str, threads: int, queries: list[str]) -> list[float]:
         command = [str(self.timer), backend, str(threads), str(self.seconds), *queries]
         return [float(line.split()[0]) for line in subprocess.check_output(command).splitlines()]
 
     def save(self, tables: dict[str, Any], path: Path | None) -> report.Run:
-        with self.daemon() as (_, client):
+        with serving(self.program, self.backend) as (_, client):
             device = json.loads(bytes(client.get("/readyz")))["device"]
         print(f"{device}, {self.backend} back end, {CORES} cores\n")
         run = {"device": device, "backend": self.backend, "cores": CORES, "tables": tables}
@@ -119,7 +121,7 @@ class PeerBench(Bench):
         """A large image gets a new daemon, whose memory then shows what that image takes."""
         rows: report.Table = {}
         for group in [[each] for each in workloads] if width == 4096 else [workloads]:
-            with self.daemon() as (pid, client):
+            with serving(self.program, self.backend) as (pid, client):
                 rows |= {each.name: self.measure(each, width, pid, client) for each in group}
         queries = [workload.query(width) for workload in workloads]
         for row, ms in zip(rows.values(), self.in_process_ms(self.backend, CORES, queries)):
@@ -130,7 +132,7 @@ class PeerBench(Bench):
         rows = {}
         for workload in THE_FOUR:
             target = "/v1/render?" + workload.query(16384)
-            with self.daemon() as (pid, client):
+            with serving(self.program, self.backend) as (pid, client):
                 rows[workload.name] = {
                     "fast_mib": peak_growth_mib(pid, lambda: client.get(target)),
                     "fast_bytes": len(client.get(target)),

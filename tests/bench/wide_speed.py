@@ -12,7 +12,7 @@ import numpy as np
 import peers
 from measure import Client, median_ms
 from report import Row, Target, size_ratio, verdicts, wide_table, writer_ratio
-from speed import CORES, Bench, check_levels, decode, parse_options
+from speed import CORES, Bench, check_levels, decode, parse_options, serving
 from wide_set import JPEGS, PNGS, WIDE_SET
 from workloads import Workload
 
@@ -59,7 +59,7 @@ def measure_all(bench: Bench, kinds: list[str]) -> Kinds:
     """All is timed first. The rest then has every core."""
     keys = [(kind, index) for kind in kinds for index in range(len(WIDE_SET[kind]))]
     workloads = [WIDE_SET[kind][index] for kind, index in keys]
-    with bench.daemon() as (_, client):
+    with serving(bench.program, bench.backend) as (_, client):
         rows, files = zip(*(measure(workload, client, bench.seconds) for workload in workloads))
     in_process = bench.in_process_ms(bench.backend, CORES, [each.query(0) for each in workloads])
     with multiprocessing.get_context("spawn").Pool(CORES) as pool:
