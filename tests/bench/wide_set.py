@@ -90,7 +90,7 @@ def stops_of(colours: str) -> Any:
     """From 0 to 255, in OpenCV's order of channels. Its maps are rounded to whole levels."""
     if "," not in colours:
         colour_map = getattr(cv2, f"COLORMAP_{colours.upper()}")
-        return cv2.applyColorMap(np.arange(256, dtype="u1"), colour_map)[:, 0]
+        return cv2.applyColorMap(np.arange(256, dtype="u1")[:, None], colour_map)[:, 0]
     first, last = colours.split(",")
     end = list(bytes.fromhex(last)[::-1])
     return (
