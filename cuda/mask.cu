@@ -1,7 +1,7 @@
 /* A sample's nearest line lies between those of any samples to its left and right. So the lines are
  * found from coarse to fine: first for at most 16 samples of a row, then for 16 times as many, and
  * so on. The 16 threads of a block's row search the same lines, and each level reads a line once.
- */
+ * A long range of lines is divided among several rows of the block. */
 #include "mask.cuh"
 
 namespace
@@ -11,6 +11,9 @@ constexpr int SIDE = 16;
 
 /* A launch searches at most this many lines, which takes about a millisecond on an H100. */
 constexpr uint32_t LAUNCH_LINES = 1 << 26;
+
+/* A range of lines is divided while its parts have so many, on average. */
+constexpr uint32_t PART_LINES = 64;
 
 /* Every `stride`th sample of each row. */
 struct level {
@@ -24,13 +27,20 @@ struct search_arguments {
     int32_t first_row, end_row;
     double2 *offsets_dev;
     int32_t *inside_dev;
+    uint32_t part_shift; /* each range has 2^part_shift parts */
 };
 
 struct line_range {
     int32_t first, count;
 };
 
-__device__ __forceinline__ line_range lines_to_search(const search_arguments &search, int32_t row)
+struct candidate {
+    double dx, dy2;
+    int32_t line;
+};
+
+__device__ __forceinline__ line_range lines_to_search(const search_arguments &search, int32_t row,
+                                                      int32_t part)
 {
     if (row >= search.end_row)
         return {0, 0};
@@ -39,7 +49,8 @@ __device__ __forceinline__ line_range lines_to_search(const search_arguments &se
     const int32_t first = left < coarse.count ? coarse.lines_dev[row * coarse.count + left] : 0;
     const int32_t last = left + 1 < coarse.count ? coarse.lines_dev[row * coarse.count + left + 1]
                                                  : static_cast<int32_t>(search.grid.x.last_line);
-    return {first, last - first + 1};
+    const int32_t length = ((last - first) >> search.part_shift) + 1, start = first + part * length;
+    return {start, min(length, last + 1 - start)};
 }
 
 __device__ __forceinline__ double line_dy(const mask_grid &grid, const mask_row &row, int32_t line)
@@ -48,14 +59,13 @@ __device__ __forceinline__ double line_dy(const mask_grid &grid, const mask_row 
 }
 
 /* A warp is two rows of the block, which stay in step so that they can share its barriers. */
-__device__ __forceinline__ int32_t nearest_line(const mask_grid &grid, const mask_row &row,
-                                                line_range lines, double place)
+__device__ __forceinline__ candidate nearest_line(const mask_grid &grid, const mask_row &row,
+                                                  line_range lines, double place)
 {
     __shared__ double dy2[SIDE][SIDE];
     const auto lane = static_cast<int32_t>(threadIdx.x);
     const int32_t longest = max(lines.count, __shfl_xor_sync(~0U, lines.count, SIDE));
-    int32_t best = lines.first;
-    double best_dx = 0, best_dy2 = INFINITY;
+    candidate best = {0, INFINITY, lines.first};
 
     for (int32_t done = 0; done < longest; done += SIDE) {
         const int32_t first = lines.first + done;
@@ -68,13 +78,24 @@ __device__ __forceinline__ int32_t nearest_line(const mask_grid &grid, const mas
         for (uint32_t left = (found | found >> SIDE) & 0xffff; left != 0; left &= left - 1) {
             const int32_t k = __ffs(left) - 1;
             const double dx = mask_offset(&grid.x, mask_line_place(&grid.x, first + k), place);
-            if (mask_is_nearer(dx, dy2[threadIdx.y][k], best_dx, best_dy2)) {
-                best = first + k;
-                best_dx = dx;
-                best_dy2 = dy2[threadIdx.y][k];
-            }
+            if (mask_is_nearer(dx, dy2[threadIdx.y][k], best.dx, best.dy2))
+                best = {dx, dy2[threadIdx.y][k], first + k};
         }
         __syncwarp();
+    }
+    return best;
+}
+
+/* Gives the first part the best of all, and the leftmost of equals. */
+__device__ __forceinline__ candidate best_of_parts(candidate best, int32_t part, int32_t parts)
+{
+    __shared__ candidate found[SIDE][SIDE];
+    found[threadIdx.y][threadIdx.x] = best;
+    __syncthreads();
+    for (int32_t k = 1; part == 0 && k < parts; k++) {
+        const candidate other = found[threadIdx.y + k][threadIdx.x];
+        if (mask_is_nearer(other.dx, other.dy2, best.dx, best.dy2))
+            best = other;
     }
     return best;
 }
@@ -84,11 +105,14 @@ __launch_bounds__(SIDE *SIDE) void mask_kernel(const __grid_constant__ search_ar
 {
     const mask_grid &grid = search.grid;
     const auto x = static_cast<int32_t>(blockIdx.x * SIDE + threadIdx.x);
-    const int32_t y = search.first_row + static_cast<int32_t>(blockIdx.y * SIDE + threadIdx.y);
+    const auto task = static_cast<int32_t>(blockIdx.y * SIDE + threadIdx.y);
+    const int32_t parts = 1 << search.part_shift, part = task & (parts - 1);
+    const int32_t y = search.first_row + (task >> search.part_shift);
     const mask_row row = mask_row_of(&grid, y);
     const double place = mask_sample_place(&grid.x, x * search.fine.stride);
-    const int32_t line = nearest_line(grid, row, lines_to_search(search, y), place);
-    if (x >= search.fine.count || y >= search.end_row)
+    const candidate best = nearest_line(grid, row, lines_to_search(search, y, part), place);
+    const int32_t line = parts > 1 ? best_of_parts(best, part, parts).line : best.line;
+    if (part > 0 || x >= search.fine.count || y >= search.end_row)
         return;
 
     const int32_t index = y * search.fine.count + x;
@@ -111,6 +135,14 @@ uint32_t coarsest_stride(uint32_t columns)
     return stride;
 }
 
+uint32_t part_shift_for(uint32_t lines)
+{
+    uint32_t shift = 0;
+    while (1 << shift < SIDE && lines >> (shift + 1) >= PART_LINES)
+        shift++;
+    return shift;
+}
+
 bool queue_levels(context *context, search_arguments search, uint32_t columns, uint16_t *lines_dev,
                   error *error)
 {
@@ -120,8 +152,10 @@ bool queue_levels(context *context, search_arguments search, uint32_t columns, u
         search.fine = {stride > 1 ? lines_dev : nullptr,
                        static_cast<int32_t>(DIVIDE_UP(columns, stride)),
                        static_cast<int32_t>(stride)};
-        const dim3 blocks(DIVIDE_UP(search.fine.count, SIDE),
-                          DIVIDE_UP(search.end_row - search.first_row, SIDE));
+        const uint32_t ranges = DIVIDE_UP(search.fine.count, SIDE);
+        search.part_shift = part_shift_for(search.grid.x.last_line / ranges);
+        const dim3 blocks(
+            ranges, DIVIDE_UP((search.end_row - search.first_row) << search.part_shift, SIDE));
         if (!launch(context, mask_kernel, blocks, dim3(SIDE, SIDE), search, error))
             return false;
     }
@@ -142,12 +176,13 @@ bool queue_mask_transform(context *context, const mask_grid &grid, uint32_t colu
                           uint8_t *scratch_dev, double2 *offsets_dev, int32_t *inside_dev,
                           error *error)
 {
-    const uint32_t most_rows = MIN(LAUNCH_LINES / (grid.x.last_line + 1) / SIDE, 65535U) * SIDE;
+    /* A row may need a block of its own, and a grid is at most 65,535 blocks high. */
+    const uint32_t most_rows = MIN(LAUNCH_LINES / (grid.x.last_line + 1), 65535U);
     /* A thread that left a search early would give the next level no valid range of lines. So a
      * cancelled job ends between launches, and its pass then fails. */
     for (uint32_t top = 0; top < rows && *cancel_signal_of(context).cancelled == 0;
          top += most_rows) {
-        search_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev};
+        search_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev, 0};
         search.first_row = static_cast<int32_t>(top);
         search.end_row = static_cast<int32_t>(MIN(top + most_rows, rows));
         if ((top > 0 && !finish(context, error)) ||

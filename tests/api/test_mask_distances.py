@@ -107,6 +107,15 @@ def test_the_back_ends_choose_the_same_of_equally_near_places(cpu_daemon, cuda_d
         assert on_cpu.tobytes() == on_gpu.tobytes()
 
 
+@pytest.mark.parametrize("width", [5, 100, 1001, 3003])
+def test_the_back_ends_choose_the_same_in_a_wide_mask(cpu_daemon, cuda_daemon, width):
+    y, x = np.mgrid[:40, :3003]
+    for inside in (x % 154 + y == 0, (x // 7 + y // 5) % 2 == 0, (x % 2002 == 500) & (y > 30)):
+        request = dict(width=width, height=40, f="x+1000*y+d")
+        on_cpu, on_gpu = (field(each, npy(inside), **request) for each in (cpu_daemon, cuda_daemon))
+        assert on_cpu.tobytes() == on_gpu.tobytes()
+
+
 @pytest.mark.parametrize("shape", [(9, 4500), (4500, 9), (1, 65535), (65535, 1), (300, 333)])
 def test_both_edges_agree_with_scipy_on_long_and_large_masks(daemon, shape):
     inside = ndimage.binary_dilation(np.random.default_rng(1).random(shape) < 2e-4, iterations=4)
