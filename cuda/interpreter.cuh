@@ -67,6 +67,15 @@ template <int WIDTH, bool CALLS = true> struct interpreter {
         if (!CALLS)
             return;
         poll.exit_if_cancelled();
+        /* Terms come by the dozen, and most are shorter than a call. */
+        if (step.op == OP_ZERNIKE) {
+            double spare[WIDTH];
+            fetch(step.operands[0], a);
+            fetch(step.operands[1], b);
+            fetch(step.operands[2], c);
+            zernike_each(static_cast<int>(a[0]), b, c, WIDTH, last, spare);
+            return;
+        }
         /* One sample at a time, so that few values have to outlive each call. */
         UNROLLED (i, WIDTH) {
             fetch(step.operands[0], a);

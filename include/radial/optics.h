@@ -1,5 +1,5 @@
-/* The polynomials of optics. Each is a recurrence, whose stage is a function of its own so that the
- * CPU can take a whole batch through it. */
+/* The polynomials of optics. Each is a recurrence, whose stage is a function of its own so that
+ * many samples can be taken through it together. */
 #ifndef RADIAL_OPTICS_H
 #define RADIAL_OPTICS_H
 
@@ -69,29 +69,46 @@ HOST_DEVICE double jacobi_next(double k, double beta, double rho_squared, double
            (2 * k * (k + beta) * (c - 2));
 }
 
-HOST_DEVICE void multiply_complex(double *real, double *imaginary, double x, double y)
+/* The term at `count` places. Each stage takes them all, so that its coefficients are worked out
+ * once. `spare` has room for as many values as `out`. */
+HOST_DEVICE void zernike_each(int index, const double *__restrict x, const double *__restrict y,
+                              size_t count, double *__restrict out, double *__restrict spare)
 {
-    const double product_real = *real * x - *imaginary * y;
-    *imaginary = *real * y + *imaginary * x;
-    *real = product_real;
+    const struct zernike_term term = zernike_term_at(index);
+    const double beta = term.frequency;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = term.degree > 0 ? jacobi_first(beta, x[i] * x[i] + y[i] * y[i]) : 1;
+        spare[i] = 1;
+    }
+    for (int k = 2; k <= term.degree; k++) {
+        for (size_t i = 0; i < count; i++) {
+            const double next = jacobi_next(k, beta, x[i] * x[i] + y[i] * y[i], out[i], spare[i]);
+            spare[i] = out[i];
+            out[i] = next;
+        }
+    }
+    if (term.frequency == 0)
+        return;
+    /* From here on `out` is a real part and `spare` an imaginary one. A factor of -i turns the
+     * imaginary part of a product into its real part. */
+    for (size_t i = 0; i < count; i++) {
+        spare[i] = out[i] * (term.is_sine ? -x[i] : y[i]);
+        out[i] *= term.is_sine ? y[i] : x[i];
+    }
+    for (int k = 1; k < term.frequency; k++) {
+        for (size_t i = 0; i < count; i++) {
+            const double real = out[i] * x[i] - spare[i] * y[i];
+            spare[i] = out[i] * y[i] + spare[i] * x[i];
+            out[i] = real;
+        }
+    }
 }
 
 HOST_DEVICE double zernike(int index, double x, double y)
 {
-    const struct zernike_term term = zernike_term_at(index);
-    const double rho_squared = x * x + y * y;
-    double current = term.degree > 0 ? jacobi_first(term.frequency, rho_squared) : 1;
-    double previous = 1;
-    for (int k = 2; k <= term.degree; k++) {
-        const double next = jacobi_next(k, term.frequency, rho_squared, current, previous);
-        previous = current;
-        current = next;
-    }
-    double real = term.frequency > 0 ? current * x : current;
-    double imaginary = current * y;
-    for (int i = 1; i < term.frequency; i++)
-        multiply_complex(&real, &imaginary, x, y);
-    return term.is_sine ? imaginary : real;
+    double value, spare;
+    zernike_each(index, &x, &y, 1, &value, &spare);
+    return value;
 }
 
 #endif

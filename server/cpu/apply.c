@@ -121,31 +121,11 @@ static void apply_laguerre(const struct operands in, int degree)
         }
 }
 
-/* The stages of zernike(), each over the batch. */
 VECTORISED
-static void apply_zernike(const struct operands in, const struct zernike_term term)
+static void apply_zernike(const struct operands in, int index)
 {
-    const double *const x = in.b, *const y = in.c;
-    const double beta = term.frequency;
     alignas(64) double spare[BATCH];
-    double *const real = term.is_sine ? spare : in.out;
-    double *const other = term.is_sine ? in.out : spare; /* P of the degree before; then Im */
-    FOR_EACH (i, in.count)
-        real[i] = term.degree > 0 ? jacobi_first(beta, x[i] * x[i] + y[i] * y[i]) : 1;
-    for (int k = 2; k <= term.degree; k++)
-        FOR_EACH (i, in.count) {
-            const double previous = k > 2 ? other[i] : 1;
-            other[i] = real[i];
-            real[i] = jacobi_next(k, beta, x[i] * x[i] + y[i] * y[i], real[i], previous);
-        }
-    if (term.frequency > 0)
-        FOR_EACH (i, in.count) {
-            other[i] = real[i] * y[i];
-            real[i] *= x[i];
-        }
-    for (int k = 1; k < term.frequency; k++)
-        FOR_EACH (i, in.count)
-            multiply_complex(&real[i], &other[i], x[i], y[i]);
+    zernike_each(index, in.b, in.c, in.count, in.out, spare);
 }
 
 /* The circle crosses few pixels, and only those take the scalar code. */
@@ -213,7 +193,7 @@ void apply_op(enum op op, const struct operand operands[3], size_t count, const 
     else if (op == OP_LAGUERRE)
         apply_laguerre(in, (int)a.constant);
     else if (op == OP_ZERNIKE)
-        apply_zernike(in, zernike_term_at((int)a.constant));
+        apply_zernike(in, (int)a.constant);
     else if (op == OP_DISC)
         apply_disc(in, cell_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
