@@ -109,15 +109,10 @@ HOST_DEVICE double sinc(double v)
 }
 
 /* Below 1e-8 the quotient is 1 to the last bit, and j1 would underflow before v does. */
-HOST_DEVICE double jinc_from_j1(double j1_of_v, double v)
-{
-    const double ratio = 2 * j1_of_v / v;
-    return fabs(v) < 1e-8 ? 1 : ratio;
-}
-
 HOST_DEVICE double jinc(double v)
 {
-    return jinc_from_j1(j1(v), v);
+    const double ratio = 2 * j1(v) / v;
+    return fabs(v) < 1e-8 ? 1 : ratio;
 }
 
 /* CUDA's jn() is NaN at and very near 0, where the series' first term is all that counts. */

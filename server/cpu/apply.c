@@ -147,15 +147,6 @@ static void apply_disc(const struct operands in, const struct cell cell)
 }
 
 VECTORISED
-static void apply_bessel(enum op op, const struct operands in, const struct bessel *bessel)
-{
-    bessel_evaluate(&bessel[op != OP_J0], in.a, in.count, in.out);
-    if (op == OP_JINC)
-        FOR_EACH (i, in.count)
-            in.out[i] = jinc_from_j1(in.out[i], in.a[i]);
-}
-
-VECTORISED
 const double *operand_values(const struct operand operand, size_t count, double *room)
 {
     if (operand.values != NULL)
@@ -197,7 +188,7 @@ void apply_op(enum op op, const struct operand operands[3], size_t count, const 
     else if (op == OP_DISC)
         apply_disc(in, cell_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
-        apply_bessel(op, in, bessel);
+        bessel_evaluate(&bessel[op != OP_J0], op == OP_JINC, in.a, count, out);
     else if (op != OP_MOD || !apply_quick_modulo(in))
         apply_plainly(op, in, scene);
 }

@@ -8,6 +8,7 @@
 
 #include "base/simd.h"
 #include "cpu/polynomial.h"
+#include "radial/maths.h"
 
 #define FAR_FROM 8.0
 
@@ -71,28 +72,23 @@ void bessel_fit(struct bessel *bessel, int order)
 /* Taylor's series, for an angle of at most a little over pi/2. */
 HOST_DEVICE double small_sine(double angle)
 {
+    /* clang-format off */
     static const double series[] = {
-        1,
-        -1 / 6.0,
-        1 / 120.0,
-        -1 / 5040.0,
-        1 / 362880.0,
-        -1 / 39916800.0,
-        1 / 6227020800.0,
-        -1 / 1307674368000.0,
-        1 / 355687428096000.0,
-        -1 / 121645100408832000.0,
+        1, -1 / 6.0, 1 / 120.0, -1 / 5040.0, 1 / 362880.0, -1 / 39916800.0, 1 / 6227020800.0,
+        -1 / 1307674368000.0, 1 / 355687428096000.0, -1 / 121645100408832000.0,
     };
+    /* clang-format on */
     return angle * polynomial(series, COUNT_OF(series), angle * angle);
 }
 
 /* In two loops, each short enough for the processor to overlap several of its passes. */
 VECTORISED
-static void evaluate_far(const struct bessel *bessel, const double *x, size_t count, double *out)
+static void evaluate_far(const struct bessel *bessel, bool as_jinc, const double *x, size_t count,
+                         double *out)
 {
     const struct bessel fit = *bessel;
-    const double odd = fit.order;
-    const double lag = (2 * odd - 1) / 4;
+    const double odd = truth(fit.order == 1 && !as_jinc), over_x = truth(as_jinc);
+    const double lag = (2 * fit.order - 1) / 4.0;
     alignas(64) double angle[BATCH];
     FOR_EACH (i, count) {
         const double size = fabs(x[i]);
@@ -102,7 +98,8 @@ static void evaluate_far(const struct bessel *bessel, const double *x, size_t co
         const double rest = size - (half_turns + lag) * PI_HIGH - (half_turns + lag) * PI_LOW;
         angle[i] = rest + polynomial(fit.phase, BESSEL_FAR_TERMS, z) * inverse;
         const double sign = 1 - 2 * (half_turns - 2 * floor(half_turns / 2));
-        out[i] = sign * polynomial(fit.modulus, BESSEL_FAR_TERMS, z) * sqrt(inverse);
+        const double scale = 2 * over_x * inverse + (1 - over_x);
+        out[i] = sign * scale * polynomial(fit.modulus, BESSEL_FAR_TERMS, z) * sqrt(inverse);
     }
     FOR_EACH (i, count) {
         const double value = out[i] * small_sine(angle[i]);
@@ -111,22 +108,24 @@ static void evaluate_far(const struct bessel *bessel, const double *x, size_t co
 }
 
 VECTORISED
-static void evaluate_near(const struct bessel *bessel, const double *x, size_t count, double *out)
+static void evaluate_near(const struct bessel *bessel, bool as_jinc, const double *x, size_t count,
+                          double *out)
 {
     const struct bessel fit = *bessel;
-    const double odd = fit.order;
+    const double order = fit.order, over_x = truth(as_jinc);
     FOR_EACH (i, count) {
         const double z = 2 / (FAR_FROM * FAR_FROM) * x[i] * x[i] - 1;
         const double series = polynomial(fit.near, BESSEL_NEAR_TERMS, z);
         /* Exactly 1 and x / 2 near 0, where a peak is compared with them. */
-        const double even_part = fabs(x[i]) < 1e-8 ? 1 - odd / 2 : series;
-        const double value = even_part * (odd != 0 ? x[i] : 1);
+        const double even_part = fabs(x[i]) < 1e-8 ? 1 - order / 2 : series;
+        const double value = even_part * (over_x != 0 ? 2 : order != 0 ? x[i] : 1);
         out[i] = fabs(x[i]) < FAR_FROM ? value : out[i];
     }
 }
 
 VECTORISED
-void bessel_evaluate(const struct bessel *bessel, const double *x, size_t count, double *out)
+void bessel_evaluate(const struct bessel *bessel, bool as_jinc, const double *x, size_t count,
+                     double *out)
 {
     int64_t near = 0;
     int64_t huge = 0;
@@ -135,11 +134,11 @@ void bessel_evaluate(const struct bessel *bessel, const double *x, size_t count,
         huge += fabs(x[i]) > FAR_TO;
     }
     if ((size_t)near < count)
-        evaluate_far(bessel, x, count, out);
+        evaluate_far(bessel, as_jinc, x, count, out);
     if (near > 0)
-        evaluate_near(bessel, x, count, out);
+        evaluate_near(bessel, as_jinc, x, count, out);
     for (size_t i = 0; huge > 0 && i < count; i++) {
         if (fabs(x[i]) > FAR_TO)
-            out[i] = bessel->order == 0 ? j0(x[i]) : j1(x[i]);
+            out[i] = as_jinc ? jinc(x[i]) : bessel->order == 0 ? j0(x[i]) : j1(x[i]);
     }
 }

@@ -16,7 +16,8 @@ struct bessel {
 /* Fits the polynomials to libm's functions, for `order` 0 or 1. */
 void bessel_fit(struct bessel *bessel, int order);
 
-/* `count` is at most BATCH, and `out` is not `x`. */
-void bessel_evaluate(const struct bessel *bessel, const double *x, size_t count, double *out);
+/* `count` is at most BATCH, and `out` is not `x`. With `as_jinc`, order 1 gives 2 J1(x) / x. */
+void bessel_evaluate(const struct bessel *bessel, bool as_jinc, const double *x, size_t count,
+                     double *out);
 
 #endif

@@ -87,7 +87,7 @@ static void atan2_takes_any_sides_and_is_exact_on_the_axes_and_diagonals(void **
     }
 }
 
-static void j0_and_j1_are_within_1e_14_near_and_far(void **state)
+static void j0_j1_and_jinc_are_within_1e_14_near_and_far(void **state)
 {
     (void)state;
     unsigned short seed[3] = {7, 8, 9};
@@ -97,9 +97,14 @@ static void j0_and_j1_are_within_1e_14_near_and_far(void **state)
         bessel_fit(&bessel, order);
         for (int power = -30; power <= 40; power += 2) {
             fill(x, ldexp(1, power), seed);
-            bessel_evaluate(&bessel, x, BATCH, found);
+            bessel_evaluate(&bessel, false, x, BATCH, found);
             for (size_t i = 0; i < BATCH; i++)
                 assert_within(found[i], jnl(order, x[i]), 1e-14 * fmin(fabs(x[i]) + !order, 1));
+            if (order == 0)
+                continue;
+            bessel_evaluate(&bessel, true, x, BATCH, found);
+            for (size_t i = 0; i < BATCH; i++)
+                assert_within(found[i], 2 * j1l(x[i]) / x[i], 2e-14 / fmax(fabs(x[i]), 1));
         }
     }
 }
@@ -110,7 +115,7 @@ int main(void)
         cmocka_unit_test(exp_is_within_two_ulps_from_underflow_to_overflow),
         cmocka_unit_test(atan2_is_within_two_ulps_in_every_direction),
         cmocka_unit_test(atan2_takes_any_sides_and_is_exact_on_the_axes_and_diagonals),
-        cmocka_unit_test(j0_and_j1_are_within_1e_14_near_and_far),
+        cmocka_unit_test(j0_j1_and_jinc_are_within_1e_14_near_and_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
