@@ -5,18 +5,26 @@
 #include "cpu/bessel.h"
 #include "radial/ops.h"
 
+/* What is known of the values of a mirrored batch. */
+enum symmetry {
+    SYMMETRY_NONE,
+    SYMMETRY_EVEN, /* they read the same backwards */
+    SYMMETRY_X,    /* backwards they change sign, and in the second half they are positive */
+};
+
 /* An operand has a value for each of the batch's samples, or is one constant. */
 struct operand {
     const double *values; /* NULL for a constant */
     double constant;
+    enum symmetry symmetry;
 };
 
 /* The operand's values. Those of a constant are written to `room`. */
-const double *operand_values(struct operand operand, size_t count, double *room);
+const double *operand_values(const struct operand *operand, size_t count, double *room);
 
 /* op_apply() for `count` values, a multiple of BATCH_STEP. `out` is none of the operands. `bessel`
- * has the orders 0 and 1. */
-void apply_op(enum op op, const struct operand operands[3], size_t count, const struct scene *scene,
-              const struct bessel *bessel, double *out);
+ * has the orders 0 and 1. Returns the symmetry of `out`. */
+enum symmetry apply_op(enum op op, const struct operand operands[3], size_t count,
+                       const struct scene *scene, const struct bessel *bessel, double *out);
 
 #endif

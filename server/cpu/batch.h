@@ -10,6 +10,9 @@
 /* Only the members that the scene's tape reads need a value, and `dx` and `dy`. */
 struct sample_batch {
     size_t count;
+    /* The first half is the mirror image of the second, backwards: only the sign of `dx` differs,
+     * which is positive in the second. Each is a multiple of BATCH_STEP. */
+    bool mirrored;
     alignas(64) double dx[BATCH], dy[BATCH], sign[BATCH];
     alignas(64) double column[BATCH], row[BATCH];
     alignas(64) double index[BATCH], second2[BATCH];

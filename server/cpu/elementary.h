@@ -8,7 +8,8 @@
 /* Exact at 0. */
 void exp_evaluate(const double *x, size_t count, double *out);
 
-/* Correctly rounded on the axes and the diagonals. */
+/* Correctly rounded on the axes and the diagonals. For a positive x, the angle of -x is exactly
+ * M_PI less that of x, with the sign of y. */
 void atan2_evaluate(const double *y, const double *x, size_t count, double *out);
 
 #endif

@@ -5,8 +5,8 @@
 #include "cpu/apply.h"
 
 VECTORISED
-static void read_input(const struct scene *shared, enum op op, const struct sample_batch *batch,
-                       size_t count, double *out)
+static enum symmetry read_input(const struct scene *shared, enum op op,
+                                const struct sample_batch *batch, size_t count, double *out)
 {
     switch (op) {
 #define OP_CASE(name, ...)                                                                         \
@@ -22,14 +22,30 @@ static void read_input(const struct scene *shared, enum op op, const struct samp
     default:
         break;
     }
+    if (!batch->mirrored || op == OP_COLUMN)
+        return SYMMETRY_NONE;
+    return op == OP_X ? SYMMETRY_X : SYMMETRY_EVEN;
 }
 
-static struct operand fetch(const struct scene *scene, double *const *slots, const double *last,
-                            uint32_t operand)
+struct slot {
+    double *values;
+    enum symmetry symmetry;
+};
+
+HOST_DEVICE void fetch(const struct scene *scene, const struct sample_batch *batch,
+                       const struct slot *slots, const struct slot *last, uint32_t operand,
+                       struct operand *into)
 {
-    if (operand < OPERAND_CONSTANT)
-        return (struct operand){operand == OPERAND_LAST ? last : slots[operand]};
-    return (struct operand){NULL, scene->constants[operand - OPERAND_CONSTANT]};
+    if (operand >= OPERAND_CONSTANT) {
+        into->values = NULL;
+        into->constant = scene->constants[operand - OPERAND_CONSTANT];
+        into->symmetry = batch->mirrored ? SYMMETRY_EVEN : SYMMETRY_NONE;
+    } else {
+        const struct slot *const slot = operand == OPERAND_LAST ? last : &slots[operand];
+        into->values = slot->values;
+        into->constant = 0;
+        into->symmetry = slot->symmetry;
+    }
 }
 
 /* A step writes to the one buffer that no slot has, and trades it for that of its slot. So it never
@@ -37,31 +53,32 @@ static struct operand fetch(const struct scene *scene, double *const *slots, con
 static void run_tape(struct interpreter *interpreter, const struct scene *scene,
                      const struct sample_batch *batch, double *results)
 {
-    double *slots[TAPE_MAX_SLOTS + 1];
+    struct slot slots[TAPE_MAX_SLOTS + 1];
     for (uint32_t k = 0; k < scene->slot_count; k++)
-        slots[k] = interpreter->buffers[k];
-    slots[KEEP_NOWHERE] = interpreter->buffers[scene->slot_count];
+        slots[k] = (struct slot){interpreter->buffers[k]};
+    slots[KEEP_NOWHERE] = (struct slot){interpreter->buffers[scene->slot_count]};
     double *spare = interpreter->buffers[scene->slot_count + 1];
 
     const size_t count = ROUND_UP(batch->count, BATCH_STEP);
     const bool in_place = scene->result_count == 1 && scene->results[0] == OPERAND_LAST;
-    const double *last = batch->dx;
+    struct slot *last = &slots[KEEP_NOWHERE];
     for (uint32_t i = 0; i < scene->step_count; i++) {
         const struct step *const step = &scene->steps[i];
         struct operand in[3];
         for (int k = 0; k < 3; k++)
-            in[k] = fetch(scene, slots, last, step->operands[k]);
+            fetch(scene, batch, slots, last, step->operands[k], &in[k]);
         double *const out = in_place && i + 1 == scene->step_count ? results : spare;
-        if (op_traits(step->op).arity == 0)
-            read_input(scene, step->op, batch, count, out);
-        else
-            apply_op(step->op, in, count, scene, interpreter->bessel, out);
-        spare = slots[step->keep];
-        last = slots[step->keep] = out;
+        last = &slots[step->keep];
+        spare = last->values;
+        last->values = out;
+        last->symmetry = op_traits(step->op).arity == 0
+                             ? read_input(scene, step->op, batch, count, out)
+                             : apply_op(step->op, in, count, scene, interpreter->bessel, out);
     }
     for (size_t c = 0; c < scene->result_count && !in_place; c++) {
-        const struct operand result = fetch(scene, slots, last, scene->results[c]);
-        memcpy(results + c * BATCH, operand_values(result, count, spare), count * sizeof *results);
+        struct operand result;
+        fetch(scene, batch, slots, last, scene->results[c], &result);
+        memcpy(results + c * BATCH, operand_values(&result, count, spare), count * sizeof *results);
     }
 }
 
@@ -90,6 +107,7 @@ void interpret(struct interpreter *interpreter, const struct scene *scene,
             if (!sample_retry(scene, values[i], &sample))
                 continue;
             interpreter->retried.count = BATCH_STEP;
+            interpreter->retried.mirrored = false;
             batch_fill(&interpreter->retried, 0, BATCH_STEP, sample);
             run_tape(interpreter, scene, &interpreter->retried, interpreter->retried_results);
             values[i] = interpreter->retried_results[c * BATCH];

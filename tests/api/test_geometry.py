@@ -124,6 +124,21 @@ def test_tiles_join_into_exactly_the_whole_image(daemon, extra):
             assert np.array_equal(tile, whole[top:bottom, left:right]), (left, top)
 
 
+@pytest.mark.parametrize("center", ["300,1", "middle", "17,0", "590.5,2", "3,1", "300.25,1", "fft"])
+def test_a_wide_row_is_right_on_both_sides_of_the_centre_and_in_narrow_tiles(daemon, center):
+    greys = [
+        "0.5+0.5*cos(r/4+3*theta)",
+        "exp(-u)*sin(r)/r+sin(atan2(r-50,x)+atan2(x,y)+atan2(y,-x))^2",
+    ]
+    for f in *greys, "rgb(theta/7+0.5,1/(1+u),fract(x/9+sqrt(r)))", "fract(theta+sqrt(col)+r)":
+        for output in dict(depth=16), dict(format="npy", depth=64):
+            request = dict(width=603, height=4, center=center, f=f, **output)
+            whole = check(daemon, 1e-11, **request) if f in greys else draw(daemon, **request)
+            tiles = [draw(daemon, window=f"{left},0,201,4", **request) for left in (0, 201, 402)]
+            assert np.array_equal(np.hstack(tiles), whole), request
+            assert np.array_equal(draw(daemon, window="9,0,590,4", **request), whole[:, 9:599])
+
+
 @pytest.mark.parametrize("center", ["middle", "fft"])
 def test_the_far_corner_of_the_largest_canvas_is_exact(daemon, center):
     side = 16_777_216
