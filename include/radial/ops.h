@@ -144,8 +144,13 @@ HOST_DEVICE double op_input(enum op op, const struct scene *scene, const struct 
     }
 }
 
-/* One of COMPUTED_OPS, ignoring the operands past its arity. One that reads only its operands needs
- * no `scene`. */
+#undef OP_CASE
+#define OP_CASE(name, arity, reads, cost, kernel, ...)                                             \
+    case OP_##name:                                                                                \
+        return READS_##reads == READS_OPERANDS || scene != NULL ? OP_MEANING(__VA_ARGS__, ) : NAN;
+
+/* One of COMPUTED_OPS, ignoring the operands past its arity. Without a `scene`, one that reads
+ * more than its operands gives NaN. */
 HOST_DEVICE double op_apply(enum op op, double a, double b, double c, const struct scene *scene)
 {
     switch (op) {

@@ -15,21 +15,28 @@ struct operands {
 /* For these, writing a constant out for each sample would take as long as the operation. */
 #define IS_CHEAP_BINARY(arity, cost) ((arity) == 2 && (cost) <= 1)
 
-/* One of `left` and `right` is a constant, and the other is not. */
+/* `op` is a constant, and so is just one of `left` and `right`. */
+HOST_DEVICE void loop_with_constant(enum op op, const struct operand *left,
+                                    const struct operand *right, size_t count, double *out)
+{
+    const double constant = (left->values == NULL ? left : right)->constant;
+    if (left->values == NULL)
+        FOR_EACH (i, count)
+            out[i] = op_apply(op, constant, right->values[i], 0, NULL);
+    else
+        FOR_EACH (i, count)
+            out[i] = op_apply(op, left->values[i], constant, 0, NULL);
+}
+
 VECTORISED
 static void apply_with_constant(enum op op, const struct operand *left, const struct operand *right,
                                 size_t count, double *out)
 {
-    const double constant = (left->values == NULL ? left : right)->constant;
     switch (op) {
 #define OP_CASE(name, arity, reads, cost, ...)                                                     \
     case OP_##name:                                                                                \
-        if (IS_CHEAP_BINARY(arity, cost) && left->values == NULL)                                  \
-            FOR_EACH (i, count)                                                                    \
-                out[i] = op_apply(OP_##name, constant, right->values[i], 0, NULL);                 \
-        else if (IS_CHEAP_BINARY(arity, cost))                                                     \
-            FOR_EACH (i, count)                                                                    \
-                out[i] = op_apply(OP_##name, left->values[i], constant, 0, NULL);                  \
+        if (IS_CHEAP_BINARY(arity, cost))                                                          \
+            loop_with_constant(OP_##name, left, right, count, out);                                \
         break;
         COMPUTED_OPS(OP_CASE)
 #undef OP_CASE
