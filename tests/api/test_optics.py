@@ -38,6 +38,12 @@ def test_a_zernike_term_goes_on_beyond_the_unit_circle_and_folds_alike(daemon):
     check(daemon, 1e-12, width=31, height=20, f="zernike(3,-1,u,theta)", **DOUBLES)
 
 
+def test_a_large_mask_of_zernike_terms_is_right(daemon):
+    terms = [(1, -1), (2, 0), (2, 2), (3, -3), (5, 1), (8, 0), (9, -5)]
+    f = "p=r/corner;" + "+".join(f"zernike({n},{m},p,theta)/{n}" for n, m in terms)
+    check(daemon, 1e-12, width=520, height=260, f=f, **DOUBLES)
+
+
 def test_only_the_length_limits_the_zernike_terms(daemon):
     cosines = [(n, m) for n in range(40, 0, -1) for m in range(n, 0, -2)][:100]
     terms = cosines + [(n, -m) for n, m in cosines]
