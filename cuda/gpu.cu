@@ -22,6 +22,35 @@ __global__ void probe_kernel()
 {
 }
 
+/* Most waits are shorter than a sleep, so it spins at first. Among many threads it does not, since
+ * the GPU has other work meanwhile, and so have the cores. */
+cudaError_t poll_stream(gpu *owner, cudaStream_t stream)
+{
+    constexpr int64_t SPIN = 5 * MILLISECOND, SLEEP = MILLISECOND / 10;
+    constexpr int MAX_SPINNING_THREADS = 8;
+    const int64_t spin_until = clock_now() + SPIN;
+    uint32_t heartbeat = 0;
+    for (int64_t silent_ns = 0; silent_ns < STREAM_TIMEOUT && !owner->lost;) {
+        const int64_t now = clock_now();
+        if (now < spin_until && owner->waiting_threads <= MAX_SPINNING_THREADS) {
+            sched_yield();
+        } else {
+            clock_sleep(SLEEP);
+            /* Time in which this process was suspended is not the GPU's fault. */
+            silent_ns += MIN(clock_now() - now, 100 * SLEEP);
+            if (heartbeat != *owner->heartbeat) {
+                heartbeat = *owner->heartbeat;
+                silent_ns = 0;
+            }
+        }
+        const cudaError_t status = cudaStreamQuery(stream);
+        if (status != cudaErrorNotReady)
+            return status;
+    }
+    owner->lost = true;
+    return cudaErrorTimeout;
+}
+
 void probe(gpu *owner)
 {
     const std::lock_guard<std::mutex> hold(owner->probe_lock);
@@ -146,29 +175,10 @@ bool check(gpu *owner, cudaError_t status, const char *doing, error *error)
                 cudaGetErrorString(status), static_cast<int>(status));
 }
 
-/* Most waits are shorter than a sleep, so it spins at first. */
 cudaError_t wait_for_stream(gpu *owner, cudaStream_t stream)
 {
-    constexpr int64_t SPIN = 5 * MILLISECOND, SLEEP = MILLISECOND / 10;
-    const int64_t spin_until = clock_now() + SPIN;
-    uint32_t heartbeat = 0;
-    for (int64_t silent_ns = 0; silent_ns < STREAM_TIMEOUT && !owner->lost;) {
-        const cudaError_t status = cudaStreamQuery(stream);
-        if (status != cudaErrorNotReady)
-            return status;
-        const int64_t now = clock_now();
-        if (now < spin_until) {
-            sched_yield();
-            continue;
-        }
-        clock_sleep(SLEEP);
-        /* Time in which this process was suspended is not the GPU's fault. */
-        silent_ns += MIN(clock_now() - now, 100 * SLEEP);
-        if (heartbeat != *owner->heartbeat) {
-            heartbeat = *owner->heartbeat;
-            silent_ns = 0;
-        }
-    }
-    owner->lost = true;
-    return cudaErrorTimeout;
+    owner->waiting_threads++;
+    const cudaError_t status = poll_stream(owner, stream);
+    owner->waiting_threads--;
+    return status;
 }

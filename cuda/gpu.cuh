@@ -20,6 +20,7 @@ struct gpu {
     volatile uint32_t *heartbeat;
 
     /* The rest belongs to gpu.cu. */
+    std::atomic<int> waiting_threads;
     std::mutex probe_lock;
     cudaStream_t probe_stream;
     std::mutex released_lock;

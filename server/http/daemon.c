@@ -12,8 +12,10 @@
 #include "http/listener.h"
 #include "http/metrics.h"
 
-/* More streams than this add no throughput, and each has its own GPU buffers. */
+/* More big jobs than this add no throughput, and each has its own GPU buffers. */
 enum { MAX_DEFAULT_GPU_WORKERS = 8 };
+/* A small job takes a few of the GPU's processors and mostly waits, so many must run at once. */
+enum { SMALL_WORKERS_PER_GPU_WORKER = 4 };
 
 /* For the last replies to leave, after the last deadline has passed. */
 #define DRAIN_MARGIN (5 * SECOND)
@@ -58,6 +60,15 @@ static const char *credentials_needed(const struct settings *settings)
     return settings->token[0] != '\0' ? "a token" : "no token";
 }
 
+static struct worker_counts count_workers(const struct settings *settings, bool on_gpu)
+{
+    const uint32_t cores = settings->engine.threads;
+    const uint32_t usual = on_gpu ? MIN(cores, MAX_DEFAULT_GPU_WORKERS) : cores;
+    const uint32_t any = settings->workers != 0 ? settings->workers : usual;
+    const uint32_t only_small = on_gpu ? SMALL_WORKERS_PER_GPU_WORKER * MIN(any, usual) : 1;
+    return (struct worker_counts){any, only_small, cores};
+}
+
 static bool start_workers(struct service *service, const char *address, struct error *error)
 {
     const struct settings *const settings = service->settings;
@@ -66,17 +77,16 @@ static bool start_workers(struct service *service, const char *address, struct e
         return false;
     service->scheduler.engine = engine;
 
-    uint32_t workers = settings->workers != 0 ? settings->workers : settings->engine.threads;
-    if (settings->workers == 0 && strcmp(engine_backend(engine), "cuda") == 0)
-        workers = MIN(workers, MAX_DEFAULT_GPU_WORKERS);
-    if (!queue_start(service->scheduler.queue, workers, settings->engine.threads, engine, error))
+    const struct worker_counts workers =
+        count_workers(settings, strcmp(engine_backend(engine), "cuda") == 0);
+    if (!queue_start(service->scheduler.queue, workers, engine, error))
         return false;
 
     service->state = STATE_READY;
     log_notice(service->log, "info",
                "radiald " RADIALD_VERSION " is listening on http://%s with the %s back end (%s), "
                "%u workers and %zu MiB, as process %d. /v1 needs %s",
-               address, engine_backend(engine), engine_device(engine), workers,
+               address, engine_backend(engine), engine_device(engine), workers.any,
                settings->memory_bytes >> 20, (int)getpid(), credentials_needed(settings));
     if (engine_fallback_reason(engine) != NULL)
         log_notice(service->log, "info", "Chose the cpu back end: %s",

@@ -6,7 +6,7 @@
 
 #include "queue/lanes.h"
 
-/* How long the worker for small tasks may spend on one while others wait. */
+/* How long a worker for small tasks may spend on one while others wait. */
 #define TIME_SLICE (200 * MILLISECOND)
 /* How long a task may take to stop before a spare worker takes over the lanes of its own. */
 #define STOP_TIMEOUT (50 * MILLISECOND)
@@ -235,23 +235,28 @@ struct queue *queue_new(uint32_t capacity)
     return queue;
 }
 
-bool queue_start(struct queue *queue, uint32_t workers, uint32_t cores, struct engine *engine,
+static bool start_workers(struct queue *queue, uint32_t count, unsigned lanes, struct error *error)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!start_worker(queue, lanes, error))
+            return false;
+    return true;
+}
+
+bool queue_start(struct queue *queue, struct worker_counts counts, struct engine *engine,
                  struct error *error)
 {
-    const uint32_t count = 1 + workers + DIVIDE_UP(workers, 4);
-    const uint32_t limit = count + workers + EXTRA_SPARES;
+    const uint32_t only_reading = DIVIDE_UP(counts.any, 4), spares = counts.any + EXTRA_SPARES;
+    const uint32_t limit = counts.only_small + counts.any + only_reading + spares;
     queue->engine = engine;
-    queue->warm_limit = 2 * cores + 1;
+    queue->warm_limit = 2 * counts.cores + 1;
     queue->workers = calloc(limit, sizeof *queue->workers);
     if (queue->workers == NULL)
         return fail_out_of_memory(error);
-    for (uint32_t i = 0; i < count; i++)
-        if (!start_worker(queue,
-                          i == 0         ? ONLY_SMALL
-                          : i <= workers ? ALL_LANES
-                                         : ONLY_READING,
-                          error))
-            return false;
+    if (!start_workers(queue, counts.only_small, ONLY_SMALL, error) ||
+        !start_workers(queue, counts.any, ALL_LANES, error) ||
+        !start_workers(queue, only_reading, ONLY_READING, error))
+        return false;
     /* Only now, so that no spare takes the place of one of these. */
     pthread_mutex_lock(&queue->lock);
     queue->worker_limit = limit;

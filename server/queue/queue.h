@@ -9,9 +9,12 @@ struct queue;
 /* Returns NULL if memory is short. Tasks wait until queue_start(). */
 struct queue *queue_new(uint32_t capacity);
 
-/* `workers` run any task. One more takes only small ones, and a few only read. The number of
- * `cores` bounds how many idle workers keep their scratch. */
-bool queue_start(struct queue *queue, uint32_t workers, uint32_t cores, struct engine *engine,
+struct worker_counts {
+    uint32_t any, only_small; /* a few more only read */
+    uint32_t cores;           /* bounds how many idle workers keep their scratch */
+};
+
+bool queue_start(struct queue *queue, struct worker_counts counts, struct engine *engine,
                  struct error *error);
 
 /* Every task comes back to its inbox, once. It comes back without having run to its end if it is
