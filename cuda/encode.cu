@@ -2,6 +2,7 @@
  * straight into the file's pinned blocks; the host only adds them up. */
 #include <cub/block/block_reduce.cuh>
 
+#include "coding.cuh"
 #include "crc.cuh"
 #include "field.cuh"
 #include "filter.cuh"
@@ -9,18 +10,24 @@
 #include "pack.cuh"
 #include "passes.cuh"
 #include "send.cuh"
+#include "suggest.cuh"
 
 namespace
 {
 
 using adler_reduce = cub::BlockReduce<adler_sums, SLICE_THREADS>;
 
-struct slice_memory {
-    adler_reduce::TempStorage adler;
-    hash_table hashes;
-    pack_memory pack;
-    crc_memory crc;
-    uint32_t bytes_before;
+/* The hash tables take all the 48 KiB that every GPU gives a block, while no other stage runs. */
+union slice_memory {
+    hash_tables hashes;
+    struct {
+        band_sample sample;
+        edge_vectors edges;
+        adler_reduce::TempStorage adler;
+        pack_memory pack;
+        crc_memory crc;
+        uint32_t bytes_before;
+    } rest;
 };
 
 /* Puts the length and type before the data that ends at `end`, and the CRC after it. */
@@ -38,21 +45,23 @@ __device__ void frame_chunk(const band_arguments &band, const slice &slice, uint
 __global__
 __launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band_arguments band)
 {
-    __shared__ slice_memory memory;
-    const filter filter = choose_filter(band);
-    const bool busy = filter == FILTER_UP;
-    slice slice = slice_of_block(band);
-    slice.history =
-        min(slice.start, ROUND_UP(busy ? band.pixel_bytes : row_search_reach(band), 16));
+    __shared__ slice_memory shared;
+    auto &memory = shared.rest;
+    const band_coding coding = choose_coding(sample_band(band, memory.sample), band);
+    const bool hashes = coding.search != SEARCH_NEARBY;
+    const slice slice = slice_of_block(band, hashes ? MAX_DISTANCE : nearby_reach(band));
 
-    const adler_sums sums = adler_reduce(memory.adler).Sum(filter_slice(band, filter, slice));
+    filter_slice(band, coding.filter, slice, memory.edges);
+    const adler_sums sums = adler_reduce(memory.adler).Sum(my_adler_sums(slice));
     if (threadIdx.x == 0)
         band.reports[blockIdx.x].adler = sums.checksum(slice.bytes);
     __syncthreads();
 
-    if (busy)
-        suggest_matches(band, slice, memory.hashes);
-    const token_list tokens = busy ? parse_suggested(band, slice) : parse_by_rows(band, slice);
+    if (coding.search == SEARCH_SHORT)
+        suggest_distances<true>(band, slice, shared.hashes);
+    else if (coding.search == SEARCH_LONG)
+        suggest_distances<false>(band, slice, shared.hashes);
+    const token_list tokens = parse_segment(band, slice, hashes);
     const uint32_t end = pack_slice(memory.pack, slice, tokens, chunk_head_bytes(&band.run));
     frame_chunk(band, slice, end, memory.crc);
 
@@ -62,11 +71,13 @@ __launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band
     send_chunk(band, slice, band.output_start + bytes_before(band, memory.bytes_before), bytes);
 }
 
-/* Short segments spread a small band over more of the GPU, but each slice costs some 60 bytes. */
+/* Short segments spread a band over more of the GPU. But each slice costs some 60 bytes, so the
+ * shortest are kept for small bands. */
 uint32_t segment_bytes_for(uint32_t raw_bytes)
 {
-    const uint32_t per_warp = DIVIDE_UP(raw_bytes, MAX_SLICES * SLICE_WARPS);
-    return per_warp <= 512 ? 512 : ROUND_UP(per_warp, SEGMENT_STEP);
+    constexpr uint32_t SMALL_BAND_BYTES = 8 * SLICE_WARPS * MAX_MATCH;
+    const uint32_t matches = DIVIDE_UP(raw_bytes, MAX_SLICES * SLICE_WARPS * MAX_MATCH);
+    return MAX(matches, raw_bytes <= SMALL_BAND_BYTES ? 1 : 2) * MAX_MATCH;
 }
 
 /* Reserves space for the worst case at the end of the store, and tells where it starts. */

@@ -1,108 +1,101 @@
-/* Chooses how a band is coded, and filters a slice of it. */
+/* Filters a slice of a band, and takes its checksum. */
 #ifndef CUDA_FILTER_CUH
 #define CUDA_FILTER_CUH
 
 #include "slice.cuh"
 
-/* The filter also stands for the search that goes with it:
- *
- *   None  flat areas with hard edges  matches near the same place in the rows above
- *   Sub   smooth slopes               the same; a contour shifts little from row to row
- *   Up    busy patterns               short matches anywhere, found by hashing
- *
- * Matches cross slices, so every block must choose alike: each looks at the same samples. */
-__device__ inline filter choose_filter(const band_arguments &band)
-{
-    constexpr uint32_t ROUNDS = 4, SMALL_STEP = 4;
-    const uint32_t step = band.pixel_bytes;
-    if (band.row_bytes < 3 * step)
-        return FILTER_UP;
+using vector = word_array<VECTOR_WORDS>;
 
-    bool rough[ROUNDS], edge[ROUNDS], slope[ROUNDS];
-#pragma unroll
-    for (uint32_t round = 0; round < ROUNDS; round++) {
-        /* Each warp reads neighbouring bytes; a low-discrepancy sequence places the warps. */
-        const uint32_t patch = round * SLICE_WARPS + threadIdx.x / WARP + 1;
-        const uint32_t columns = band.row_bytes - 2 * step;
-        const uint32_t row = __umulhi(patch * 0x91e10da5U, band.rows);
-        const uint32_t column = (__umulhi(patch * 0xc13fa9a9U, columns) + lane_index()) % columns;
-        const uint8_t *const at_dev = band.pixels_dev + row * band.row_bytes + column;
-        const int before = at_dev[step] - at_dev[0];
-        const int after = at_dev[2 * step] - at_dev[step];
-        rough[round] = abs(static_cast<int8_t>(after - before)) > 1;
-        edge[round] = before == 0 && abs(after) > static_cast<int>(SMALL_STEP);
-        slope[round] = after != 0 && !edge[round];
-    }
-    uint32_t roughs = 0, edges = 0, slopes = 0;
-#pragma unroll
-    for (uint32_t round = 0; round < ROUNDS; round++) {
-        roughs += __syncthreads_count(rough[round]);
-        edges += __syncthreads_count(edge[round]);
-        slopes += __syncthreads_count(slope[round]);
-    }
-    return roughs > ROUNDS * SLICE_THREADS / 8 ? FILTER_UP
-           : slopes > edges                    ? FILTER_SUB
-                                               : FILTER_NONE;
+/* The band's first row has none above it to use. */
+__device__ inline filter filter_of_row(filter filter, uint32_t row)
+{
+    return row == 0 && filter >= FILTER_UP ? FILTER_SUB : filter;
 }
 
-/* `column` counts the filter byte. The band's first row has none above it to use. */
-__device__ inline uint32_t filtered_byte(const band_arguments &band, filter filter, uint32_t row,
-                                         uint32_t column)
+/* `column` counts the filter byte. */
+__device__ inline uint8_t filtered_byte(const band_arguments &band, filter filter, uint32_t row,
+                                        uint32_t column)
 {
-    const bool uses_up = filter == FILTER_UP && row > 0;
     if (column == 0)
-        return filter == FILTER_UP && row == 0 ? FILTER_NONE : filter;
+        return filter;
     const uint8_t *const at_dev = band.pixels_dev + (row * band.row_bytes + column - 1);
-    const bool predicted = uses_up || (filter == FILTER_SUB && column > band.pixel_bytes);
-    const uint32_t back = uses_up ? band.row_bytes : band.pixel_bytes;
-    return (__ldg(at_dev) - (predicted ? __ldg(at_dev - back) : 0)) & 0xff;
+    const bool uses_left = column > band.pixel_bytes && filter != FILTER_UP;
+    const bool uses_up = filter >= FILTER_UP;
+    const uint8_t left = uses_left ? *(at_dev - band.pixel_bytes) : 0;
+    const uint8_t up = uses_up ? *(at_dev - band.row_bytes) : 0;
+    const uint8_t up_left =
+        uses_left && uses_up ? *(at_dev - band.row_bytes - band.pixel_bytes) : 0;
+    return *at_dev - filter_prediction(filter, left, up, up_left);
 }
 
-constexpr uint32_t VECTOR_WORDS = 4, VECTOR_BYTES = 4 * VECTOR_WORDS;
-
-/* Sixteen bytes from any address. Reads up to four more. */
-__device__ inline void load_vector(const uint8_t *at_dev, uint32_t words[VECTOR_WORDS])
+__device__ inline vector paeth_vector(const vector &left, const vector &up, const vector &up_left)
 {
-    const uint32_t offset = reinterpret_cast<uintptr_t>(at_dev) % 4;
-    const auto *const words_dev = reinterpret_cast<const uint32_t *>(at_dev - offset);
+    vector predicted = {};
 #pragma unroll
-    for (uint32_t i = 0; i < VECTOR_WORDS; i++)
-        words[i] = __funnelshift_r(__ldg(words_dev + i), __ldg(words_dev + i + 1), 8 * offset);
+    for (uint32_t i = 0; i < VECTOR_BYTES; i++)
+        predicted.words[i / 4] |= uint32_t{paeth(left.byte(i), up.byte(i), up_left.byte(i))}
+                                  << 8 * (i % 4);
+    return predicted;
 }
 
-/* The filtered bytes from `column` of `row` on. Returns false, with nothing done, for a vector
- * near the edge of a row or of the band. */
-__device__ inline bool filter_vector(const band_arguments &band, filter filter, uint32_t row,
-                                     uint32_t column, uint32_t words[VECTOR_WORDS])
+/* Whether the vector at `column` of `row` is clear of the edges of its row and of the band. */
+__device__ inline bool is_interior(const band_arguments &band, uint32_t row, uint32_t column)
 {
-    const uint32_t back = filter == FILTER_UP ? band.row_bytes : band.pixel_bytes;
-    const uint32_t index = row * band.row_bytes + column - 1;
-    if (column <= band.pixel_bytes || column + VECTOR_BYTES > band_stride(band) || index < back ||
-        index + VECTOR_BYTES + 4 > band.rows * band.row_bytes)
-        return false;
+    return column > band.pixel_bytes && column + VECTOR_BYTES <= band_stride(band) &&
+           row * band.row_bytes + column + VECTOR_BYTES + 3 <= band.rows * band.row_bytes;
+}
 
-    uint32_t predicted[VECTOR_WORDS] = {};
-    load_vector(band.pixels_dev + index, words);
+__device__ inline uint4 filtered_vector(const band_arguments &band, filter filter, uint32_t row,
+                                        uint32_t column)
+{
+    const auto load = [&](uint32_t back) {
+        return load_words<VECTOR_WORDS>(
+            band.pixels_dev, static_cast<int32_t>(row * band.row_bytes + column - 1 - back));
+    };
+    const vector pixels = load(0);
+    vector predicted = {};
     if (filter != FILTER_NONE)
-        load_vector(band.pixels_dev + index - back, predicted);
-#pragma unroll
-    for (uint32_t i = 0; i < VECTOR_WORDS; i++)
-        words[i] = __vsub4(words[i], predicted[i]);
-    return true;
+        predicted = load(filter == FILTER_UP ? band.row_bytes : band.pixel_bytes);
+    if (filter == FILTER_PAETH)
+        predicted =
+            paeth_vector(predicted, load(band.row_bytes), load(band.row_bytes + band.pixel_bytes));
+    const auto residual = [&](int i) { return __vsub4(pixels.words[i], predicted.words[i]); };
+    return {residual(0), residual(1), residual(2), residual(3)};
 }
 
-/* The same for any vector, with zeros past the band's end. */
-__device__ inline void filter_vector_bytewise(const band_arguments &band, filter filter,
-                                              uint32_t row, uint32_t column,
-                                              uint32_t words[VECTOR_WORDS])
+/* The vectors that are not interior. They are left for a second pass, with a thread for each byte,
+ * since one of them would hold up its whole warp. */
+struct edge_vectors {
+    uint32_t count;
+    int16_t indices[(MAX_DISTANCE + MAX_SLICE_BYTES + SLICE_MARGIN) / VECTOR_BYTES];
+};
+
+/* Fills the slice's data, its history and its margin, with zeros past the band's end. */
+__device__ inline void filter_slice(const band_arguments &band, filter filter, const slice &slice,
+                                    edge_vectors &edges)
 {
-#pragma unroll
-    for (uint32_t i = 0; i < VECTOR_BYTES; i++) {
-        const uint32_t byte = row < band.rows ? filtered_byte(band, filter, row, column) : 0;
-        words[i / 4] = (i % 4 == 0 ? 0 : words[i / 4]) | byte << 8 * (i % 4);
-        column = column == band.row_bytes ? 0 : column + 1;
-        row += column == 0;
+    constexpr int32_t STEP = VECTOR_BYTES;
+    const uint32_t stride = band_stride(band);
+    if (threadIdx.x == 0)
+        edges.count = 0;
+    __syncthreads();
+    for (auto at = static_cast<int32_t>(STEP * threadIdx.x - slice.history);
+         at < static_cast<int32_t>(slice.bytes + SLICE_MARGIN - STEP); at += STEP * SLICE_THREADS) {
+        const uint32_t row = (slice.start + at) / stride, column = (slice.start + at) % stride;
+        if (is_interior(band, row, column))
+            *reinterpret_cast<uint4 *>(slice.data_dev + at) =
+                filtered_vector(band, filter_of_row(filter, row), row, column);
+        else
+            edges.indices[atomicAdd(&edges.count, 1)] = static_cast<int16_t>(at / STEP);
     }
+    __syncthreads();
+    for (uint32_t i = threadIdx.x; i < STEP * edges.count; i += SLICE_THREADS) {
+        const int32_t at = STEP * edges.indices[i / STEP] + static_cast<int32_t>(i % STEP);
+        const uint32_t row = (slice.start + at) / stride, column = (slice.start + at) % stride;
+        slice.data_dev[at] =
+            row < band.rows ? filtered_byte(band, filter_of_row(filter, row), row, column) : 0;
+    }
+    __syncthreads();
 }
 
 /* What Adler-32 adds up: the bytes, and each times its distance from the end. */
@@ -121,31 +114,21 @@ struct adler_sums {
     }
 };
 
-/* Fills the slice's data, its history and a few bytes past its end, which loads of whole words
- * touch. Returns this thread's part of the checksum. */
-__device__ inline adler_sums filter_slice(const band_arguments &band, filter filter,
-                                          const slice &slice)
+/* This thread's part. Only the band's last slice ends within a vector, and zeros follow it. */
+__device__ inline adler_sums my_adler_sums(const slice &slice)
 {
-    const auto bytes = static_cast<int32_t>(slice.bytes);
     adler_sums sums = {0, 0};
-    for (auto at = static_cast<int32_t>(VECTOR_BYTES * threadIdx.x - slice.history);
-         at < bytes + 32; at += VECTOR_BYTES * SLICE_THREADS) {
-        const uint32_t row = (slice.start + at) / band_stride(band);
-        const uint32_t column = (slice.start + at) % band_stride(band);
-        uint32_t words[VECTOR_WORDS];
-        if (!filter_vector(band, filter, row, column, words))
-            filter_vector_bytewise(band, filter, row, column, words);
-        *reinterpret_cast<uint4 *>(slice.data_dev + at) = {words[0], words[1], words[2], words[3]};
-        if (at < 0 || at >= bytes)
-            continue;
-
+    for (uint32_t at = VECTOR_BYTES * threadIdx.x; at < slice.bytes;
+         at += VECTOR_BYTES * SLICE_THREADS) {
+        const uint4 loaded = *reinterpret_cast<const uint4 *>(slice.data_dev + at);
+        const uint32_t words[] = {loaded.x, loaded.y, loaded.z, loaded.w};
         uint32_t sum = 0, by_offset = 0;
 #pragma unroll
         for (uint32_t i = 0; i < VECTOR_WORDS; i++) {
             sum = __dp4a(words[i], 0x01010101U, sum);
             by_offset = __dp4a(words[i], 0x03020100U + i * 0x04040404U, by_offset);
         }
-        sums = sums + adler_sums{sum, sum * static_cast<uint32_t>(bytes - at) - by_offset};
+        sums = sums + adler_sums{sum, sum * (slice.bytes - at) - by_offset};
     }
     return sums;
 }

@@ -1,249 +1,235 @@
-/* Finds matches, and turns each segment into tokens. A warp parses greedily, and measures one match
- * at a time with all its lanes. */
+/* Finds matches, and turns each segment into tokens. A warp parses its segment greedily, a window
+ * of 32 bytes at a time: each lane compares the window with the bytes at a distance of its own, and
+ * keeps a bit for each byte. The longest match at any byte is then a count of leading ones. */
 #ifndef CUDA_MATCH_CUH
 #define CUDA_MATCH_CUH
 
 #include "slice.cuh"
 
-/* Shorter matches cost more than their literals; a distant one has a dozen more bits to pay for. */
-constexpr uint32_t MIN_RUN = 4, MIN_ROW_MATCH = 8, HASHED_BYTES = 5;
+/* Shorter matches cost more than their literals. */
+constexpr uint32_t SHORTEST_MATCH = 5;
+/* Tokens start only at the bytes of a window that leave room to see so much. */
+constexpr uint32_t WINDOW = 32, WINDOW_STARTS = WINDOW - SHORTEST_MATCH + 1;
 
-/* Eight bytes from any address. */
-__device__ inline uint64_t load_eight(const uint8_t *at_dev)
+/* A contour moves little from row to row. So the lanes try these places, so many rows up and pixels
+ * to the left. The second half of the warp tries the suggestions instead, where there are some. */
+static __device__ constexpr struct {
+    int8_t rows, pixels;
+} nearby_places_dev[WARP] = {
+    {0, 1},  {0, 2}, {1, 0},  {1, -1}, {1, 1},  {2, 0}, {3, 0},  {4, 0},
+    {1, -2}, {1, 2}, {2, -1}, {2, 1},  {3, -1}, {3, 1}, {4, -1}, {4, 1},
+    {1, -3}, {1, 3}, {2, -2}, {2, 2},  {3, -2}, {3, 2}, {4, -2}, {4, 2},
+    {1, -4}, {1, 4}, {1, -5}, {1, 5},  {1, -6}, {1, 6}, {1, -7}, {1, 7},
+};
+
+/* How far back those places reach. */
+__device__ inline uint32_t nearby_reach(const band_arguments &band)
 {
-    const uint32_t offset = reinterpret_cast<uintptr_t>(at_dev) % 4;
-    const auto *const words_dev = reinterpret_cast<const uint32_t *>(at_dev - offset);
-    const uint32_t middle = words_dev[1];
-    return __funnelshift_r(words_dev[0], middle, 8 * offset) |
-           uint64_t{__funnelshift_r(middle, words_dev[2], 8 * offset)} << 32;
+    return min(4 * band_stride(band) + 8 * band.pixel_bytes, uint32_t{MAX_DISTANCE});
 }
 
-/* How many bytes come before the first difference. */
-__device__ inline uint32_t equal_bytes(uint64_t differences)
+/* 0 where this lane's place cannot be used. */
+__device__ inline uint32_t nearby_distance(const band_arguments &band)
 {
-    return differences == 0 ? 8 : (__ffsll(static_cast<long long>(differences)) - 1) / 8;
+    const auto place = nearby_places_dev[lane_index()];
+    const uint32_t distance = place.rows * band_stride(band) + place.pixels * band.pixel_bytes;
+    return distance <= MAX_DISTANCE ? distance : 0;
 }
 
-/* How many of the `limit` bytes from `at_dev` repeat those `distance` back. */
-__device__ inline uint32_t match_length(const uint8_t *at_dev, uint32_t distance, uint32_t limit)
-{
-    for (uint32_t done = 0; done < limit; done += 8 * WARP) {
-        const uint32_t mine = done + 8 * lane_index();
-        const uint64_t differences =
-            mine < limit ? load_eight(at_dev + mine) ^ load_eight(at_dev + mine - distance) : 1;
-        const uint32_t differing = __ballot_sync(WHOLE_WARP, differences != 0);
-        const uint32_t end = mine + equal_bytes(differences);
-        if (differing != 0)
-            return min(__shfl_sync(WHOLE_WARP, end, __ffs(static_cast<int>(differing)) - 1), limit);
-    }
-    return limit;
-}
+/* The greater of two is the longer, or else the nearer. */
+struct match {
+    uint32_t word;
 
-constexpr uint32_t SHORT_MATCH = 16;
-
-/* The same by one lane alone, which looks no further than SHORT_MATCH. */
-__device__ inline uint32_t short_match_length(const uint8_t *at_dev, uint32_t distance,
-                                              uint32_t limit)
-{
-    const uint64_t first = load_eight(at_dev) ^ load_eight(at_dev - distance);
-    const uint64_t second = load_eight(at_dev + 8) ^ load_eight(at_dev + 8 - distance);
-    return min(first != 0 ? equal_bytes(first) : 8 + equal_bytes(second), limit);
-}
-
-/* One warp's bytes, and the tokens that it has made of them. */
-struct warp_segment {
-    uint32_t at, end; /* within the slice */
-    token_list list;
-
-    __device__ warp_segment(const band_arguments &band, const slice &slice)
-        : at(threadIdx.x / WARP * band.segment_bytes),
-          end(min(at + band.segment_bytes, slice.bytes)), list{slice.tokens_dev + at, 0}
+    __device__ static match of(uint32_t length, uint32_t distance)
     {
+        return {(length << 16) + (0xffff - distance)};
     }
 
-    __device__ uint32_t limit_from(uint32_t position) const
+    __device__ uint32_t length() const
     {
-        return min(end - position, uint32_t{MAX_MATCH});
+        return word >> 16;
     }
 
-    /* Each lane from `first` to `last`, exclusive, gives one token. */
-    __device__ void add(uint32_t first, uint32_t last, uint32_t token)
+    __device__ uint32_t distance() const
     {
-        if (lane_index() >= first && lane_index() < last)
-            list.tokens_dev[list.count + lane_index() - first] = static_cast<uint16_t>(token);
-        list.count += last - first;
+        return ~word & 0xffff;
     }
 
-    __device__ void add_match(uint32_t length, uint32_t distance)
+    __device__ match best_of_warp() const
     {
-        const token token = length_token(length);
-        add(0, 2,
-            lane_index() == 0 ? token.symbol | token.extra << TOKEN_EXTRA_SHIFT
-                              : TOKEN_IS_DISTANCE | (distance - 1));
-    }
-
-    __device__ token_list finish()
-    {
-        add(0, -list.count % TOKEN_GROUP, TOKEN_PADDING);
-        __syncwarp();
-        return list;
+        return {lanes_max(word)};
     }
 };
 
-constexpr uint32_t ROWS_SEARCHED = 4;
+/* So many words from the aligned `at`, each XORed with the word `distance` bytes back. */
+template <uint32_t WORDS> struct differences {
+    word_array<WORDS> all;
 
-/* How far back the search in the rows above reaches. */
-__device__ inline uint32_t row_search_reach(const band_arguments &band)
-{
-    return min(ROWS_SEARCHED * band_stride(band) + 8 * band.pixel_bytes, uint32_t{MAX_DISTANCE});
-}
-
-/* Each lane tries one distance, and the lower lane wins a tie: two pixels back; the row above, give
- * or take 7 pixels; the three above that, give or take 2. 0 is none. */
-__device__ inline uint32_t lane_distance(const band_arguments &band)
-{
-    const uint32_t lane = lane_index();
-    const uint32_t rows = lane < 17 ? 1 : 2 + (lane - 17) / 5;
-    const uint32_t turn = lane < 17 ? lane - 2 : (lane - 17) % 5;
-    const int32_t shift =
-        turn % 2 == 0 ? -static_cast<int32_t>(turn / 2) : static_cast<int32_t>(turn / 2 + 1);
-    const uint32_t distance = lane < 2 ? 2 * lane * band.pixel_bytes
-                                       : rows * band_stride(band) + shift * band.pixel_bytes;
-    return distance <= row_search_reach(band) ? distance : 0;
-}
-
-/* For smooth bands: takes the run, unless one of the lanes' distances goes further. Only those that
- * agree at the byte where the best so far ends are measured. */
-__device__ inline token_list parse_by_rows(const band_arguments &band, const slice &slice)
-{
-    warp_segment segment(band, slice);
-    const uint32_t my_distance = lane_distance(band);
-    while (segment.at < segment.end) {
-        const uint8_t *const at_dev = slice.data_dev + segment.at;
-        const uint32_t reach = segment.at + slice.history;
-        const uint32_t limit = segment.limit_from(segment.at);
-        uint32_t distance = band.pixel_bytes;
-        uint32_t length = distance <= reach ? match_length(at_dev, distance, limit) : 0;
-
-        bool is_candidate = my_distance != 0 && my_distance <= reach;
-        for (uint32_t to_beat; (to_beat = max(length, MIN_ROW_MATCH - 1)) < limit;) {
-            const uint8_t *const tail_dev = at_dev + to_beat - 7;
-            is_candidate =
-                is_candidate && load_eight(tail_dev) == load_eight(tail_dev - my_distance);
-            const uint32_t candidates = __ballot_sync(WHOLE_WARP, is_candidate);
-            if (candidates == 0)
-                break;
-            const int lane = __ffs(static_cast<int>(candidates)) - 1;
-            const uint32_t tried = __shfl_sync(WHOLE_WARP, my_distance, lane);
-            const uint32_t measured = match_length(at_dev, tried, limit);
-            is_candidate = is_candidate && my_distance != tried;
-            if (measured > to_beat) {
-                length = measured;
-                distance = tried;
-            }
-        }
-
-        if (length >= MIN_RUN)
-            segment.add_match(length, distance);
-        else
-            segment.add(0, 1, *at_dev);
-        segment.at += length >= MIN_RUN ? length : 1;
+    __device__ differences(const slice &slice, uint32_t at, uint32_t distance)
+        : all(load_words<WORDS>(slice.data_dev, static_cast<int32_t>(at - distance)))
+    {
+        const auto here = load_aligned_words<WORDS>(slice.data_dev, static_cast<int32_t>(at));
+#pragma unroll
+        for (uint32_t i = 0; i < WORDS; i++)
+            all.words[i] ^= here.words[i];
     }
-    return segment.finish();
-}
 
-/* An entry is a position in the slice, from 1, and below it more bits of the hash, which spare most
- * false matches a look at the data. The greatest entry wins, so the threads' order does not count.
- */
-constexpr uint32_t HASH_BITS = 13, TAG_BITS = 14;
-static_assert(MAX_SLICE_BYTES < 1U << (32 - TAG_BITS), "a position must fit above the tag");
+    __device__ bool any() const
+    {
+        uint32_t bits = 0;
+#pragma unroll
+        for (const uint32_t word : all.words)
+            bits |= word;
+        return bits != 0;
+    }
 
-struct hash_table {
-    uint32_t entries[1U << HASH_BITS];
+    /* A bit for each byte that is equal, from the top bit down. The top bit of a byte is made to
+     * say whether it is not 0, and two dot products gather eight of them, into bits 7 to 14. */
+    __device__ uint32_t equal_bits() const
+    {
+        const auto top_bits = [](uint32_t word) {
+            return (((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) & 0x80808080;
+        };
+        uint32_t unequal = 0;
+#pragma unroll
+        for (uint32_t i = 0; i < WORDS; i += 2) {
+            const uint32_t eight = __dp4a(top_bits(all.words[i]), 0x10204080U,
+                                          __dp4a(top_bits(all.words[i + 1]), 0x01020408U, 0U));
+            unequal += i == 6 ? eight >> 7 : eight << (17 - 4 * i);
+        }
+        return ~unequal & UINT32_MAX << (32 - 4 * WORDS);
+    }
 };
 
-/* Writes, in place of each byte's token, the distance to a likely match or 0. The block sweeps the
- * slice: all threads look up what earlier sweeps inserted, and then all insert their own positions.
- */
-__device__ inline void suggest_matches(const band_arguments &band, const slice &slice,
-                                       hash_table &table)
+__device__ inline uint32_t leading_ones(uint32_t bits)
 {
-    constexpr uint32_t EACH = 2, SWEEP = EACH * SLICE_THREADS;
-    constexpr uint32_t TAG_MASK = (1U << TAG_BITS) - 1;
-    constexpr uint64_t HASHED_MASK = (uint64_t{1} << 8 * HASHED_BYTES) - 1;
-    for (uint32_t i = threadIdx.x; i < COUNT_OF(table.entries); i += SLICE_THREADS)
-        table.entries[i] = 0;
-
-    for (uint32_t sweep = 0; sweep < slice.bytes; sweep += SWEEP) {
-        const uint32_t first = sweep + EACH * threadIdx.x;
-        const bool inside = first < slice.bytes;
-        const bool may_run = inside && first + slice.history >= band.pixel_bytes;
-        const uint64_t bytes = inside ? load_eight(slice.data_dev + first) : 0;
-        const uint64_t changes =
-            may_run ? bytes ^ load_eight(slice.data_dev + first - band.pixel_bytes) : UINT64_MAX;
-        uint32_t hashes[EACH];
-        uint32_t distances = 0;
-
-        __syncthreads();
-#pragma unroll
-        for (uint32_t i = 0; i < EACH; i++) {
-            hashes[i] =
-                static_cast<uint32_t>((bytes >> 8 * i & HASHED_MASK) * 0x9e3779b185ebca87U >> 32);
-            const uint32_t entry = table.entries[hashes[i] >> (32 - HASH_BITS)];
-            const uint32_t distance = first + i + 1 - (entry >> TAG_BITS);
-            const bool found =
-                entry != 0 && ((entry ^ hashes[i]) & TAG_MASK) == 0 && distance <= MAX_DISTANCE;
-            const bool runs = (changes >> 8 * i & HASHED_MASK) == 0;
-            distances |= (runs ? band.pixel_bytes : found ? distance : 0) << 16 * i;
-        }
-        __syncthreads();
-        if (!inside)
-            continue;
-        *reinterpret_cast<uint32_t *>(slice.tokens_dev + first) = distances;
-#pragma unroll
-        for (uint32_t i = 0; i < EACH; i++)
-            if ((changes >> 8 * i & HASHED_MASK) != 0)
-                atomicMax(&table.entries[hashes[i] >> (32 - HASH_BITS)],
-                          (first + i + 1) << TAG_BITS | (hashes[i] & TAG_MASK));
-    }
-    __syncthreads();
+    return __clz(static_cast<int>(~bits));
 }
 
-/* For busy bands: the lanes test 32 suggestions at once, and the first that holds is taken. Tokens
- * overwrite the suggestions, which they never overtake. */
-__device__ inline token_list parse_suggested(const band_arguments &band, const slice &slice)
+/* The best match from byte `start`, where `best` and maybe others reach the aligned `at`. Those
+ * lanes are `open`. It ends at `limit`, if not before. */
+__device__ inline match extend_match(const slice &slice, uint32_t start, uint32_t at,
+                                     uint32_t limit, match best, uint32_t distance, bool open)
 {
-    warp_segment segment(band, slice);
-    while (segment.at < segment.end) {
-        const uint32_t window = min(segment.end - segment.at, WARP);
-        const bool inside = lane_index() < window;
-        const uint32_t mine = segment.at + lane_index();
-        const uint32_t byte = inside ? slice.data_dev[mine] : 0;
-        const uint32_t suggested = inside ? slice.tokens_dev[mine] : 0;
-        const uint32_t my_length =
-            suggested != 0
-                ? short_match_length(slice.data_dev + mine, suggested, segment.limit_from(mine))
-                : 0;
-        uint32_t matches = __ballot_sync(WHOLE_WARP, my_length >= MIN_RUN);
+    /* The nearest is measured first, by all lanes together: in flat areas none can do better. */
+    static_assert(8 * WARP + SHORTEST_MATCH >= MAX_MATCH, "one step must cover the longest match");
+    const uint32_t mine = at + 8 * lane_index();
+    const uint32_t equal =
+        mine < limit ? leading_ones(differences<2>(slice, mine, best.distance()).equal_bits()) : 0;
+    const uint32_t end = min(~lanes_max(equal < 8 ? ~(mine + equal) : 0), limit);
+    best = match::of(end - start, best.distance());
 
-        uint32_t taken = 0;
-        while (matches != 0) {
-            const int lane = __ffs(static_cast<int>(matches)) - 1;
-            const uint32_t distance = __shfl_sync(WHOLE_WARP, suggested, lane);
-            uint32_t length = __shfl_sync(WHOLE_WARP, my_length, lane);
-            if (length == SHORT_MATCH)
-                length = match_length(slice.data_dev + segment.at + lane, distance,
-                                      segment.limit_from(segment.at + lane));
-            segment.add(taken, lane, byte);
-            segment.add_match(length, distance);
-            taken = lane + length;
-            matches = taken < WARP ? matches >> taken << taken : 0;
-        }
-        if (taken < window)
-            segment.add(taken, window, byte);
-        segment.at += max(taken, window);
+    open = open && end < limit && slice.data_dev[end] == *(slice.data_dev + end - distance);
+    if (!lanes_any(open))
+        return best;
+    if (open) {
+        differences<WINDOW / 4> window(slice, at, distance);
+        while (!window.any() && at + WINDOW < limit)
+            window = {slice, at += WINDOW, distance};
+        const uint32_t my_end = min(at + leading_ones(window.equal_bits()), limit);
+        best.word = max(best.word, match::of(my_end - start, distance).word);
     }
-    return segment.finish();
+    return best.best_of_warp();
+}
+
+__device__ inline void put_match(uint16_t *tokens_dev, match match)
+{
+    const token token = length_token(match.length());
+    tokens_dev[0] = token.symbol | token.extra << TOKEN_EXTRA_SHIFT;
+    tokens_dev[1] = TOKEN_IS_DISTANCE | (match.distance() - 1);
+}
+
+/* Each lane adds the token that starts at its byte of the window, if one does: `mine`, or a literal
+ * if that has the length 1. */
+__device__ inline void add_tokens(token_list &list, const uint8_t *window_dev, match mine)
+{
+    const uint32_t starts = __ballot_sync(WHOLE_WARP, mine.length() > 0);
+    const uint32_t matches = __ballot_sync(WHOLE_WARP, mine.length() > 1);
+    const uint32_t earlier = (1U << lane_index()) - 1;
+    const uint32_t index = list.count + __popc(starts & earlier) + __popc(matches & earlier);
+    if (mine.length() == 1)
+        list.tokens_dev[index] = window_dev[lane_index()];
+    if (mine.length() > 1)
+        put_match(list.tokens_dev + index, mine);
+    list.count += __popc(starts) + __popc(matches);
+}
+
+/* Parses from `at` to the last token that starts in its window, and returns where that ends. */
+__device__ inline uint32_t parse_window(const slice &slice, uint32_t at, uint32_t segment_end,
+                                        uint32_t distance, token_list &list)
+{
+    const uint32_t window = at / 4 * 4, lane = lane_index();
+    const uint32_t bytes = min(segment_end - window, WINDOW);
+    const bool usable = distance - 1 < window + slice.history;
+    const uint32_t equal =
+        differences<WINDOW / 4>(slice, window, usable ? distance : 0).equal_bits() &
+        (usable ? UINT32_MAX << (WINDOW - bytes) : 0);
+    static_assert(SHORTEST_MATCH == 5, "two pairs and one more");
+    const uint32_t pairs = equal & equal << 1;
+    const uint32_t starts = lanes_or(pairs & pairs << 2 & equal << 4);
+
+    uint32_t done = at - window;
+    match mine = match::of(lane >= done && lane < min(bytes, WINDOW_STARTS), 0);
+    while (done < WINDOW_STARTS && starts << done != 0) {
+        const uint32_t start = done + __clz(static_cast<int>(starts << done));
+        const uint32_t length = leading_ones(equal << start);
+        match best = match::of(length, distance).best_of_warp();
+        if (start + best.length() == WINDOW)
+            best = extend_match(slice, window + start, window + WINDOW,
+                                min(window + start + MAX_MATCH, segment_end), best, distance,
+                                length == best.length());
+        done = start + best.length();
+        if (lane - start < best.length())
+            mine = lane == start ? best : match{0};
+    }
+    add_tokens(list, slice.data_dev + window, mine);
+    return window + max(done, WINDOW_STARTS);
+}
+
+/* A flat area needs no search. Adds as many longest matches as repeat the pixel before `at`, which
+ * may be none, and returns where they end. */
+__device__ inline uint32_t parse_run(const slice &slice, uint32_t at, uint32_t segment_end,
+                                     uint32_t pixel_bytes, token_list &list)
+{
+    static_assert(MAX_SEGMENT <= WARP * MAX_MATCH, "each match needs a lane");
+    uint32_t end = at / 4 * 4;
+    for (uint32_t vectors = WARP; vectors == WARP; end += vectors * VECTOR_BYTES) {
+        const uint32_t mine = end + lane_index() * VECTOR_BYTES;
+        const bool repeats =
+            mine < segment_end && !differences<VECTOR_WORDS>(slice, mine, pixel_bytes).any();
+        vectors = leading_ones(__brev(__ballot_sync(WHOLE_WARP, repeats)));
+    }
+    const uint32_t count = (max(min(end, segment_end), at) - at) / MAX_MATCH;
+    if (lane_index() < count)
+        put_match(list.tokens_dev + list.count + 2 * lane_index(),
+                  match::of(MAX_MATCH, pixel_bytes));
+    list.count += 2 * count;
+    return at + count * MAX_MATCH;
+}
+
+__device__ inline token_list parse_segment(const band_arguments &band, const slice &slice,
+                                           bool suggested)
+{
+    /* The shuffle tells the compiler that all lanes take the same path. */
+    const uint32_t warp = __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
+    const uint32_t end = min((warp + 1) * band.segment_bytes, slice.bytes);
+    const uint32_t nearby = nearby_distance(band);
+    const bool follows_suggestions = suggested && lane_index() >= WARP / 2;
+    token_list list = {slice.tokens_dev + warp * segment_tokens(band), 0};
+    for (uint32_t at = warp * band.segment_bytes; at < end;) {
+        const uint32_t pair = at / 4 * 2 + lane_index() % (WARP / 2);
+        const uint32_t suggestion =
+            follows_suggestions && 2 * pair < end ? slice.suggestions_dev[pair] : 0;
+        const uint32_t next =
+            parse_window(slice, at, end, suggestion != 0 ? suggestion : nearby, list);
+        at = next - at >= MAX_MATCH ? parse_run(slice, next, end, band.pixel_bytes, list) : next;
+    }
+
+    const uint32_t padding = -list.count % TOKEN_GROUP;
+    if (lane_index() < padding)
+        list.tokens_dev[list.count + lane_index()] = TOKEN_PADDING;
+    __syncwarp();
+    return {list.tokens_dev, list.count + padding};
 }
 
 #endif

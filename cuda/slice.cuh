@@ -10,9 +10,8 @@
 
 constexpr uint32_t WARP = 32, SLICE_WARPS = 32, SLICE_THREADS = SLICE_WARPS * WARP;
 
-/* A match ends where its segment does, so a segment holds a whole number of the longest ones. It is
- * also a multiple of 8, for the loads of its tokens. */
-constexpr uint32_t SEGMENT_STEP = 4 * MAX_MATCH, MAX_SEGMENT = 4 * SEGMENT_STEP;
+/* A match ends where its segment does, so a segment holds a whole number of the longest ones. */
+constexpr uint32_t MAX_SEGMENT = 16 * MAX_MATCH;
 constexpr uint32_t MAX_SLICE_BYTES = SLICE_WARPS * MAX_SEGMENT;
 
 /* One wave of blocks on an H100, and just enough for 4096 rows of 4096 bytes. */
@@ -51,41 +50,6 @@ HOST_DEVICE uint32_t slice_capacity(const band_arguments &band)
     return SLICE_WARPS * band.segment_bytes;
 }
 
-/* Beyond its bytes, a slice's data and its chunk each need less than this. */
-constexpr uint32_t SLICE_MARGIN = 128;
-
-HOST_DEVICE uint32_t slice_scratch_bytes(const band_arguments &band)
-{
-    return MAX_DISTANCE + 4 * slice_capacity(band) + 2 * SLICE_MARGIN;
-}
-
-/* One block's view of its slice. The scratch is global memory that stays in the caches: shared
- * memory would hold it on few GPUs. */
-struct slice {
-    uint32_t start, bytes; /* within the band's filtered rows */
-    uint32_t history;      /* how many bytes before `data_dev` matches may reach back to */
-    uint8_t *data_dev;
-    uint16_t *tokens_dev; /* a segment's tokens start at the index of its first byte */
-    uint32_t *chunk_dev;
-    volatile uint32_t *size_dev; /* the slices after this one wait for it */
-};
-
-__device__ inline slice slice_of_block(const band_arguments &band)
-{
-    const uint32_t capacity = slice_capacity(band);
-    const uint32_t start = blockIdx.x * capacity;
-    uint8_t *const data_dev =
-        band.scratch_dev + blockIdx.x * slice_scratch_bytes(band) + MAX_DISTANCE;
-    uint8_t *const tokens_dev = data_dev + capacity + SLICE_MARGIN;
-    return {start,
-            MIN(capacity, band.rows * band_stride(band) - start),
-            0,
-            data_dev,
-            reinterpret_cast<uint16_t *>(tokens_dev),
-            reinterpret_cast<uint32_t *>(tokens_dev + 2 * capacity),
-            band.sizes_dev + blockIdx.x};
-}
-
 /* Tokens are 16 bits: a symbol with a length's extra bits above it, or a flagged distance. A match
  * is a length and then a distance. */
 constexpr uint32_t TOKEN_EXTRA_SHIFT = 9, TOKEN_IS_DISTANCE = 0x8000;
@@ -96,5 +60,79 @@ struct token_list {
     uint16_t *tokens_dev;
     uint32_t count;
 };
+
+/* Beyond its bytes, a slice's data and its chunk each need less than this. */
+constexpr uint32_t SLICE_MARGIN = 128;
+constexpr uint32_t VECTOR_WORDS = 4, VECTOR_BYTES = 4 * VECTOR_WORDS;
+
+/* The most that a warp makes. */
+HOST_DEVICE uint32_t segment_tokens(const band_arguments &band)
+{
+    return ROUND_UP(band.segment_bytes, TOKEN_GROUP);
+}
+
+HOST_DEVICE uint32_t slice_scratch_bytes(const band_arguments &band)
+{
+    return MAX_DISTANCE + 2 * (slice_capacity(band) + SLICE_MARGIN) +
+           SLICE_WARPS * segment_tokens(band) * sizeof(uint16_t);
+}
+
+/* One block's view of its slice. The scratch is global memory that stays in the caches: shared
+ * memory would hold it on few GPUs. */
+struct slice {
+    uint32_t start, bytes; /* within the band's filtered rows */
+    uint32_t history;      /* how many bytes before `data_dev` matches may reach back to */
+    uint8_t *data_dev;
+    uint16_t *tokens_dev; /* segment_tokens() for each warp */
+    uint32_t *chunk_dev;
+    uint16_t *suggestions_dev;   /* for every two bytes, until the chunk takes their place */
+    volatile uint32_t *size_dev; /* the slices after this one wait for it */
+};
+
+/* `reach` is the longest distance that will be tried. */
+__device__ inline slice slice_of_block(const band_arguments &band, uint32_t reach)
+{
+    const uint32_t capacity = slice_capacity(band);
+    const uint32_t start = blockIdx.x * capacity;
+    uint8_t *const data_dev =
+        band.scratch_dev + blockIdx.x * slice_scratch_bytes(band) + MAX_DISTANCE;
+    uint8_t *const chunk_dev = data_dev + capacity + SLICE_MARGIN;
+    return {start,
+            MIN(capacity, band.rows * band_stride(band) - start),
+            MIN(start, ROUND_UP(reach, VECTOR_BYTES)),
+            data_dev,
+            reinterpret_cast<uint16_t *>(chunk_dev + capacity + SLICE_MARGIN),
+            reinterpret_cast<uint32_t *>(chunk_dev),
+            reinterpret_cast<uint16_t *>(chunk_dev),
+            band.sizes_dev + blockIdx.x};
+}
+
+template <uint32_t COUNT> struct word_array {
+    uint32_t words[COUNT];
+
+    __device__ uint8_t byte(uint32_t i) const
+    {
+        return static_cast<uint8_t>(words[i / 4] >> 8 * (i % 4));
+    }
+};
+
+template <uint32_t COUNT>
+__device__ word_array<COUNT> load_aligned_words(const uint8_t *aligned_dev, int32_t at)
+{
+    return *reinterpret_cast<const word_array<COUNT> *>(aligned_dev + at);
+}
+
+/* Loads from any byte `at` of an array that is aligned to a word. Reads up to four bytes more. */
+template <uint32_t COUNT>
+__device__ word_array<COUNT> load_words(const uint8_t *aligned_dev, int32_t at)
+{
+    const uint32_t *const from_dev = reinterpret_cast<const uint32_t *>(aligned_dev) + (at >> 2);
+    word_array<COUNT> loaded;
+#pragma unroll
+    for (uint32_t i = 0; i < COUNT; i++)
+        loaded.words[i] =
+            __funnelshift_r(from_dev[i], from_dev[i + 1], 8 * static_cast<uint32_t>(at));
+    return loaded;
+}
 
 #endif

@@ -43,6 +43,17 @@ HOST_DEVICE uint32_t lanes_max(uint32_t value)
     return value;
 }
 
+HOST_DEVICE uint32_t lanes_or(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    value = __reduce_or_sync(WHOLE_WARP, value);
+#elif defined(__CUDA_ARCH__)
+    for (int distance = LANES / 2; distance > 0; distance /= 2)
+        value |= __shfl_xor_sync(WHOLE_WARP, value, distance);
+#endif
+    return value;
+}
+
 HOST_DEVICE bool lanes_any(bool value)
 {
 #ifdef __CUDA_ARCH__
