@@ -23,25 +23,36 @@ struct code {
     }
 };
 
+/* The symbols of one prefix code, by the lengths of their codes. It starts as zeros. */
+struct length_sets {
+    uint32_t sizes[MAX_CODE_BITS + 1];
+    uint32_t members[MAX_CODE_BITS + 1][DIVIDE_UP(SYMBOLS, 32)]; /* a bit for each symbol */
+
+    __device__ void add(uint32_t symbol, uint32_t length)
+    {
+        if (length == 0)
+            return;
+        atomicAdd(&sizes[length], 1);
+        atomicOr(&members[length][symbol / 32], 1U << symbol % 32);
+    }
+
+    /* Canonical codes count up by length, and then by symbol. */
+    __device__ code code_of(uint32_t symbol, uint32_t length, uint32_t extra_bits) const
+    {
+        uint32_t value = 0;
+        for (uint32_t shorter = 1; shorter < length; shorter++)
+            value = 2 * (value + sizes[shorter]);
+        for (uint32_t word = 0; word < symbol / 32; word++)
+            value += __popc(members[length][word]);
+        value += __popc(members[length][symbol / 32] & ((1U << symbol % 32) - 1));
+        return {reverse_code(value, length) | length << 16 | (length + extra_bits) << 24};
+    }
+};
+
 template <uint32_t SIZE> struct alphabet {
     uint32_t counts[SIZE];
     code codes[SIZE];
     uint8_t bits[SIZE];
-
-    /* A canonical code is the code space that the codes before it take, in units of its own. */
-    __device__ void assign(uint32_t symbol, uint32_t first, uint32_t end, uint32_t extra_bits)
-    {
-        const uint32_t length = bits[symbol];
-        uint32_t before = 0;
-#pragma unroll 8
-        for (uint32_t other = first; other < end; other++) {
-            const uint32_t theirs = bits[other];
-            before +=
-                theirs != 0 && theirs < length + (other < symbol) ? 1U << (length - theirs) : 0;
-        }
-        codes[symbol].word =
-            reverse_code(before, length) | length << 16 | (length + extra_bits) << 24;
-    }
 };
 
 using bit_scan = cub::BlockScan<uint64_t, SLICE_THREADS, cub::BLOCK_SCAN_WARP_SCANS>;
@@ -49,6 +60,9 @@ using bit_scan = cub::BlockScan<uint64_t, SLICE_THREADS, cub::BLOCK_SCAN_WARP_SC
 struct pack_memory {
     alphabet<SYMBOLS + 1> symbols; /* the last is TOKEN_PADDING */
     alphabet<HEADER_SYMBOLS> header;
+    struct {
+        length_sets litlen, distance, header;
+    } sets;
     uint32_t run_starts[DIVIDE_UP(SYMBOLS + 1, WARP)]; /* a bit a symbol, and one at the end */
     bit_scan::TempStorage scan;
 };
@@ -114,6 +128,8 @@ __device__ inline uint32_t build_codes(pack_memory &memory, const token_list &li
         symbols.counts[thread] = thread == END_OF_BLOCK;
     if (thread < HEADER_SYMBOLS)
         header.counts[thread] = 0;
+    if (thread < sizeof memory.sets / sizeof(uint32_t))
+        reinterpret_cast<uint32_t *>(&memory.sets)[thread] = 0;
     __syncthreads();
 
     for_my_tokens(list, [&](uint32_t symbol, uint32_t) { atomicAdd(&symbols.counts[symbol], 1); });
@@ -126,23 +142,29 @@ __device__ inline uint32_t build_codes(pack_memory &memory, const token_list &li
     }
     __syncthreads();
 
+    /* The last warps take the symbols, while the first take the header. */
+    const uint32_t mine = SLICE_THREADS - 1 - thread;
+    length_sets &sets = mine < FIRST_DISTANCE ? memory.sets.litlen : memory.sets.distance;
+    if (mine < SYMBOLS)
+        sets.add(mine, symbols.bits[mine]);
     const uint32_t run = find_my_run(memory);
     for_my_header_tokens(memory, run,
                          [&](uint32_t symbol, uint32_t) { atomicAdd(&header.counts[symbol], 1); });
-    /* Other warps do this meanwhile. */
-    const uint32_t symbol = SLICE_THREADS - 1 - thread;
-    if (symbol < FIRST_DISTANCE)
-        symbols.assign(symbol, 0, FIRST_DISTANCE, symbol_extra_bits(symbol));
-    else if (symbol < SYMBOLS)
-        symbols.assign(symbol, FIRST_DISTANCE, SYMBOLS, symbol_extra_bits(symbol));
-    else if (symbol == TOKEN_PADDING)
-        symbols.codes[symbol].word = 0;
+    if (mine < SYMBOLS)
+        symbols.codes[mine] = sets.code_of(mine, symbols.bits[mine], symbol_extra_bits(mine));
+    if (mine == TOKEN_PADDING)
+        symbols.codes[mine] = {0};
     __syncthreads();
 
-    if (thread < WARP)
+    if (thread < WARP) {
         huffman_lengths(header.counts, HEADER_SYMBOLS, MAX_HEADER_CODE_BITS, header.bits);
-    if (thread < HEADER_SYMBOLS)
-        header.assign(thread, 0, HEADER_SYMBOLS, header_extra_bits(thread));
+        const uint32_t length = thread < HEADER_SYMBOLS ? header.bits[thread] : 0;
+        memory.sets.header.add(thread, length);
+        __syncwarp();
+        if (thread < HEADER_SYMBOLS)
+            header.codes[thread] =
+                memory.sets.header.code_of(thread, length, header_extra_bits(thread));
+    }
     __syncthreads();
     return run;
 }

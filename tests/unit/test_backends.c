@@ -42,8 +42,16 @@ static void flat_noisy_and_skewed_data_survive_the_coder_at_every_pixel_size(voi
 {
     struct renderer *const renderer = need_renderer(state);
     static const char *const formulas[] = {
-        "0.4",   NOISE, (NOISE "^60"), ("(" NOISE "<0.001)*fract(x/7)"), ("y<0?0:" NOISE),
-        "r<150", SLOPE, RINGS,
+        "0.4",
+        NOISE,
+        (NOISE "^60"),
+        ("(" NOISE "<0.001)*fract(x/7)"),
+        ("y<0?0:" NOISE),
+        "r<150",
+        SLOPE,
+        RINGS,
+        "abs(mod(x/13,2)-1)",
+        "abs(mod(x/3+y/7,2)-1)",
     };
     static const char *const pixels[] = {
         "depth=8",
