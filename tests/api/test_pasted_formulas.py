@@ -87,6 +87,7 @@ REFUSED = [
     ("r\nx", 3, "Only a definition ends with its line"),
     ("\\frac{1}{r}", 1, "LaTeX"),
     ("jv(0,r)", 1, "jn(n,v)"),
+    ("airy(r/9)", 1, "jinc(v)^2"),
     ("if(lt(r,2),1,0)", 4, "a < b"),
     ("atan(x,y,r)", 1, "1 or 2 arguments", "atan(v) or atan(y,x)"),
 ]
