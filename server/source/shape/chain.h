@@ -52,11 +52,16 @@ static inline bool is_sliver(double first, double second, double width, bool is_
                   : width < HAIRLINE_WIDTH * (1 + least);
 }
 
+struct gaps {
+    bool closing; /* or else hairlines of paint are removed */
+    bool found;   /* whether two edges that were compared bound one */
+};
+
 /* The y from which `left` belongs to the right of `right`: `y` or less if it does so already, and
  * infinity if their present edges never change places. Two chains never each belong to the right of
  * the other, whatever the rounding, so swapping neighbours comes to an end. */
 static inline double chain_swap_y(const struct chain *left, const struct chain *right, double y,
-                                  bool close_gaps)
+                                  struct gaps *gaps)
 {
     if (MIN(right->top.x, right->bottom.x) - MAX(left->top.x, left->bottom.x) > GAP_WIDTH)
         return INFINITY;
@@ -67,9 +72,13 @@ static inline double chain_swap_y(const struct chain *left, const struct chain *
 
     /* Opposite edges that stay close are ordered to overlap, which closes the gap between them, or
      * the other way, which removes the paint between them. */
-    if (left->weight * right->weight < 0 &&
-        is_sliver(left->slope, right->slope, MAX(fabs(above), fabs(below)), close_gaps))
-        return (left->weight > 0) == close_gaps ? INFINITY : y;
+    if (left->weight * right->weight < 0) {
+        const double width = MAX(fabs(above), fabs(below));
+        const bool is_gap = is_sliver(left->slope, right->slope, width, true);
+        gaps->found |= is_gap;
+        if (gaps->closing ? is_gap : is_sliver(left->slope, right->slope, width, false))
+            return (left->weight > 0) == gaps->closing ? INFINITY : y;
+    }
     if (above >= 0 && below >= 0)
         return INFINITY;
     if (above <= 0 && below <= 0)

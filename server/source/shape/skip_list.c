@@ -30,9 +30,9 @@ bool skip_list_reset(struct reading *reading, struct skip_list *list, uint32_t i
 }
 
 struct skip_node *skip_list_insert(struct skip_list *list, void *item,
-                                   bool (*in_order)(const void *context, const void *first,
+                                   bool (*in_order)(void *context, const void *first,
                                                     const void *second),
-                                   const void *context)
+                                   void *context)
 {
     struct skip_node *const head = (void *)list->memory.items;
     struct skip_node *const node = (void *)(list->memory.items + list->memory.count);

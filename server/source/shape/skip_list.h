@@ -23,9 +23,9 @@ struct skip_list {
 bool skip_list_reset(struct reading *reading, struct skip_list *list, uint32_t insertions);
 
 struct skip_node *skip_list_insert(struct skip_list *list, void *item,
-                                   bool (*in_order)(const void *context, const void *first,
+                                   bool (*in_order)(void *context, const void *first,
                                                     const void *second),
-                                   const void *context);
+                                   void *context);
 
 void skip_list_remove(const struct skip_node *node);
 

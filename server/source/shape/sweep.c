@@ -64,16 +64,16 @@ static void count_crossing(struct sweep *sweep)
 }
 
 /* Edges that end at the sweep line are judged when their chains have moved on. */
-static double swap_y(const struct sweep *sweep, const struct chain *left, const struct chain *right)
+static double swap_y(struct sweep *sweep, const struct chain *left, const struct chain *right)
 {
     if (left == NULL || right == NULL || MIN(left->bottom.y, right->bottom.y) <= sweep->y)
         return INFINITY;
-    return chain_swap_y(left, right, sweep->y, sweep->rule == SWEEP_CLOSE_GAPS);
+    return chain_swap_y(left, right, sweep->y, &sweep->gaps);
 }
 
-static bool in_order(const void *context, const void *left, const void *right)
+static bool in_order(void *context, const void *left, const void *right)
 {
-    const struct sweep *const sweep = context;
+    struct sweep *const sweep = context;
     return swap_y(sweep, left, right) > sweep->y;
 }
 
@@ -206,6 +206,7 @@ static void run(struct sweep *sweep)
     for (uint32_t i = 0; i < sweep->chains.count; i++)
         heap_push(sweep->reading, &sweep->starts, sweep->chains.items[i].vertex->y,
                   &sweep->chains.items[i]);
+    sweep->gaps.closing = sweep->rule == SWEEP_CLOSE_GAPS;
     sweep->y = heap_least(&sweep->starts);
     for (uint32_t events = 0; sweep->y < INFINITY && !sweep->reading->failed; events++) {
         const double bend = heap_least(&sweep->bends), swap = heap_least(&sweep->swaps),

@@ -22,6 +22,7 @@ enum sweep_rule {
 struct sweep {
     struct reading *reading;
     uint32_t crossings; /* in all sweeps so far; they count against MAX_SEGMENTS */
+    struct gaps gaps;   /* `found` is also of all so far */
 
     enum sweep_rule rule;
     double y;

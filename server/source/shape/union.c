@@ -46,9 +46,11 @@ void unite(struct sweep *sweep, struct polylines *rings, struct polylines *lines
     sweep->crossings = 0; /* closing a gap counts as one */
     turn(rings, 1);
     sweep_in_place(sweep, rings, SWEEP_POSITIVE);
-    sweep_in_place(sweep, rings, SWEEP_CLOSE_GAPS);
+    if (sweep->gaps.found)
+        sweep_in_place(sweep, rings, SWEEP_CLOSE_GAPS);
     turn(rings, -1);
-    sweep_in_place(sweep, rings, SWEEP_CLOSE_GAPS);
+    if (sweep->gaps.found)
+        sweep_in_place(sweep, rings, SWEEP_CLOSE_GAPS);
     fill_pinholes(sweep->reading, rings);
     if (rings->ends.count > 0 && lines->ends.count > 0)
         clip_lines(sweep, rings, lines);
