@@ -168,6 +168,10 @@ def test_tiles_leave_no_seam_though_each_is_rounded_by_itself(daemon, seeds):
         assert_distances(actual, edges_of(whole, closed=True), filled(whole), 1e-6 + 30 * noise)
 
 
+def test_a_pinhole_that_rounding_turns_inside_out_is_filled(daemon):
+    test_tiles_leave_no_seam_though_each_is_rounded_by_itself(daemon, [np.random.default_rng(627)])
+
+
 def test_an_edge_may_end_far_from_the_canvas(daemon, seeds):
     for random in seeds:
         place, far = Placing(random), 10 ** random.uniform(4, 8.5)

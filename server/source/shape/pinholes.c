@@ -59,7 +59,8 @@ static void measure_sets(struct piece *pieces, const struct polylines *boundary)
 }
 
 /* A hole's area is negative. A square or a circle as wide as the gap is at the limit, and anything
- * with a wider part lies beyond it unless it is nearly all thin. */
+ * with a wider part lies beyond it unless it is nearly all thin. Rounding to the grid can turn a
+ * tiny hole inside out, so specks of paint go too. */
 static void remove_thin_holes(struct piece *pieces, struct polylines *boundary)
 {
     const uint32_t count = boundary->ends.count;
@@ -67,7 +68,7 @@ static void remove_thin_holes(struct piece *pieces, struct polylines *boundary)
     for (uint32_t i = 0, start = 0; i < count; i++) {
         const struct piece *const root = &pieces[root_of(pieces, i)];
         const uint32_t end = boundary->ends.items[i];
-        if (root->area > 0 || -root->area >= root->length * (GAP_WIDTH / 4)) {
+        if (fabs(root->area) >= root->length * (root->area > 0 ? HAIRLINE_WIDTH : GAP_WIDTH) / 4) {
             memmove(boundary->points.items + boundary->points.count, boundary->points.items + start,
                     (end - start) * sizeof(struct point));
             boundary->points.count += end - start;
