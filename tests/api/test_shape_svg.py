@@ -266,6 +266,8 @@ def test_a_curves_butt_cap_is_square_to_its_true_direction(daemon):
             for selector in ["#a", "g rect", "g>.a", ".a.b", "rect:first-child", "[x]"]
         ),
         ('<style>@import "a.css";</style>', ["@import"]),
+        ("<style>@media screen, print{*{fill:none}}</style>", ["@media"]),
+        ("<style>@media not print{*{fill:none}}</style>", ["@media"]),
         ('<use id="u" href="#u"/>', ["itself"]),
         ('<g id="a"><use href="#b"/></g><g id="b"><use href="#a"/></g>', ["itself"]),
         ('<use href="other.svg#a"/>', ["other.svg", "fetched"]),

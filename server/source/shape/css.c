@@ -97,7 +97,8 @@ static void add_selector(struct document *document, const char *selector, struct
 static bool is_harmless(const char *rule)
 {
     if (scan_word(&rule, "@media"))
-        return strstr(rule, "dark") != NULL || strstr(rule, "print") != NULL;
+        return (strstr(rule, "dark") != NULL || strstr(rule, "print") != NULL) &&
+               strchr(rule, ',') == NULL && strstr(rule, "not ") == NULL;
     return scan_word(&rule, "@charset") || scan_word(&rule, "@namespace") ||
            scan_word(&rule, "@font-face") || scan_word(&rule, "@page");
 }

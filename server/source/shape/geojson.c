@@ -101,6 +101,9 @@ static const struct type *find_type(struct reading *reading, int depth)
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (equals_ignoring_case(value.bytes, value.length, types[i].name))
             return &types[i];
+    if (value.length == 0)
+        reading_fail(reading, ERROR_BAD_SHAPE,
+                     "this object has no \"type\". GeoJSON needs one, such as Polygon or Feature.");
     reading_fail(
         reading, ERROR_BAD_SHAPE,
         "the type \"%.*s\" is not GeoJSON's. Each object needs a type such as Polygon, Feature "

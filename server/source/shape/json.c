@@ -10,8 +10,9 @@ bool json_refuse(struct reading *reading, const char *expected)
     if (*reading->at == '\0')
         return reading_fail(reading, ERROR_BAD_SHAPE,
                             "the GeoJSON ends where it needs %s. Send the whole file.", expected);
+    const size_t length = 1 + strcspn(reading->at + 1, ",]}\r\n");
     return reading_fail(reading, ERROR_BAD_SHAPE, "the GeoJSON has %.*s where it needs %s.",
-                        QUOTED(reading->at, MIN(strcspn(reading->at, "\r\n"), 24)), expected);
+                        QUOTED(reading->at, length), expected);
 }
 
 bool json_check_depth(struct reading *reading, int depth)
