@@ -4,7 +4,8 @@
     tests/icons/fetch.sh && tests/icons/compare.py build/radiald [ICONS_OF_EACH_SET]
 
 It lists each icon that is refused or differs, and saves the picture of one that differs in
-build/icon-differences/, with the wrong pixels in red.
+build/icon-differences/, with the wrong pixels in red. Dashes are refused by design, so the few
+icons that have them are counted apart.
 """
 
 import io
@@ -27,6 +28,8 @@ TOLERANCE = 2 / ZOOM
 def picture_of(icon: Path) -> NDArray[np.uint8]:
     """Only the viewBox places the icon, and it cuts nothing off."""
     root = ElementTree.parse(icon).getroot()
+    size = " ".join(root.get(name, "").removesuffix("px") for name in ("width", "height"))
+    root.attrib.setdefault("viewBox", f"0 0 {size}")
     inner, edge = str((SIZE - 2 * MARGIN) * ZOOM), str(MARGIN * ZOOM)
     root.attrib.update(x=edge, y=edge, width=inner, height=inner, overflow="visible")
     page = ElementTree.Element(root.tag, width=str(SIZE * ZOOM), height=str(SIZE * ZOOM))
@@ -72,16 +75,17 @@ def fault_of(program: str, icon: Path) -> str | None:
 
 
 def main(program: str, count: str = "100") -> int:
-    compared = failed = 0
+    compared = failed = dashed = 0
     for folder in sorted((ROOT / "build/icons").iterdir()):
         icons = sorted(folder.rglob("*.svg"))
         for icon in random.Random(1).sample(icons, min(int(count), len(icons))):
             compared += 1
             if fault := fault_of(program, icon):
                 failed += 1
+                dashed += "stroke-dasharray" in fault
                 print(f"{icon.relative_to(ROOT)}: {fault}", flush=True)
-    print(f"{compared - failed} of {compared} icons agree")
-    return 0 if compared > 0 and failed == 0 else 1
+    print(f"{compared - failed} of {compared} icons agree, and {dashed} have dashes")
+    return 0 if compared > failed == dashed else 1
 
 
 if __name__ == "__main__":
