@@ -118,7 +118,10 @@ static double farthest_offset(const struct axis *axis)
 static bool read_centre(const struct reader *reader, struct job *job)
 {
     double centre[2] = {0, 0};
-    if (value_is(reader, PARAMETER_CENTER, "fft")) {
+    if (!is_given(reader, PARAMETER_CENTER)) {
+        centre[0] = floor(job->x.canvas / 2.0);
+        centre[1] = floor(job->y.canvas / 2.0);
+    } else if (value_is(reader, PARAMETER_CENTER, "fft")) {
         job->x.wraps = job->y.wraps = true;
     } else if (value_is(reader, PARAMETER_CENTER, "middle")) {
         centre[0] = (job->x.canvas - 1) / 2.0;
@@ -136,8 +139,8 @@ static bool read_centre(const struct reader *reader, struct job *job)
 
 static bool read_pitch(const struct reader *reader, struct job *job)
 {
-    double pitch[2];
-    if (!read_constants(reader, PARAMETER_PITCH, pitch))
+    double pitch[2] = {1, 1};
+    if (is_given(reader, PARAMETER_PITCH) && !read_constants(reader, PARAMETER_PITCH, pitch))
         return false;
     job->x.pitch = pitch[0];
     job->y.pitch = pitch[1];

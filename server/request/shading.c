@@ -53,14 +53,17 @@ static bool choose_default_range(const struct reader *reader, struct job *job)
 
 static bool read_range(const struct reader *reader, struct job *job)
 {
+    job->shading.low = 0;
+    job->shading.high = 1;
+    if (!is_given(reader, PARAMETER_RANGE))
+        return choose_default_range(reader, job);
+
     double range[2] = {0, 1};
     job->auto_range = value_is(reader, PARAMETER_RANGE, "auto");
     if (!job->auto_range && !read_constants(reader, PARAMETER_RANGE, range))
         return false;
     job->shading.low = range[0];
     job->shading.high = range[1];
-    if (!is_given(reader, PARAMETER_RANGE))
-        return choose_default_range(reader, job);
     if (!job->auto_range && range[0] == 0 && range[1] == 1)
         return true;
 
