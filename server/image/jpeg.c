@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
@@ -48,13 +49,20 @@ struct compressor {
     jmp_buf on_error;
     struct encoding *encoding;
     uint32_t strip;
+    size_t skipped; /* at the start of the buffer: the strip's own header */
     uint8_t buffer[PIECE_BYTES];
 };
 
+/* Grey rows have room to be padded to whole blocks. */
+static size_t row_stride(const struct job *job)
+{
+    const size_t width = job->x.count;
+    return job->shading.channels == 1 ? ROUND_UP(width, DCTSIZE) : width * job->shading.channels;
+}
+
 static uint32_t strip_rows(const struct job *job)
 {
-    const size_t row_bytes = (size_t)job->x.count * job->shading.channels;
-    return (uint32_t)MAX(STRIP_BYTES / (MCU_ROWS * row_bytes), 1) * MCU_ROWS;
+    return (uint32_t)MAX(STRIP_BYTES / (MCU_ROWS * row_stride(job)), 1) * MCU_ROWS;
 }
 
 static uint32_t strip_count(const struct job *job)
@@ -69,10 +77,10 @@ static size_t file_bound(const struct job *job)
                       job->shading.channels;
 }
 
-/* The header, the end of each strip, and as many full pieces as the store can take. */
+/* The header, the two ends of each strip, and as many full pieces as the store can take. */
 static size_t piece_bound(const struct job *job)
 {
-    return 1 + strip_count(job) + (file_bound(job) + BLOCK_BYTES) / PIECE_BYTES;
+    return 1 + 2 * (size_t)strip_count(job) + (file_bound(job) + BLOCK_BYTES) / PIECE_BYTES;
 }
 
 static void leave_on_error(j_common_ptr jpeg)
@@ -97,9 +105,10 @@ static void rewind_buffer(j_compress_ptr jpeg)
     compressor->output.free_in_buffer = PIECE_BYTES;
 }
 
-static void store_piece(struct compressor *compressor, size_t bytes)
+static void store_piece(struct compressor *compressor, size_t end)
 {
     struct encoding *const encoding = compressor->encoding;
+    const size_t bytes = end - compressor->skipped;
     struct piece piece = {compressor->strip, .bytes = bytes};
     pthread_mutex_lock(&encoding->lock);
     const bool grown = store_grow(encoding->store, bytes, &piece.place, encoding->error);
@@ -108,7 +117,8 @@ static void store_piece(struct compressor *compressor, size_t bytes)
     pthread_mutex_unlock(&encoding->lock);
     if (!grown)
         longjmp(compressor->on_error, 1);
-    store_copy(encoding->store, piece.place, compressor->buffer, bytes);
+    store_copy(encoding->store, piece.place, compressor->buffer + compressor->skipped, bytes);
+    compressor->skipped = 0;
     rewind_buffer(&compressor->jpeg);
 }
 
@@ -124,8 +134,7 @@ static void store_rest_of_buffer(j_compress_ptr jpeg)
         store_piece(jpeg->client_data, PIECE_BYTES - jpeg->dest->free_in_buffer);
 }
 
-/* Starts a file of `rows` rows, and leaves its header in the buffer. */
-static void start_file(struct compressor *compressor, uint32_t rows)
+static void start_file(struct compressor *compressor, uint32_t rows, bool raw)
 {
     const struct job *const job = compressor->encoding->job;
     struct jpeg_compress_struct *const jpeg = &compressor->jpeg;
@@ -141,8 +150,35 @@ static void start_file(struct compressor *compressor, uint32_t rows)
     jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = sampling;
     if (strip_count(job) > 1)
         jpeg->restart_in_rows = (int)strip_rows(job) / (DCTSIZE * sampling);
+    jpeg->raw_data_in = raw;
     jpeg_start_compress(jpeg, TRUE);
+}
+
+/* The first strip stores the whole file's header. Every strip's own is as long, and is left out. */
+static void write_header(struct compressor *compressor)
+{
+    struct jpeg_compress_struct *const jpeg = &compressor->jpeg;
+    start_file(compressor, compressor->encoding->job->y.count, false);
     jpeg_write_scanlines(jpeg, NULL, 0); /* the first call ends the header */
+    const size_t bytes = PIECE_BYTES - compressor->output.free_in_buffer;
+    if (compressor->strip == 0)
+        store_piece(compressor, bytes);
+    compressor->skipped = bytes;
+    jpeg_abort_compress(jpeg);
+}
+
+/* A row of blocks as raw data, which spares grey a conversion that libjpeg does byte by byte. The
+ * edges are repeated to fill the blocks, as libjpeg would have done. */
+static void write_grey_blocks(struct compressor *compressor, uint32_t top)
+{
+    const struct encoding *const encoding = compressor->encoding;
+    const uint32_t width = encoding->job->x.count, height = encoding->job->y.count;
+    JSAMPROW rows[DCTSIZE];
+    for (uint32_t i = 0; i < DCTSIZE; i++) {
+        rows[i] = view_row(&encoding->pixels, MIN(top + i, height - 1));
+        memset(rows[i] + width, rows[i][width - 1], encoding->pixels.stride - width);
+    }
+    jpeg_write_raw_data(&compressor->jpeg, &(JSAMPARRAY){rows}, DCTSIZE);
 }
 
 static void compress_rows(struct compressor *compressor)
@@ -150,18 +186,15 @@ static void compress_rows(struct compressor *compressor)
     const struct encoding *const encoding = compressor->encoding;
     const struct job *const job = encoding->job;
     struct jpeg_compress_struct *const jpeg = &compressor->jpeg;
-    if (compressor->strip == 0) {
-        start_file(compressor, job->y.count);
-        store_rest_of_buffer(jpeg);
-        jpeg_abort_compress(jpeg);
-    }
-
+    const bool grey = job->shading.channels == 1;
     const uint32_t top = compressor->strip * strip_rows(job);
-    start_file(compressor, MIN(strip_rows(job), job->y.count - top));
-    rewind_buffer(jpeg);
+    start_file(compressor, MIN(strip_rows(job), job->y.count - top), grey);
     while (jpeg->next_scanline < jpeg->image_height) {
-        JSAMPROW row = view_row(&encoding->pixels, top + jpeg->next_scanline);
-        jpeg_write_scanlines(jpeg, &row, 1);
+        const uint32_t y = top + jpeg->next_scanline;
+        if (grey)
+            write_grey_blocks(compressor, y);
+        else
+            jpeg_write_scanlines(jpeg, &(JSAMPROW){view_row(&encoding->pixels, y)}, 1);
     }
     jpeg_finish_compress(jpeg);
 }
@@ -172,6 +205,7 @@ static bool try_compress(struct compressor *compressor)
         return false;
     jpeg_create_compress(&compressor->jpeg);
     compressor->jpeg.dest = &compressor->output;
+    write_header(compressor);
     compress_rows(compressor);
     return true;
 }
@@ -239,13 +273,13 @@ static bool compress_frame(const struct frames *frames, const struct image_view 
 static bool write_jpeg(struct frames *frames, struct file *file, struct error *error)
 {
     const uint32_t rows = frames->job->y.count;
-    const size_t row_bytes = scene_row_bytes(&frames->pass.scene);
+    const size_t stride = row_stride(frames->job);
     struct store store;
     struct image_view pixels;
-    const bool written =
-        store_open(&store, frames->pass.pool, view_bound(rows, row_bytes), error) &&
-        store_grow_view(&store, rows, row_bytes, &pixels, error) &&
-        frames_draw(frames, &pixels, error) && compress_frame(frames, &pixels, file, error);
+    const bool written = store_open(&store, frames->pass.pool, view_bound(rows, stride), error) &&
+                         store_grow_view(&store, rows, stride, &pixels, error) &&
+                         frames_draw(frames, &pixels, error) &&
+                         compress_frame(frames, &pixels, file, error);
     store_close(&store);
     return written;
 }
@@ -253,7 +287,7 @@ static bool write_jpeg(struct frames *frames, struct file *file, struct error *e
 /* Beside the pixels, libjpeg has its tables and a row of MCUs for each strip that is under way. */
 static struct footprint jpeg_footprint(const struct job *job)
 {
-    const size_t row_bytes = (size_t)job->x.count * job->shading.channels;
+    const size_t row_bytes = row_stride(job);
     const size_t pixels = ROUND_UP(view_bound(job->y.count, row_bytes), BLOCK_BYTES);
     const size_t libjpeg = strip_count(job) * ((32 << 10) + (MCU_ROWS + 2) * (row_bytes + 192));
     const size_t lists =
