@@ -82,16 +82,20 @@ void fill_pinholes(struct reading *reading, struct polylines *boundary)
 {
     const uint32_t count = boundary->ends.count;
     const int bits = 33 - __builtin_clz(count | 1);
-    ARRAY(struct piece) pieces = {0};
-    ARRAY(uint32_t) table = {0};
-    if (count > 0 && RESERVE(reading, pieces, count) && RESERVE(reading, table, 1U << bits)) {
+    if (!may_go_on(reading))
+        return;
+    struct arena *const arena = reading->resources->arena;
+    struct piece *const pieces = arena_alloc(arena, count, sizeof *pieces, reading->error);
+    uint32_t *const table = arena_alloc(arena, (size_t)1 << bits, sizeof *table, reading->error);
+    reading->failed = pieces == NULL || table == NULL;
+    if (!reading->failed) {
         for (uint32_t i = 0; i < count; i++)
-            pieces.items[i] = (struct piece){i, boundary->points.items[polyline_start(boundary, i)],
-                                             boundary->points.items[boundary->ends.items[i] - 1]};
-        link_pieces(pieces.items, count, table.items, bits);
-        measure_sets(pieces.items, boundary);
-        remove_thin_holes(pieces.items, boundary);
+            pieces[i] = (struct piece){i, boundary->points.items[polyline_start(boundary, i)],
+                                       boundary->points.items[boundary->ends.items[i] - 1]};
+        link_pieces(pieces, count, table, bits);
+        measure_sets(pieces, boundary);
+        remove_thin_holes(pieces, boundary);
     }
-    RELEASE(reading, pieces);
-    RELEASE(reading, table);
+    arena_free(arena, pieces);
+    arena_free(arena, table);
 }
