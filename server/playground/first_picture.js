@@ -1,7 +1,6 @@
 // What a new upload seems to be, and the parameters that make a good first picture of it.
 
 import { applies, changed, holdsFloats, readsTable, SOURCES, uses, without } from "./job.js";
-import { positionColumns } from "./point_list.js";
 import { findName, numberIn, readSheet } from "./sheet.js";
 
 /**
@@ -14,8 +13,11 @@ const SIDE = 512;
 const MARGIN = "48";
 const SAMPLE_CHARACTERS = 100000;
 const RADIUS_NAMES = ["r", "radius", "distance", "radial distance"];
+const LONGITUDE_NAMES = ["lon", "lng", "long", "longitude"];
+const CHANNEL_NAMES = ["red", "green", "blue"];
 const PATH_DATA = /^\s*m\s*[-+.\d][-+.,\d\sacehlmqstvz]*$/i;
 
+const GLOW = { f: "-sqrt(r)", range: "auto", colors: "magma" };
 /** Blue inside and red outside, in bands that follow the outline. */
 const SIGNED_DISTANCE = {
   f: "s=d/half; sign(s) * (0.45 + 0.4*tanh(4*abs(s)) + 0.12*cos(80*s))",
@@ -45,9 +47,18 @@ function boundsOf(numbers) {
   return [Math.min, Math.max].map((pick) => numbers.reduce((a, b) => pick(a, b), numbers[0]));
 }
 
-/** @param {Sheet} sheet */
-function mapColumns({ names }) {
-  return [findName(names, "lon", "lng", "long", "longitude"), findName(names, "lat", "latitude")];
+/**
+ * The columns of a position, if their headers tell: x and y, longitude and latitude, col and row,
+ * or two that differ only by x and y, such as X_IMAGE and Y_IMAGE.
+ * @param {Sheet} sheet
+ */
+function namedPosition({ names }) {
+  const twins = names.map((name, x) => [x, names.indexOf(name.replace(/^x|(?<=[\W_])x$/, "y"))]);
+  const plain = [findName(names, "x"), findName(names, "y")];
+  const map = [findName(names, ...LONGITUDE_NAMES), findName(names, "lat", "latitude")];
+  const grid = [findName(names, "col", "column"), findName(names, "row")];
+  const columns = [plain, map, grid, ...twins].find(([x, y]) => x >= 0 && y >= 0 && x !== y);
+  return columns && { columns, isPlain: columns === plain, isMap: columns === map };
 }
 
 /**
@@ -73,13 +84,16 @@ export function kindsOf(upload) {
   const columns = dataColumns(sheet);
   if (columns.length === 0) return [];
   if (isOneLine) return columns.length === 2 && rows.length === lines.length ? ["points"] : [];
-  const hasXy = findName(names, "x") >= 0 && findName(names, "y") >= 0;
-  if (!mapColumns(sheet).includes(-1) || (hasXy && columns.length > 2)) return ["points"];
-  if (columns.length === 1 || (!hasXy && findName(names, ...RADIUS_NAMES) >= 0)) return ["table"];
+  const named = namedPosition(sheet);
+  const radius = findName(names, ...RADIUS_NAMES);
+  if (columns.length === 1 || (radius >= 0 && !named)) return ["table"];
+  if (radius === columns[0]) return ["table", "points"];
+  if (named?.isMap || (named?.isPlain && columns.length > 2)) return ["points"];
+  if (named && columns.length > 2) return ["points", "table"];
   // ImageJ heads a profile X and Y, so those names prove nothing while X rises.
   const rises = numbersOf(sheet, columns[0]).every((x, i, all) => i === 0 || x > all[i - 1]);
   if (rises) return ["table", "points"];
-  return hasXy ? ["points"] : ["points", "table"];
+  return named ? ["points"] : ["points", "table"];
 }
 
 /**
@@ -93,19 +107,24 @@ function withTable(job, table) {
   const radius = columns.includes(named) ? named : columns.length > 1 ? columns[0] : -1;
   const others = columns.filter((column) => column !== radius);
   const value = others.find((column) => column > radius) ?? others[0];
-  const chosen = sheet.numeric.length > 2 ? `${radius + 1},${value + 1}` : "";
-  const next = changed(job, { columns: chosen }, { table });
-  if (readsTable(job) && job.values.f) return next;
+  const colours = CHANNEL_NAMES.map((name) => findName(sheet.names, name));
+  const hasColours = [radius, ...colours].every((column) => column >= 0);
+  const values = hasColours ? colours : [value];
+  const chosen = sheet.numeric.length > 2 ? [radius, ...values].map((column) => column + 1) : [];
+  const next = changed(job, { columns: chosen.join() }, { table });
+  const { f } = job.values;
+  if (f && readsTable(job) && !(hasColours && f === "table(r)")) return next;
 
-  const [least, greatest] = boundsOf(numbersOf(sheet, value));
+  const [least, greatest] = boundsOf(values.flatMap((column) => numbersOf(sheet, column)));
   const canScale = !holdsFloats(job) && !uses(job, "window");
   const reach = radius < 0 ? sheet.rows.length - 1 : boundsOf(numbersOf(sheet, radius))[1];
-  // Radii in millimetres, or from 0 to 1, would make a mere dot.
-  const isDot = table.text.length < SAMPLE_CHARACTERS && reach < Number(job.values.width) / 16;
+  // Radii from 0 to 1 would make a mere dot, and those of a large sensor a flat picture.
+  const widths = reach / Number(job.values.width);
+  const misfits = widths > 4 || (widths < 1 / 16 && table.text.length < SAMPLE_CHARACTERS);
   return changed(without(next, "wrap", "normalize"), {
-    f: "table(r)",
+    ...(hasColours ? { f: "", colors: "" } : { f: "table(r)" }),
     range: canScale && (least < 0 || greatest > 1) ? "auto" : "",
-    pitch: job.values.pitch ?? (isDot && reach > 0 ? `${reach}/half` : ""),
+    pitch: job.values.pitch ?? (misfits && reach > 0 ? `${reach}/half` : ""),
   });
 }
 
@@ -116,18 +135,16 @@ function withTable(job, table) {
  */
 function placePoints(points) {
   const sheet = sample(points);
-  const hasXy = findName(sheet.names, "x") >= 0 && findName(sheet.names, "y") >= 0;
-  const isMap = !hasXy && !mapColumns(sheet).includes(-1);
-  const unnamed = findName(sheet.names, "y", "row") === dataColumns(sheet)[0] ? [1, 0] : [0, 1];
-  let columns = hasXy ? positionColumns(sheet) : unnamed.map((i) => dataColumns(sheet)[i] ?? i);
-  if (isMap) columns = mapColumns(sheet);
-  const isPlain = hasXy || (sheet.numeric.length <= 2 && columns[0] < columns[1]);
+  const named = namedPosition(sheet);
+  const order = findName(sheet.names, "y", "row") === dataColumns(sheet)[0] ? [1, 0] : [0, 1];
+  const columns = named?.columns ?? order.map((i) => dataColumns(sheet)[i] ?? i);
+  const isPlain = named?.isPlain || (sheet.numeric.length <= 2 && columns[0] < columns[1]);
   const xy = isPlain ? "" : columns.map((column) => column + 1).join();
 
   const [[left, right], [top, bottom]] = columns.map((each) => boundsOf(numbersOf(sheet, each)));
   const extent = Math.max(right - left, bottom - top);
   const isWhole = points.text.length < SAMPLE_CHARACTERS;
-  if (isMap && isWhole && extent > 0) {
+  if (named?.isMap && isWhole && extent > 0) {
     const [x, y, half] = [(left + right) / 2, (top + bottom) / 2, extent / 2];
     const edges = [x - half, y + half, x + half, y - half];
     return { xy, margin: MARGIN, view: edges.map((edge) => Number(edge.toPrecision(10))).join() };
@@ -188,7 +205,6 @@ export function firstPicture(job, kind, upload) {
   const old = job.uploads[kind];
   if (old && isAlike(kind, old, upload)) return changed(job, {}, { [kind]: upload });
   if (kind === "table") return withTable(job, upload);
-  const glow = { f: "sqrt(r)", range: "auto", colors: "fde9a9,f0803c,a3307e,2c115f,05040f" };
-  const values = kind === "points" ? glow : SIGNED_DISTANCE;
+  const values = kind === "points" ? GLOW : SIGNED_DISTANCE;
   return withSource({ values, uploads: {} }, kind, upload);
 }

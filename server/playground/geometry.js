@@ -26,12 +26,15 @@ import { changed, keyword, splitList, uses } from "./job.js";
  * @param {Job} job
  * @param {AbortSignal} signal
  */
-async function evaluate(f, { values: { width, height, center, margin }, uploads }, signal) {
+async function evaluate(f, { values, uploads }, signal) {
   if (Number.isFinite(Number(f))) return Number(f);
+  const { width, height, center, margin, channel, threshold } = values;
   const pixel = { values: { width, height, center, window: "0,0,1,1", f }, uploads: {} };
   // A mask may be what gives the canvas its size.
   const { mask } = uploads;
-  const sized = mask ? changed(pixel, { margin }, { mask }) : changed(pixel, {});
+  const sized = mask
+    ? changed(pixel, { margin, channel, threshold }, { mask })
+    : changed(pixel, {});
   return (await inspect(sized, signal)).max ?? NaN;
 }
 

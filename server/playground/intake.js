@@ -34,15 +34,17 @@ export function tell(...parts) {
 export function take(upload, kinds = kindsOf(upload), before = currentJob()) {
   const [kind, other] = kinds;
   const what = upload.name || "That";
-  if (kind === undefined)
-    return tell(
-      `${what} is not rows of numbers, SVG, path data, GeoJSON, PNG or npy. Nothing has changed.`,
-    );
+  if (kind === undefined) {
+    const reason = /\.(jpe?g|gif|webp|avif|heic|bmp|tiff?|fits)$/i.test(what)
+      ? "must be saved as PNG or npy to serve as a mask"
+      : "is not rows of numbers, SVG, path data, GeoJSON, PNG or npy";
+    return tell(`${what} ${reason}. Nothing has changed.`);
+  }
   const job = firstPicture(before, kind, upload);
   edit(job);
   if (other)
     return tell(
-      `${what} is drawn as ${NOUNS[kind]}, but could be ${NOUNS[other]}. Which is it? `,
+      `${what} is taken as ${NOUNS[kind]}, but could be ${NOUNS[other]}. Which is it? `,
       ...kinds.map((each) =>
         button(each === "table" ? "A table of radius and value" : "Points at x and y", () =>
           take(upload, [each], before),
@@ -51,7 +53,7 @@ export function take(upload, kinds = kindsOf(upload), before = currentJob()) {
     );
   if (kind !== "table" && job.values.f !== before.values.f)
     tell(
-      `Drawn as ${NOUNS[kind]}, with a formula to start from. `,
+      `Taken as ${NOUNS[kind]}, with a formula to start from. `,
       button("Keep my formula and settings", () => edit(withSource(before, kind, upload))),
     );
 }

@@ -10,7 +10,7 @@ import { findName, numberIn, readSheet } from "./sheet.js";
  * @param {Sheet} sheet
  * @param {string} xy that parameter
  */
-export function positionColumns({ names, numeric }, xy = "auto") {
+function positionColumns({ names, numeric }, xy = "auto") {
   const isChosen = xy.trim().toLowerCase() !== "auto";
   const columns = (isChosen ? splitList(xy.toLowerCase()) : ["x", "y"]).map((name) =>
     /^\d+$/.test(name) ? Number(name) - 1 : findName(names, name.replaceAll('"', "")),

@@ -3,7 +3,7 @@
 import { isTransient, messageOf, Problem } from "./api.js";
 import { unfold } from "./controls.js";
 import { button, byId, make, notice } from "./dom.js";
-import { changed, cleared, readsTable } from "./job.js";
+import { changed, cleared, keyword, readsTable } from "./job.js";
 import { currentJob, edit, onChange } from "./state.js";
 
 /**
@@ -12,6 +12,8 @@ import { currentJob, edit, onChange } from "./state.js";
  */
 
 const formula = byId("f", HTMLTextAreaElement);
+
+const ADVISED_SETTING = /\b(threshold|channel|edge|fill|view|range|combine|format)=([a-z]+|0)\b/g;
 
 /**
  * The text in three parts, of which the middle is the marked word or sign.
@@ -42,6 +44,19 @@ function excerpt({ parameter = "", column, line }, { values, uploads }) {
 }
 
 /**
+ * A button for each setting that the daemon's advice spells out.
+ * @param {string} advice
+ * @param {Job} job
+ */
+function advised(advice, job) {
+  return [...advice.matchAll(ADVISED_SETTING)]
+    .filter(([, name, value]) => keyword(job, name) !== value)
+    .map(([setting, name, value]) =>
+      button(`Set ${setting}`, () => edit(changed(currentJob(), { [name]: value }))),
+    );
+}
+
+/**
  * The buttons that would mend a parameter at odds with the rest.
  * @param {Fault} fault
  * @param {Job} job
@@ -67,9 +82,12 @@ export function clearProblem() {
 export function showProblem(error, job, retry) {
   const fault = error instanceof Problem ? error.fault : {};
   const canRetry = isTransient(error) || (fault.status ?? 0) >= 500;
-  const buttons = canRetry ? [button("Retry", retry)] : remedies(fault, job);
+  const advice = messageOf(error);
+  const buttons = canRetry
+    ? [button("Retry", retry)]
+    : [...remedies(fault, job), ...advised(advice, job)];
   clearProblem();
-  byId("problem").append(notice(`${messageOf(error)} `, ...buttons, excerpt(fault, job)));
+  byId("problem").append(notice(`${advice} `, ...buttons, excerpt(fault, job)));
 
   const field = document.querySelector(`main [name="${CSS.escape(fault.parameter ?? "")}"]`);
   if (!field) return;

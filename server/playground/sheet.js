@@ -99,7 +99,7 @@ export function readSheet(text) {
  * @param {string[]} wanted spellings, the likeliest first
  */
 export function findName(names, ...wanted) {
-  const bare = names.map((name) => name.replace(/\s*[([/].*|[ _](px|[nuµcmk]?m|deg)$/, ""));
+  const bare = names.map((name) => name.replace(/[\s_]*[([/].*|[ _](px|[nuµcmk]?m|deg)$/, ""));
   const found = wanted.flatMap((name) => [names.indexOf(name), bare.indexOf(name)]);
   return found.find((column) => column >= 0) ?? -1;
 }

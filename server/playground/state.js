@@ -143,6 +143,8 @@ async function restore(parameters, first) {
   // An address that was typed or followed is a new entry, and the last.
   if (entry) step = entry.step;
   else lastStep = ++step;
+  // After a reload, only the browser knows whether there is more to redo.
+  if (Reflect.get(window, "navigation")?.canGoForward === false) lastStep = step;
 
   const { job: linked, ignored } = readLink(parameters);
   for (const [name, upload] of Object.entries(linked.uploads)) {

@@ -103,6 +103,15 @@ def test_settings_in_force_are_in_plain_view_and_each_can_be_cleared(page, show)
     assert page.linked() == {"width": "32", "f": "1-u"}
 
 
+@pytest.mark.parametrize("recipe", ["lens", "moffat"])
+def test_a_table_is_drawn_without_the_last_recipes_wrap_or_normalize(page, show, recipe):
+    show(f="u")
+    page.click(f"[value={recipe}]")
+    assert page.paste_on("#stage", "r,v\n0,1\n5,0\n") == "drawn"
+    assert page.value("wrap") == page.value("normalize") == ""
+    assert (page.pixels()[..., 0].min(), page.pixels()[..., 0].max()) == (0, 255)
+
+
 def test_colour_channels_are_plotted_and_read_out(page, show):
     show(f="rgba(r/20, 0.5, x, 0.25)", normalize="peak")
     assert page.texts("#plot .name") == ["col", "value"] and page.text("#course") == "along row 16"

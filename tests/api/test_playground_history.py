@@ -117,6 +117,7 @@ def test_edits_are_in_the_address_before_their_picture_is_drawn(page, start_daem
         daemon.process.send_signal(signal.SIGCONT)
     assert page.reload() == "drawn"
     page.assert_shows(RADIUS / 32)
+    assert page.find("#undo").is_enabled() and not page.find("#redo").is_enabled()
 
 
 def test_more_edits_than_a_browser_lets_the_address_follow_still_reach_it(page, show):
@@ -166,6 +167,13 @@ def test_rows_pasted_on_a_fresh_page_are_drawn(page, cpu_daemon, target):
         "900",
     )
     assert page.text("#notices") == ""
+
+
+def test_a_new_table_is_fitted_to_the_canvas_and_its_colour_columns_are_drawn(page, show):
+    show(f="u", colors="magma", wrap=1)
+    assert page.paste_on("#stage", "r,blue,green,red\n0,0,9,200\n3000,0,9,0\n") == "drawn"
+    page.assert_shows(1 - RADIUS / 16)
+    assert page.pixels()[16, 16].tolist() == [255, 11, 0, 255]
 
 
 def test_a_formula_that_ignores_the_table_offers_to_draw_it(page, show):

@@ -1,5 +1,6 @@
 """Points, shapes and masks in the playground."""
 
+import base64
 import io
 import json
 
@@ -71,6 +72,8 @@ def test_a_dropped_source_is_drawn_at_once_and_can_be_taken_away(
         ("40,60;200,90;120,410", "3 points. The view has x from -0.5 at the left to 511.5"),
         ("name,lat,lon\na,50,8\nb,54,10\n", "x from 7 at the left to 11, and y from 54 at the top to 50"),
         ('[{"x": 0.5, "y": 0.25}, {"x": 0.1, "y": 0.9}]', "2 points"),
+        ("# NUMBER X_IMAGE Y_IMAGE\n1 1000 50\n2 2000 70\n", "x from 1000 at the left to 2000"),
+        ("row,col\n60,3000\n50,1000\n", "x from 1000 at the left to 3000"),
     ],
 )
 def test_a_pasted_source_is_drawn_at_once(page, show, text, reading):
@@ -78,6 +81,15 @@ def test_a_pasted_source_is_drawn_at_once(page, show, text, reading):
     assert page.paste_on("#stage", text) == "drawn"
     assert_is_a_good_picture(page)
     assert reading in page.text("#source-reading")
+
+
+def test_a_mask_of_labels_is_one_click_from_the_daemons_advice(page, show):
+    labels = (SQUARE * np.arange(30)).astype(np.uint8)
+    mask = base64.b64encode(saved(lambda f: Image.fromarray(labels).save(f, "png")))
+    assert show(mask=mask, width=30, pitch="30/w", f="d<0") == "failed"
+    assert page.texts("#problem button") == ["Set threshold=0"]
+    assert page.click("#problem button") == "drawn"
+    page.assert_shows(SQUARE)
 
 
 def test_rows_that_could_be_a_table_or_points_are_asked_about(page, show):
@@ -90,13 +102,17 @@ def test_rows_that_could_be_a_table_or_points_are_asked_about(page, show):
     show(f="r/20")
     page.paste_on("#stage", "radius,gain\n3,4\n20,25\n")
     assert page.text("#intake") == ""
+    page.paste_on("#stage", "r,sigma_x,sigma_y\n3,4,5\n20,25,9\n")
+    assert "could be points" in page.text("#intake")
 
 
 def test_ones_own_formula_can_be_kept_and_stays_for_the_next_such_file(page, show, tmp_path):
     (tmp_path / "a.csv").write_text("x,y\n3,4\n3,4\n")
     (tmp_path / "b.csv").write_text("x,y\n20,25\n9,9\n")
     show(f="r/20", center="middle")
+    place = page.find("#stage").rect
     page.drop(tmp_path / "a.csv")
+    assert page.find("#stage").rect["y"] == place["y"]
     assert page.click("#intake button") == "drawn"
     page.assert_shows(nearest([(3, 4)]) / 20)
     page.drop(tmp_path / "b.csv")
