@@ -15,6 +15,7 @@ const SAMPLE_CHARACTERS = 100000;
 const RADIUS_NAMES = ["r", "radius", "distance", "radial distance"];
 const LONGITUDE_NAMES = ["lon", "lng", "long", "longitude"];
 const CHANNEL_NAMES = ["red", "green", "blue"];
+const X_IN_NAME = /(^|[\W_](?=x$))x/;
 const PATH_DATA = /^\s*m\s*[-+.\d][-+.,\d\sacehlmqstvz]*$/i;
 
 const GLOW = { f: "-sqrt(r)", range: "auto", colors: "magma" };
@@ -53,11 +54,13 @@ function boundsOf(numbers) {
  * @param {Sheet} sheet
  */
 function namedPosition({ names }) {
-  const twins = names.map((name, x) => [x, names.indexOf(name.replace(/^x|(?<=[\W_])x$/, "y"))]);
+  const twins = names.flatMap((name, x) =>
+    X_IN_NAME.test(name) ? [[x, names.indexOf(name.replace(X_IN_NAME, "$1y"))]] : [],
+  );
   const plain = [findName(names, "x"), findName(names, "y")];
   const map = [findName(names, ...LONGITUDE_NAMES), findName(names, "lat", "latitude")];
   const grid = [findName(names, "col", "column"), findName(names, "row")];
-  const columns = [plain, map, grid, ...twins].find(([x, y]) => x >= 0 && y >= 0 && x !== y);
+  const columns = [plain, map, grid, ...twins].find(([x, y]) => x >= 0 && y >= 0);
   return columns && { columns, isPlain: columns === plain, isMap: columns === map };
 }
 

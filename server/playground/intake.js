@@ -32,7 +32,9 @@ export function tell(...parts) {
  * @param {Job} before
  */
 export function take(upload, kinds = kindsOf(upload), before = currentJob()) {
-  const [kind, other] = kinds;
+  // What a link left out is not in doubt.
+  const awaited = kinds.filter((each) => before.uploads[each]?.isMissing);
+  const [kind, other] = awaited.length > 0 ? awaited : kinds;
   const what = upload.name || "That";
   if (kind === undefined) {
     const reason = /\.(jpe?g|gif|webp|avif|heic|bmp|tiff?|fits)$/i.test(what)

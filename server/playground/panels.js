@@ -25,6 +25,8 @@ const TEXTS = UPLOADS.filter((name) => name !== "mask");
 
 /** @type {Record<string, Upload | undefined>} what each box holds */
 const boxed = {};
+/** @type {string | undefined} that of the source whose reading is shown */
+let readKind;
 
 /** @param {Upload | undefined} upload */
 function label(upload) {
@@ -49,7 +51,7 @@ function show(job) {
   byId("table-file").textContent = label(job.uploads.table);
   byId("source-file").textContent = source ? label(job.uploads[source]) : "";
   byId("remove-table").hidden = !job.uploads.table;
-  byId("source-reading").hidden = !source;
+  if (source !== readKind) byId("source-reading").textContent = "";
   for (const choice of byId("kinds").querySelectorAll("input"))
     choice.checked = choice.value === (source ?? "");
 }
@@ -58,8 +60,8 @@ function show(job) {
 function reading({ kind, count, view, width, height, channel, threshold, inside }) {
   if (!view)
     return (
-      `Read as ${grouped(width)} × ${grouped(height)} pixels. Inside are ${grouped(inside)}, ` +
-      `by their ${channel} at a threshold of ${brief(threshold)}.`
+      `Read as ${grouped(width)} × ${grouped(height)} pixels, with ${grouped(inside)} inside. ` +
+      `The outline is where their ${channel} crosses ${brief(threshold)}.`
     );
   const [left, top, right, bottom] = view.map((edge) => brief(edge, 7));
   return (
@@ -109,6 +111,7 @@ async function measureTo(kind) {
 export function setUpPanels() {
   onChange(show);
   onPreview(({ inspection: { source } }) => {
+    readKind = source?.kind;
     byId("source-reading").textContent = source && reading(source);
   });
   TEXTS.forEach(setUpBox);

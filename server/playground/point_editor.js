@@ -196,6 +196,8 @@ export function setUpPointEditor() {
   onChange((job) => {
     if (job === editing?.job) return;
     editing = drag = undefined;
+    if (!job.uploads.points)
+      for (const id of ["point-hint", "remove-point", "points-fixed"]) byId(id).hidden = true;
     frame.classList.remove("over-point");
     select(-1);
   });

@@ -26,7 +26,9 @@ class Keys:
 
 
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --disable-dev-shm-usage""".split()
+    --disable-component-update --disable-sync --disable-dev-shm-usage
+    --disable-features=BackForwardCache,RenderDocument,SpareRendererForSitePerProcess
+    --disable-site-isolation-trials --process-per-site""".split()
 
 
 def start_chromium():
@@ -79,6 +81,20 @@ class Page:
         self.driver.get("about:blank")
         self.driver.get(url)
         return self.settle()
+
+    def follow(self, url):
+        """As open(), but in the page that is there if it can, since loading one is slow."""
+        if not self.driver.current_url.startswith(url.split("#")[0] + "#"):
+            return self.open(url)
+        tidy = """for (const each of document.querySelectorAll("details")) each.open = false;
+            for (const each of document.querySelectorAll("#caption :checked")) each.click();
+            document.querySelector("#ways input").click();
+            document.activeElement.blur();
+            scrollTo(0, 0);
+            // An address that stays the same would not be followed.
+            history.replaceState(null, "", "#");
+            location = arguments[0];"""
+        return self.travel(lambda: self.run(tidy, url))
 
     def reload(self):
         self.driver.refresh()

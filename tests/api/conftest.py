@@ -108,7 +108,7 @@ def page(chromium):
 @pytest.fixture
 def show(page, cpu_daemon):
     """Opens the playground at a link to these parameters: show(f="u") == "drawn" """
-    return lambda **values: page.open(link_to(cpu_daemon, **values))
+    return lambda **values: page.follow(link_to(cpu_daemon, **values))
 
 
 @pytest.fixture

@@ -31,8 +31,8 @@ RELEASED_VALUES = {
 }
 
 
-def test_back_and_ctrl_z_undo_a_recipe_and_forward_redoes_it(page, show):
-    show(f="0")
+def test_back_and_ctrl_z_undo_a_recipe_and_forward_redoes_it(page, cpu_daemon):
+    page.open(link_to(cpu_daemon, f="0"))
     page.type("f", "u^2")
     page.click("[value=aperture]")
     assert page.travel(page.driver.back) == "drawn"

@@ -28,7 +28,11 @@ def saved(save):
 FILES = {
     "icon.svg": ("shape", SVG.encode(), "4 segments"),
     "land.geojson": ("shape", GEOJSON.encode(), "3 segments"),
-    "radial.png": ("mask", saved(lambda f: Image.fromarray(SQUARE).save(f, "png")), "are 80,"),
+    "radial.png": (
+        "mask",
+        saved(lambda f: Image.fromarray(SQUARE).save(f, "png")),
+        "with 80 inside",
+    ),
     "mask.npy": ("mask", saved(lambda f: np.save(f, SQUARE)), "30 × 20 pixels"),
     "stars.csv": ("points", b"id,x,y,flux\n1,4000,60,1\n2,900,-700,2\n3,10,5,3\n", "3 points"),
 }
@@ -70,7 +74,10 @@ def test_a_dropped_source_is_drawn_at_once_and_can_be_taken_away(
     [
         ("M2 2H9V9Z", "3 segments"),
         ("40,60;200,90;120,410", "3 points. The view has x from -0.5 at the left to 511.5"),
-        ("name,lat,lon\na,50,8\nb,54,10\n", "x from 7 at the left to 11, and y from 54 at the top to 50"),
+        (
+            "name,lat,lon\na,50,8\nb,54,10\n",
+            "x from 7 at the left to 11, and y from 54 at the top to 50",
+        ),
         ('[{"x": 0.5, "y": 0.25}, {"x": 0.1, "y": 0.9}]', "2 points"),
         ("# NUMBER X_IMAGE Y_IMAGE\n1 1000 50\n2 2000 70\n", "x from 1000 at the left to 2000"),
         ("row,col\n60,3000\n50,1000\n", "x from 1000 at the left to 3000"),
@@ -104,6 +111,14 @@ def test_rows_that_could_be_a_table_or_points_are_asked_about(page, show):
     assert page.text("#intake") == ""
     page.paste_on("#stage", "r,sigma_x,sigma_y\n3,4,5\n20,25,9\n")
     assert "could be points" in page.text("#intake")
+    page.paste_on("#stage", "400 30\n20 250\n")
+    assert "could be a table" in page.text("#intake") and page.value("xy") == ""
+
+
+def test_rows_complete_a_link_that_lacks_its_points_with_no_question(page, show):
+    assert show(**{"f": "r/20", "omitted-points": "elsewhere"}) == "failed"
+    assert page.paste_on("#stage", "3,4\n20,25\n") == "drawn" and page.text("#intake") == ""
+    page.assert_shows(nearest([(3, 4), (20, 25)]) / 20)
 
 
 def test_ones_own_formula_can_be_kept_and_stays_for_the_next_such_file(page, show, tmp_path):

@@ -27,14 +27,6 @@ def guarded(program):
         yield daemon
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    from browser import start_chromium  # skips where selenium is missing
-
-    with start_chromium() as driver:
-        yield driver
-
-
 def digest(target, key=KEY):
     return hmac.new(key.encode(), target.encode(), "sha256").hexdigest()
 
