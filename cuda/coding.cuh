@@ -62,6 +62,29 @@ __device__ inline band_sample sample_band(const band_arguments &band, band_sampl
     return total;
 }
 
+/* Whether each of a few stretches of pixels has a copy within reach, as in a grating. */
+__device__ inline bool band_repeats(const band_arguments &band)
+{
+    constexpr uint32_t STRETCHES = 4, SPAN = MAX_DISTANCE + VECTOR_BYTES;
+    const uint32_t bytes = band.rows * band.row_bytes;
+    bool repeats = bytes >= SPAN;
+    for (uint32_t i = 1; i <= STRETCHES && repeats; i++) {
+        /* The golden ratio spreads them. */
+        const uint8_t *const reach_dev =
+            band.pixels_dev + __umulhi(i * 0x9e3779b9U, bytes - SPAN) / 4 * 4;
+        const auto stretch = load_aligned_words<VECTOR_WORDS>(reach_dev, MAX_DISTANCE);
+        bool found = false;
+#pragma unroll 2
+        for (uint32_t at = 4 * threadIdx.x; at < MAX_DISTANCE; at += 4 * SLICE_THREADS) {
+#pragma unroll
+            for (uint32_t byte = 0; byte < 4; byte++)
+                found |= load_words<VECTOR_WORDS>(reach_dev + at, byte) == stretch;
+        }
+        repeats = __syncthreads_or(found);
+    }
+    return repeats;
+}
+
 /* Where matches are looked for. */
 enum match_search {
     SEARCH_NEARBY, /* near the same place in the rows above */
@@ -83,8 +106,8 @@ __device__ inline band_coding choose_coding(const band_sample &sample, const ban
     /* The row above is much alike, and too far back for a match. */
     if (band_stride(band) > MAX_DISTANCE && 2 * sample.up_bits < sample.sub_bits)
         return {FILTER_PAETH, SEARCH_LONG};
-    /* Large steps at most pixels leave only short matches. */
-    if (least_bits > 3 * SAMPLE_BYTES)
+    /* Large steps at most pixels leave only short matches, unless the pattern is periodic. */
+    if (least_bits > 3 * SAMPLE_BYTES && !band_repeats(band))
         return {FILTER_UP, SEARCH_SHORT};
     /* Areas of one colour, with hard edges. */
     if (sample.steps <= SAMPLE_BYTES / 8 && 4 * sample.edges >= 3 * sample.steps)

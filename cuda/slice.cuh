@@ -114,6 +114,15 @@ template <uint32_t COUNT> struct word_array {
     {
         return static_cast<uint8_t>(words[i / 4] >> 8 * (i % 4));
     }
+
+    __device__ bool operator==(const word_array &other) const
+    {
+        bool equal = true;
+#pragma unroll
+        for (uint32_t i = 0; i < COUNT; i++)
+            equal &= words[i] == other.words[i];
+        return equal;
+    }
 };
 
 template <uint32_t COUNT>
