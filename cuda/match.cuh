@@ -220,8 +220,10 @@ __device__ inline token_list parse_segment(const band_arguments &band, const sli
         const uint32_t pair = at / 4 * 2 + lane_index() % (WARP / 2);
         const uint32_t suggestion =
             follows_suggestions && 2 * pair < end ? slice.suggestions_dev[pair] : 0;
-        const uint32_t next =
-            parse_window(slice, at, end, suggestion != 0 ? suggestion : nearby, list);
+        /* Successive words of one match suggest the same. */
+        const uint32_t of_word_before = __shfl_up_sync(WHOLE_WARP, suggestion, 2);
+        const bool is_new = suggestion != 0 && suggestion != of_word_before;
+        const uint32_t next = parse_window(slice, at, end, is_new ? suggestion : nearby, list);
         at = next - at >= MAX_MATCH ? parse_run(slice, next, end, band.pixel_bytes, list) : next;
     }
 

@@ -51,23 +51,31 @@ struct hash_tables {
     hash_table<12> of_long;
 };
 
+/* Whether so many words from the aligned `at` only repeat the pixel before them. */
+template <uint32_t WORDS>
+__device__ bool is_run(const band_arguments &band, const slice &slice, int32_t at)
+{
+    const int32_t left =
+        max(at - static_cast<int32_t>(band.pixel_bytes), -static_cast<int32_t>(slice.history));
+    return load_aligned_words<WORDS>(slice.data_dev, at) == load_words<WORDS>(slice.data_dev, left);
+}
+
 /* The hashes at the four bytes of one word. */
 template <bool BUSY> struct word_hashes {
     static constexpr uint32_t WORDS = BUSY ? 2 : 8, SECOND_WORD_MASK = BUSY ? 0xff : UINT32_MAX;
     static constexpr uint32_t MULTIPLIER = 0x9e3779b1;
 
     int32_t at;
-    bool starts_run; /* the parser finds those without help, and they would crowd out others */
+    /* The parser finds runs without help. A short one would crowd the tables, and a suggestion in a
+     * long one would keep a lane from a better place in the rows above. */
+    bool in_short_run, in_long_run;
     uint32_t of_short[4], of_long[4];
 
     __device__ word_hashes(const band_arguments &band, const slice &slice, int32_t word_at)
-        : at(word_at)
+        : at(word_at), in_short_run(is_run<2>(band, slice, at)),
+          in_long_run(!BUSY && is_run<4>(band, slice, at))
     {
         const auto here = load_aligned_words<WORDS + 1>(slice.data_dev, at);
-        const int32_t left = at - static_cast<int32_t>(band.pixel_bytes);
-        const auto before =
-            load_words<2>(slice.data_dev, max(left, -static_cast<int32_t>(slice.history)));
-        starts_run = here.words[0] == before.words[0] && here.words[1] == before.words[1];
 #pragma unroll
         for (uint32_t byte = 0; byte < 4; byte++) {
             const auto word = [&](uint32_t i) {
@@ -95,9 +103,9 @@ template <bool BUSY> struct word_hashes {
 
     __device__ void insert(hash_tables &tables) const
     {
-        if (!starts_run)
+        if (!in_short_run)
             tables.of_short.insert(of_short[0], at);
-        if (!starts_run && !BUSY)
+        if (!in_short_run && !BUSY)
             tables.of_long.insert(of_long[0], at);
     }
 };
@@ -125,7 +133,9 @@ __device__ void suggest_distances(const band_arguments &band, const slice &slice
         __syncthreads();
         if (inside)
             *reinterpret_cast<uint32_t *>(slice.suggestions_dev + hashes.at / 2) =
-                hashes.suggestion(tables, 0) | hashes.suggestion(tables, 2) << 16;
+                hashes.in_long_run
+                    ? 0
+                    : hashes.suggestion(tables, 0) | hashes.suggestion(tables, 2) << 16;
         __syncthreads();
         if (inside)
             hashes.insert(tables);
