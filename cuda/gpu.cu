@@ -26,7 +26,7 @@ __global__ void probe_kernel()
  * the GPU has other work meanwhile, and so have the cores. */
 cudaError_t poll_stream(gpu *owner, cudaStream_t stream)
 {
-    constexpr int64_t SPIN = 5 * MILLISECOND, SLEEP = MILLISECOND / 10;
+    constexpr int64_t SPIN = 5 * MILLISECOND, SLEEP = MILLISECOND / 25;
     constexpr int MAX_SPINNING_THREADS = 8;
     const int64_t spin_until = clock_now() + SPIN;
     uint32_t heartbeat = 0;
