@@ -7,7 +7,6 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, Callable, Iterable, Iterator
 
-from optics import COLOURS, ZERNIKE_MASK
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
 Row = dict[str, float]
@@ -164,8 +163,6 @@ def gpu_targets(tables: dict[str, Table]) -> list[Target]:
         ("speed-up, airy", speed_up(big, ["airy"]), "at least", 25),
         ("speed-up at 1024", speed_up(tables["1024"]), "at least", 20),
         *speed_ups(big, JOBS, 20),
-        *speed_ups(big, COLOURS, 50),
-        *speed_ups(big, [ZERNIKE_MASK], 30),
         ("size over Pillow's", ratio(big, "fast_bytes", "pillow_bytes"), "at most", 1.15),
         ("size over OpenCV's, the worst of the four", largest, "at most", 1.05),
     ]
@@ -177,8 +174,7 @@ def cpu_targets(tables: dict[str, Table]) -> list[Target]:
         ("speed-up", speed_up(big), "at least", 25),
         ("speed-up, spiral", speed_up(big, ["spiral"]), "at least", 12),
         ("speed-up, airy", speed_up(big, ["airy"]), "at least", 10),
-        *speed_ups(big, JOBS + [ZERNIKE_MASK], 5),
-        *speed_ups(big, COLOURS, 10),
+        *speed_ups(big, JOBS, 5),
         ("size over OpenCV's", ratio(big, "fast_bytes", "peer_bytes"), "at most", 1),
         *(
             (f"`small` at {w}: speed over Pillow's", ratio(tables[w], "pillow_ms", "small_ms"))

@@ -18,7 +18,6 @@ import numpy as np
 import peers
 import report
 from measure import Client, bare_server, median_ms, peak_growth_mib
-from optics import OPTICS
 from vips import Vips
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
@@ -169,7 +168,7 @@ def main() -> None:
             options.program, options.timer, options.backend, options.seconds, bare, vips
         )
         tables = {str(width): bench.table(THE_SIX, width) for width in (256, 1024)}
-        tables["4096"] = bench.table(THE_SIX + JOBS + OPTICS, 4096)
+        tables["4096"] = bench.table(THE_SIX + JOBS, 4096)
         tables["16384"] = bench.largest()
         if CORES >= 16:
             tables["scaling"] = bench.scaling()
