@@ -74,10 +74,14 @@ def distances(points, edges):
     return np.sqrt(np.einsum("pek,pek->pe", offset, offset).min(1, initial=np.inf))
 
 
+def cross(a, b):
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
 def windings(points, edges):
     start, end = edges[:, 0] - points[:, None], edges[:, 1] - points[:, None]
     rises = (end[..., 1] > 0).astype(int) - (start[..., 1] > 0)
-    return (rises * (np.cross(start, end) * rises > 0)).sum(1)
+    return (rises * (cross(start, end) * rises > 0)).sum(1)
 
 
 def filled(rings, rule="nonzero"):
@@ -90,10 +94,10 @@ def split(edges, cutters):
     lines = []
     for start, end in edges[(edges[:, 0] != edges[:, 1]).any(1)]:
         along = end - start
-        sides = np.cross(along, cutters - start)
+        sides = cross(along, cutters - start)
         meets = (sides[:, 0] * sides[:, 1] <= 0) & (sides[:, 0] != sides[:, 1])
         places, sides = (cutters[meets] - start) @ along / (along @ along), sides[meets]
-        shares = np.cross(sides, places) / (sides[:, 0] - sides[:, 1])
+        shares = cross(sides, places) / (sides[:, 0] - sides[:, 1])
         shares = np.unique([0, 1, *shares.clip(0, 1).round(13)])
         lines.append(start + shares[:, None] * along)
     pieces = edges_of(lines)

@@ -17,6 +17,7 @@ from outlines import (
     assert_distances,
     bezier,
     boundary,
+    cross,
     distances,
     edges_of,
     field,
@@ -65,7 +66,7 @@ class Placing:
         self.scale = abs(scale[0])
         self.matrix = scale * [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
         self.shift = SIZE / 2 + random.choice([0, 0.5, random.random()], 2)
-        self.svg = "matrix({!r} {!r} {!r} {!r} {!r} {!r})".format(*self.matrix.flat, *self.shift)
+        self.svg = "matrix({} {} {} {} {} {})".format(*self.matrix.flat, *self.shift)
 
     def __call__(self, points):
         return points @ self.matrix + self.shift
@@ -228,7 +229,7 @@ def stroke_parts(line, closed, half, cap, join, limit):
             parts.append(sector(at, out, np.pi))
     for k in range(not closed, len(edges)):
         at, before, after = edges[k, 0], ways[k - 1], ways[k]
-        turn = np.arctan2(np.cross(before, after), before @ after)
+        turn = np.arctan2(cross(before, after), before @ after)
         if abs(turn) < 1e-9:
             continue
         a, b = at - np.sign(turn) * sides[[k - 1, k]]
