@@ -175,15 +175,14 @@ def test_a_pinhole_that_rounding_turns_inside_out_is_filled(daemon):
 
 def test_an_edge_may_end_far_from_the_canvas(daemon, seeds):
     for random in seeds:
-        place, far = Placing(random), 10 ** random.uniform(4, 8.5)
+        place, far = Placing(random), 10 ** random.uniform(1, 5.5)
         ways = random.permutation([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [1, -3]])
         a, b, c = sorted(ways[:3], key=lambda way: np.arctan2(*way[::-1]))
-        reaches = far * random.uniform(0.1, 0.3, 4)[:, None] * [a, b, b, c]
+        reaches = random.integers(100, 300, (4, 1)) * [a, b, b, c]
         rings = [np.array([[0, 0], *reaches[:2]]), np.array([[0, 0], *reaches[2:]])]
-        near = [ring / far * 1e3 for ring in rings]
-        inside = in_any([filled([ring]) for ring in near])
-        edges = place(boundary(edges_of(near, closed=True), inside))
-        content = "".join(f'<path d="{path_data([ring])}"/>' for ring in rings)
+        inside = in_any([filled([ring]) for ring in rings])
+        edges = place(boundary(edges_of(rings, closed=True), inside))
+        content = "".join(f'<path d="{path_data([ring * far])}"/>' for ring in rings)
         assert_shape(daemon, place.file(content), edges, place.inside(inside))
 
 
