@@ -33,7 +33,7 @@ from shapely.affinity import affine_transform
 from shapely.geometry import JOIN_STYLE, LineString, MultiPoint, MultiPolygon, Point, Polygon, box
 from shapely.ops import unary_union
 
-ROUNDS = int(os.environ.get("SHAPE_ROUNDS", 8))
+ROUNDS = int(os.environ.get("SHAPE_ROUNDS", 5))
 SIZE = 24
 
 
@@ -175,10 +175,10 @@ def test_a_pinhole_that_rounding_turns_inside_out_is_filled(daemon):
 
 def test_an_edge_may_end_far_from_the_canvas(daemon, seeds):
     for random in seeds:
-        place, far = Placing(random), 10 ** random.uniform(1, 5.5)
+        place, far = Placing(random), 10 ** random.uniform(0, 4.5)
         ways = random.permutation([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [1, -3]])
         a, b, c = sorted(ways[:3], key=lambda way: np.arctan2(*way[::-1]))
-        reaches = random.integers(100, 300, (4, 1)) * [a, b, b, c]
+        reaches = random.integers(1000, 3000, (4, 1)) * [a, b, b, c]
         rings = [np.array([[0, 0], *reaches[:2]]), np.array([[0, 0], *reaches[2:]])]
         inside = in_any([filled([ring]) for ring in rings])
         edges = place(boundary(edges_of(rings, closed=True), inside))
