@@ -1,7 +1,8 @@
 #include "distance.cuh"
 
-#include "interpreter.cuh"
+#include "cancel.cuh"
 #include "mask.cuh"
+#include "pixel_block.cuh"
 #include "radial/inside.h"
 #include "radial/lanes.h"
 #include "radial/nearest.h"
@@ -11,7 +12,8 @@ namespace
 
 /* A warp is two rows of a block. It searches the tree as one for a patch of 16 x 16 samples, in
  * which each thread has every other sample of a column. */
-constexpr uint32_t WARP_THREADS = 32, THREAD_SAMPLES = 8, WARP_ROWS = 2 * THREAD_SAMPLES;
+constexpr int THREAD_SAMPLES = 8;
+constexpr uint32_t WARP_THREADS = 32, WARP_ROWS = 2 * THREAD_SAMPLES;
 
 struct distance_arguments {
     scene band;

@@ -5,8 +5,6 @@
 #include "context.cuh"
 #include "radial/sample.h"
 
-constexpr int BLOCK_SIDE = 16, BLOCK_THREADS = BLOCK_SIDE * BLOCK_SIDE;
-
 constexpr uint32_t DISTANCE_MAX_SAMPLES = 1 << 22;
 
 /* An entry for each sample, row by row. */

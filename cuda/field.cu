@@ -61,7 +61,7 @@ launch_plan plan_launches(const scene &band, const fold &columns, const fold &ro
     const bool wide = at_once >= WIDE_PIXELS * ENOUGH_THREADS &&
                       band.source.kind == SOURCE_CENTRE && band.result_count == 1 &&
                       band.slot_count <= WIDE_SLOTS && (band.reads & READS_PLACE) == 0;
-    const bool spread = at_once < ENOUGH_THREADS && samples > BLOCK_SIDE / 2;
+    const bool spread = at_once < ENOUGH_THREADS && 2 * samples > BLOCK_SIDE;
     const int32_t block_columns = wide ? WIDE_PIXELS * BLOCK_SIDE : spread ? 1 : BLOCK_SIDE;
 
     /* Even a costly launch is large enough to fill the GPU. */

@@ -188,11 +188,12 @@ __device__ __forceinline__ void combine_points(interpreter<1> &tape, uint32_t co
     }
 }
 
-/* Adds the values of the first `count` threads of this row of the block, in their order. */
+/* Adds the values of the first `count` threads of this row of the block, or of all, in their order.
+ */
 __device__ __forceinline__ double add_across(double sum, double value, uint32_t count)
 {
     const uint32_t row_lanes = 0xffffU << threadIdx.y % 2 * BLOCK_SIDE;
-    for (uint32_t lane = 0; lane < count; lane++)
+    for (uint32_t lane = 0; lane < count && lane < BLOCK_SIDE; lane++)
         sum += __shfl_sync(row_lanes, value, static_cast<int>(lane), BLOCK_SIDE);
     return sum;
 }
@@ -213,6 +214,7 @@ __launch_bounds__(BLOCK_THREADS,
     const uint32_t column = fold_index(&field.columns, across), row = fold_index(&field.rows, down);
     double slots[TAPE_MAX_SLOTS][1];
     interpreter<1> tape = {band, slots, cancel_poll(field.signal), {}};
+    const auto results = static_cast<int>(band.result_count);
     double sums[TAPE_MAX_RESULTS] = {-0.0, -0.0, -0.0, -0.0};
 
     const uint32_t count = band.samples * band.samples, lane = field.spread ? threadIdx.x : 0;
@@ -225,14 +227,13 @@ __launch_bounds__(BLOCK_THREADS,
         else
             combine_points(tape, column, row, at, values);
         UNROLLED (c, TAPE_MAX_RESULTS)
-            if (c < band.result_count)
-                sums[c] = field.spread
-                              ? add_across(sums[c], values[c], min(count - done, BLOCK_SIDE))
-                              : sums[c] + values[c];
+            if (c < results)
+                sums[c] = field.spread ? add_across(sums[c], values[c], count - done)
+                                       : sums[c] + values[c];
     }
     const double divisor = frame_divisor(field);
     UNROLLED (c, TAPE_MAX_RESULTS)
-        if (c < band.result_count && lane == 0)
+        if (c < results && lane == 0)
             paint(field,
                   count > 1 || divisor != 1 ? pixel_mean(&band, sums[c], c, divisor) : sums[c], c,
                   band.result_count, column, row);

@@ -3,10 +3,8 @@
 #define CUDA_INTERPRETER_CUH
 
 #include "cancel.cuh"
+#include "pixel_block.cuh"
 #include "radial/ops.h"
-
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 static __device__ __noinline__ double apply_called(op op, double a, double b, double c,
                                                    const scene *band)
@@ -38,6 +36,29 @@ template <int WIDTH, bool CALLS = true> struct interpreter {
         }
     }
 
+    __device__ __forceinline__ void run_called(step step)
+    {
+        double a[WIDTH], b[WIDTH], c[WIDTH];
+        poll.exit_if_cancelled();
+        /* Terms come by the dozen, and most are shorter than a call. */
+        if (step.op == OP_ZERNIKE) {
+            double spare[WIDTH];
+            fetch(step.operands[0], a);
+            fetch(step.operands[1], b);
+            fetch(step.operands[2], c);
+            zernike_each(static_cast<int>(a[0]), b, c, WIDTH, last, spare);
+            return;
+        }
+        /* One sample at a time, so that few values have to outlive each call. */
+        UNROLLED (i, WIDTH) {
+            fetch(step.operands[0], a);
+            fetch(step.operands[1], b);
+            fetch(step.operands[2], c);
+            last[i] = apply_called(static_cast<op>(step.op), a[i], b[i], c[i], &band);
+        }
+    }
+
+    /* NOLINTNEXTLINE(readability-function-size): the list of operations expands to it. */
     __device__ __forceinline__ void run_step(step step, const sample *samples)
     {
         double a[WIDTH], b[WIDTH], c[WIDTH];
@@ -64,25 +85,8 @@ template <int WIDTH, bool CALLS = true> struct interpreter {
         default:
             break;
         }
-        if (!CALLS)
-            return;
-        poll.exit_if_cancelled();
-        /* Terms come by the dozen, and most are shorter than a call. */
-        if (step.op == OP_ZERNIKE) {
-            double spare[WIDTH];
-            fetch(step.operands[0], a);
-            fetch(step.operands[1], b);
-            fetch(step.operands[2], c);
-            zernike_each(static_cast<int>(a[0]), b, c, WIDTH, last, spare);
-            return;
-        }
-        /* One sample at a time, so that few values have to outlive each call. */
-        UNROLLED (i, WIDTH) {
-            fetch(step.operands[0], a);
-            fetch(step.operands[1], b);
-            fetch(step.operands[2], c);
-            last[i] = apply_called(static_cast<op>(step.op), a[i], b[i], c[i], &band);
-        }
+        if (CALLS)
+            run_called(step);
     }
 
     __device__ __forceinline__ void run_tape(const sample *samples)
@@ -114,13 +118,14 @@ template <int WIDTH, bool CALLS = true> struct interpreter {
     __device__ __forceinline__ void run(sample sample, double values[TAPE_MAX_RESULTS])
     {
         static_assert(WIDTH == 1);
+        const auto results = static_cast<int>(band.result_count);
         for (bool first = true, again = true; again; first = false) {
             run_tape(&sample);
             double any_nan = 0;
             UNROLLED (c, TAPE_MAX_RESULTS) {
-                if (c < band.result_count && (first || isnan(values[c])))
+                if (c < results && (first || isnan(values[c])))
                     fetch(band.results[c], &values[c]);
-                any_nan = c < band.result_count && isnan(values[c]) ? NAN : any_nan;
+                any_nan = c < results && isnan(values[c]) ? NAN : any_nan;
             }
             again = first && sample_retry(&band, any_nan, &sample);
         }

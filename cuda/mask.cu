@@ -4,10 +4,10 @@
  * A long range of lines is divided among several rows of the block. */
 #include "mask.cuh"
 
+#include "pixel_block.cuh"
+
 namespace
 {
-
-constexpr int SIDE = 16;
 
 /* A launch searches at most this many lines, which takes about a millisecond on an H100. */
 constexpr uint32_t LAUNCH_LINES = 1 << 26;
@@ -62,12 +62,12 @@ __device__ __forceinline__ double line_dy(const mask_grid &grid, const mask_row 
 __device__ __forceinline__ candidate nearest_line(const mask_grid &grid, const mask_row &row,
                                                   line_range lines, double place)
 {
-    __shared__ double dy2[SIDE][SIDE];
+    __shared__ double dy2[BLOCK_SIDE][BLOCK_SIDE];
     const auto lane = static_cast<int32_t>(threadIdx.x);
-    const int32_t longest = max(lines.count, __shfl_xor_sync(~0U, lines.count, SIDE));
+    const int32_t longest = max(lines.count, __shfl_xor_sync(~0U, lines.count, BLOCK_SIDE));
     candidate best = {0, INFINITY, lines.first};
 
-    for (int32_t done = 0; done < longest; done += SIDE) {
+    for (int32_t done = 0; done < longest; done += BLOCK_SIDE) {
         const int32_t first = lines.first + done;
         const double own_dy2 = done + lane < lines.count
                                    ? mask_dy_squared(&grid, line_dy(grid, row, first + lane))
@@ -75,7 +75,7 @@ __device__ __forceinline__ candidate nearest_line(const mask_grid &grid, const m
         dy2[threadIdx.y][lane] = own_dy2;
         __syncwarp();
         const uint32_t found = __ballot_sync(~0U, own_dy2 != INFINITY);
-        for (uint32_t left = (found | found >> SIDE) & 0xffff; left != 0; left &= left - 1) {
+        for (uint32_t left = (found | found >> BLOCK_SIDE) & 0xffff; left != 0; left &= left - 1) {
             const int32_t k = __ffs(left) - 1;
             const double dx = mask_offset(&grid.x, mask_line_place(&grid.x, first + k), place);
             if (mask_is_nearer(dx, dy2[threadIdx.y][k], best.dx, best.dy2))
@@ -89,7 +89,7 @@ __device__ __forceinline__ candidate nearest_line(const mask_grid &grid, const m
 /* Gives the first part the best of all, and the leftmost of equals. */
 __device__ __forceinline__ candidate best_of_parts(candidate best, int32_t part, int32_t parts)
 {
-    __shared__ candidate found[SIDE][SIDE];
+    __shared__ candidate found[BLOCK_SIDE][BLOCK_SIDE];
     found[threadIdx.y][threadIdx.x] = best;
     __syncthreads();
     for (int32_t k = 1; part == 0 && k < parts; k++) {
@@ -101,11 +101,11 @@ __device__ __forceinline__ candidate best_of_parts(candidate best, int32_t part,
 }
 
 __global__
-__launch_bounds__(SIDE *SIDE) void mask_kernel(const __grid_constant__ search_arguments search)
+__launch_bounds__(BLOCK_THREADS) void mask_kernel(const __grid_constant__ search_arguments search)
 {
     const mask_grid &grid = search.grid;
-    const auto x = static_cast<int32_t>(blockIdx.x * SIDE + threadIdx.x);
-    const auto task = static_cast<int32_t>(blockIdx.y * SIDE + threadIdx.y);
+    const auto x = static_cast<int32_t>(blockIdx.x * BLOCK_SIDE + threadIdx.x);
+    const auto task = static_cast<int32_t>(blockIdx.y * BLOCK_SIDE + threadIdx.y);
     const int32_t parts = 1 << search.part_shift, part = task & (parts - 1);
     const int32_t y = search.first_row + (task >> search.part_shift);
     const mask_row row = mask_row_of(&grid, y);
@@ -130,15 +130,15 @@ __launch_bounds__(SIDE *SIDE) void mask_kernel(const __grid_constant__ search_ar
 uint32_t coarsest_stride(uint32_t columns)
 {
     uint32_t stride = 1;
-    while (stride * SIDE < columns)
-        stride *= SIDE;
+    while (stride * BLOCK_SIDE < columns)
+        stride *= BLOCK_SIDE;
     return stride;
 }
 
 uint32_t part_shift_for(uint32_t lines)
 {
     uint32_t shift = 0;
-    while (1 << shift < SIDE && lines >> (shift + 1) >= PART_LINES)
+    while (1 << shift < BLOCK_SIDE && lines >> (shift + 1) >= PART_LINES)
         shift++;
     return shift;
 }
@@ -146,17 +146,18 @@ uint32_t part_shift_for(uint32_t lines)
 bool queue_levels(context *context, search_arguments search, uint32_t columns, uint16_t *lines_dev,
                   error *error)
 {
-    for (uint32_t stride = coarsest_stride(columns); stride > 0; stride /= SIDE) {
+    for (uint32_t stride = coarsest_stride(columns); stride > 0; stride /= BLOCK_SIDE) {
         search.coarse = search.fine;
         lines_dev += static_cast<size_t>(search.end_row) * search.coarse.count;
         search.fine = {stride > 1 ? lines_dev : nullptr,
                        static_cast<int32_t>(DIVIDE_UP(columns, stride)),
                        static_cast<int32_t>(stride)};
-        const uint32_t ranges = DIVIDE_UP(search.fine.count, SIDE);
+        const uint32_t ranges = DIVIDE_UP(search.fine.count, BLOCK_SIDE);
         search.part_shift = part_shift_for(search.grid.x.last_line / ranges);
         const dim3 blocks(
-            ranges, DIVIDE_UP((search.end_row - search.first_row) << search.part_shift, SIDE));
-        if (!launch(context, mask_kernel, blocks, dim3(SIDE, SIDE), search, error))
+            ranges,
+            DIVIDE_UP((search.end_row - search.first_row) << search.part_shift, BLOCK_SIDE));
+        if (!launch(context, mask_kernel, blocks, dim3(BLOCK_SIDE, BLOCK_SIDE), search, error))
             return false;
     }
     return true;
@@ -167,7 +168,7 @@ bool queue_levels(context *context, search_arguments search, uint32_t columns, u
 size_t mask_scratch_bytes(uint32_t columns, uint32_t rows)
 {
     size_t lines = 0;
-    for (uint32_t stride = coarsest_stride(columns); stride > 1; stride /= SIDE)
+    for (uint32_t stride = coarsest_stride(columns); stride > 1; stride /= BLOCK_SIDE)
         lines += size_t{rows} * DIVIDE_UP(columns, stride);
     return lines * sizeof(uint16_t);
 }

@@ -105,7 +105,14 @@ class Formula:
         self.exact = True
 
     def __call__(self, **names):
-        self.names = {"pi": np.pi, "tau": 2 * np.pi, "e": np.e, "inf": np.inf, "nan": np.nan, **names}
+        self.names = {
+            "pi": np.pi,
+            "tau": 2 * np.pi,
+            "e": np.e,
+            "inf": np.inf,
+            "nan": np.nan,
+            **names,
+        }
         self.built_in_r = names.get("r")
         for definition in self.definitions:
             self.names[definition.targets[0].id] = self.value(definition.value)

@@ -137,7 +137,9 @@ def test_tiles_join(daemon, picture):
 
 def test_each_channel_is_the_mean_of_its_own_samples(daemon):
     stored = values(daemon, "rgba(x^2,y^2,col,x*y)", **CANVAS, samples=2)
-    assert_allclose(stored, np.dstack([X**2 + 1 / 16, Y**2 + 1 / 16, X + 18, X * Y]), atol=1e-12)
+    assert_allclose(
+        stored, np.dstack([X**2 + 1 / 16, Y**2 + 1 / 16, X + 18, X * Y]), atol=1e-12
+    )
 
 
 def test_frames_share_an_automatic_range_and_are_normalized_apart(daemon):

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Compares the distances to real icons with librsvg's pictures at 16 times the size.
 
-    tests/icons/fetch.sh && tests/icons/compare.py build/radiald [ICONS_OF_EACH_SET]
+    tests/icons/fetch.sh && tests/icons/against_librsvg.py build/radiald [ICONS_OF_EACH_SET]
 
 It lists each icon that is refused or differs, and saves the picture of one that differs in
 build/icon-differences/, with the wrong pixels in red. Dashes are refused by design, so the few
