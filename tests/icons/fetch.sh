@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fetches public sets of SVG icons from npm into build/icons/, for compare.py. Nothing in them is run.
+# Fetches public sets of SVG icons from npm into build/icons/, for against_librsvg.py. None is run.
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
 
