@@ -43,12 +43,14 @@ static char *copy_text(struct reading *reading, struct text text)
                      "shapefile, or send a picture as mask.");
     else if (problem.code != ERROR_NONE)
         reading_fail(reading, problem.code, "%s", problem.detail);
-    ARRAY(char) copy = {0};
-    if (!RESERVE(reading, copy, text.length + 1))
+    if (!may_go_on(reading))
         return NULL;
-    *(char *)mempcpy(copy.items, text.bytes, text.length) = '\0';
-    reading->text = copy.items;
-    return copy.items;
+    char *const copy = arena_alloc(reading->resources->arena, text.length + 1, 1, reading->error);
+    reading->failed = copy == NULL;
+    if (copy != NULL)
+        *(char *)mempcpy(copy, text.bytes, text.length) = '\0';
+    reading->text = copy;
+    return copy;
 }
 
 bool shape_read(struct text text, enum fill fill, const struct placement *placement,
