@@ -2,8 +2,8 @@
 
 #include "source/shape/union.h"
 
-/* In pixels. The corner where two curves cross at a right angle is then within 1/256. */
-#define CURVE_TOLERANCE (1.0 / 400)
+/* In pixels. The corner where two curves cross at 50 degrees or more is then within 1/256. */
+#define CURVE_TOLERANCE (1.0 / 640)
 
 /* A point is held as an upright line of this length, since a sweep sees nothing shorter. */
 #define POINT_LENGTH (2 * GRID_STEP)
