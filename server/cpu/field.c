@@ -110,6 +110,7 @@ void field_report(const struct field *field, uint32_t first, uint32_t end)
 {
     const uint64_t rows = field->pass->scene.y.count;
     const uint64_t entries = (uint64_t)field->rows.count;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a fold has at least one row. */
     progress_advance(field->pass->cancel, rows * end / entries - rows * first / entries);
 }
 

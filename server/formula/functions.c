@@ -267,6 +267,7 @@ const struct function *function_for_call(const struct context *context, const st
             return each;
         last = each;
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the parser has checked the name. */
     const bool is_variadic = first->op == OP_MIN || first->op == OP_MAX;
     const bool has_two = last != first;
     refuse(context->error, call->name, "\"%.*s\" takes %d%s argument%s, not %d. Write %s%s%s%s.",
