@@ -384,7 +384,8 @@ static int close_either(void **state)
     return 0;
 }
 
-/* With an argument, `cpu` or `cuda`, only that back end is tested. */
+/* With an argument, `cpu` or `cuda`, only that back end is tested. A second is a pattern for the
+ * names of the tests to run. */
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -406,6 +407,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_png_from_the_gpu_has_one_span_for_each_block),
         cmocka_unit_test(a_stopped_job_fails_and_the_next_one_is_right),
     };
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
     int failed = 0;
     if (argc < 2 || strcmp(argv[1], "cuda") != 0)
         failed += cmocka_run_group_tests_name("cpu", tests, open_cpu, close_either);
