@@ -36,6 +36,7 @@ void close_context(context *context)
                                      context->distances, context->divisors})
             cudaFree(buffer.data_dev);
         cudaFree(context->sizes_dev);
+        cudaFree(context->relay_dev);
         cudaFreeHost(context->reports);
         cudaFreeHost(context->stats_result);
         cudaFreeHost(context->cancelled);
@@ -63,6 +64,8 @@ bool init_context(context *context, error *error)
            ok(allocate_pinned(&context->reports, MAX_SLICES * sizeof(slice_report))) &&
            ok(cudaMalloc(&context->sizes_dev, SIZES_BYTES)) &&
            ok(cudaMemsetAsync(context->sizes_dev, 0, SIZES_BYTES, context->stream)) &&
+           ok(cudaMalloc(&context->relay_dev, sizeof(cancel_relay))) &&
+           ok(cudaMemsetAsync(context->relay_dev, 0, sizeof(cancel_relay), context->stream)) &&
            finish(context, error);
 }
 
@@ -85,6 +88,7 @@ context *open_context(backend *base, error *error)
 template <auto PASS, typename... Results>
 bool cancellable(context *context, const pass *pass, Results... results, error *error)
 {
+    context->passes++;
     cancel_forward(pass->cancel, context->cancelled);
     const bool done = PASS(context, pass, results..., error);
     cancel_forward(pass->cancel, nullptr);

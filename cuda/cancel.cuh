@@ -4,14 +4,22 @@
 
 #include <cstdint>
 
-/* Both are in pinned host memory. */
+/* Reads across the bus queue up, so only one thread makes one each millisecond, and leaves the
+ * answer here for the others. It starts as all zeros. */
+struct cancel_relay {
+    uint32_t millisecond; /* of the last such read */
+    uint64_t cancelled_pass;
+};
+
 struct cancel_signal {
-    const volatile uint32_t *cancelled;
+    const volatile uint32_t *cancelled; /* both in pinned host memory */
     volatile uint32_t *heartbeat;
+    cancel_relay *relay_dev;
+    uint64_t pass; /* counts the context's passes from 1 */
 };
 
 /* One thread's. It goes by the clock, so no estimate of the work has to be right, and a short
- * kernel never reads across the bus. */
+ * kernel reads nothing. */
 class cancel_poll
 {
   public:
@@ -25,16 +33,31 @@ class cancel_poll
         constexpr uint32_t INTERVAL_CYCLES = 1 << 19; /* about 0.3 ms */
         if (now() - polled_ < INTERVAL_CYCLES)
             return;
-        polled_ = now();
-        *signal_.heartbeat = polled_;
-        if (*signal_.cancelled != 0)
+        volatile cancel_relay *const relay = signal_.relay_dev;
+        const uint32_t millisecond = device_nanoseconds() >> 20;
+        if (relay->millisecond != millisecond &&
+            atomicExch(&signal_.relay_dev->millisecond, millisecond) != millisecond) {
+            *signal_.heartbeat = polled_;
+            if (*signal_.cancelled != 0)
+                relay->cancelled_pass = signal_.pass;
+        }
+        if (relay->cancelled_pass == signal_.pass)
             asm volatile("exit;");
+        polled_ = now();
     }
 
   private:
     __device__ static uint32_t now()
     {
         return static_cast<uint32_t>(clock());
+    }
+
+    /* Unlike the cycles of now(), these are the same on every multiprocessor. */
+    __device__ static uint32_t device_nanoseconds()
+    {
+        uint32_t time = 0;
+        asm volatile("mov.u32 %0, %%globaltimer_lo;" : "=r"(time));
+        return time;
     }
 
     const cancel_signal &signal_;

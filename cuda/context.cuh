@@ -17,6 +17,8 @@ struct context {
     gpu *owner;
     cudaStream_t stream;
     uint32_t *cancelled; /* pinned; follows the cancel token during a pass */
+    cancel_relay *relay_dev;
+    uint64_t passes;
 
     buffer arrays, pixels, scratch, distances, divisors;
     scene loaded; /* the job's, with pointers into `arrays` */
@@ -33,7 +35,7 @@ struct context {
 
 inline cancel_signal cancel_signal_of(const context *context)
 {
-    return {context->cancelled, context->owner->heartbeat};
+    return {context->cancelled, context->owner->heartbeat, context->relay_dev, context->passes};
 }
 
 /* The buffer's contents are lost when it grows. */
