@@ -138,7 +138,7 @@ run_stage() {
 stop_background() {
     local job
     for job in $(jobs -p); do
-        kill -- "-$job"
+        kill -- "-$job" 2>/dev/null || true # it may have ended
     done
 }
 
