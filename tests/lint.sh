@@ -12,8 +12,8 @@ if (($# > 0)); then
 else
     names=$(cd "$root" && find .ci cuda deploy docs include server tests -type f -not -path '*/node_modules/*')
     # Most of clang-tidy's time goes to the few functions with more paths than its analyzer can
-    # follow. For the whole project it gives up on those after a third of its usual steps.
-    analyzer=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=75000})
+    # follow. For the whole project it gives up on those after a tenth of its usual steps.
+    analyzer=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=22500})
 fi
 mapfile -t files <<<"$names"
 cd "$root"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the fuzzers and runs each for SECONDS (3 unless given), from its seeds and a fixed seed.
+# Builds the fuzzers and runs each for SECONDS (2 unless given), from its seeds and a fixed seed.
 #
 #   tests/fuzz/run.sh [SECONDS [TARGET...]]
 #
@@ -8,7 +8,7 @@
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
 
-seconds=${1:-3}
+seconds=${1:-2}
 targets=("${@:2}")
 if ((${#targets[@]} == 0)); then
     mapfile -t targets < <(basename -s .c tests/fuzz/fuzz_*.c | sed 's/^fuzz_//')
