@@ -155,14 +155,14 @@ static void apply_disc(const struct operands *in, const struct cell cell)
 }
 
 VECTORISED
-const double *operand_values(const struct operand *operand, size_t count, double *room)
+const double *operand_values(const struct operand *operand, size_t count, double *buffer)
 {
     if (operand->values != NULL)
         return operand->values;
     const double constant = operand->constant;
     FOR_EACH (i, count)
-        room[i] = constant;
-    return room;
+        buffer[i] = constant;
+    return buffer;
 }
 
 /* A level does not show a value's last bit. Floats do, and keep the C library's. */
@@ -181,11 +181,11 @@ static void apply_to_all(enum op op, const struct operand operands[3], size_t co
         return;
     }
 
-    alignas(64) double room[3][BATCH];
+    alignas(64) double buffer[3][BATCH];
     const bool has_order = op == OP_LAGUERRE || op == OP_ZERNIKE;
-    const struct operands in = {has_order ? NULL : operand_values(a, count, room[0]),
-                                op == OP_POWER_WHOLE ? NULL : operand_values(b, count, room[1]),
-                                operand_values(&operands[2], count, room[2]), out, count};
+    const struct operands in = {has_order ? NULL : operand_values(a, count, buffer[0]),
+                                op == OP_POWER_WHOLE ? NULL : operand_values(b, count, buffer[1]),
+                                operand_values(&operands[2], count, buffer[2]), out, count};
     if (op == OP_EXP && gives_levels(scene))
         exp_evaluate(in.a, count, out);
     else if (op == OP_EXP)
@@ -230,11 +230,10 @@ enum symmetry apply_op(enum op op, const struct operand operands[3], size_t coun
                           operands[1].symmetry == SYMMETRY_X;
     if (is_angle || (is_even && op_traits(op).cost_ns >= 1)) {
         const size_t half = count / 2;
-        struct operand right[3];
-        for (int k = 0; k < 3; k++) {
-            right[k].values = operands[k].values != NULL ? operands[k].values + half : NULL;
-            right[k].constant = operands[k].constant;
-        }
+        struct operand right[3] = {operands[0], operands[1], operands[2]};
+        for (int k = 0; k < 3; k++)
+            if (right[k].values != NULL)
+                right[k].values += half;
         apply_to_all(op, right, half, scene, bessel, out + half);
         reflect(out, half, is_angle);
     } else {

@@ -19,8 +19,8 @@ struct operand {
     enum symmetry symmetry;
 };
 
-/* The operand's values. Those of a constant are written to `room`. */
-const double *operand_values(const struct operand *operand, size_t count, double *room);
+/* The operand's values. Those of a constant are written to `buffer`. */
+const double *operand_values(const struct operand *operand, size_t count, double *buffer);
 
 /* op_apply() for `count` values, a multiple of BATCH_STEP. `out` is none of the operands. `bessel`
  * has the orders 0 and 1. Returns the symmetry of `out`. */

@@ -28,20 +28,20 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a pixel's word is cop
     }                                                                                              \
     }
 
-/* place_of() for each value, in `room`. The usual range needs no division, and its values serve as
- * they are, since painting holds a place between 0 and 1 anyway. */
+/* place_of() for each value, in `buffer`. The usual range needs no division, and its values serve
+ * as they are, since painting holds a place between 0 and 1 anyway. */
 HOST_DEVICE const double *find_places(const struct shading shading, const double *values,
-                                      size_t count, double *room)
+                                      size_t count, double *buffer)
 {
     if (shading.tone == TONE_WRAP)
         FOR_EACH (i, count)
-            room[i] = place_in_period(&shading, values[i]);
+            buffer[i] = place_in_period(&shading, values[i]);
     else if (shading.low != 0 || shading.high != 1)
         FOR_EACH (i, count)
-            room[i] = place_in_range(&shading, values[i]);
+            buffer[i] = place_in_range(&shading, values[i]);
     else
         return values;
-    return room;
+    return buffer;
 }
 
 /* For the values from `first` on of a row that has `results`, a constant, for each pixel. */
@@ -117,8 +117,8 @@ HOST_DEVICE void paint_batch(const struct scene *scene, const double *values,
         WITH_CONSTANT_SIZE(size, pack_pixels(words, sizeof *words, count, bytes, out))
         return;
     }
-    alignas(64) double room[BATCH];
-    const double *const places = find_places(scene->shading, values, count, room);
+    alignas(64) double buffer[BATCH];
+    const double *const places = find_places(scene->shading, values, count, buffer);
     if (scene->shading.stop_count == 0)
         paint_levels(scene->shading, places, thresholds, count, out);
     else

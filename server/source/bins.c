@@ -10,42 +10,42 @@ struct range {
 };
 
 /* The pixels along one axis that a point reaches: from `before` it to `after` it. */
-struct footprint {
+struct axis_reach {
     double before, after, period;
     double first, last; /* the window's first pixel, and its last one counted from there */
     int copies;         /* on each side of the point */
 };
 
-static struct footprint footprint_of(const struct axis *axis, double period, double reach,
-                                     double before, double after)
+static struct axis_reach axis_reach_of(const struct axis *axis, double period, double reach,
+                                       double before, double after)
 {
-    return (struct footprint){reach / axis->pitch + before,
-                              reach / axis->pitch + after,
-                              period,
-                              axis->first,
-                              axis->count - 1.0,
-                              period < INFINITY};
+    return (struct axis_reach){reach / axis->pitch + before,
+                               reach / axis->pitch + after,
+                               period,
+                               axis->first,
+                               axis->count - 1.0,
+                               period < INFINITY};
 }
 
 /* The window's pixels round one copy of `place`, in units of 2^shift pixels, past those of the
  * copy before it, which end at `covered`. */
-static inline struct range range_around(const struct footprint *footprint, double place, int copy,
+static inline struct range range_around(const struct axis_reach *along, double place, int copy,
                                         uint32_t shift, uint32_t covered)
 {
-    const double middle = (copy == 0 ? place : place + copy * footprint->period) - footprint->first;
-    const double low = ceil(MAX(middle - footprint->before, 0.0));
-    const double high = floor(MIN(middle + footprint->after, footprint->last));
+    const double middle = (copy == 0 ? place : place + copy * along->period) - along->first;
+    const double low = ceil(MAX(middle - along->before, 0.0));
+    const double high = floor(MIN(middle + along->after, along->last));
     if (low > high)
         return (struct range){covered, covered};
     return (struct range){MAX((uint32_t)low >> shift, covered), ((uint32_t)high >> shift) + 1};
 }
 
-static inline uint64_t pixels_in_reach(const struct footprint *footprint, double place)
+static inline uint64_t pixels_in_reach(const struct axis_reach *along, double place)
 {
     uint64_t count = 0;
     struct range range = {0, 0};
-    for (int copy = -footprint->copies; copy <= footprint->copies; copy++) {
-        range = range_around(footprint, place, copy, 0, range.end);
+    for (int copy = -along->copies; copy <= along->copies; copy++) {
+        range = range_around(along, place, copy, 0, range.end);
         count += range.end - range.first;
     }
     return count;
@@ -54,8 +54,8 @@ static inline uint64_t pixels_in_reach(const struct footprint *footprint, double
 VECTORISED uint64_t count_reached_pixels(const struct job *job)
 {
     const struct source *const source = &job->source;
-    const struct footprint x = footprint_of(&job->x, source->period.x, source->reach, 0, 0);
-    const struct footprint y = footprint_of(&job->y, source->period.y, source->reach, 0, 0);
+    const struct axis_reach x = axis_reach_of(&job->x, source->period.x, source->reach, 0, 0);
+    const struct axis_reach y = axis_reach_of(&job->y, source->period.y, source->reach, 0, 0);
     uint64_t count = 0;
     for (uint32_t i = 0; i < source->point_count; i++)
         count +=
@@ -91,9 +91,9 @@ VECTORISED static void add_to_bins(const struct job *job, uint32_t *places, uint
     const struct bins bins = source->bins;
     /* A pixel is to spare for the samples and for rounding. A patch starts at a multiple of its
      * columns, but in any row. */
-    const struct footprint x = footprint_of(&job->x, source->period.x, source->reach, 1, 1);
-    const struct footprint y =
-        footprint_of(&job->y, source->period.y, source->reach, 1 + PATCH_ROWS, 1);
+    const struct axis_reach x = axis_reach_of(&job->x, source->period.x, source->reach, 1, 1);
+    const struct axis_reach y =
+        axis_reach_of(&job->y, source->period.y, source->reach, 1 + PATCH_ROWS, 1);
     for (uint32_t i = 0; i < source->point_count; i++) {
         const struct point point = source->points[i];
         struct range rows = {0, 0};
