@@ -8,6 +8,7 @@
 #include "image/format.h"
 #include "request/parameters.h"
 #include "request/request.h"
+#include "source/shape/geojson.h"
 
 #include <cmocka.h> /* last, since it makes a macro of fail */
 
@@ -125,6 +126,27 @@ static void a_request_counts_the_memory_of_its_table(void **state)
     request_free(tabled);
 }
 
+static enum error_code geojson_error(const char *text, struct cancel_token cancel)
+{
+    struct arena arena = {0};
+    struct error error = {ERROR_NONE};
+    struct reading reading = {&(struct resources){&arena, &cancel}, &error, .text = text};
+    const struct placement placement = {8, 8};
+    struct painter painter = painter_new(&reading, &placement, FILL_AUTO);
+    geojson_read(&painter, text);
+    arena_clear(&arena);
+    return error.code;
+}
+
+/* The fault lies beyond the properties, which draw nothing and allocate nothing. */
+static void geojson_that_is_only_skipped_heeds_the_deadline(void **state)
+{
+    (void)state;
+    const char *const text = "{\"properties\":{\"a\":[[1]]} ?";
+    assert_int_equal(geojson_error(text, (struct cancel_token){0}), ERROR_BAD_SHAPE);
+    assert_int_equal(geojson_error(text, (struct cancel_token){ERROR_TIMEOUT}), ERROR_TIMEOUT);
+}
+
 struct digest {
     char text[DIGEST_CHARACTERS + 1];
 };
@@ -170,6 +192,7 @@ int main(void)
         cmocka_unit_test(work_past_64_bits_is_still_too_large),
         cmocka_unit_test(a_format_that_cannot_hold_the_image_is_refused),
         cmocka_unit_test(a_request_counts_the_memory_of_its_table),
+        cmocka_unit_test(geojson_that_is_only_skipped_heeds_the_deadline),
         cmocka_unit_test(a_digest_ignores_order_spelling_and_encoding),
         cmocka_unit_test(a_digest_changes_with_any_value_its_name_or_the_salt),
     };
