@@ -66,12 +66,6 @@ static float bits_with_runs(const struct band *band, struct band_scratch *scratc
     return (float)bits / (float)(LOG_UNIT * samples * length);
 }
 
-/* How a band is coded. */
-struct method {
-    enum filter filter;
-    bool matches; /* or only runs */
-};
-
 /* Codes `bytes` bytes of filtered rows that are as wide as the band's. */
 static size_t compress(const struct band *band, struct method method, const uint8_t *filtered,
                        size_t bytes, struct match_finder *finder, uint8_t *out)
@@ -105,23 +99,25 @@ static size_t trial_bytes(const struct band *band, struct band_scratch *scratch,
                     scratch->chunk);
 }
 
-/* Whether most short stretches of pixels have a copy within reach, as in a grating. Such copies may
+/* Whether many short stretches of pixels have a copy within reach, as in a grating. Such copies may
  * lie further apart than a tile is wide. The band must be larger than a tile. */
-static bool mostly_repeats(const struct band *band, struct band_scratch *scratch)
+static bool often_repeats(const struct band *band, struct band_scratch *scratch)
 {
-    enum { SAMPLE_PIXELS = 32, SAMPLES = 8, FIRST_SAMPLES = 3 };
-    _Static_assert(SAMPLE_PIXELS * MAX_PIXEL_BYTES <= TILE_ROW_BYTES && SAMPLES <= +TILE_ROWS,
+    enum { SAMPLE_BYTES = 32, SAMPLES = 8, FIRST_SAMPLES = 3, ENOUGH = 3 };
+    _Static_assert(SAMPLE_BYTES <= +TILE_ROW_BYTES && SAMPLES <= +TILE_ROWS,
                    "the samples lie within the band");
-    const size_t length = SAMPLE_PIXELS * (size_t)band->pixel_bytes;
     const uint8_t *const start = band_row(band, scratch, 0);
     size_t found = 0;
     for (size_t i = 0; i < (found > 0 ? SAMPLES : FIRST_SAMPLES); i++) {
-        const size_t left = (band->row_bytes - length) * (i * 3 % SAMPLES * 4 + 1) / 4 / SAMPLES;
+        const size_t left =
+            (band->row_bytes - SAMPLE_BYTES) * (i * 3 % SAMPLES * 4 + 1) / 4 / SAMPLES;
         const uint8_t *const sample = band_row(band, scratch, band->rows - 1 - i) + left;
         const size_t reach = MIN((size_t)(sample - start), MAX_DISTANCE);
-        found += memmem(sample - reach, reach, sample, length) != NULL;
+        const bool is_run =
+            memcmp(sample, sample + band->pixel_bytes, SAMPLE_BYTES - band->pixel_bytes) == 0;
+        found += !is_run && memmem(sample - reach, reach, sample, SAMPLE_BYTES) != NULL;
     }
-    return 2 * found > SAMPLES;
+    return found >= ENOUGH;
 }
 
 /* Runs take the filter with the least `bits`. Matches change the order: under Sub a row depends on
@@ -136,8 +132,12 @@ static enum filter filter_for_matches(const struct band *band, const float *bits
 
 /* The time that matches take grows with their number. So they cost little in a band that codes to
  * little, and elsewhere must be seen to pay. */
-static struct method choose_method(const struct band *band, struct band_scratch *scratch)
+struct method band_choose_method(const struct band *band, struct band_scratch *scratch)
 {
+    /* A search across rows must see nothing of an earlier band. */
+    for (uint32_t y = 0; y < band->rows; y++)
+        band_row(band, scratch, y)[-1] = FILTER_NONE;
+
     const bool has_above = band->rows > 1 || band->follows;
     float bits[FILTER_PAETH + 1] = {0};
     enum filter best = FILTER_NONE;
@@ -147,11 +147,13 @@ static struct method choose_method(const struct band *band, struct band_scratch 
         best = bits[filter] < bits[best] ? filter : best;
     }
 
+    const enum filter filter = filter_for_matches(band, bits, best);
+    const bool first_row_is_costly = 8 * bits[FILTER_SUB] > (float)band->rows * bits[filter];
     const struct method runs = {best, false};
-    const struct method matches = {filter_for_matches(band, bits, best), true};
+    const struct method matches = {filter, true, filter >= FILTER_UP && first_row_is_costly};
     /* A very tall or wide picture, or a grating, repeats further back than tiles would show. */
     if (bits[best] < 0.6F || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES ||
-        mostly_repeats(band, scratch))
+        often_repeats(band, scratch))
         return matches;
     /* Busy grey has only short matches. Colour as busy may yet have few different pixels. */
     if (bits[best] > 2.5F && band->pixel_bytes == 1)
@@ -172,13 +174,9 @@ static const uint8_t *filter_band(const struct band *band, struct band_scratch *
     return scratch->rows;
 }
 
-size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_t ahead,
-                   struct band_scratch *scratch, uint32_t *adler)
+size_t band_encode(const struct band *band, struct method method, const struct chunk_run *run,
+                   uint32_t ahead, struct band_scratch *scratch, uint32_t *adler)
 {
-    /* Before the choice, which searches across rows and must see nothing of an earlier band. */
-    for (uint32_t y = 0; y < band->rows; y++)
-        band_row(band, scratch, y)[-1] = FILTER_NONE;
-    const struct method method = choose_method(band, scratch);
     const uint8_t *const filtered = filter_band(band, scratch, method.filter);
     const size_t raw_bytes = band->rows * (band->row_bytes + 1);
     *adler = libdeflate_adler32(ADLER_START, filtered, raw_bytes);
@@ -195,6 +193,5 @@ size_t band_encode(const struct band *band, const struct chunk_run *run, uint32_
 
 void band_keep_last_row(const struct band *band, struct band_scratch *scratch)
 {
-    memcpy(band_row(band, scratch, 0) - (band->row_bytes + 1),
-           band_row(band, scratch, band->rows - 1), band->row_bytes);
+    memcpy(band_row_above(band, scratch), band_row(band, scratch, band->rows - 1), band->row_bytes);
 }

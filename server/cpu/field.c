@@ -201,3 +201,11 @@ bool field_draw(const struct field *field, uint32_t top, uint32_t count,
         progress_advance(field->pass->cancel, count);
     return !is_cancelled(field->pass->cancel);
 }
+
+bool field_redraw_row(const struct field *field, uint32_t row, struct field_scratch *scratch,
+                      uint8_t *pixels)
+{
+    const struct fold rows = fold_none(field->pass->scene.y.count);
+    struct row_reader reader = row_reader_of(field, &rows, row + 1, 0, scratch);
+    return draw_row(&reader, row, pixels);
+}

@@ -61,4 +61,8 @@ const double *read_unfolded_row(struct row_reader *reader, uint32_t k);
 bool field_draw(const struct field *field, uint32_t top, uint32_t count,
                 struct field_scratch *scratch, const struct image_view *view, uint32_t view_top);
 
+/* The same for one row that field_draw() also draws, so that it does not count as progress. */
+bool field_redraw_row(const struct field *field, uint32_t row, struct field_scratch *scratch,
+                      uint8_t *pixels);
+
 #endif

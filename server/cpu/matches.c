@@ -133,8 +133,8 @@ HOST_DEVICE uint32_t candidate(const uint8_t *here, uint32_t distance)
     return probe_length(here, distance) << 16 | (UINT16_MAX - distance);
 }
 
-/* The distance of the longest match at `at`, among `found`, the long hash's, and three places in
- * the row above: a contour moves little from row to row. */
+/* The best candidate at `at`, among `found`, the long hash's, and three places in the row above: a
+ * contour moves little from row to row. */
 HOST_DEVICE uint32_t best_candidate(const struct filtered_rows *rows, uint32_t at, uint32_t found,
                                     struct match_finder *finder)
 {
@@ -149,6 +149,42 @@ HOST_DEVICE uint32_t best_candidate(const struct filtered_rows *rows, uint32_t a
         }
     }
     return best;
+}
+
+/* Carries on a match that has passed its probe. A far one is costly to repeat, so it stops at
+ * `piece_end`, where a nearer one may be found. */
+HOST_DEVICE struct match extended(const struct filtered_rows *rows, uint32_t at, uint32_t distance,
+                                  uint32_t piece_end)
+{
+    const uint32_t limit = distance < rows->stride / 2 ? rows->bytes : piece_end;
+    return (struct match){at, match_end(rows, at + PROBE, distance, limit), distance};
+}
+
+/* The match to take at `at`, where a word repeats the one `found` back. */
+HOST_DEVICE struct match choose_match(const struct filtered_rows *rows, uint32_t at, uint32_t found,
+                                      uint32_t repeat_distance, uint32_t piece_end,
+                                      struct match_finder *finder)
+{
+    const uint32_t by_repeat = candidate(rows->data + at, repeat_distance);
+    const uint32_t by_search = best_candidate(rows, at, found, finder);
+    const uint32_t best = MAX(by_repeat, by_search);
+    const uint32_t distance = UINT16_MAX - (best & UINT16_MAX);
+    if (best >> 16 < PROBE)
+        return (struct match){at, at + (best >> 16), distance};
+
+    struct match match = extended(rows, at, distance, piece_end);
+    if (by_repeat != best && by_repeat >> 16 == PROBE) {
+        const struct match repeat = extended(rows, at, repeat_distance, piece_end);
+        match = repeat.end > match.end ? repeat : match;
+    }
+    /* A lone edge is cheaper as literals, and the run after it as a run. */
+    const uint32_t past_edge = at + 2 * rows->run_distance;
+    if (probe_length(rows->data + past_edge, rows->run_distance) == PROBE) {
+        const uint32_t flat_end = match_end(rows, past_edge, rows->run_distance, rows->bytes);
+        if (flat_end >= match.end)
+            return (struct match){past_edge, flat_end, rows->run_distance};
+    }
+    return match;
 }
 
 /* Lists a match unless it is too short, without a branch. Returns the next entry. */
@@ -175,6 +211,9 @@ const struct match *find_matches(const struct filtered_rows *given, struct match
 
     struct match *match = finder->matches;
     uint32_t done = run_distance;
+    /* Those of the longest recent match. A grating repeats best at one distance, which a table of
+     * latest places seldom gives. */
+    uint32_t repeat_distance = run_distance, repeat_length = 0;
     while (done < last) {
         const uint32_t run_end = done + probe_length(data + done, run_distance);
         if (run_end == done + PROBE) {
@@ -193,27 +232,21 @@ const struct match *find_matches(const struct filtered_rows *given, struct match
         if (at >= last)
             break;
 
-        const uint32_t best = best_candidate(&rows, at, found, finder);
-        uint32_t distance = UINT16_MAX - (best & UINT16_MAX);
-        uint32_t end = at + (best >> 16);
-        if (end == at + PROBE) {
-            end =
-                match_end(&rows, end, distance, MIN(at + MAX_MATCH - (run_end - done), rows.bytes));
-            /* A lone edge is cheaper as literals, and the run after it as a run. */
-            const uint32_t past_edge = at + 2 * run_distance;
-            if (probe_length(data + past_edge, run_distance) == PROBE) {
-                const uint32_t flat_end = match_end(&rows, past_edge, run_distance, rows.bytes);
-                if (flat_end >= end)
-                    at = past_edge, end = flat_end, distance = run_distance;
-            }
-        }
-        const uint32_t start = MAX(at - length_before(data, at, distance), done);
+        const uint32_t piece_end = MIN(at + MAX_MATCH - (run_end - done), rows.bytes);
+        const struct match best =
+            choose_match(&rows, at, found, repeat_distance, piece_end, finder);
+        const uint32_t start =
+            MAX(best.start - length_before(data, best.start, best.distance), done);
         match = add_match(match, done, MIN(start, run_end), run_distance);
-        match = add_match(match, start, end, distance);
-        done = end;
+        match = add_match(match, start, best.end, best.distance);
+        done = best.end;
+
+        repeat_length -= repeat_length / 16;
+        if (done - start > repeat_length)
+            repeat_distance = best.distance, repeat_length = done - start;
         /* What ends this match may start another. */
-        if (end < last)
-            finder->by_short_hash[hash_word(word_at(data + end - 4))] = (uint16_t)(end - 4);
+        if (done < last)
+            finder->by_short_hash[hash_word(word_at(data + done - 4))] = (uint16_t)(done - 4);
     }
     match = add_match(match, done, match_end(&rows, done, run_distance, rows.bytes), run_distance);
     match->start = match->end = rows.bytes;

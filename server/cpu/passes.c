@@ -169,16 +169,24 @@ static bool encode_band(struct encoding *encoding, uint32_t index, struct cpu_sc
 {
     const struct field *const field = &encoding->bands.field;
     const struct scene *const scene = &field->pass->scene;
-    const struct band band = {scene_row_bytes(scene), rows_in_band(&encoding->bands, index),
-                              pixel_bytes(&scene->shading), index % encoding->group_bands != 0};
+    struct band band = {scene_row_bytes(scene), rows_in_band(&encoding->bands, index),
+                        pixel_bytes(&scene->shading), index % encoding->group_bands != 0};
+    const uint32_t top = index * encoding->bands.rows_per_band;
     uint8_t *const pixels = band_row(&band, &scratch->band, 0);
     const struct image_view view = {&pixels, 0, band.row_bytes + 1, band.rows};
-    if (!field_draw(field, index * encoding->bands.rows_per_band, band.rows, &scratch->field, &view,
-                    0))
+    if (!field_draw(field, top, band.rows, &scratch->field, &view, 0))
         return false;
 
+    const struct method method = band_choose_method(&band, &scratch->band);
+    if (method.needs_row_above && !band.follows && top > 0) {
+        if (!field_redraw_row(field, top - 1, &scratch->field,
+                              band_row_above(&band, &scratch->band)))
+            return false;
+        band.follows = true;
+    }
+
     struct coded_band *const coded = &encoding->coded[index];
-    coded->bytes = band_encode(&band, encoding->run, index, &scratch->band, &coded->adler);
+    coded->bytes = band_encode(&band, method, encoding->run, index, &scratch->band, &coded->adler);
     band_keep_last_row(&band, &scratch->band);
     pthread_mutex_lock(&encoding->lock);
     const bool grown = store_grow(encoding->store, coded->bytes, &coded->place, encoding->error);

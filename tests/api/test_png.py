@@ -102,6 +102,15 @@ def test_the_small_encoder_is_smaller_and_noise_hardly_grows(daemon):
     assert len(fetch(daemon, width=600, f=PICTURES["noise"])) < 1.01 * 600 * 601
 
 
+def size_over_pillows(daemon, picture):
+    body = fetch(daemon, **picture)
+    pixels = check(daemon, **picture)
+    assert np.array_equal(readers.with_opencv(body), pixels)
+    pillows = io.BytesIO()
+    Image.fromarray(pixels).save(pillows, "png")
+    return len(body) / pillows.tell()
+
+
 @pytest.mark.parametrize(
     "picture",
     [
@@ -117,12 +126,38 @@ def test_the_small_encoder_is_smaller_and_noise_hardly_grows(daemon):
     ids="smooth deep dithered two-colour tall wide wide-colour grating".split(),
 )
 def test_a_fast_file_is_not_much_larger_than_pillows(daemon, picture):
-    body = fetch(daemon, **picture)
-    pixels = check(daemon, **picture)
-    assert np.array_equal(readers.with_opencv(body), pixels)
-    pillows = io.BytesIO()
-    Image.fromarray(pixels).save(pillows, "png")
-    assert len(body) < 1.7 * pillows.tell()
+    assert size_over_pillows(daemon, picture) < 1.7
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        dict(width=2000, height=700, f="0.5+0.5*cos(x/3.1)"),
+        dict(width=2000, height=300, f="x/w+0.5", colors="navy,gold,teal"),
+        dict(width=1920, height=400, f="x/17.3+y/41.7", wrap=1),
+        dict(width=1920, height=400, f="0.5+0.5*cos(tau*(0.9797*y-0.2007*x)/47.07)"),
+        dict(width=1920, height=200, f="0.5+0.5*cos(x/5.2338+y/16.919)", colors="navy,gold,teal"),
+    ],
+    ids="stripes ramp blazed tilted tilted-colour".split(),
+)
+def test_the_cpu_finds_what_repeats_in_a_grating(cpu_daemon, picture):
+    assert size_over_pillows(cpu_daemon, picture) < 1.7
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        dict(f="0.5+0.4*cos(x/7)+floor(y/21)/199"),
+        dict(f="0.5+0.5*cos(x/7)", samples=2, window="3,5,1990,730"),
+        dict(f="fract(d/47.3)", shape="M700.3,-5000h90v9999h-90z"),
+    ],
+    ids=["formula", "window", "shape"],
+)
+def test_rows_that_repeat_the_one_above_are_right_in_every_band(cpu_daemon, picture):
+    """Such a band draws the row above it again, and this frame is too large to be drawn ahead."""
+    request = dict(width=2000, height=740, **LAYOUTS["rgb"], **picture)
+    unfiltered = draw(cpu_daemon, format="bmp", **request)
+    assert np.array_equal(readers.with_opencv(fetch(cpu_daemon, **request)), unfiltered)
 
 
 def test_the_bytes_depend_on_neither_load_nor_workers(daemon, start_daemon):
