@@ -87,8 +87,33 @@ HOST_DEVICE void paint_levels(const struct shading shading, const double *places
 HOST_DEVICE void pack_pixels(const void *wide, size_t stride, size_t count, size_t bytes,
                              uint8_t *out)
 {
-    for (size_t i = 0; i < count; i++)
+    size_t i = 0;
+    /* A whole word is one move, and the next pixel overwrites what is too much. */
+    for (; 4 * bytes == 3 * stride && i + 1 < count; i++)
+        memcpy(out + i * bytes, (const uint8_t *)wide + i * stride, stride);
+    for (; i < count; i++)
         memcpy(out + i * bytes, (const uint8_t *)wide + i * stride, bytes);
+}
+
+/* `depth` is a constant. A pixel's four levels are joined in words, which needs no shuffles. */
+HOST_DEVICE void store_colours(double rgba[4][BATCH], const double *thresholds, size_t count,
+                               uint32_t depth, uint32_t size, uint8_t *out)
+{
+    const struct shading shading = {.depth = depth};
+    const size_t pixel_words = depth / 8, word_levels = 32 / depth;
+    alignas(64) uint32_t words[2 * BATCH];
+    FOR_EACH (i, count) {
+        for (size_t k = 0; k < pixel_words; k++) {
+            uint32_t word = 0;
+            for (size_t c = 0; c < word_levels; c++) {
+                const uint32_t level =
+                    (uint32_t)level_in_range(&shading, rgba[k * word_levels + c][i], thresholds[i]);
+                word |= (depth == 8 ? level : level >> 8 | (level & 0xff) << 8) << c * depth;
+            }
+            words[i * pixel_words + k] = word;
+        }
+    }
+    WITH_CONSTANT_SIZE(size, pack_pixels(words, depth / 2, count, bytes, out))
 }
 
 HOST_DEVICE void paint_colours(const struct scene *scene, const double *places,
@@ -96,14 +121,10 @@ HOST_DEVICE void paint_colours(const struct scene *scene, const double *places,
 {
     alignas(64) double rgba[4][BATCH];
     gradient_colours(scene, places, count, rgba);
-    alignas(64) int32_t levels[4 * BATCH];
-    FOR_EACH (i, count) {
-        for (size_t c = 0; c < 4; c++)
-            levels[4 * i + c] = level_in_range(&scene->shading, rgba[c][i], thresholds[i]);
-    }
-    alignas(64) uint8_t wide[8 * BATCH];
-    store_levels(levels, 4 * count, scene->shading.depth, wide);
-    WITH_CONSTANT_SIZE(size, pack_pixels(wide, scene->shading.depth / 2, count, bytes, out))
+    if (scene->shading.depth == 8)
+        store_colours(rgba, thresholds, count, 8, size, out);
+    else
+        store_colours(rgba, thresholds, count, 16, size, out);
 }
 
 /* Gives a batch of values `size` bytes each. */

@@ -30,6 +30,7 @@ RAMP = dict(width=256, height=1, center="0,0", f="x/255")
 )
 def test_stops_blend_premultiplied_in_srgb(daemon, colors, depth):
     check(daemon, width=1201, height=2, f="0.5+x/1000", colors=colors, depth=depth)
+    check(daemon, width=601, height=2, f="0.5+0.6*cos(x/5.3)", colors=colors, depth=depth)
     check(daemon, width=40, f="sqrt(1-u^2)", colors=colors, depth=depth)
 
 
