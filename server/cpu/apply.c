@@ -64,13 +64,15 @@ static void apply_plainly(enum op op, const struct operands *in, const struct sc
 }
 
 /* libmvec takes an argument that underflows aside, to slow scalar code, and most of a narrow
- * Gaussian does. */
+ * Gaussian does. In one loop, the compiler would give it those arguments all the same. */
 VECTORISED
 static void apply_exp(const struct operands *in)
 {
     const double underflow = -746;
+    FOR_EACH (i, in->count)
+        in->out[i] = in->a[i] < underflow ? 0 : in->a[i];
     FOR_EACH (i, in->count) {
-        const double power = exp(in->a[i] < underflow ? 0 : in->a[i]);
+        const double power = exp(in->out[i]);
         in->out[i] = in->a[i] < underflow ? 0 : power;
     }
 }
@@ -202,6 +204,8 @@ static void apply_to_all(enum op op, const struct operand operands[3], size_t co
         apply_disc(&in, cell_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
         bessel_evaluate(&bessel[op != OP_J0], op == OP_JINC, in.a, count, out);
+    else if (op == OP_JN && gives_levels(scene))
+        bessel_evaluate_order(bessel, (int)a->constant, in.b, count, out);
     else if (op != OP_MOD || !apply_quick_modulo(&in))
         apply_plainly(op, &in, scene);
 }

@@ -142,3 +142,28 @@ void bessel_evaluate(const struct bessel *bessel, bool as_jinc, const double *x,
             out[i] = as_jinc ? jinc(x[i]) : bessel->order == 0 ? j0(x[i]) : j1(x[i]);
     }
 }
+
+/* J(k+1) = 2k/x J(k) - J(k-1), which is stable as long as k does not pass |x|. */
+VECTORISED
+void bessel_evaluate_order(const struct bessel bessel[2], int order, const double *x, size_t count,
+                           double *out)
+{
+    alignas(64) double next[BATCH], two_over_x[BATCH];
+    bessel_evaluate(&bessel[0], false, x, count, out);
+    bessel_evaluate(&bessel[1], false, x, count, next);
+    int64_t unstable = 0;
+    for (size_t i = 0; i < count; i++) {
+        two_over_x[i] = 2 / x[i];
+        unstable += fabs(x[i]) < order;
+    }
+    for (int k = 1; k <= order; k++)
+        FOR_EACH (i, count) {
+            const double after = k * two_over_x[i] * next[i] - out[i];
+            out[i] = next[i];
+            next[i] = after;
+        }
+    for (size_t i = 0; unstable > 0 && i < count; i++) {
+        if (fabs(x[i]) < order)
+            out[i] = bessel_n(order, x[i]);
+    }
+}

@@ -1,4 +1,4 @@
-/* The CPU's own exp, atan2, j0 and j1, against the C library's in long double. */
+/* The CPU's own exp, atan2 and Bessel functions, against the C library's in long double. */
 #include <float.h>
 #include <math.h>
 #include <setjmp.h>
@@ -109,6 +109,25 @@ static void j0_j1_and_jinc_are_within_1e_14_near_and_far(void **state)
     }
 }
 
+static void jn_is_within_1e_13_on_both_sides_of_its_order(void **state)
+{
+    (void)state;
+    unsigned short seed[3] = {10, 11, 12};
+    struct bessel bessel[2];
+    bessel_fit(&bessel[0], 0);
+    bessel_fit(&bessel[1], 1);
+    double x[BATCH], found[BATCH];
+    for (int order = 0; order <= 64; order++) {
+        fill(x, (order + 1) * (order % 3 ? 2.0 : 300.0), seed);
+        for (size_t i = 0; i < SPECIALS; i++)
+            x[i] = special_at(i);
+        bessel_evaluate_order(bessel, order, x, BATCH, found);
+        /* Adding 0 drops the sign of a zero. */
+        for (size_t i = 0; i < BATCH; i++)
+            assert_within(found[i] + 0, (double)jnl(order, x[i]) + 0, 1e-13);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +135,7 @@ int main(void)
         cmocka_unit_test(atan2_is_within_two_ulps_in_every_direction),
         cmocka_unit_test(atan2_takes_any_sides_and_is_exact_on_the_axes_and_diagonals),
         cmocka_unit_test(j0_j1_and_jinc_are_within_1e_14_near_and_far),
+        cmocka_unit_test(jn_is_within_1e_13_on_both_sides_of_its_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
