@@ -127,15 +127,43 @@ HOST_DEVICE void paint_colours(const struct scene *scene, const double *places,
         store_colours(rgba, thresholds, count, 16, size, out);
 }
 
+/* `depth` and `big_endian` are constants. */
+HOST_DEVICE void store_floats(const double *values, size_t count, uint32_t depth, bool big_endian,
+                              uint8_t *out)
+{
+    const struct scene format = {.shading.depth = depth, .big_endian_floats = big_endian};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t word = float_word(&format, values[i]);
+        memcpy(out + i * depth / 8, &word, depth / 8);
+    }
+}
+
+HOST_DEVICE void paint_floats(const struct scene *scene, const double *values, size_t count,
+                              uint8_t *out)
+{
+    alignas(64) double buffer[BATCH];
+    if (scene->shading.tone == TONE_WRAP) {
+        for (size_t i = 0; i < count; i++)
+            buffer[i] = wrapped(&scene->shading, values[i]);
+        values = buffer;
+    }
+    const bool is_single = scene->shading.depth == 32;
+    if (is_single && scene->big_endian_floats)
+        store_floats(values, count, 32, true, out);
+    else if (is_single)
+        store_floats(values, count, 32, false, out);
+    else if (scene->big_endian_floats)
+        store_floats(values, count, 64, true, out);
+    else
+        store_floats(values, count, 64, false, out);
+}
+
 /* Gives a batch of values `size` bytes each. */
 HOST_DEVICE void paint_batch(const struct scene *scene, const double *values,
                              const double *thresholds, size_t count, uint32_t size, uint8_t *out)
 {
     if (scene->shading.depth >= 32) {
-        alignas(64) uint64_t words[BATCH];
-        for (size_t i = 0; i < count; i++)
-            words[i] = float_word(scene, wrapped(&scene->shading, values[i]));
-        WITH_CONSTANT_SIZE(size, pack_pixels(words, sizeof *words, count, bytes, out))
+        paint_floats(scene, values, count, out);
         return;
     }
     alignas(64) double buffer[BATCH];
