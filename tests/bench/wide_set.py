@@ -8,6 +8,7 @@ from typing import Any, Callable
 
 import cv2
 import numpy as np
+from scipy.special import jv
 
 from workloads import Field, Workload, radius
 
@@ -40,6 +41,21 @@ def rings(size: Size, step: float) -> Workload:
 def ramp(size: Size) -> Workload:
     corner = np.hypot(*size) / 2
     return picture(size, "r/corner", lambda xp, x, y, _: radius(xp, x, y) / corner)
+
+
+def grating(size: Size, across: float, down: float) -> Workload:
+    return picture(
+        size,
+        f"0.5+0.5*cos(x*{across}+y*{down})",
+        lambda xp, x, y, _: 0.5 + 0.5 * xp.cos(x * across + y * down),
+    )
+
+
+def beam(size: Size, order: int, step: float) -> Workload:
+    def field(xp: Any, x: Any, y: Any, _: int) -> Any:
+        return (2 * jv(order, radius(xp, x, y) / step) * xp.cos(order * xp.arctan2(y, x))) ** 2
+
+    return picture(size, f"(2*jn({order},r/{step})*cos({order}*theta))^2", field)
 
 
 def glow(width: int, power: int) -> Workload:
@@ -75,7 +91,7 @@ def psf(width: int, scale: float, samples: int) -> Workload:
         values = moffat.field(*arguments)
         return values / values.sum()
 
-    return plus(moffat, "normalize=sum&format=fits", field=field, suffix=".fits")
+    return fits(plus(moffat, "normalize=sum", field=field))
 
 
 def ripples(width: int, frames: int) -> Workload:
@@ -119,6 +135,10 @@ def dithered(workload: Workload) -> Workload:
 
 def jpeg(workload: Workload) -> Workload:
     return plus(workload, "format=jpeg", suffix=".jpeg")
+
+
+def fits(workload: Workload) -> Workload:
+    return plus(workload, "format=fits", suffix=".fits")
 
 
 GAUSSES = [gauss(SQUARE, 800), gauss((3000, 2000), 1100), gauss((2500, 2500), 350)]
@@ -165,5 +185,24 @@ SMALL_JOBS = {
     "PSF": [psf(51, 3, 16), psf(31, 2, 16), psf(101, 6, 8)],
     "frames": [ripples(64, 1000), ripples(100, 400), ripples(80, 600)],
 }
+# These take paths of their own through the back ends. They count towards no mean.
+OTHERS = {
+    "upright stripes": [
+        grating((1920, 1080), 0.32, 0),
+        grating((4096, 1000), 0.07, 0),
+        coloured(grating((2048, 2048), 0.011, 0), "magma"),
+    ],
+    "tilted grating": [
+        grating((1920, 1080), 0.191, 0.059),
+        grating((1272, 1024), 0.083, 0.412),
+        coloured(grating((1920, 1080), 0.191, 0.059), "viridis"),
+    ],
+    "Bessel beam": [beam((2048, 2048), 2, 9), beam((1920, 1080), 3, 5), beam((1024, 1024), 8, 4)],
+    "star, as FITS": [
+        fits(gauss((2048, 2048), 3)),
+        fits(gauss((1500, 1000), 8)),
+        fits(gauss((512, 512), 1.5)),
+    ],
+}
 
-WIDE_SET = PNGS | JPEGS | SMALL_JOBS
+WIDE_SET = PNGS | JPEGS | SMALL_JOBS | OTHERS

@@ -35,12 +35,12 @@ def check_values(file: bytes, workload: Workload) -> None:
 def judge(kind: str, index: int, file: bytes) -> Row:
     """Checks a file, and gives the size of Pillow's if it is a PNG."""
     workload = WIDE_SET[kind][index]
-    if kind not in PNGS | JPEGS:
+    if workload.suffix in (".npy", ".fits"):
         check_values(file, workload)
         return {}
     levels = decode(file)
     check_levels(levels[::ROW_STEP], workload, workload.places(np, 0, ROW_STEP) * workload.top)
-    return {"pillow_bytes": peers.pillow_png_size(levels)} if kind in PNGS else {}
+    return {"pillow_bytes": peers.pillow_png_size(levels)} if workload.suffix == ".png" else {}
 
 
 def measure(workload: Workload, client: Client, seconds: float) -> tuple[Row, bytes]:
