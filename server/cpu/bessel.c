@@ -148,7 +148,7 @@ VECTORISED
 void bessel_evaluate_order(const struct bessel bessel[2], int order, const double *x, size_t count,
                            double *out)
 {
-    alignas(64) double next[BATCH], two_over_x[BATCH];
+    alignas(64) double next[BATCH] = {0}, two_over_x[BATCH];
     bessel_evaluate(&bessel[0], false, x, count, out);
     bessel_evaluate(&bessel[1], false, x, count, next);
     int64_t unstable = 0;
