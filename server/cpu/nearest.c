@@ -11,7 +11,8 @@ enum { LIST_SITES = 256, FEW_SITES = 6, PART_COLUMNS = 8, PART_SAMPLES = 32 };
 struct finder {
     const struct scene *scene;
     bool second;
-    uint32_t columns; /* of the patch */
+    bool is_first_list; /* so the samples have no values yet */
+    uint32_t columns;   /* of the patch */
     struct sample_batch *batch;
     alignas(64) double distance2[BATCH];
 };
@@ -41,46 +42,72 @@ HOST_DEVICE struct point copy_offset(const struct source *source, enum source_ki
                                 : point_offset(source, copy->from, place);
 }
 
-/* Offers a site to `count` samples from `first` on. */
-HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bool second,
-                            uint32_t site, size_t first, size_t count,
-                            struct sample_batch *restrict batch, double *restrict distance2)
+HOST_DEVICE struct nearest get_nearest(const struct finder *finder, size_t i)
 {
-    const struct edge copy = copy_site(&scene->source, kind, site);
-    for (size_t i = first; i < first + count; i++) {
-        const struct point offset =
-            copy_offset(&scene->source, kind, &copy, batch->column[i], batch->row[i]);
-        const struct nearest old = {
-            distance2[i], batch->index[i], {batch->dx[i], batch->dy[i]}, batch->second2[i]};
-        const struct nearest best = nearest_offer(scene, old, site, offset, second);
-        distance2[i] = best.distance2, batch->index[i] = best.index;
-        batch->dx[i] = best.offset.x, batch->dy[i] = best.offset.y;
-        if (second)
-            batch->second2[i] = best.second2;
+    const struct sample_batch *const batch = finder->batch;
+    return (struct nearest){
+        finder->distance2[i], batch->index[i], {batch->dx[i], batch->dy[i]}, batch->second2[i]};
+}
+
+HOST_DEVICE void set_nearest(struct finder *finder, size_t i, struct nearest best, bool second)
+{
+    struct sample_batch *const batch = finder->batch;
+    finder->distance2[i] = best.distance2, batch->index[i] = best.index;
+    batch->dx[i] = best.offset.x, batch->dy[i] = best.offset.y;
+    if (second)
+        batch->second2[i] = best.second2;
+}
+
+/* Offers a site to the part's samples. The constant `is_first` says that they have had none. */
+HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bool second,
+                            bool is_first, uint32_t site, struct part part, struct finder *finder)
+{
+    const struct source *const source = &scene->source;
+    const struct edge copy = copy_site(source, kind, site);
+    const size_t columns = part.columns;
+    const double *const xs = finder->batch->column + part.left;
+    /* A point's offset along x is the same in every row. */
+    alignas(64) double across[PATCH_COLUMNS];
+    FOR_EACH (i, kind == SOURCE_POINTS ? columns : 0)
+        across[i] = copy_offset(source, kind, &copy, xs[i], 0).x;
+
+    for (size_t row = part.top; row < part.top + part.rows; row++) {
+        const size_t first = row * finder->columns + part.left;
+        const double y = finder->batch->row[first];
+        FOR_EACH (i, columns) {
+            const struct point found = copy_offset(source, kind, &copy, xs[i], y);
+            const struct point offset = {kind == SOURCE_POINTS ? across[i] : found.x, found.y};
+            const struct nearest old = is_first ? nearest_none() : get_nearest(finder, first + i);
+            set_nearest(finder, first + i, nearest_offer(scene, old, site, offset, second), second);
+        }
+    }
+}
+
+HOST_DEVICE void offer_each(struct finder *finder, enum source_kind kind, bool second,
+                            struct part part, const struct site_list *list)
+{
+    const struct scene scene = *finder->scene;
+    for (uint32_t k = 0; k < list->count; k++) {
+        if (k == 0 && finder->is_first_list)
+            offer_site(&scene, kind, second, true, list->sites[k], part, finder);
+        else
+            offer_site(&scene, kind, second, false, list->sites[k], part, finder);
     }
 }
 
 VECTORISED
 static void offer_list(struct finder *finder, struct part part, const struct site_list *list)
 {
-    const struct scene scene = *finder->scene;
-    const uint32_t run_rows = part.columns == finder->columns ? part.rows : 1;
-    const size_t count = (size_t)run_rows * part.columns;
-    for (uint32_t k = 0; k < list->count; k++) {
-        for (uint32_t row = part.top; row < part.top + part.rows; row += run_rows) {
-            const size_t first = (size_t)row * finder->columns + part.left;
-            const uint32_t site = list->sites[k];
-            if (scene.source.kind == SOURCE_SHAPE)
-                offer_site(&scene, SOURCE_SHAPE, false, site, first, count, finder->batch,
-                           finder->distance2);
-            else if (finder->second)
-                offer_site(&scene, SOURCE_POINTS, true, site, first, count, finder->batch,
-                           finder->distance2);
-            else
-                offer_site(&scene, SOURCE_POINTS, false, site, first, count, finder->batch,
-                           finder->distance2);
-        }
-    }
+    if (list->count == 0 && finder->is_first_list)
+        for (size_t row = part.top; row < part.top + part.rows; row++)
+            for (size_t i = part.left; i < part.left + part.columns; i++)
+                set_nearest(finder, row * finder->columns + i, nearest_none(), true);
+    else if (finder->scene->source.kind == SOURCE_SHAPE)
+        offer_each(finder, SOURCE_SHAPE, false, part, list);
+    else if (finder->second)
+        offer_each(finder, SOURCE_POINTS, true, part, list);
+    else
+        offer_each(finder, SOURCE_POINTS, false, part, list);
 }
 
 static struct bounds part_bounds(const struct finder *finder, struct part part)
@@ -184,22 +211,20 @@ bool find_nearest(const struct scene *scene, const struct patch *patch,
     struct finder finder;
     finder.scene = scene, finder.second = (scene->reads & READS_SECOND) != 0;
     finder.columns = patch->columns, finder.batch = batch;
-    const struct nearest none = nearest_none();
+    finder.is_first_list = true;
     const size_t count = batch->count;
-    FOR_EACH (i, count) {
-        finder.distance2[i] = none.distance2, batch->index[i] = none.index;
-        batch->dx[i] = none.offset.x, batch->dy[i] = none.offset.y;
-        batch->second2[i] = none.second2, batch->sign[i] = 1;
-    }
+    FOR_EACH (i, count)
+        batch->sign[i] = 1;
 
     const struct part all = {0, 0, patch->columns, patch->rows};
     struct search search = search_begin(&scene->source, part_bounds(&finder, all), finder.second);
-    while (!search_is_done(&search) && !is_cancelled(cancel)) {
+    do {
         struct site_list list;
         for (list.count = 0; list.count < LIST_SITES && !search_is_done(&search);)
             list.count += search_step(&search, &scene->source, &list.sites[list.count]);
         offer_by_halves(&finder, all, &list);
-    }
+        finder.is_first_list = false;
+    } while (!search_is_done(&search) && !is_cancelled(cancel));
     return search_is_done(&search);
 }
 
