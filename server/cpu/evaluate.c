@@ -1,7 +1,6 @@
 #include "cpu/evaluate.h"
 
 #include "cpu/combine.h"
-#include "cpu/nearest.h"
 
 _Static_assert(PATCH_COLUMNS *PATCH_ROWS <= BATCH, "a patch is one batch");
 
@@ -83,9 +82,10 @@ static bool evaluate_patch(struct evaluator *evaluator, const struct strip *stri
         return combine_points(&evaluator->interpreter, scene, patch, strip->cancel, batch, results);
 
     batch->count = (size_t)patch->columns * patch->rows;
-    if (has_sites(scene) || (scene->reads & READS_PLACE) != 0)
+    if ((scene->reads & READS_PLACE) != 0)
         find_places(scene, patch, batch);
-    if (has_sites(scene) && !find_nearest(scene, patch, strip->cancel, batch))
+    if (has_sites(scene) &&
+        !find_nearest(scene, patch, &evaluator->shared_sites, strip->cancel, batch))
         return false;
     if (kind == SOURCE_SHAPE)
         read_inside(scene, evaluator->inside, patch, batch);

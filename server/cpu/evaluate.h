@@ -4,6 +4,7 @@
 
 #include "cpu/interpreter.h"
 #include "cpu/mask.h"
+#include "cpu/nearest.h"
 #include "radial/cancel.h"
 
 enum { STRIP_MAX_PIXELS = 2 * (JOB_MAX_SIDE + 1) };
@@ -15,6 +16,7 @@ struct evaluator {
     alignas(64) double results[TAPE_MAX_RESULTS * BATCH];
     alignas(64) double values[TAPE_MAX_RESULTS * STRIP_MAX_PIXELS + BATCH_STEP];
     uint32_t inside[STRIP_MAX_PIXELS * JOB_MAX_SAMPLES / 32 + PATCH_ROWS];
+    struct site_list shared_sites;
     struct mask_envelope envelope;
 };
 

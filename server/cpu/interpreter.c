@@ -86,8 +86,10 @@ VECTORISED
 static bool any_needs_retry(const struct scene *scene, const struct sample_batch *batch,
                             const double *values)
 {
-    int64_t any = 0;
+    int64_t nans = 0, any = 0;
     for (size_t i = 0; i < batch->count; i++)
+        nans += values[i] != values[i];
+    for (size_t i = 0; nans > 0 && i < batch->count; i++)
         any |= needs_retry(scene, values[i], batch->dx[i], batch->dy[i]) ? 1 : 0;
     return any != 0;
 }

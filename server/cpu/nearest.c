@@ -6,7 +6,7 @@
 #include "radial/nearest.h"
 
 /* Where a patch has many sites, it is halved for as long as that leaves each part fewer. */
-enum { LIST_SITES = 256, FEW_SITES = 6, PART_COLUMNS = 8, PART_SAMPLES = 32 };
+enum { FEW_SITES = 6, PART_COLUMNS = 8, PART_SAMPLES = 32 };
 
 struct finder {
     const struct scene *scene;
@@ -14,17 +14,13 @@ struct finder {
     bool is_first_list; /* so the samples have no values yet */
     uint32_t columns;   /* of the patch */
     struct sample_batch *batch;
+    alignas(64) double xs[PATCH_COLUMNS], ys[PATCH_ROWS]; /* where its samples lie */
     alignas(64) double distance2[BATCH];
 };
 
 /* A rectangle of the patch's samples. */
 struct part {
     uint32_t left, top, columns, rows;
-};
-
-struct site_list {
-    uint32_t count;
-    uint32_t sites[LIST_SITES];
 };
 
 /* In the loops over samples, `kind` and `second` are constants and the site is a copy, so that each
@@ -65,7 +61,7 @@ HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bo
     const struct source *const source = &scene->source;
     const struct edge copy = copy_site(source, kind, site);
     const size_t columns = part.columns;
-    const double *const xs = finder->batch->column + part.left;
+    const double *const xs = finder->xs + part.left;
     /* A point's offset along x is the same in every row. */
     alignas(64) double across[PATCH_COLUMNS];
     FOR_EACH (i, kind == SOURCE_POINTS ? columns : 0)
@@ -73,7 +69,7 @@ HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bo
 
     for (size_t row = part.top; row < part.top + part.rows; row++) {
         const size_t first = row * finder->columns + part.left;
-        const double y = finder->batch->row[first];
+        const double y = finder->ys[row];
         FOR_EACH (i, columns) {
             const struct point found = copy_offset(source, kind, &copy, xs[i], y);
             const struct point offset = {kind == SOURCE_POINTS ? across[i] : found.x, found.y};
@@ -112,11 +108,9 @@ static void offer_list(struct finder *finder, struct part part, const struct sit
 
 static struct bounds part_bounds(const struct finder *finder, struct part part)
 {
-    const struct sample_batch *const batch = finder->batch;
-    const size_t first = (size_t)part.top * finder->columns + part.left;
-    const size_t last = first + (size_t)(part.rows - 1) * finder->columns + part.columns - 1;
-    return (struct bounds){{batch->column[first], batch->row[first]},
-                           {batch->column[last], batch->row[last]}};
+    return (struct bounds){
+        {finder->xs[part.left], finder->ys[part.top]},
+        {finder->xs[part.left + part.columns - 1], finder->ys[part.top + part.rows - 1]}};
 }
 
 /* For each site, its distance from each corner. */
@@ -204,24 +198,63 @@ static void offer_by_halves(struct finder *finder, struct part part, /* NOLINT(m
     }
 }
 
+/* Lists the search's next sites, up to `most`. */
+HOST_DEVICE void list_sites(struct search *search, const struct source *source, uint32_t most,
+                            struct site_list *list)
+{
+    uint32_t count = 0;
+    while (count < most && !search_is_done(search))
+        count += search_step(search, source, &list->sites[count]);
+    list->count = count;
+}
+
+/* Where sites are sparse, one search of the tree serves several patches in a row. Once it finds too
+ * many, `shared` stays empty for the rest of the strip. */
+HOST_DEVICE void update_shared(const struct finder *finder, const struct patch *patch,
+                               struct site_list *shared)
+{
+    enum { SHARED_COLUMNS = 4 * PATCH_COLUMNS, SHARED_SITES = 64 };
+    if (patch->across > 0 || patch->left % SHARED_COLUMNS != 0 ||
+        (patch->left > 0 && shared->count == 0))
+        return;
+    const struct scene *const scene = finder->scene;
+    const struct patch last = {MIN(patch->left + SHARED_COLUMNS, scene->x.count) - 1,
+                               .across = scene->samples - 1};
+    const struct bounds bounds = {{finder->xs[0], finder->ys[0]},
+                                  {patch_x(scene, &last, 0), finder->ys[patch->rows - 1]}};
+    struct search search = search_begin(&scene->source, bounds, finder->second);
+    list_sites(&search, &scene->source, SHARED_SITES, shared);
+    if (!search_is_done(&search))
+        shared->count = 0;
+}
+
 VECTORISED
-bool find_nearest(const struct scene *scene, const struct patch *patch,
+bool find_nearest(const struct scene *scene, const struct patch *patch, struct site_list *shared,
                   const struct cancel_token *cancel, struct sample_batch *batch)
 {
     struct finder finder;
     finder.scene = scene, finder.second = (scene->reads & READS_SECOND) != 0;
     finder.columns = patch->columns, finder.batch = batch;
     finder.is_first_list = true;
+    for (uint32_t i = 0; i < PATCH_COLUMNS; i++)
+        finder.xs[i] = patch_x(scene, patch, i);
+    for (uint32_t i = 0; i < PATCH_ROWS; i++)
+        finder.ys[i] = patch_y(scene, patch, i);
     const size_t count = batch->count;
     FOR_EACH (i, count)
         batch->sign[i] = 1;
 
     const struct part all = {0, 0, patch->columns, patch->rows};
+    struct site_list list;
+    update_shared(&finder, patch, shared);
+    if (shared->count > 0) {
+        filter_list(&finder, all, shared, &list);
+        offer_by_halves(&finder, all, &list);
+        return true;
+    }
     struct search search = search_begin(&scene->source, part_bounds(&finder, all), finder.second);
     do {
-        struct site_list list;
-        for (list.count = 0; list.count < LIST_SITES && !search_is_done(&search);)
-            list.count += search_step(&search, &scene->source, &list.sites[list.count]);
+        list_sites(&search, &scene->source, LIST_SITES, &list);
         offer_by_halves(&finder, all, &list);
         finder.is_first_list = false;
     } while (!search_is_done(&search) && !is_cancelled(cancel));

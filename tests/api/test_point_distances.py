@@ -90,6 +90,29 @@ def test_the_nearest_point_is_that_of_brute_force_and_the_first_of_a_tie(daemon,
             request.check(daemon, "second", np.sqrt(np.partition(squares, 1, axis=2)[..., 1]))
 
 
+def test_neighbouring_patches_that_share_a_search_miss_no_point(daemon):
+    """Sparse points and a dense cluster, in windows that are many patches wide."""
+    for seed, request in enumerate(map(Request, range(300, 320))):
+        rng = request.rng
+        request.canvas, request.corner = np.array([600, 30]), rng.integers([90, 20])
+        request.size, request.samples = np.array([rng.integers(260, 510), 3]), 1 + seed % 2
+        sparse = rng.uniform(0, request.canvas, (rng.choice([3, 60, 200]), 2))
+        cluster = rng.normal(rng.uniform(0, request.canvas), 9, (seed % 3 * 90, 2))
+        request.points = np.round(np.r_[sparse, cluster] * 64) / 64
+        x, y = request.offsets()
+        squares = x * x + y * y
+        request.check(daemon, "index", squares.argmin(axis=2))
+        request.check(daemon, "second", np.sqrt(np.partition(squares, 1, axis=2)[..., 1]))
+
+
+def test_a_point_that_is_nearest_only_at_the_end_of_a_shared_search_is_found(daemon):
+    places = np.add.outer(np.arange(256), [-0.25, 0.25])
+    for border in np.add.outer([128, 256], [-2, -1.5, -1, -0.5, 0]).ravel():
+        points = np.array([[border - 50, 0], [border + 50, 0]])
+        found = field(daemon, points, "index", width=256, height=1, samples=2)
+        np.testing.assert_array_equal(found[0], (places > border).mean(axis=1))
+
+
 @pytest.mark.parametrize("combine", ["sum", "max", "min"])
 def test_combined_points_are_all_those_within_reach(daemon, combine):
     for request in map(Request, range(100, 124)):
