@@ -11,16 +11,29 @@ enum { LINES_PER_SEARCH = 100 };
 /* In samples: far more than crossing() is ever off by. */
 static const double CROSSING_ERROR = 1e-3;
 
+static inline struct mask_column get_column(const struct mask_envelope *envelope, int32_t index)
+{
+    return (struct mask_column){envelope->column_dy[index], envelope->column_sign[index]};
+}
+
+static inline void set_column(struct mask_envelope *envelope, int32_t index,
+                              struct mask_column column)
+{
+    envelope->column_dy[index] = column.dy;
+    envelope->column_sign[index] = column.sign;
+}
+
+static inline double dy_of_line(const struct mask_envelope *envelope, int32_t line)
+{
+    return mask_line_dy(get_column(envelope, line), get_column(envelope, line + 1));
+}
+
 VECTORISED static void find_columns(struct mask_envelope *envelope, struct mask_row row,
                                     int32_t first, int32_t last)
 {
     const struct mask_grid grid = envelope->grid;
-    struct mask_column *const columns = envelope->columns;
-    for (int32_t index = first; index <= last; index++) {
-        const struct mask_column column = mask_column_of(&grid, &row, index);
-        columns[index].dy = column.dy;
-        columns[index].sign = column.sign;
-    }
+    for (int32_t index = first; index <= last; index++)
+        set_column(envelope, index, mask_column_of(&grid, &row, index));
 }
 
 /* Works out the columns past `end`, by `direction`, until no line beyond them can be nearest to the
@@ -29,17 +42,15 @@ static int32_t widen(struct mask_envelope *envelope, const struct mask_row *row,
                      int32_t end, int32_t direction)
 {
     const struct mask_grid *const grid = &envelope->grid;
-    struct mask_column *const columns = envelope->columns;
     const int32_t limit = direction < 0 ? 0 : (int32_t)grid->x.last_line + 1;
-    double least = mask_dy_squared(grid, columns[end].dy);
+    double least = mask_dy_squared(grid, envelope->column_dy[end]);
     for (; end != limit; end += direction) {
         const int32_t line = MIN(end, end + direction);
         const double dx = mask_offset(&grid->x, mask_line_place(&grid->x, line), place);
         if (dx * dx > least * (1 + 1e-9))
             break;
-        columns[end + direction] = mask_column_of(grid, row, end + direction);
-        least = MIN(
-            least, dx * dx + mask_dy_squared(grid, mask_line_dy(columns[line], columns[line + 1])));
+        set_column(envelope, end + direction, mask_column_of(grid, row, end + direction));
+        least = MIN(least, dx * dx + mask_dy_squared(grid, dy_of_line(envelope, line)));
     }
     return end;
 }
@@ -50,20 +61,30 @@ static inline void move_line(struct mask_lines *lines, size_t from, size_t to)
     lines->dy[to] = lines->dy[from];
 }
 
+enum { WORD_LINES = 64 };
+
+/* Moves to `to` the lines from `from` on whose bits are set. Returns where the next one goes. */
+static inline size_t move_chosen(struct mask_lines *lines, size_t from, uint64_t chosen, size_t to)
+{
+    for (; chosen != 0; chosen &= chosen - 1)
+        move_line(lines, from + (size_t)__builtin_ctzll(chosen), to++);
+    return to;
+}
+
 VECTORISED static void list_lines(struct mask_envelope *envelope, int32_t first, int32_t end)
 {
     const struct mask_axis x = envelope->grid.x;
-    const struct mask_column *const columns = envelope->columns;
     struct mask_lines *const lines = &envelope->lines;
     for (int32_t line = first; line < end; line++) {
         lines->place[line] = mask_line_place(&x, line);
-        lines->dy[line] = mask_line_dy(columns[line], columns[line + 1]);
+        lines->dy[line] = dy_of_line(envelope, line);
     }
     size_t count = 0;
-    for (int32_t line = first; line < end; line++) {
-        const bool has_candidate = lines->dy[line] < INFINITY;
-        move_line(lines, (size_t)line, count);
-        count += has_candidate;
+    for (size_t from = (size_t)first; from < (size_t)end; from += WORD_LINES) {
+        uint64_t with_candidate = 0;
+        for (size_t i = 0; i < MIN((size_t)end - from, WORD_LINES); i++)
+            with_candidate |= (uint64_t)(lines->dy[from + i] < INFINITY) << i;
+        count = move_chosen(lines, from, with_candidate, count);
     }
     envelope->count = count;
 }
@@ -131,9 +152,11 @@ VECTORISED static void drop_hidden_lines(struct mask_envelope *envelope, size_t 
         end[i + away] = right_hidden ? 0 : end[i + away];
     }
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        move_line(lines, i, kept);
-        kept += first[i] < end[i];
+    for (size_t from = 0; from < count; from += WORD_LINES) {
+        uint64_t shown = 0;
+        for (size_t i = 0; i < MIN(count - from, WORD_LINES); i++)
+            shown |= (uint64_t)(first[from + i] < end[from + i]) << i;
+        kept = move_chosen(lines, from, shown, kept);
     }
     envelope->count = kept;
 }
@@ -189,8 +212,8 @@ static void search_each_sample(struct mask_envelope *envelope, const struct mask
     for (int32_t i = 0; i < columns; i++) {
         const double place = mask_sample_place(&grid->x, i);
         const int32_t own = mask_index_at(&grid->x, place);
-        envelope->columns[own] = mask_column_of(grid, row, own);
-        mask_tree_search(grid, row, place, envelope->columns[own], &envelope->lines.place[i],
+        set_column(envelope, own, mask_column_of(grid, row, own));
+        mask_tree_search(grid, row, place, get_column(envelope, own), &envelope->lines.place[i],
                          &envelope->lines.dy[i]);
         envelope->starts[i] = i;
     }
@@ -254,21 +277,28 @@ static inline void spread_lines(const struct mask_envelope *envelope, int32_t fi
     }
 }
 
+struct column_arrays {
+    const double *dy, *sign;
+};
+
 /* The columns of `count` samples, from the place `left` by `step`. At the mask's own size they lie
  * side by side, and are not copied. */
-static inline const struct mask_column *own_columns(const struct mask_envelope *envelope,
-                                                    double left, double step, int32_t count,
-                                                    struct mask_column *copies)
+static inline struct column_arrays own_columns(const struct mask_envelope *envelope, double left,
+                                               double step, int32_t count, double copies[2][BATCH])
 {
     const struct mask_axis x = envelope->grid.x;
-    if (step == x.mask_pixel && left > 0 && left + (count - 1) * step < x.last_line * step)
-        return &envelope->columns[mask_index_at(&x, left)];
+    if (step == x.mask_pixel && left > 0 && left + (count - 1) * step < x.last_line * step) {
+        const int32_t index = mask_index_at(&x, left);
+        return (struct column_arrays){&envelope->column_dy[index], &envelope->column_sign[index]};
+    }
     int32_t indices[BATCH];
     for (int32_t i = 0; i < count; i++)
         indices[i] = mask_index_at(&x, left + i * step);
-    for (int32_t i = 0; i < count; i++)
-        copies[i] = envelope->columns[indices[i]];
-    return copies;
+    for (int32_t i = 0; i < count; i++) {
+        copies[0][i] = envelope->column_dy[indices[i]];
+        copies[1][i] = envelope->column_sign[indices[i]];
+    }
+    return (struct column_arrays){copies[0], copies[1]};
 }
 
 VECTORISED void mask_envelope_read(const struct mask_envelope *envelope, int32_t first,
@@ -279,14 +309,14 @@ VECTORISED void mask_envelope_read(const struct mask_envelope *envelope, int32_t
     const double left = mask_sample_place(&grid.x, first), step = stride * grid.x.sample_step;
     double line_place[BATCH + BATCH_STEP], line_dy[BATCH + BATCH_STEP];
     spread_lines(envelope, first, stride, (int32_t)count, line_place, line_dy);
-    struct mask_column copies[BATCH];
-    const struct mask_column *const columns =
-        own_columns(envelope, left, step, (int32_t)count, copies);
+    double copies[2][BATCH];
+    const struct column_arrays own = own_columns(envelope, left, step, (int32_t)count, copies);
 
     INDEPENDENT
     for (int32_t i = 0; i < (int32_t)count; i++) {
-        const struct mask_nearest nearest = mask_nearest_of(
-            &grid, columns[i], mask_offset(&grid.x, line_place[i], left + i * step), line_dy[i]);
+        const struct mask_nearest nearest =
+            mask_nearest_of(&grid, (struct mask_column){own.dy[i], own.sign[i]},
+                            mask_offset(&grid.x, line_place[i], left + i * step), line_dy[i]);
         dx[i] = nearest.dx;
         dy[i] = nearest.dy;
         sign[i] = nearest.sign;

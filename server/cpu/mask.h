@@ -14,7 +14,7 @@ enum { MASK_MAX_COLUMNS = MASK_MAX_SIDE + 1 + 80 };
 struct mask_envelope {
     struct mask_grid grid;
     size_t count; /* of the lines */
-    alignas(64) struct mask_column columns[MASK_MAX_COLUMNS];
+    alignas(64) double column_dy[MASK_MAX_COLUMNS], column_sign[MASK_MAX_COLUMNS];
 
     /* Lines from left to right. In the end, each is nearest from its start to the next one's. */
     struct mask_lines {
