@@ -83,16 +83,15 @@ HOST_DEVICE void paint_levels(const struct shading shading, const double *places
     store_levels(levels, count, shading.depth, out);
 }
 
-/* Takes the first `bytes` of every `stride`. */
-HOST_DEVICE void pack_pixels(const void *wide, size_t stride, size_t count, size_t bytes,
-                             uint8_t *out)
+/* Keeps three of each pixel's four levels, which take `bytes` in all. A whole pixel is one move,
+ * and the next overwrites its alpha. */
+HOST_DEVICE void drop_alphas(const void *rgba, size_t count, size_t bytes, uint8_t *out)
 {
-    size_t i = 0;
-    /* A whole word is one move, and the next pixel overwrites what is too much. */
-    for (; 4 * bytes == 3 * stride && i + 1 < count; i++)
-        memcpy(out + i * bytes, (const uint8_t *)wide + i * stride, stride);
-    for (; i < count; i++)
-        memcpy(out + i * bytes, (const uint8_t *)wide + i * stride, bytes);
+    const uint8_t *const in = rgba;
+    const size_t kept = bytes / 4 * 3, last = count - 1;
+    for (size_t i = 0; i < last; i++)
+        memcpy(out + i * kept, in + i * bytes, bytes);
+    memcpy(out + last * kept, in + last * bytes, kept);
 }
 
 /* `depth` is a constant. A pixel's four levels are joined in words, which needs no shuffles. */
@@ -108,12 +107,16 @@ HOST_DEVICE void store_colours(double rgba[4][BATCH], const double *thresholds, 
             for (size_t c = 0; c < word_levels; c++) {
                 const uint32_t level =
                     (uint32_t)level_in_range(&shading, rgba[k * word_levels + c][i], thresholds[i]);
+                /* level_word(), whose 64 bits would take a fifth longer. */
                 word |= (depth == 8 ? level : level >> 8 | (level & 0xff) << 8) << c * depth;
             }
             words[i * pixel_words + k] = word;
         }
     }
-    WITH_CONSTANT_SIZE(size, pack_pixels(words, depth / 2, count, bytes, out))
+    if (size == pixel_words * sizeof *words)
+        memcpy(out, words, count * size);
+    else
+        drop_alphas(words, count, pixel_words * sizeof *words, out);
 }
 
 HOST_DEVICE void paint_colours(const struct scene *scene, const double *places,
