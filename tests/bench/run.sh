@@ -19,6 +19,7 @@ ninja -C build/bench radiald time_render >&2
 
 "$python" tests/bench/speed.py --backend "$backend" --json "build/speed-$backend.json"
 "$python" tests/bench/wide_speed.py --backend "$backend" --json "build/wide-$backend.json"
+"$python" tests/bench/size_survey.py --backend "$backend"
 "$python" tests/bench/source_speed.py --backend "$backend"
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
 "$python" tests/bench/stress.py --program build/bench/radiald

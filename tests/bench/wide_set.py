@@ -66,26 +66,26 @@ def glow(width: int, power: int) -> Workload:
     return picture((width, width), f"(1-smoothstep(0,1,u))^{power}", field)
 
 
-def averaged(width: int, samples: int, f: str, of_square: Callable[[Any], Any]) -> Workload:
-    """The mean over a grid in each pixel of a function of the radius's square."""
+def averaged(workload: Workload, samples: int) -> Workload:
+    """The mean over a grid in each pixel."""
     grid = (np.arange(samples) + 0.5) / samples - 0.5
 
-    def field(xp: Any, x: Any, y: Any, _: int) -> Any:
-        return (
-            sum(of_square((x + i) ** 2 + (y + k) ** 2) for i in grid for k in grid) / samples**2
-        )
+    def field(xp: Any, x: Any, y: Any, w: int) -> Any:
+        return sum(workload.field(xp, x + i, y + k, w) for i in grid for k in grid) / samples**2
 
-    return plus(picture((width, width), f, field), f"samples={samples}")
+    return plus(workload, f"samples={samples}", field=field)
 
 
 def disc(width: int, edge: float, samples: int) -> Workload:
-    return averaged(width, samples, f"r<{edge}", lambda square: square < edge**2)
+    hard = picture((width, width), f"r<{edge}", lambda _, x, y, w: x * x + y * y < edge**2)
+    return averaged(hard, samples)
 
 
 def psf(width: int, scale: float, samples: int) -> Workload:
-    moffat = averaged(
-        width, samples, f"(1+(r/{scale})^2)^-2.5", lambda square: (1 + square / scale**2) ** -2.5
-    )
+    def profile(xp: Any, x: Any, y: Any, _: int) -> Any:
+        return (1 + (x * x + y * y) / scale**2) ** -2.5
+
+    moffat = averaged(picture((width, width), f"(1+(r/{scale})^2)^-2.5", profile), samples)
 
     def field(*arguments: Any) -> Any:
         values = moffat.field(*arguments)
@@ -198,6 +198,11 @@ OTHERS = {
         coloured(grating((1920, 1080), 0.191, 0.059), "viridis"),
     ],
     "Bessel beam": [beam((2048, 2048), 2, 9), beam((1920, 1080), 3, 5), beam((1024, 1024), 8, 4)],
+    "beam, supersampled": [
+        averaged(beam((512, 512), 5, 4), 8),
+        averaged(beam((256, 256), 2, 3), 16),
+        averaged(beam((1024, 768), 3, 5), 3),
+    ],
     "star, as FITS": [
         fits(gauss((2048, 2048), 3)),
         fits(gauss((1500, 1000), 8)),
