@@ -103,7 +103,7 @@ static size_t trial_bytes(const struct band *band, struct band_scratch *scratch,
  * lie further apart than a tile is wide. The band must be larger than a tile. */
 static bool often_repeats(const struct band *band, struct band_scratch *scratch)
 {
-    enum { SAMPLE_BYTES = 32, SAMPLES = 8, FIRST_SAMPLES = 3, ENOUGH = 3 };
+    enum { SAMPLE_BYTES = 24, SAMPLES = 8, FIRST_SAMPLES = 3, ENOUGH = 3 };
     _Static_assert(SAMPLE_BYTES <= +TILE_ROW_BYTES && SAMPLES <= +TILE_ROWS,
                    "the samples lie within the band");
     const uint8_t *const start = band_row(band, scratch, 0);
@@ -152,14 +152,16 @@ struct method band_choose_method(const struct band *band, struct band_scratch *s
     const struct method runs = {best, false};
     const struct method matches = {filter, true, filter >= FILTER_UP && first_row_is_costly};
     /* A very tall or wide picture, or a grating, repeats further back than tiles would show. */
-    if (bits[best] < 0.6F || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES ||
-        often_repeats(band, scratch))
+    if (bits[best] < 0.6F || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES)
         return matches;
+    /* Where no filter helps much, pixels repeat a little longer than residuals. */
+    if (often_repeats(band, scratch))
+        return bits[best] > 6 ? (struct method){FILTER_NONE, true} : matches;
     /* Busy grey has only short matches. Colour as busy may yet have few different pixels. */
-    if (bits[best] > 2.5F && band->pixel_bytes == 1)
+    if (bits[best] > 3 && band->pixel_bytes == 1)
         return runs;
     const size_t with_matches = trial_bytes(band, scratch, matches);
-    return with_matches + with_matches / 5 < trial_bytes(band, scratch, runs) ? matches : runs;
+    return with_matches + with_matches / 10 < trial_bytes(band, scratch, runs) ? matches : runs;
 }
 
 /* Returns where the filtered rows are. The pixels of the last row stay as they were. */
