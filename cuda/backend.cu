@@ -143,6 +143,7 @@ backend *cuda_backend_open(int device, error *error)
         return nullptr;
     }
     owner->device = device;
+    owner->multiprocessors = properties.multiProcessorCount;
     owner->base = {&calls, "cuda", "", {}, PASS_PIXELS, 0};
     snprintf(owner->base.device, sizeof owner->base.device, "%s", properties.name);
     if (gpu_start(owner, error))

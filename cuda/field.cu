@@ -8,7 +8,7 @@ namespace
 /* About as many threads as keep an H100 busy. */
 constexpr double ENOUGH_THREADS = 1 << 15;
 /* A launch takes no more than this of one CPU core, which is about 10 ms of an H100. */
-constexpr double LAUNCH_COST_NS = 2e9;
+constexpr double LAUNCH_COST_NS = 7e9;
 
 bool is_plain(const shading &shading)
 {
@@ -48,31 +48,45 @@ struct launch_plan {
     int32_t columns, rows; /* of pixels in a launch: multiples of a block's */
 };
 
-launch_plan plan_launches(const scene &band, const fold &columns, const fold &rows, uint32_t frames,
-                          bool calls)
+/* `at_once` is how many pixels a launch may have. */
+launch_plan choose_kernel(const scene &band, bool calls, double at_once)
 {
-    const double samples = band.samples * band.samples;
+    const bool is_common = band.source.kind == SOURCE_CENTRE && band.result_count == 1 &&
+                           band.slot_count <= WIDE_SLOTS && (band.reads & READS_PLACE) == 0;
+    if (at_once < ENOUGH_THREADS && 2 * band.samples * band.samples > BLOCK_SIDE)
+        return {general_kernel, true, 1, 0, 0};
+    if (is_common && band.samples > 1)
+        return {calls ? wide_samples_kernel<true> : wide_samples_kernel<false>, false, BLOCK_SIDE,
+                0, 0};
+    if (is_common && at_once >= WIDE_VALUES * ENOUGH_THREADS)
+        return {calls ? wide_pixels_kernel<true> : wide_pixels_kernel<false>, false,
+                WIDE_VALUES * BLOCK_SIDE, 0, 0};
+    return {general_kernel, false, BLOCK_SIDE, 0, 0};
+}
+
+launch_plan plan_launches(const gpu *gpu, const field_arguments &field, uint32_t frames, bool calls)
+{
+    const scene &band = field.band;
     const double fitting =
-        has_distance_kernel(band.source) ? DISTANCE_MAX_SAMPLES / samples : INFINITY;
-    const double affordable = fmin(LAUNCH_COST_NS / (frames * pixel_cost_ns(&band)), fitting);
-    const double at_once =
-        frames * fmin(affordable, static_cast<double>(columns.count) * rows.count);
+        has_distance_kernel(band.source)
+            ? static_cast<double>(DISTANCE_MAX_SAMPLES) / (band.samples * band.samples)
+            : INFINITY;
+    const double affordable = LAUNCH_COST_NS / pixel_cost_ns(&band);
+    const double all = static_cast<double>(field.columns.count) * field.rows.count;
+    launch_plan plan = choose_kernel(band, calls, fmin(affordable, frames * fmin(fitting, all)));
 
-    const bool wide = at_once >= WIDE_PIXELS * ENOUGH_THREADS &&
-                      band.source.kind == SOURCE_CENTRE && band.result_count == 1 &&
-                      band.slot_count <= WIDE_SLOTS && (band.reads & READS_PLACE) == 0;
-    const bool spread = at_once < ENOUGH_THREADS && 2 * samples > BLOCK_SIDE;
-    const int32_t block_columns = wide ? WIDE_PIXELS * BLOCK_SIDE : spread ? 1 : BLOCK_SIDE;
-
-    /* Even a costly launch is large enough to fill the GPU. */
-    const double least = 2 * ENOUGH_THREADS / (spread ? BLOCK_SIDE : 1) / frames;
-    const double blocks =
-        fmax(fmin(fmax(affordable, least), fitting) / (block_columns * BLOCK_SIDE), 1);
-    const auto across = static_cast<int32_t>(fmin(DIVIDE_UP(columns.count, block_columns), blocks));
+    /* Fewer blocks than the GPU holds take nearly as long, so a launch has whole waves of them. */
+    const double block_pixels = plan.block_columns * BLOCK_SIDE;
+    const double wave = BLOCKS_PER_MULTIPROCESSOR * gpu->multiprocessors;
+    const double waves = fmax(floor(affordable / block_pixels / wave), 1);
+    const double blocks = fmax(fmin(waves * wave / frames, fitting / block_pixels), 1);
+    const auto across =
+        static_cast<int32_t>(fmin(DIVIDE_UP(field.columns.count, plan.block_columns), blocks));
     const auto down =
-        static_cast<int32_t>(fmin(DIVIDE_UP(rows.count, BLOCK_SIDE), blocks / across));
-    const auto kernel = !wide ? general_kernel : calls ? wide_kernel<true> : wide_kernel<false>;
-    return {kernel, spread, block_columns, across * block_columns, down * BLOCK_SIDE};
+        static_cast<int32_t>(fmin(DIVIDE_UP(field.rows.count, BLOCK_SIDE), blocks / across));
+    plan.columns = across * plan.block_columns;
+    plan.rows = down * BLOCK_SIDE;
+    return plan;
 }
 
 bool queue_piece(context *context, const launch_plan &plan, field_arguments &field, uint32_t frames,
@@ -119,8 +133,7 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
     field.signal = cancel_signal_of(context);
     field.plain = is_plain(band.shading);
 
-    const launch_plan plan =
-        plan_launches(band, field.columns, field.rows, frames, has_calls(pass->scene));
+    const launch_plan plan = plan_launches(context->owner, field, frames, has_calls(pass->scene));
     field.spread = plan.spread;
     const uint64_t all_rows = uint64_t{rows} * frames, entries = field.rows.count;
     for (int32_t y = 0; y < field.rows.count; y += plan.rows) {
@@ -141,5 +154,6 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
 cudaError_t probe_field_kernel()
 {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(wide_kernel<false>));
+    return cudaFuncGetAttributes(&attributes,
+                                 reinterpret_cast<const void *>(wide_pixels_kernel<false>));
 }

@@ -9,9 +9,13 @@
 #include "radial/lanes.h"
 #include "radial/shade.h"
 
-/* Decoding a step costs more than most steps do, so the wide kernel takes several pixels through
- * each. It serves the commonest jobs, and the general one all others. */
-constexpr int WIDE_PIXELS = 4, WIDE_SLOTS = 16;
+/* Decoding a step costs more than most steps do, so the two wide kernels take several pixels
+ * through each, or several samples of one. They are for the commonest jobs: the distance to the
+ * centre, one result, at most WIDE_SLOTS slots and no READS_PLACE. The general one does all others.
+ */
+constexpr int WIDE_VALUES = 4, WIDE_SLOTS = 16;
+constexpr int BLOCKS_PER_MULTIPROCESSOR = 3;
+#define FIELD_KERNEL __global__ __launch_bounds__(BLOCK_THREADS, BLOCKS_PER_MULTIPROCESSOR) void
 
 /* A grid's z is the frame, counted from the band's. */
 struct field_arguments {
@@ -98,14 +102,12 @@ __device__ __forceinline__ void paint(const field_arguments &field, double value
     });
 }
 
-/* For the distance to the centre, one result, at most WIDE_SLOTS slots and no READS_PLACE. */
-template <bool CALLS>
-__global__ __launch_bounds__(BLOCK_THREADS,
-                             3) void wide_kernel(const __grid_constant__ field_arguments field)
+/* For pixels of one sample. */
+template <bool CALLS> FIELD_KERNEL wide_pixels_kernel(const __grid_constant__ field_arguments field)
 {
     const int32_t across =
         field.first_column +
-        static_cast<int32_t>(blockIdx.x * WIDE_PIXELS * BLOCK_SIDE + threadIdx.x);
+        static_cast<int32_t>(blockIdx.x * WIDE_VALUES * BLOCK_SIDE + threadIdx.x);
     const int32_t down =
         field.first_row + static_cast<int32_t>(blockIdx.y * BLOCK_SIDE + threadIdx.y);
     if (across >= field.columns.count || down >= field.rows.count)
@@ -114,35 +116,65 @@ __global__ __launch_bounds__(BLOCK_THREADS,
     const scene &band = field.band;
     const uint32_t row = fold_index(&field.rows, down);
     const auto column = [&](int i) { return fold_index(&field.columns, across + i * BLOCK_SIDE); };
-    double slots[WIDE_SLOTS][WIDE_PIXELS];
-    interpreter<WIDE_PIXELS, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
-    double sums[WIDE_PIXELS];
-    UNROLLED (i, WIDE_PIXELS)
-        sums[i] = -0.0;
+    double slots[WIDE_SLOTS][WIDE_VALUES];
+    interpreter<WIDE_VALUES, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
+    const double dy = pixel_offset(&band, &band.y, row);
+    sample at[WIDE_VALUES];
+    UNROLLED (i, WIDE_VALUES)
+        at[i] = sample_of(pixel_offset(&band, &band.x, column(i)), dy, band.frame + blockIdx.z);
+    tape.run(at);
 
-    const uint32_t samples = band.samples;
-    for (uint32_t k = 0; k < samples * samples; k++) {
-        point shift = {0, 0};
-        if (samples > 1) {
-            tape.poll.exit_if_cancelled();
-            shift = {sample_offset(k % samples, samples), sample_offset(k / samples, samples)};
-        }
-        const double dy = pixel_offset(&band, &band.y, row) + shift.y;
-        sample at[WIDE_PIXELS];
-        UNROLLED (i, WIDE_PIXELS)
-            at[i] = sample_of(pixel_offset(&band, &band.x, column(i)) + shift.x, dy,
-                              band.frame + blockIdx.z);
-        tape.run(at);
-        UNROLLED (i, WIDE_PIXELS)
-            sums[i] += tape.last[i];
-    }
     const double divisor = frame_divisor(field);
-    if (samples > 1 || divisor != 1)
-        UNROLLED (i, WIDE_PIXELS)
-            sums[i] = pixel_mean(&band, sums[i], 0, divisor);
-    UNROLLED (i, WIDE_PIXELS)
+    if (divisor != 1)
+        UNROLLED (i, WIDE_VALUES)
+            tape.last[i] /= divisor;
+    UNROLLED (i, WIDE_VALUES)
         if (across + i * BLOCK_SIDE < field.columns.count)
-            paint(field, sums[i], 0, 1, column(i), row);
+            paint(field, tape.last[i], 0, 1, column(i), row);
+}
+
+/* For pixels of several samples. */
+template <bool CALLS>
+FIELD_KERNEL wide_samples_kernel(const __grid_constant__ field_arguments field)
+{
+    const scene &band = field.band;
+    __shared__ double offsets[JOB_MAX_SAMPLES]; /* each takes a division */
+    const uint32_t thread = threadIdx.y * BLOCK_SIDE + threadIdx.x;
+    if (thread < JOB_MAX_SAMPLES)
+        offsets[thread] = sample_offset(thread, band.samples);
+    __syncthreads();
+
+    const int32_t across =
+        field.first_column + static_cast<int32_t>(blockIdx.x * BLOCK_SIDE + threadIdx.x);
+    const int32_t down =
+        field.first_row + static_cast<int32_t>(blockIdx.y * BLOCK_SIDE + threadIdx.y);
+    if (across >= field.columns.count || down >= field.rows.count)
+        return;
+
+    const uint32_t column = fold_index(&field.columns, across), row = fold_index(&field.rows, down);
+    const point middle = {pixel_offset(&band, &band.x, column), pixel_offset(&band, &band.y, row)};
+    double slots[WIDE_SLOTS][WIDE_VALUES];
+    interpreter<WIDE_VALUES, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
+    double sum = -0.0;
+
+    /* An odd number of samples runs on into a row below the pixel, which is not added. */
+    static_assert(JOB_MAX_SAMPLES % 2 == 0, "that row is in the table");
+    const uint32_t count = band.samples * band.samples;
+    for (uint32_t done = 0, x = 0, y = 0; done < count; done += WIDE_VALUES) {
+        tape.poll.exit_if_cancelled();
+        sample at[WIDE_VALUES];
+        UNROLLED (i, WIDE_VALUES) {
+            at[i] =
+                sample_of(middle.x + offsets[x], middle.y + offsets[y], band.frame + blockIdx.z);
+            if (++x == band.samples)
+                x = 0, y++;
+        }
+        tape.run(at);
+        UNROLLED (i, WIDE_VALUES)
+            if (done + i < count)
+                sum += tape.last[i];
+    }
+    paint(field, pixel_mean(&band, sum, 0, frame_divisor(field)), 0, 1, column, row);
 }
 
 /* Sample `k` of a pixel. Its offset is left for later where points are combined. */
@@ -198,9 +230,7 @@ __device__ __forceinline__ double add_across(double sum, double value, uint32_t 
     return sum;
 }
 
-static __global__
-__launch_bounds__(BLOCK_THREADS,
-                  3) void general_kernel(const __grid_constant__ field_arguments field)
+static FIELD_KERNEL general_kernel(const __grid_constant__ field_arguments field)
 {
     const int32_t across =
         field.first_column +

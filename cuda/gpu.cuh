@@ -14,7 +14,7 @@ struct released_block;
 
 struct gpu {
     backend base;
-    int device;
+    int device, multiprocessors;
     std::atomic<bool> lost;
     /* Pinned. Kernels that run long keep changing it, which tells a busy GPU from a hung one. */
     volatile uint32_t *heartbeat;

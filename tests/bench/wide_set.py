@@ -4,7 +4,7 @@ Each kind has a first request, and cousins of it with other sizes, colours and r
 """
 
 from dataclasses import replace
-from typing import Any, Callable
+from typing import Any
 
 import cv2
 import numpy as np

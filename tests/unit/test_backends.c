@@ -240,7 +240,7 @@ static void random_masks_match_the_plain_search(void **state)
     }
 }
 
-/* The GPU has a kernel for many pixels, one for few, and a way to share a pixel's samples. */
+/* The GPU chooses its kernel by how many pixels and samples there are. */
 static void channels_and_samples_match_the_reference_at_any_size(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
@@ -252,6 +252,16 @@ static void channels_and_samples_match_the_reference_at_any_size(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(sizes) * COUNT_OF(formulas); i++)
         check(renderer, "%s&f=%s", sizes[i / COUNT_OF(formulas)], formulas[i % COUNT_OF(formulas)]);
+}
+
+/* The GPU takes samples four at a time, and their number need not be a multiple of that. */
+static void a_large_picture_counts_each_sample_once(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    for (int samples = 2; samples <= 5; samples++) {
+        check(renderer, "width=210&height=170&samples=%d&f=" RINGS "*x/w&depth=16", samples);
+        check(renderer, "width=401&samples=%d&f=r/r*" SLOPE, samples);
+    }
 }
 
 static void frames_that_share_a_pass_each_have_their_own_number_and_divisor(void **state)
@@ -399,6 +409,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(random_shapes_match_a_search_of_every_edge),
         cmocka_unit_test(random_masks_match_the_plain_search),
         cmocka_unit_test(channels_and_samples_match_the_reference_at_any_size),
+        cmocka_unit_test(a_large_picture_counts_each_sample_once),
         cmocka_unit_test(frames_that_share_a_pass_each_have_their_own_number_and_divisor),
         cmocka_unit_test(a_tape_with_many_values_alive_matches_the_reference),
         cmocka_unit_test(the_centre_is_taken_again_where_it_is_nan),
