@@ -8,6 +8,7 @@
 #define CUDA_CODING_CUH
 
 #include <cstdlib>
+#include <initializer_list>
 
 #include "slice.cuh"
 
@@ -18,6 +19,9 @@ struct band_sample {
     uint32_t steps;             /* bytes that differ from the pixel on their left */
     uint32_t edges;             /* those that differ by much */
     uint32_t sub_bits, up_bits; /* the significant bits of the residuals under Sub and Up */
+    /* The same of the difference between a residual and the one on its left. A steady slope has
+     * large residuals and yet codes to little. */
+    uint32_t sub_change_bits, up_change_bits;
 };
 
 __device__ inline uint32_t residual_bits(int byte, int predicted)
@@ -41,34 +45,38 @@ __device__ inline band_sample sample_band(const band_arguments &band, band_sampl
             min(__umulhi(patch * 0xc13fa9a9U, band.row_bytes) + threadIdx.x % NEIGHBOURS,
                 band.row_bytes - 1);
         const uint8_t *const at_dev = band.pixels_dev + row * band.row_bytes + column;
-        const int byte = *at_dev;
-        const int left = *(at_dev - (column >= band.pixel_bytes ? band.pixel_bytes : 0));
-        const int up = *(at_dev - (row > 0 ? band.row_bytes : 0));
+        const auto neighbour = [&](uint32_t up, uint32_t left) -> int {
+            const uint32_t back = column >= 2 * band.pixel_bytes ? left * band.pixel_bytes : 0;
+            return *(at_dev - min(up, row) * band.row_bytes - back);
+        };
+        const int byte = *at_dev, left = neighbour(0, 1), up = neighbour(1, 0);
         mine.steps += byte != left;
         mine.edges += abs(byte - left) > SMALL_STEP;
         mine.sub_bits += residual_bits(byte, left);
         mine.up_bits += residual_bits(byte, up);
+        mine.sub_change_bits += residual_bits(byte - left, left - neighbour(0, 2));
+        mine.up_change_bits += residual_bits(byte - up, left - neighbour(1, 1));
     }
     __syncthreads();
-    mine = {lanes_sum(mine.steps), lanes_sum(mine.edges), lanes_sum(mine.sub_bits),
-            lanes_sum(mine.up_bits)};
-    if (lane_index() == 0) {
-        atomicAdd(&total.steps, mine.steps);
-        atomicAdd(&total.edges, mine.edges);
-        atomicAdd(&total.sub_bits, mine.sub_bits);
-        atomicAdd(&total.up_bits, mine.up_bits);
+#pragma unroll
+    for (const auto sum :
+         {&band_sample::steps, &band_sample::edges, &band_sample::sub_bits, &band_sample::up_bits,
+          &band_sample::sub_change_bits, &band_sample::up_change_bits}) {
+        const uint32_t of_warp = lanes_sum(mine.*sum);
+        if (lane_index() == 0)
+            atomicAdd(&(total.*sum), of_warp);
     }
     __syncthreads();
     return total;
 }
 
-/* Whether each of a few stretches of pixels has a copy within reach, as in a grating. */
+/* Whether two of three stretches of pixels have a copy within reach, as in a grating. */
 __device__ inline bool band_repeats(const band_arguments &band)
 {
-    constexpr uint32_t STRETCHES = 4, SPAN = MAX_DISTANCE + VECTOR_BYTES;
+    constexpr uint32_t STRETCHES = 3, SPAN = MAX_DISTANCE + VECTOR_BYTES;
     const uint32_t bytes = band.rows * band.row_bytes;
-    bool repeats = bytes >= SPAN;
-    for (uint32_t i = 1; i <= STRETCHES && repeats; i++) {
+    uint32_t misses = bytes >= SPAN ? 0 : STRETCHES;
+    for (uint32_t i = 1; i <= STRETCHES && misses <= 1; i++) {
         /* The golden ratio spreads them. */
         const uint8_t *const reach_dev =
             band.pixels_dev + __umulhi(i * 0x9e3779b9U, bytes - SPAN) / 4 * 4;
@@ -80,9 +88,9 @@ __device__ inline bool band_repeats(const band_arguments &band)
             for (uint32_t byte = 0; byte < 4; byte++)
                 found |= load_words<VECTOR_WORDS>(reach_dev + at, byte) == stretch;
         }
-        repeats = __syncthreads_or(found);
+        misses += __syncthreads_or(found) == 0;
     }
-    return repeats;
+    return misses <= 1;
 }
 
 /* Where matches are looked for. */
@@ -97,21 +105,35 @@ struct band_coding {
     match_search search;
 };
 
+/* For areas of one colour, with hard edges. */
+__device__ inline band_coding coding_of_flat_areas(const band_sample &sample)
+{
+    const bool upright =
+        3 * sample.up_bits < sample.sub_bits || 4 * sample.up_change_bits < sample.sub_change_bits;
+    if (upright && sample.steps > SAMPLE_BYTES / 256)
+        return {FILTER_UP, SEARCH_LONG};
+    return {FILTER_NONE, sample.steps > SAMPLE_BYTES / 64 ? SEARCH_LONG : SEARCH_NEARBY};
+}
+
 __device__ inline band_coding choose_coding(const band_sample &sample, const band_arguments &band)
 {
-    const uint32_t least_bits = min(sample.sub_bits, sample.up_bits);
     /* It changes almost only along one axis. */
+    const uint32_t least_bits = min(sample.sub_bits, sample.up_bits);
     if (32 * least_bits + SAMPLE_BYTES / 128 < max(sample.sub_bits, sample.up_bits))
-        return {FILTER_PAETH, SEARCH_LONG};
+        return {least_bits == sample.up_bits ? FILTER_UP : FILTER_PAETH, SEARCH_LONG};
     /* The row above is much alike, and too far back for a match. */
     if (band_stride(band) > MAX_DISTANCE && 2 * sample.up_bits < sample.sub_bits)
-        return {FILTER_PAETH, SEARCH_LONG};
-    /* Large steps at most pixels leave only short matches, unless the pattern is periodic. */
-    if (least_bits > 3 * SAMPLE_BYTES && !band_repeats(band))
-        return {FILTER_UP, SEARCH_SHORT};
-    /* Areas of one colour, with hard edges. */
+        return {FILTER_UP, SEARCH_LONG};
     if (sample.steps <= SAMPLE_BYTES / 8 && 4 * sample.edges >= 3 * sample.steps)
-        return {FILTER_NONE, sample.steps > SAMPLE_BYTES / 64 ? SEARCH_LONG : SEARCH_NEARBY};
+        return coding_of_flat_areas(sample);
+    /* The detail is upright, as in stripes that fade. */
+    if (4 * sample.up_bits < 3 * sample.sub_bits &&
+        8 * sample.up_change_bits < 5 * sample.sub_change_bits)
+        return {FILTER_UP, SEARCH_LONG};
+    /* Large, uneven steps at most pixels leave only short matches, unless they are periodic. */
+    if (4 * least_bits > 11 * SAMPLE_BYTES && sample.up_change_bits > SAMPLE_BYTES &&
+        !band_repeats(band))
+        return {FILTER_UP, SEARCH_SHORT};
     return {FILTER_SUB, SEARCH_LONG};
 }
 

@@ -9,6 +9,7 @@
 #include "match.cuh"
 #include "pack.cuh"
 #include "passes.cuh"
+#include "period.cuh"
 #include "send.cuh"
 #include "suggest.cuh"
 
@@ -24,6 +25,7 @@ union slice_memory {
         band_sample sample;
         edge_vectors edges;
         adler_reduce::TempStorage adler;
+        period_memory period;
         pack_memory pack;
         crc_memory crc;
         uint32_t bytes_before;
@@ -61,7 +63,9 @@ __launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band
         suggest_distances<true>(band, slice, shared.hashes);
     else if (coding.search == SEARCH_LONG)
         suggest_distances<false>(band, slice, shared.hashes);
-    const token_list tokens = parse_segment(band, slice, hashes);
+    const uint32_t period =
+        coding.search == SEARCH_LONG ? find_period(band, slice, memory.period) : 0;
+    const token_list tokens = parse_segment(band, slice, hashes, period);
     const uint32_t end = pack_slice(memory.pack, slice, tokens, chunk_head_bytes(&band.run));
     frame_chunk(band, slice, end, memory.crc);
 

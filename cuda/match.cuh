@@ -4,6 +4,7 @@
 #ifndef CUDA_MATCH_CUH
 #define CUDA_MATCH_CUH
 
+#include "period.cuh"
 #include "slice.cuh"
 
 /* Shorter matches cost more than their literals. */
@@ -12,7 +13,8 @@ constexpr uint32_t SHORTEST_MATCH = 5;
 constexpr uint32_t WINDOW = 32, WINDOW_STARTS = WINDOW - SHORTEST_MATCH + 1;
 
 /* A contour moves little from row to row. So the lanes try these places, so many rows up and pixels
- * to the left. The second half of the warp tries the suggestions instead, where there are some. */
+ * to the left. The second half of the warp tries the suggestions instead, and the lanes just before
+ * it the periods, where there are some. */
 static __device__ constexpr struct {
     int8_t rows, pixels;
 } nearby_places_dev[WARP] = {
@@ -207,13 +209,15 @@ __device__ inline uint32_t parse_run(const slice &slice, uint32_t at, uint32_t s
     return at + count * MAX_MATCH;
 }
 
+/* `period` is from find_period(), or 0 for none. */
 __device__ inline token_list parse_segment(const band_arguments &band, const slice &slice,
-                                           bool suggested)
+                                           bool suggested, uint32_t period)
 {
     /* The shuffle tells the compiler that all lanes take the same path. */
     const uint32_t warp = __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
     const uint32_t end = min((warp + 1) * band.segment_bytes, slice.bytes);
-    const uint32_t nearby = nearby_distance(band);
+    const bool follows_period = period != 0 && WARP / 2 - 1 - lane_index() < PERIODS;
+    const uint32_t nearby = follows_period ? period : nearby_distance(band);
     const bool follows_suggestions = suggested && lane_index() >= WARP / 2;
     token_list list = {slice.tokens_dev + warp * segment_tokens(band), 0};
     for (uint32_t at = warp * band.segment_bytes; at < end;) {

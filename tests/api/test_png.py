@@ -133,15 +133,37 @@ def test_a_fast_file_is_not_much_larger_than_pillows(daemon, picture):
     "picture",
     [
         dict(width=2000, height=700, f="0.5+0.5*cos(x/3.1)"),
-        dict(width=2000, height=300, f="x/w+0.5", colors="navy,gold,teal"),
         dict(width=1920, height=400, f="x/17.3+y/41.7", wrap=1),
         dict(width=1920, height=400, f="0.5+0.5*cos(tau*(0.9797*y-0.2007*x)/47.07)"),
         dict(width=1920, height=200, f="0.5+0.5*cos(x/5.2338+y/16.919)", colors="navy,gold,teal"),
     ],
-    ids="stripes ramp blazed tilted tilted-colour".split(),
+    ids="stripes blazed tilted tilted-colour".split(),
 )
-def test_the_cpu_finds_what_repeats_in_a_grating(cpu_daemon, picture):
-    assert size_over_pillows(cpu_daemon, picture) < 1.7
+def test_the_coder_finds_what_repeats_in_a_grating(daemon, picture):
+    assert size_over_pillows(daemon, picture) < 1.7
+
+
+def test_rows_that_are_all_alike_cost_little(daemon):
+    """The GPU's 110 slices cost as much again as Pillow's 3 kB."""
+    ramp = dict(width=2000, height=300, f="x/w+0.5", colors="navy,gold,teal")
+    assert size_over_pillows(daemon, ramp) < (2.5 if daemon.backend == "cuda" else 1.7)
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        dict(width=1920, height=400, f="0.5+0.5*cos(0.714*x+0.056*y)"),
+        dict(width=800, height=600, f="0.5+0.5*cos(0.177*x+0.222*y)"),
+        dict(width=512, f="0.5+0.5*cos(0.338*x+0.304*y)", colors="navy,gold,teal"),
+        dict(width=1000, height=600, f="cos(0.341*x+0.155*y)>0"),
+        dict(width=640, height=480, f="(0.5+0.5*cos(0.8*x))*exp(-u^2)"),
+        dict(width=512, f="(0.5+0.5*cos(0.759*x))*exp(-(u/0.41)^2)"),
+        dict(width=512, f="0.5+0.5*sin((x+w/2)^2/2800)*(0.5+y/h)"),
+    ],
+    ids=["short period", "long period", "colour", "binary", "fading", "faded out", "chirp"],
+)
+def test_stripes_that_only_nearly_repeat_make_no_fat_file(daemon, picture):
+    assert size_over_pillows(daemon, picture) < 1.7
 
 
 @pytest.mark.parametrize(
