@@ -39,9 +39,9 @@ static void check_against_folding(const char *text, size_t bytes, const struct t
         tape_count(tape, OP_TABLE) + tape_count(tape, OP_DISC) + tape_count(tape, OP_POW) > 0)
         return;
     char fixed[2 * FORMULA_MAX_BYTES];
-    const int length =
-        snprintf(fixed, sizeof fixed, "x=-3;y=4;r=5;theta=atan2(y,x);u=r/half;t=0.25;%.*s",
-                 (int)bytes, text);
+    static const char point[] = "x=-3;y=4;r=5;theta=atan2(y,x);u=r/half;t=0.25;frame=t;"
+                                "col=nan;row=nan;"; /* tape_at() has no canvas */
+    const int length = snprintf(fixed, sizeof fixed, "%s%.*s", point, (int)bytes, text);
     struct tape folded;
     if (!compile_rewritten(fixed, (size_t)length, &folded))
         return;
