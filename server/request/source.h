@@ -4,8 +4,8 @@
 
 #include "radial/job.h"
 #include "request/parameters.h"
-#include "source/mask.h"
 #include "source/outline.h"
+#include "source/raster/mask.h"
 
 struct reader;
 

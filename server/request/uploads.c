@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "image/format.h"
-#include "source/points.h"
-#include "source/shape.h"
+#include "source/points/points.h"
 #include "source/sites.h"
+#include "source/vector/shape.h"
 #include "table/file.h"
 
 static_assert((int)FORMULA_MAX_POINT_NAMES <= (int)POINTS_MAX_NAMES, "a column for each name");

@@ -2,8 +2,8 @@
 
 #include <float.h>
 
-#include "source/bins.h"
-#include "source/tree.h"
+#include "source/index/bins.h"
+#include "source/index/tree.h"
 
 static void set_scale(struct job *job)
 {

@@ -6,7 +6,7 @@
 
 #include "checks.h"
 #include "radial/png.h"
-#include "source/mask_inflate.h"
+#include "source/raster/inflate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

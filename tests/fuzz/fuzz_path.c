@@ -5,7 +5,7 @@
 
 #include "checks.h"
 #include "shape_outline.h"
-#include "source/shape/path_data.h"
+#include "source/vector/path_data.h"
 
 /* Curves stray, and gaps close, by less than this many pixels. */
 #define CLEARANCE (1.0 / 64)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "checks.h"
-#include "source/points.h"
+#include "source/points/points.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_MASK_BITS_H
 #define TESTS_FUZZ_MASK_BITS_H
 
-#include "source/mask.h"
+#include "source/raster/mask.h"
 
 bool is_inside(const struct mask *mask, uint32_t x, uint32_t y);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "checks.h"
-#include "source/shape/plane.h"
+#include "source/region/plane.h"
 
 struct point probe(int index)
 {

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_SHAPE_OUTLINE_H
 #define TESTS_FUZZ_SHAPE_OUTLINE_H
 
-#include "source/shape.h"
+#include "source/vector/shape.h"
 
 enum { CANVAS_SIDE = 16, PROBE_COUNT = 36 };
 

@@ -1,7 +1,7 @@
 /* Before cmocka, which has a macro named fail. */
 #include "cpu/mask.h"
-#include "source/mask.h"
-#include "source/mask_inflate.h"
+#include "source/raster/inflate.h"
+#include "source/raster/mask.h"
 
 #include <png.h>
 #include <setjmp.h>

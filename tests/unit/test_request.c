@@ -8,7 +8,7 @@
 #include "image/format.h"
 #include "request/parameters.h"
 #include "request/request.h"
-#include "source/shape/geojson.h"
+#include "source/vector/geojson.h"
 
 #include <cmocka.h> /* last, since it makes a macro of fail */
 

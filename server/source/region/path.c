@@ -1,0 +1,201 @@
+#include "source/region/path.h"
+
+/* How often a step is halved before a sharp turn in it is taken for a cusp. */
+enum { MAX_HALVINGS = 12 };
+
+/* With no tolerance. They show more than half of the extent of any curve. */
+enum { ROUGH_STEPS = 3 };
+
+/* Its parameter runs from 0 to 1. */
+struct curve {
+    bool is_arc;
+    struct point controls[4];
+    struct transform ellipse; /* from the unit circle */
+    double start, sweep;      /* radians on that circle */
+    double acceleration;      /* at most */
+    double turn;              /* of the tangent, in radians, at most */
+};
+
+struct curve_point {
+    double t;
+    struct point at, tangent;
+};
+
+static struct point unit(struct point vector)
+{
+    const double length = norm(vector);
+    return length > 0 ? times(vector, 1 / length) : (struct point){1, 0};
+}
+
+static struct curve_point curve_at(const struct curve *curve, double t)
+{
+    if (curve->is_arc) {
+        const struct point radial = direction_of(curve->start + t * curve->sweep);
+        const struct point along = rotated(radial, (struct point){0, curve->sweep});
+        return (struct curve_point){t, transform_point(&curve->ellipse, radial),
+                                    unit(transform_vector(&curve->ellipse, along))};
+    }
+    const struct point *const p = curve->controls;
+    const struct point a = minus(p[1], p[0]), b = minus(p[2], p[1]), c = minus(p[3], p[2]);
+    const struct point moved = plus(
+        plus(times(a, t * (3 - t * (3 - t))), times(b, t * t * (3 - 2 * t))), times(c, t * t * t));
+    /* The derivative is 0 at a repeated control point, so the tangent is taken just beside t. */
+    const double v = 1e-9 + t * (1 - 3e-9), u = 1 - v;
+    const struct point along = plus(plus(times(a, u * u), times(b, 2 * u * v)), times(c, v * v));
+    return (struct curve_point){t, plus(p[0], moved), unit(along)};
+}
+
+static void add_vertex(struct path *path, struct point at, struct point tangent, bool in_curve)
+{
+    if (path->vertices.count - path->subpaths.count >= 4 * MAX_SEGMENTS)
+        refuse_segment_count(path->reading);
+    APPEND(path->reading, path->vertices, (struct vertex){at, tangent, tangent, in_curve});
+    if (!path->reading->failed)
+        LAST(path->subpaths).count++;
+}
+
+/* Starts a subpath at the pen if none is open. False once the reading has failed. */
+static bool lower_pen(struct path *path)
+{
+    if (path->state != PEN_DRAWING) {
+        APPEND(path->reading, path->subpaths, (struct subpath){.first = path->vertices.count});
+        APPEND(path->reading, path->vertices, (struct vertex){path->pen, {1, 0}, {1, 0}});
+        path->state = PEN_DRAWING;
+        if (!path->reading->failed)
+            LAST(path->subpaths).count = 1;
+    }
+    return !path->reading->failed;
+}
+
+/* A chord strays from its curve by an eighth of the acceleration times the step squared, and the
+ * edge of its stroke by a further eighth of the half width times the turn squared. */
+static void add_step(struct path *path, const struct curve *curve, const struct curve_point *from,
+                     const struct curve_point *to, int halvings)
+{
+    if (path->half_width > 0 && !path->reading->failed) {
+        const double step = to->t - from->t;
+        const struct curve_point middle = curve_at(curve, from->t + step / 2);
+        const struct point early = minus(middle.tangent, from->tangent);
+        const struct point late = minus(to->tangent, middle.tangent);
+        const double turn_squared = 4 * MAX(dot(early, early), dot(late, late));
+        if (curve->acceleration * step * step + path->half_width * turn_squared >
+            8 * path->tolerance) {
+            if (halvings < MAX_HALVINGS) {
+                add_step(path, curve, from, &middle, halvings + 1);
+                add_step(path, curve, &middle, to, halvings + 1);
+                return;
+            }
+            LAST(path->vertices).leaving = to->tangent;
+        }
+    }
+    add_vertex(path, to->at, to->tangent, to->t < 1);
+}
+
+static void add_curve(struct path *path, const struct curve *curve, struct point to)
+{
+    const double error = (curve->acceleration + path->half_width * curve->turn * curve->turn) / 8;
+    const double steps = ceil(fmax(sqrt(error / path->tolerance), curve->turn));
+    if (!(steps <= 4 * MAX_SEGMENTS))
+        refuse_segment_count(path->reading);
+    if (!lower_pen(path))
+        return;
+    const uint32_t count = isinf(path->tolerance) ? ROUGH_STEPS : (uint32_t)MAX(steps, 1);
+    struct curve_point from = curve_at(curve, 0);
+    LAST(path->vertices).leaving = from.tangent;
+    for (uint32_t i = 1; i <= count && !path->reading->failed; i++) {
+        struct curve_point next = curve_at(curve, (double)i / count);
+        if (i == count)
+            next.at = to;
+        add_step(path, curve, &from, &next, 0);
+        from = next;
+    }
+    path->pen = to;
+}
+
+void path_reset(struct path *path, double tolerance, double half_width)
+{
+    path->tolerance = tolerance;
+    path->half_width = half_width;
+    path->negligible = isfinite(tolerance) ? tolerance * 1e-5 : 0;
+    path->vertices.count = path->subpaths.count = 0;
+    path_move(path, (struct point){0, 0});
+}
+
+void path_move(struct path *path, struct point to)
+{
+    path->pen = to;
+    path->state = PEN_MOVED;
+}
+
+void path_line(struct path *path, struct point to)
+{
+    if (!lower_pen(path))
+        return;
+    const struct point along = minus(to, LAST(path->vertices).at);
+    path->pen = to;
+    if (norm(along) <= path->negligible)
+        return;
+    LAST(path->vertices).leaving = unit(along);
+    add_vertex(path, to, unit(along), false);
+}
+
+static double angle_between(struct point a, struct point b)
+{
+    return dot(a, a) * dot(b, b) > 0 ? atan2(fabs(cross(a, b)), dot(a, b)) : 0;
+}
+
+void path_cubic(struct path *path, struct point first, struct point second, struct point to)
+{
+    const struct point a = minus(first, path->pen), b = minus(second, first), c = minus(to, second);
+    if (norm(a) + norm(b) + norm(c) <= path->negligible) {
+        path_line(path, to);
+        return;
+    }
+    const struct curve curve = {
+        .controls = {path->pen, first, second, to},
+        .acceleration = 6 * fmax(norm(minus(b, a)), norm(minus(c, b))),
+        .turn = path->half_width > 0 ? angle_between(a, b) + angle_between(b, c) : 0,
+    };
+    add_curve(path, &curve, to);
+}
+
+void path_arc(struct path *path, struct point radii, double degrees, bool large, bool positive,
+              struct point to)
+{
+    const struct point chord = minus(to, path->pen);
+    if (radii.x == 0 || radii.y == 0 || norm(chord) <= path->negligible) {
+        path_line(path, to);
+        return;
+    }
+    /* Worked out where the ellipse is the unit circle. Radii that are too small grow to fit. */
+    const struct point axis = direction_of(degrees * (M_PI / 180));
+    radii = (struct point){fabs(radii.x), fabs(radii.y)};
+    const struct point half = {dot(axis, chord) / (2 * radii.x),
+                               cross(axis, chord) / (2 * radii.y)};
+    const double sine = MIN(norm(half), 1), sign = positive ? 1 : -1;
+    const double cosine = sine > 1 - 1e-14 ? 0 : sqrt(1 - sine * sine) * (large ? -1 : 1);
+    radii = times(radii, MAX(norm(half), 1));
+    const struct point start = rotated(unit(half), (struct point){-sine, -sign * cosine});
+
+    struct curve curve = {
+        .is_arc = true,
+        .ellipse = {times(axis, radii.x), rotated(axis, (struct point){0, radii.y})},
+        .start = atan2(start.y, start.x),
+        .sweep = sign * 2 * atan2(sine, cosine),
+    };
+    curve.ellipse.origin = minus(path->pen, transform_vector(&curve.ellipse, start));
+    curve.turn = fabs(curve.sweep);
+    curve.acceleration = MAX(radii.x, radii.y) * curve.sweep * curve.sweep;
+    add_curve(path, &curve, to);
+}
+
+void path_close(struct path *path)
+{
+    if (path->state == PEN_CLOSED || !lower_pen(path))
+        return;
+    const struct point start = path->vertices.items[LAST(path->subpaths).first].at;
+    path_line(path, start);
+    LAST(path->vertices).at = start;
+    LAST(path->subpaths).closed = true;
+    path->state = PEN_CLOSED;
+}

@@ -1,0 +1,10 @@
+/* Holes that only rounding has left, such as where three parts should meet in a point. */
+#ifndef SERVER_SOURCE_REGION_PINHOLES_H
+#define SERVER_SOURCE_REGION_PINHOLES_H
+
+#include "source/region/polylines.h"
+
+/* Removes from the pieces of a boundary those round a hole that is narrower than GAP_WIDTH. */
+void fill_pinholes(struct reading *reading, struct polylines *boundary);
+
+#endif

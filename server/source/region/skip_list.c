@@ -1,0 +1,66 @@
+#include "source/region/skip_list.h"
+
+enum { MAX_HEIGHT = 10 };
+
+/* A quarter of each level's nodes reach the next. The hash keeps that free of the input's rhythm,
+ * and the same from run to run. */
+static size_t height_of(uint32_t insertion)
+{
+    const uint32_t hash = (insertion + 1) * 0x9e3779b9U;
+    return MIN(1 + (size_t)__builtin_clz(hash | 1) / 2, MAX_HEIGHT);
+}
+
+static uint32_t node_bytes(size_t height)
+{
+    return (uint32_t)(sizeof(struct skip_node) + height * sizeof(struct skip_link));
+}
+
+bool skip_list_reset(struct reading *reading, struct skip_list *list, uint32_t insertions)
+{
+    size_t bytes = node_bytes(MAX_HEIGHT);
+    for (uint32_t i = 0; i < insertions; i++)
+        bytes += node_bytes(height_of(i));
+    if (!RESERVE(reading, list->memory, bytes))
+        return false;
+    struct skip_node *const head = (void *)list->memory.items;
+    *head = (struct skip_node){0};
+    list->memory.count = node_bytes(MAX_HEIGHT);
+    list->insertions = 0;
+    return true;
+}
+
+struct skip_node *skip_list_insert(struct skip_list *list, void *item,
+                                   bool (*in_order)(void *context, const void *first,
+                                                    const void *second),
+                                   void *context)
+{
+    struct skip_node *const head = (void *)list->memory.items;
+    struct skip_node *const node = (void *)(list->memory.items + list->memory.count);
+    *node = (struct skip_node){item, height_of(list->insertions++)};
+    list->memory.count += node_bytes(node->height);
+    for (; head->height < node->height; head->height++)
+        head->links[head->height] = (struct skip_link){head, head};
+
+    struct skip_node *before = head, *bound = head;
+    for (size_t level = head->height; level-- > 0;) {
+        struct skip_node *after = before->links[level].after;
+        for (; after != bound && in_order(context, after->item, item);
+             after = after->links[level].after)
+            before = after;
+        bound = after;
+        if (level < node->height) {
+            node->links[level] = (struct skip_link){before, after};
+            before->links[level].after = after->links[level].before = node;
+        }
+    }
+    return node;
+}
+
+void skip_list_remove(const struct skip_node *node)
+{
+    for (size_t level = 0; level < node->height; level++) {
+        const struct skip_link link = node->links[level];
+        link.before->links[level].after = link.after;
+        link.after->links[level].before = link.before;
+    }
+}

@@ -1,0 +1,43 @@
+/* An ordered list with insertion in logarithmic time. It never compares two items that are in it,
+ * so the caller may exchange the items of any nodes. */
+#ifndef SERVER_SOURCE_REGION_SKIP_LIST_H
+#define SERVER_SOURCE_REGION_SKIP_LIST_H
+
+#include "source/region/reading.h"
+
+struct skip_node {
+    void *item; /* NULL in the head, where each level starts and ends */
+    size_t height;
+    struct skip_link {
+        struct skip_node *before, *after;
+    } links[];
+};
+
+/* Starts as all zeros. */
+struct skip_list {
+    ARRAY(char) memory; /* the head, and then the nodes */
+    uint32_t insertions;
+};
+
+/* Empties the list, and makes room for so many insertions. */
+bool skip_list_reset(struct reading *reading, struct skip_list *list, uint32_t insertions);
+
+struct skip_node *skip_list_insert(struct skip_list *list, void *item,
+                                   bool (*in_order)(void *context, const void *first,
+                                                    const void *second),
+                                   void *context);
+
+void skip_list_remove(const struct skip_node *node);
+
+/* The items beside a node, or NULL. */
+static inline void *item_before(const struct skip_node *node)
+{
+    return node->links[0].before->item;
+}
+
+static inline void *item_after(const struct skip_node *node)
+{
+    return node->links[0].after->item;
+}
+
+#endif

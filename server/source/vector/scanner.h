@@ -1,0 +1,38 @@
+/* The small pieces of SVG, CSS and JSON. All text here ends in a NUL. A scan_ function moves `*at`
+ * past what it reads, or returns false and leaves it. */
+#ifndef SERVER_SOURCE_VECTOR_SCANNER_H
+#define SERVER_SOURCE_VECTOR_SCANNER_H
+
+#include <stdbool.h>
+
+#define SPACES " \t\n\r\f"
+
+static inline bool is_space(char c)
+{
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f';
+}
+
+static inline const char *skip_space(const char *at)
+{
+    while (is_space(*at))
+        at++;
+    return at;
+}
+
+/* Spaces with at most one comma among them. */
+static inline const char *skip_separator(const char *at)
+{
+    at = skip_space(at);
+    return *at == ',' ? skip_space(at + 1) : at;
+}
+
+/* In any letter case. */
+bool scan_word(const char **at, const char *word);
+
+/* A decimal number, to within a unit in the last place. The e of 2em is not part of it. */
+bool scan_number(const char **at, double *number);
+
+/* Up to `most` numbers, and the separator after each. Returns how many. */
+int scan_numbers(const char **at, double *numbers, int most);
+
+#endif
