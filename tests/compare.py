@@ -15,7 +15,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent / "api"))
+sys.path.insert(0, str(Path(__file__).parent / "api/support"))
 
 from harness import Connection, Daemon, Reply  # noqa: E402
 from random_requests import Request, encode, random_request  # noqa: E402

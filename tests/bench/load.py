@@ -25,7 +25,7 @@ from speed import CORES, check_pixels
 from workloads import THE_FOUR, Workload, radius
 
 HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent / "api"))
+sys.path.append(str(HERE.parent / "api/support"))
 from harness import Daemon  # noqa: E402
 
 GAUSS = THE_FOUR[0]

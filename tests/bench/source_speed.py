@@ -18,7 +18,7 @@ from report import Row, Table, Target, figure, grid, verdicts
 from source_set import CONTESTS, SIDE, Contest, blob_file, blobs, to_zeros
 from speed import CORES, HERE, decode, serving
 
-sys.path.append(str(HERE.parent / "api"))
+sys.path.append(str(HERE.parent / "api/support"))
 from harness import multipart_body  # noqa: E402
 
 OURS = {"fast_ms": "over HTTP, ms", "read_ms": "reading", "render_ms": "drawing", "kB": "file, kB"}

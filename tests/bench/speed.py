@@ -22,7 +22,7 @@ from vips import Vips
 from workloads import JOBS, THE_FOUR, THE_SIX, Workload
 
 HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent / "api"))
+sys.path.append(str(HERE.parent / "api/support"))
 from harness import Daemon  # noqa: E402
 
 CORES = len(os.sched_getaffinity(0))

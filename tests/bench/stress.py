@@ -18,7 +18,7 @@ from costly_uploads import COSTLY_UPLOADS, scribble, stroked
 from measure import memory_mib, peak_growth_mib
 
 HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent / "api"))
+sys.path.append(str(HERE.parent / "api/support"))
 from harness import Connection, Daemon, environment, multipart_body  # noqa: E402
 
 THUMBNAIL = "width=64&f=1-u"

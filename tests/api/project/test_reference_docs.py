@@ -7,7 +7,7 @@ from pathlib import Path
 from asking import array_of, values
 from numpy.testing import assert_array_equal
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 
 
 def read(path):

@@ -11,7 +11,7 @@ import pytest
 from harness import PATIENCE_S, SANITIZER_REPORT, environment
 from readers import decode
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
 RECIPE_PAGES = ["docs/recipes.md", "docs/recipes-distance.md"]
 RECIPES = json.loads((ROOT / "server/playground/recipes.json").read_text(encoding="utf-8"))

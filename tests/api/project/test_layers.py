@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-CHECK = Path(__file__).resolve().parents[1] / "lint/layers.py"
+CHECK = Path(__file__).resolve().parents[2] / "lint/layers.py"
 SOUND_TREE = {
     "include/radial/job.h": "#include <stdio.h>",
     "server/base/text.h": '#include "radial/job.h"',

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 KNOWN = {
     "11.5": "35 37 50 52 53 60 61 62 70 72 75 80 86 87",
     "11.8": "35 37 50 52 53 60 61 62 70 72 75 80 86 87 89 90",

@@ -17,7 +17,7 @@ from service_jobs import BIG, HOLD_BIG, SMALL, check_small
 KEY = "a-key-of-more-than-16-characters"
 BEARER = {"Authorization": "Bearer the-token"}
 IMAGE = f"/v1/render?{SMALL}"
-MANUAL = Path(__file__).resolve().parents[2] / "docs/operating.md"
+MANUAL = Path(__file__).resolve().parents[3] / "docs/operating.md"
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from browser import RADIUS, Keys, link_to, rgba
 from harness import wait_for
 from numpy.testing import assert_array_equal
 
-PLAYGROUND = Path(__file__).resolve().parents[2] / "server/playground"
+PLAYGROUND = Path(__file__).resolve().parents[3] / "server/playground"
 RECIPES = json.loads((PLAYGROUND / "recipes.json").read_text(encoding="utf-8"))
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 RESULTS = ["#frame", "#plot", "#facts dl", "#notices"]
