@@ -49,9 +49,9 @@ find_dependency(jpeg jpeglib.h libjpeg-dev)
 find_path(stb_INCLUDE stb/stb_image_write.h REQUIRED)
 find_package(Threads REQUIRED)
 
-# Everything but main(), so that the tests link what the program links.
+# Everything but the programs, so that the tests link what radiald links.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS server/*.c)
-list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/server/main.c)
+list(FILTER sources EXCLUDE REGEX "/server/(main\\.c|generators/.*)$")
 add_library(radial STATIC ${sources})
 target_include_directories(radial PUBLIC include server)
 target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})

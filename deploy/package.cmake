@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 
 # The man page's lists of flags and parameters come from the program's tables.
-add_executable(man_page ${CMAKE_CURRENT_LIST_DIR}/man_page.c)
+add_executable(man_page server/generators/man_page.c)
 target_link_libraries(man_page PRIVATE radial)
 add_custom_command(OUTPUT radiald.1.gz
     COMMAND man_page < ${CMAKE_CURRENT_LIST_DIR}/radiald.1.in > radiald.1

@@ -2,7 +2,7 @@
 # Where it is included, this file sets up the build step, which runs it again as a script.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
-    add_executable(openapi deploy/openapi.c server/request/parameters.c server/base/text.c)
+    add_executable(openapi server/generators/openapi.c server/request/parameters.c server/base/text.c)
     target_include_directories(openapi PRIVATE include server)
     target_compile_definitions(openapi PRIVATE RADIALD_VERSION="${PROJECT_VERSION}")
     target_link_libraries(openapi PRIVATE jansson)

@@ -27,7 +27,7 @@ LAYERS = [
     ["server/playground"],
     ["server/http"],
     ["server/cli"],
-    ["server"],
+    ["server", "server/generators"],
 ]
 HEIGHT = {Path(folder): height for height, folders in enumerate(LAYERS) for folder in folders}
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]')
