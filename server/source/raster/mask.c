@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "source/raster/mask_cells.h"
-#include "source/raster/npy.h"
-#include "source/raster/png.h"
+#include "source/raster/npy_decoder.h"
+#include "source/raster/png_decoder.h"
 
 static bool has_bytes_at(struct text file, size_t offset, const char *bytes)
 {

@@ -1,6 +1,6 @@
 /* Masks in numpy's npy format. The file starts with that format's signature. */
-#ifndef SERVER_SOURCE_RASTER_NPY_H
-#define SERVER_SOURCE_RASTER_NPY_H
+#ifndef SERVER_SOURCE_RASTER_NPY_DECODER_H
+#define SERVER_SOURCE_RASTER_NPY_DECODER_H
 
 #include "base/text.h"
 #include "source/raster/image.h"

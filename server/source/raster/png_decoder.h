@@ -1,6 +1,6 @@
 /* Masks in PNG. The file starts with that format's signature. */
-#ifndef SERVER_SOURCE_RASTER_PNG_H
-#define SERVER_SOURCE_RASTER_PNG_H
+#ifndef SERVER_SOURCE_RASTER_PNG_DECODER_H
+#define SERVER_SOURCE_RASTER_PNG_DECODER_H
 
 #include "base/text.h"
 #include "source/raster/image.h"

@@ -1,5 +1,5 @@
 /* libpng reads the chunks before the pixels. Its rows would take most of a request's time. */
-#include "source/raster/png.h"
+#include "source/raster/png_decoder.h"
 
 #include <libdeflate.h>
 #include <png.h>

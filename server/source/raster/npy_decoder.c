@@ -1,4 +1,4 @@
-#include "source/raster/npy.h"
+#include "source/raster/npy_decoder.h"
 
 #include <ctype.h>
 #include <string.h>
