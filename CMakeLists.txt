@@ -62,7 +62,7 @@ target_link_libraries(radial PUBLIC
 # stb's JPEG writer shifts bits off the top of an int.
 set_source_files_properties(server/image/stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
 # These stand in for libm, whose last bits differ between processors anyway.
-set_source_files_properties(server/cpu/bessel.c server/cpu/elementary.c
+set_source_files_properties(server/cpu/eval/bessel.c server/cpu/eval/elementary.c
     PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 include(cuda/CMakeLists.txt)

@@ -22,8 +22,9 @@ enable_language(CUDA)
 set(RADIALD_HAVE_CUDA ON)
 message(STATUS "radiald: building the CUDA back end for ${CMAKE_CUDA_ARCHITECTURES}")
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cu)
+file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cu)
 target_sources(radial PRIVATE ${cuda_sources})
+target_include_directories(radial PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:${CMAKE_CURRENT_LIST_DIR}>)
 set_target_properties(radial PROPERTIES
     CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CUDA_STANDARD 17)
 target_compile_definitions(radial PUBLIC RADIALD_HAVE_CUDA)

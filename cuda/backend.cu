@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <new>
 
-#include "field.cuh"
+#include "deflate/slice.cuh"
+#include "eval/field.cuh"
 #include "passes.cuh"
-#include "slice.cuh"
 
 namespace
 {

@@ -1,5 +1,5 @@
 /* Brings a frame's pixels to the host, for the formats that the GPU does not compress. */
-#include "field.cuh"
+#include "eval/field.cuh"
 #include "passes.cuh"
 
 namespace

@@ -1,6 +1,6 @@
 /* Measures a frame in the order that stats.h fixes: a warp for each row, and then one for all.
  */
-#include "field.cuh"
+#include "eval/field.cuh"
 #include "passes.cuh"
 #include "radial/lanes.h"
 

@@ -1,6 +1,6 @@
 #include "cpu/evaluate.h"
 
-#include "cpu/combine.h"
+#include "cpu/eval/combine.h"
 
 _Static_assert(PATCH_COLUMNS *PATCH_ROWS <= BATCH, "a patch is one batch");
 

@@ -2,9 +2,9 @@
 #ifndef SERVER_CPU_EVALUATE_H
 #define SERVER_CPU_EVALUATE_H
 
-#include "cpu/interpreter.h"
-#include "cpu/mask.h"
-#include "cpu/nearest.h"
+#include "cpu/eval/interpreter.h"
+#include "cpu/search/mask.h"
+#include "cpu/search/nearest.h"
 #include "radial/cancel.h"
 
 enum { STRIP_MAX_PIXELS = 2 * (JOB_MAX_SIDE + 1) };

@@ -1,6 +1,6 @@
 #include "cpu/field.h"
 
-#include "cpu/paint.h"
+#include "cpu/pixels/paint.h"
 
 enum {
     MAX_QUADRANT_BYTES = 272 << 20,

@@ -2,7 +2,7 @@
 #ifndef SERVER_CPU_PASSES_H
 #define SERVER_CPU_PASSES_H
 
-#include "cpu/band.h"
+#include "cpu/deflate/band.h"
 #include "cpu/field.h"
 
 /* One thread's. Pages that a job does not need are never touched. */

@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "checks.h"
-#include "cpu/coder.h"
+#include "cpu/deflate/coder.h"
 
 static size_t stretch(const uint8_t *data, size_t size, uint8_t how, uint8_t *out)
 {

@@ -31,11 +31,12 @@ LAYERS = [
 ]
 HEIGHT = {Path(folder): height for height, folders in enumerate(LAYERS) for folder in folders}
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<](.+?)[">]')
+ROOTS = ("include", "server", "cuda")
 SUFFIXES = {".c", ".h", ".cu", ".cuh", ".inc"}
 
 
 def sources(root: Path) -> list[Path]:
-    paths = (path for top in ("include", "server", "cuda") for path in (root / top).rglob("*"))
+    paths = (path for top in ROOTS for path in (root / top).rglob("*"))
     return sorted(path.relative_to(root) for path in paths if path.suffix in SUFFIXES)
 
 
@@ -43,9 +44,7 @@ def includes(root: Path, source: Path) -> Iterator[tuple[int, Path]]:
     """The project's files that `source` includes, each with the number of its line."""
     for number, line in enumerate((root / source).read_text("utf-8").splitlines(), 1):
         if named := INCLUDE.match(line):
-            places = [
-                folder / named[1] for folder in (source.parent, Path("include"), Path("server"))
-            ]
+            places = [Path(folder, named[1]) for folder in (source.parent, *ROOTS)]
             for found in [place for place in places if (root / place).is_file()][:1]:
                 yield number, Path(os.path.normpath(found))
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "cpu/coder.h"
+#include "cpu/deflate/coder.h"
 #include "pictures.h"
 #include "radial/huffman.h"
 #include "radial/png.h"

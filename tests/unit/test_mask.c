@@ -1,5 +1,5 @@
 /* Before cmocka, which has a macro named fail. */
-#include "cpu/mask.h"
+#include "cpu/search/mask.h"
 #include "source/raster/inflate.h"
 #include "source/raster/mask.h"
 

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "base/simd.h"
-#include "cpu/bessel.h"
-#include "cpu/elementary.h"
+#include "cpu/eval/bessel.h"
+#include "cpu/eval/elementary.h"
 
 #include <cmocka.h>
 
