@@ -1,10 +1,9 @@
 #include "base/arena.h"
 
-#include <malloc.h>
 #include <stdalign.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+
+#include "base/pages.h"
 
 /* An arena of up to this size may use the part of the budget that is kept for small jobs. */
 enum { SMALL_ARENA_BYTES = 1 << 20 };
@@ -18,25 +17,33 @@ struct allocation {
 bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error)
 {
     struct reservation *const reservation = &arena->reservation;
-    const size_t total = reservation->bytes + (size_t)bytes;
     if (reservation->budget == NULL)
         return true;
-    if (bytes > 0 && total + arena->related_bytes > budget_ceiling(reservation->budget))
-        return fail(error, ERROR_TOO_LARGE,
-                    "Reading this upload needs more memory than the server's --memory of %zu "
-                    "bytes allows one job. Send a smaller one.",
-                    reservation->budget->limit);
-    return reservation_resize(reservation, total, total <= SMALL_ARENA_BYTES, error);
+    pthread_mutex_lock(&arena->lock);
+    const size_t total = reservation->bytes + (size_t)bytes;
+    const bool charged =
+        bytes > 0 && total + arena->related_bytes > budget_ceiling(reservation->budget)
+            ? fail(error, ERROR_TOO_LARGE,
+                   "Reading this upload needs more memory than the server's --memory of %zu "
+                   "bytes allows one job. Send a smaller one.",
+                   reservation->budget->limit)
+            : reservation_resize(reservation, total, total <= SMALL_ARENA_BYTES, error);
+    pthread_mutex_unlock(&arena->lock);
+    return charged;
 }
 
-void advise_huge_pages(void *memory, size_t bytes)
+static void link_allocation(struct arena *arena, struct allocation *allocation)
 {
-    enum { HUGE_PAGE_BYTES = 2 << 20 };
-    if (bytes < HUGE_PAGE_BYTES)
-        return;
-    /* The advice covers malloc's whole mapping, as realloc() could not move one that it split. */
-    const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((char *)memory - lead, lead + malloc_usable_size(memory), MADV_HUGEPAGE);
+    pthread_mutex_lock(&arena->lock);
+    LIST_INSERT_HEAD(&arena->allocations, allocation, link);
+    pthread_mutex_unlock(&arena->lock);
+}
+
+static void unlink_allocation(struct arena *arena, struct allocation *allocation)
+{
+    pthread_mutex_lock(&arena->lock);
+    LIST_REMOVE(allocation, link);
+    pthread_mutex_unlock(&arena->lock);
 }
 
 void *arena_realloc(struct arena *arena, void *memory, size_t count, size_t size,
@@ -49,18 +56,18 @@ void *arena_realloc(struct arena *arena, void *memory, size_t count, size_t size
         return NULL;
 
     if (old != NULL)
-        LIST_REMOVE(old, link);
+        unlink_allocation(arena, old);
     struct allocation *const moved = realloc(old, (size_t)bytes);
     if (moved == NULL) {
         if (old != NULL)
-            LIST_INSERT_HEAD(&arena->allocations, old, link);
+            link_allocation(arena, old);
         arena_charge(arena, -growth, error);
         fail_out_of_memory(error);
         return NULL;
     }
     advise_huge_pages(moved, (size_t)bytes);
     moved->bytes = bytes;
-    LIST_INSERT_HEAD(&arena->allocations, moved, link);
+    link_allocation(arena, moved);
     return moved + 1;
 }
 
@@ -69,7 +76,7 @@ void arena_free(struct arena *arena, void *memory)
     if (memory == NULL)
         return;
     struct allocation *const allocation = (struct allocation *)memory - 1;
-    LIST_REMOVE(allocation, link);
+    unlink_allocation(arena, allocation);
     arena_charge(arena, -allocation->bytes, NULL);
     free(allocation);
 }

@@ -1,8 +1,9 @@
-/* Memory that belongs to one job. It counts against the budget, and is all freed at the job's end,
- * so code that fails halfway has nothing to clean up. For one thread at a time. */
+/* Memory with one owner, such as a job or a source. It counts against the budget, and is all freed
+ * at once, so code that fails halfway has nothing to clean up. Several threads may allocate. */
 #ifndef SERVER_BASE_ARENA_H
 #define SERVER_BASE_ARENA_H
 
+#include <pthread.h>
 #include <sys/queue.h>
 
 #include "base/budget.h"
@@ -12,6 +13,7 @@ struct arena {
     struct reservation reservation;
     size_t related_bytes; /* what the same job holds outside the arena */
     LIST_HEAD(, allocation) allocations;
+    pthread_mutex_t lock; /* of the reservation and the list */
 };
 
 /* As reallocarray(). Fails with ERROR_TOO_LARGE for what the budget could never hold, and with
@@ -33,9 +35,5 @@ bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error);
 
 /* Frees everything. The arena can be used again. */
 void arena_clear(struct arena *arena);
-
-/* For `bytes` from malloc() that will all be used. A large block comes fresh from the kernel, and
- * faulting it in by small pages can take longer than filling it. The arena does this itself. */
-void advise_huge_pages(void *memory, size_t bytes);
 
 #endif

@@ -3,11 +3,13 @@
 #define SERVER_BASE_RESOURCES_H
 
 #include "base/arena.h"
+#include "base/thread_pool.h"
 #include "radial/cancel.h"
 
 struct resources {
     struct arena *arena;               /* for scratch and for the result */
     const struct cancel_token *cancel; /* to be checked every few milliseconds */
+    struct thread_pool *threads;       /* NULL where the caller works alone */
 };
 
 #endif

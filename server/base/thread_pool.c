@@ -3,8 +3,9 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/queue.h>
+
+#include "base/pages.h"
 
 struct batch {
     parallel_task *task;
@@ -31,24 +32,6 @@ struct thread_pool {
     uint32_t helper_count;
     struct helper helpers[];
 };
-
-void *pages_new(size_t bytes)
-{
-    void *const pages =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
-}
-
-void pages_free(void *pages, size_t bytes)
-{
-    if (pages != NULL)
-        munmap(pages, bytes);
-}
-
-void pages_discard(void *pages, size_t bytes)
-{
-    madvise(pages, bytes, MADV_DONTNEED);
-}
 
 static void run_tasks(struct batch *batch, void *scratch)
 {

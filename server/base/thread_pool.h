@@ -20,10 +20,4 @@ typedef bool parallel_task(void *context, uint32_t index, void *scratch);
 bool thread_pool_run(struct thread_pool *threads, parallel_task *task, void *context,
                      uint32_t count, void *scratch);
 
-/* Memory that costs nothing until it is touched. NULL on failure. */
-void *pages_new(size_t bytes);
-void pages_free(void *pages, size_t bytes);
-/* Makes them as they were when new. */
-void pages_discard(void *pages, size_t bytes);
-
 #endif

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/input.h"
+
 /* Stops once it has more than `limit` bytes, since a pipe or a device may never end. */
 static bool read_stream(FILE *stream, size_t limit, struct arena *arena, struct text *text,
                         struct error *error)
@@ -48,13 +50,6 @@ static bool read_file(const struct parameter_info *parameter, const char *path, 
     return good && (text->length <= limit || refuse_size(parameter, path, limit, error));
 }
 
-/* Some editors start a file with one. The readers of uploads see to their own. */
-static struct text without_byte_order_mark(struct text text)
-{
-    const size_t mark = text.length >= 3 && memcmp(text.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    return (struct text){text.bytes + mark, text.length - mark};
-}
-
 static bool add_word(struct arguments *arguments, const char *word, size_t max_bytes,
                      struct error *error)
 {
@@ -71,8 +66,11 @@ static bool add_word(struct arguments *arguments, const char *word, size_t max_b
         if (!read_file(&parameters[id], value.bytes + 1, max_bytes, &arguments->arena, &value,
                        error))
             return false;
-        if (id == PARAMETER_F)
-            value = without_byte_order_mark(value);
+        /* The readers of uploads decode their own, since some are not text. */
+        struct input file = {parameters[id].name, ERROR_BAD_FORMULA, value};
+        if (id == PARAMETER_F && !input_decode(&file, NULL, &arguments->arena, error))
+            return false;
+        value = file.text;
     }
     return arguments_add(arguments, name.bytes, name.length, value.bytes, value.length, error);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/pages.h"
 #include "base/text.h"
 #include "http/headers.h"
 #include "http/multipart.h"

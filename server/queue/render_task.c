@@ -39,7 +39,8 @@ static bool plan_drawing(struct render_task *task, struct error *error)
 
 static bool prepare(struct render_task *task, struct error *error)
 {
-    const struct resources resources = {&task->arena, &task->entry.cancel};
+    const struct resources resources = {&task->arena, &task->entry.cancel,
+                                        task->scheduler->engine->threads};
     const struct arguments *const arguments = task->request->arguments;
     task->arena.related_bytes =
         task->memory.bytes + arguments->body_memory.bytes + arguments->arena.reservation.bytes;

@@ -49,8 +49,8 @@ bool may_go_on(struct reading *reading)
     return !reading->failed;
 }
 
-void *array_grow(struct reading *reading, void *items, uint32_t *capacity, size_t total,
-                 size_t item_bytes)
+void *reading_grow(struct reading *reading, void *items, uint32_t *capacity, size_t total,
+                   size_t item_bytes)
 {
     if (total * item_bytes > MAX_ARRAY_BYTES)
         reading_fail(reading, ERROR_TOO_LARGE, "shape has too many parts. Simplify it.");

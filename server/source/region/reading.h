@@ -34,7 +34,7 @@ bool may_go_on(struct reading *reading);
 #define RESERVE(reading, array, total)                                                             \
     ((total) <= (array).capacity ||                                                                \
      ((array).items =                                                                              \
-          array_grow(reading, (array).items, &(array).capacity, total, sizeof *(array).items),     \
+          reading_grow(reading, (array).items, &(array).capacity, total, sizeof *(array).items),   \
       (total) <= (array).capacity))
 
 #define APPEND(reading, array, ...)                                                                \
@@ -50,7 +50,7 @@ bool may_go_on(struct reading *reading);
 #define RELEASE(reading, array) arena_free((reading)->resources->arena, (array).items)
 
 /* On failure returns `items`, and leaves `capacity` as it is. */
-void *array_grow(struct reading *reading, void *items, uint32_t *capacity, size_t total,
-                 size_t item_bytes);
+void *reading_grow(struct reading *reading, void *items, uint32_t *capacity, size_t total,
+                   size_t item_bytes);
 
 #endif

@@ -6,6 +6,14 @@
 #include "base/text.h"
 #include "source/region/reading.h"
 
+/* base/json.h has functions of the same names. */
+#define json_refuse      shape_json_refuse
+#define json_check_depth shape_json_check_depth
+#define json_read_string shape_json_read_string
+#define json_read_number shape_json_read_number
+#define json_next_member shape_json_next_member
+#define json_skip_value  shape_json_skip_value
+
 /* The place in the text is `reading->at`, which is always at the start of a token. Each function
  * refuses what it cannot read, and then returns false. */
 
