@@ -6,7 +6,7 @@
 
 struct flag;
 
-/* Stores `text` in `member`. An error's detail goes on from "--name is TEXT, but". */
+/* Stores `text` in `member`. An error's detail must complete "--name is TEXT, but ...". */
 typedef bool flag_type(const struct flag *flag, const char *text, void *member,
                        struct error *error);
 
@@ -14,13 +14,13 @@ struct flag {
     const char *name;
     const char *value;    /* how the help writes it; a choice's are in the order of their enum */
     const char *fallback; /* the default as a user would type it; NULL if it is not fixed */
-    unsigned commands;    /* a bit for each that takes it */
+    unsigned commands;    /* a bit for each enum command that takes the flag */
     flag_type *read;
     size_t offset, bytes; /* of its member in the options */
     const char *help;
     uint64_t least, most; /* for whole numbers and sizes */
     const char *secret;   /* for a secret file: the variable that may hold its contents instead */
-    const char *noun;     /* and what an error calls them */
+    const char *noun;     /* for a secret file: what an error calls its contents */
     const char *note;     /* whole sentences that only the man page adds */
     char letter;          /* a short form, or 0 */
 };

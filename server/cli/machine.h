@@ -8,7 +8,7 @@
 /* The cores that it may run on, or its CPU quota rounded up, whichever is less. */
 uint32_t machine_cores(const char *root);
 
-/* SIZE_MAX where there is none. */
+/* The cgroup's limit in bytes, or SIZE_MAX where there is none. */
 size_t machine_memory_limit(const char *root);
 
 #endif

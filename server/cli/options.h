@@ -18,10 +18,10 @@ enum command {
 
 struct options {
     enum command command;
-    bool help, version; /* with either, the rest is not filled */
+    bool help, version; /* if either is set, the members below are not filled */
     struct settings settings;
     const char *output; /* NULL if not given */
-    const char *each;   /* the same */
+    const char *each;   /* NULL if not given */
     char **words;       /* the NAME=VALUE words */
     size_t word_count;
 };

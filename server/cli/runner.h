@@ -5,7 +5,7 @@
 #include "cli/progress.h"
 #include "queue/settings.h"
 
-/* Must not move while it is open. */
+/* Other threads point into it, so it must not move while it is open. */
 struct runner {
     struct arena arena;
     struct cancel_token cancel;

@@ -14,7 +14,7 @@ enum { URL_MAX_BYTES = 15 << 10 };
 
 struct url {
     char bytes[URL_MAX_BYTES + 1];
-    size_t length; /* past the limit, once something did not fit */
+    size_t length; /* exceeds the limit once something has not fitted */
 };
 
 static void append(struct url *url, const char *text)
@@ -65,7 +65,7 @@ static bool take_expiry(struct options *options, struct text *expiry, struct err
     return true;
 }
 
-/* In the order of the words. */
+/* Writes the parameters in the order in which they were typed. */
 static void append_arguments(struct url *url, const struct options *options,
                              const struct arguments *arguments)
 {
@@ -80,7 +80,7 @@ static void append_arguments(struct url *url, const struct options *options,
     }
 }
 
-/* A signed URL cannot be mended afterwards. Takes over `arguments`. */
+/* Validates the request, since a signed URL cannot be corrected later. Frees `arguments`. */
 static bool check_request(struct arguments *arguments, const struct limits *limits,
                           struct error *error)
 {

@@ -42,7 +42,7 @@ static int64_t seconds_since_1970(void)
     return clock_time_limit(0).tv_sec;
 }
 
-static bool starts_with(const char *text, const char *prefix)
+static bool starts_with_ignoring_case(const char *text, const char *prefix)
 {
     return strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
@@ -71,7 +71,7 @@ static bool take_expiry(struct exchange *exchange, struct error *error)
     bool found = false;
     exchange->expires = INT64_MAX;
     for (char *at = exchange->query; *at != '\0'; at += *at == '&' ? 1 : strcspn(at, "&")) {
-        if (!starts_with(at, name))
+        if (!starts_with_ignoring_case(at, name))
             continue;
         const char *const value = at + strlen(name);
         const size_t digits = strspn(value, "0123456789");
@@ -92,7 +92,7 @@ bool access_check(struct exchange *exchange, struct error *error)
     const struct settings *const settings = exchange->service->settings;
     const bool has_token = settings->token[0] != '\0', has_key = settings->signing_key[0] != '\0';
     char *const ending = has_key ? strrchr(exchange->query, '&') : NULL;
-    if (ending == NULL || !starts_with(ending, "&sig=")) {
+    if (ending == NULL || !starts_with_ignoring_case(ending, "&sig=")) {
         if (has_token)
             return check_token(exchange, error);
         return !has_key || fail(error, ERROR_UNAUTHORIZED,

@@ -15,7 +15,7 @@ struct body {
     size_t announced_bytes; /* 0 for a chunked body */
     char *data;
     size_t bytes, capacity;
-    size_t bytes_seen; /* with those that were thrown away */
+    size_t bytes_seen; /* includes the bytes that were discarded after an error */
     struct reservation memory;
 };
 
@@ -24,8 +24,9 @@ bool body_is_present(struct MHD_Connection *http);
 /* Checks what the headers say of the body. */
 bool body_begin(struct body *body, struct MHD_Connection *http, struct error *error);
 
-/* Fills `error` on a failure, and throws away what comes once `error` is filled, since no reply can
- * be sent before the body ends. Returns false when that has gone on too long. */
+/* Appends to the body, or fills `error`. Once `error` is filled, further bytes are discarded, since
+ * libmicrohttpd cannot reply before the body ends. Returns false when so much has been discarded
+ * that the connection should be closed. */
 bool body_add(struct body *body, const char *data, size_t bytes, struct error *error);
 
 /* About how many nanoseconds body_parse() will take. */

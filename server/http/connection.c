@@ -22,8 +22,8 @@
 
 #define IDLE_TIMEOUT (75 * SECOND)
 #define MIN_TIMEOUT  (2 * SECOND)
-/* While memory is short: for a connection that holds a body or a reply, and for any other once
- * connections count against the budget. */
+/* These apply while memory is short. The first is for a connection that holds a body or a reply.
+ * The second is for any other, once there are so many that they count against the budget. */
 #define LOW_MEMORY_TIMEOUT      (4 * SECOND)
 #define LOW_MEMORY_IDLE_TIMEOUT (15 * SECOND)
 
@@ -162,7 +162,8 @@ struct connection *connection_open(struct connections *group, int socket)
     connection_enter(connection, PHASE_RECEIVING);
     if (service_has_too_many_connections(service)) {
         evict(group, connection->since);
-        /* Its silence in the backlog counts, or many idle clients would hold up those behind. */
+        /* Time spent silent in the kernel's backlog counts towards the grace period. Otherwise a
+         * crowd of idle clients would hold up those behind it. */
         if (!has_unread_input(socket))
             connection->evictable_from -= tcp_info_of(socket).tcpi_last_data_recv * MILLISECOND;
     }
@@ -190,9 +191,9 @@ void connection_close(struct connection *connection)
         destroy(connection);
 }
 
-/* A client that has left looks like one that has only finished sending, until something is sent to
- * it: then it resets. An interim reply is harmless to the other kind, and is repeated because that
- * kind can still leave later. */
+/* A client that has left looks like one that has only closed its sending side, until something is
+ * sent to it: then it resets the connection. So we send "100 Continue", which a client that is
+ * still there ignores. It is repeated, because that client can leave later. */
 static bool client_has_left(struct connection *connection, int64_t now)
 {
     static const char interim[] = "HTTP/1.1 100 Continue\r\n\r\n";

@@ -22,7 +22,7 @@ struct connections {
     struct service *service;
     TAILQ_HEAD(, connection) all; /* by `since`, the earliest first */
     bool active;                  /* whether any is not idle, and so needs frequent sweeps */
-    int64_t swept;
+    int64_t swept;                /* when connections_sweep() last checked them */
 };
 
 struct connection {
@@ -32,10 +32,12 @@ struct connection {
     char client[ADDRESS_TEXT_BYTES];
 
     enum phase phase;
-    int64_t since;        /* when the phase began, or last made progress */
-    uint64_t bytes_moved; /* in both directions, at the last progress */
-    int64_t sampled, next_probe, evictable_from;
-    bool dropped;
+    int64_t since;          /* when the phase began, or last made progress */
+    uint64_t bytes_moved;   /* in both directions, at the last progress */
+    int64_t sampled;        /* when its progress was last checked */
+    int64_t next_probe;     /* when to test next whether its client has left */
+    int64_t evictable_from; /* from when it may be closed to make room for another */
+    bool dropped;           /* whether we have shut it down */
 
     struct exchange exchange; /* while receiving, working and sending */
 };
@@ -54,7 +56,8 @@ void connection_enter(struct connection *connection, enum phase phase);
 /* For when libmicrohttpd is about to close the socket. */
 void connection_close(struct connection *connection);
 
-/* Does what is due, and returns the milliseconds until it should be called again. */
+/* Enforces the deadlines and timeouts, and returns the milliseconds until it should be called
+ * again. */
 int connections_sweep(struct connections *group);
 
 /* Cancels every job. Returns whether any connection is still suspended. */

@@ -22,7 +22,7 @@ enum { SMALL_WORKERS_PER_GPU_WORKER = 4 };
 /* After losing the GPU, so that probes and callers can learn why the daemon exits. */
 #define EXIT_DELAY SECOND
 
-/* The last waits before the exit, which together keep within 2 s. */
+/* How long the exit waits for the workers and for the log. Together they stay under 2 s. */
 #define WORKERS_TIMEOUT (500 * MILLISECOND)
 #define LOG_TIMEOUT     SECOND
 

@@ -127,7 +127,7 @@ void dispatch_request(struct exchange *exchange)
         exchange->route->answer(exchange);
 }
 
-static void record_job(struct record *record, const struct render_task *task)
+static void record_job(struct request_record *record, const struct render_task *task)
 {
     const struct job *const job = &task->request->job;
     record->rendered = task->error.code == ERROR_NONE;
@@ -143,7 +143,7 @@ void dispatch_end(struct exchange *exchange, const char *client, bool sent, bool
     if (!exchange->has_head)
         choose_id(exchange, NULL);
     const bool replied = exchange->status != 0;
-    struct record record = {
+    struct request_record record = {
         .id = exchange->id,
         .client = client,
         .method = exchange->has_head ? exchange->method : "-",

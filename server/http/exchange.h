@@ -25,17 +25,17 @@ struct exchange {
     struct MHD_Connection *http;
     struct inbox *inbox;
     int64_t began;
-    bool admitted; /* it began before any drain, which therefore waits for it */
+    bool admitted; /* Set if it began before shutdown did. Shutdown waits for such requests. */
 
     char *target;        /* the path and query as they were sent; NULL if memory was short */
-    char *query;         /* points into it */
+    char *query;         /* points into `target` */
     const char *path;    /* never NULL */
-    size_t target_bytes; /* in the request line, with any scheme and host */
+    size_t target_bytes; /* the target's length in the request line, with any scheme and host */
     char method[16];
     bool is_http_1_0;
     char id[REQUEST_ID_MAX_BYTES + 1];
     const struct route *route;
-    bool is_api;     /* whether its path is among those that run jobs, and that a token guards */
+    bool is_api;     /* whether its path is under /v1/, which the token guards */
     bool is_signed;  /* whether a signature, and not the token, let it in */
     int64_t expires; /* of that signature, in seconds since 1970 */
     struct body body;

@@ -100,12 +100,12 @@ static void reply_image(struct exchange *exchange)
     const struct render_task *const task = exchange->task;
     char tag[DIGEST_CHARACTERS + sizeof "W/\"\""];
     snprintf(tag, sizeof tag, "W/\"%s\"", exchange->digest);
-    const struct header etag = {"ETag", tag};
+    const struct http_header etag = {"ETag", tag};
     char cache_control[CACHE_CONTROL_BYTES];
     access_cache_control(exchange, cache_control);
-    const struct header caching = {"Cache-Control", cache_control};
+    const struct http_header caching = {"Cache-Control", cache_control};
     if (task == NULL) {
-        reply_not_modified(exchange, (const struct header[]){etag, caching, {NULL}});
+        reply_not_modified(exchange, (const struct http_header[]){etag, caching, {NULL}});
         return;
     }
 
@@ -122,7 +122,7 @@ static void reply_image(struct exchange *exchange)
     char range[64];
     if (job->auto_range)
         snprintf(range, sizeof range, "%.17g,%.17g", task->file.low, task->file.high);
-    const struct header headers[] = {
+    const struct http_header headers[] = {
         {"Content-Type", formats[job->format].media_type},
         {"Content-Disposition", disposition},
         etag,
@@ -177,7 +177,8 @@ static void reply_timeout(struct exchange *exchange)
     reply_problem(exchange);
 }
 
-/* Jobs that wait cannot be evicted, so they may not take the connections that probes need. */
+/* A connection whose job is waiting cannot be evicted. So jobs are refused before they fill the
+ * connections that are kept for health probes. */
 static bool is_out_of_connections(const struct service *service)
 {
     return service->requests_in_flight > (unsigned)service->max_connections;

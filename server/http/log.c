@@ -22,7 +22,7 @@ struct log {
     pthread_mutex_t lock;
     pthread_cond_t filled;
     bool closing;
-    bool line_is_cut; /* the writer's own */
+    bool line_is_cut; /* whether the last write ended in mid-line; only the writer uses it */
     _Atomic uint64_t dropped;
     int filling; /* the buffer that takes lines, while the other is written */
     size_t bytes;
@@ -194,7 +194,7 @@ static void escape(const char *text, char *plain, size_t capacity)
     plain[bytes] = '\0';
 }
 
-static void add_as_json(struct line *line, const struct record *record)
+static void add_as_json(struct line *line, const struct request_record *record)
 {
     add(line,
         ",\"request_id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\",\"path\":\"%s\",\"status\":%u,"
@@ -211,7 +211,7 @@ static void add_as_json(struct line *line, const struct record *record)
         add(line, ",\"read_ms\":%.3f", in_milliseconds(record->read_ns));
 }
 
-static void add_as_text(struct line *line, const struct record *record)
+static void add_as_text(struct line *line, const struct request_record *record)
 {
     add(line, " %s %s %s %u", record->client, record->method, record->path, record->status);
     if (record->code != NULL)
@@ -220,7 +220,7 @@ static void add_as_text(struct line *line, const struct record *record)
         in_milliseconds(record->total_ns), record->id);
 }
 
-void log_request(struct log *log, const struct record *record)
+void log_request(struct log *log, const struct request_record *record)
 {
     if (log->style == LOG_OFF)
         return;
@@ -230,7 +230,7 @@ void log_request(struct log *log, const struct record *record)
     escape(record->id, id, sizeof id);
     escape(record->method, method, sizeof method);
     escape(record->path, path, sizeof path);
-    struct record plain = *record;
+    struct request_record plain = *record;
     plain.id = id;
     plain.method = method;
     plain.path = path;

@@ -1,15 +1,15 @@
-/* Lines on standard error. A thread of its own writes them, so that a reader who falls behind,
- * or a full disk, costs lines and never holds up a request. Safe from any thread. */
+/* Lines on standard error. A thread of its own writes them, so that a slow reader or a full disk
+ * never holds up a request: lines are dropped instead. Safe from any thread. */
 #ifndef SERVER_HTTP_LOG_H
 #define SERVER_HTTP_LOG_H
 
 #include "queue/settings.h"
 
-/* Not sent to anyone: the request ended before it had a reply of ours. */
+/* Statuses that are only logged, for a request that ended before it had a reply. */
 enum { STATUS_TOO_SLOW = 408, STATUS_UNANSWERED = 499 };
 
 /* What the log and the metrics learn of a request that has ended. */
-struct record {
+struct request_record {
     const char *id, *client;
     const char *method, *path; /* the caller's own bytes */
     size_t route;              /* an index into `routes` */
@@ -36,7 +36,7 @@ void log_close(struct log *log, int64_t timeout_ns);
 void log_notice(struct log *log, const char *level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-void log_request(struct log *log, const struct record *record);
+void log_request(struct log *log, const struct request_record *record);
 
 uint64_t log_lines_dropped(const struct log *log);
 

@@ -18,7 +18,7 @@ static void observe(struct histogram *histogram, int64_t span_ns)
     histogram->sum_ns += (uint64_t)span_ns;
 }
 
-void metrics_count(struct metrics *metrics, const struct record *record)
+void metrics_count(struct metrics *metrics, const struct request_record *record)
 {
     /* Probes and scrapes would hide the latency that callers see. */
     if (record->is_api)

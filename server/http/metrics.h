@@ -21,7 +21,7 @@ struct metrics {
     _Atomic uint64_t pixels, bytes;
 };
 
-void metrics_count(struct metrics *metrics, const struct record *record);
+void metrics_count(struct metrics *metrics, const struct request_record *record);
 
 /* Writes the counters and the service's present state in Prometheus's text format. */
 void metrics_write(const struct service *service, const struct route *routes, FILE *out);

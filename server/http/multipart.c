@@ -7,32 +7,32 @@
 /* RFC 2046 allows 70. */
 enum { MAX_BOUNDARY_BYTES = 200 };
 
-struct parser {
+struct form_parser {
     char delimiter[sizeof "\r\n--" + MAX_BOUNDARY_BYTES];
     size_t delimiter_bytes;
     const char *at, *end;
     bool closed; /* whether the delimiter before `at` was the closing one */
 };
 
-struct part {
+struct form_part {
     struct text headers, content;
 };
 
-static bool starts_with(const char *at, const char *end, const char *prefix, size_t bytes)
+static bool bytes_match(const char *at, const char *end, const char *prefix, size_t bytes)
 {
     return (size_t)(end - at) >= bytes && memcmp(at, prefix, bytes) == 0;
 }
 
 /* Moves past the rest of a delimiter's line, up to its CRLF. Fails where the line only starts like
  * a delimiter. */
-static bool finish_delimiter(struct parser *parser, const char *at)
+static bool finish_delimiter(struct form_parser *parser, const char *at)
 {
-    const bool closing = starts_with(at, parser->end, "--", 2);
+    const bool closing = bytes_match(at, parser->end, "--", 2);
     at += closing ? 2 : 0;
     while (at < parser->end && (*at == ' ' || *at == '\t'))
         at++;
     const bool ends_body = closing && (at == parser->end || *at == '\n');
-    if (!ends_body && !starts_with(at, parser->end, "\r\n", 2))
+    if (!ends_body && !bytes_match(at, parser->end, "\r\n", 2))
         return false;
     parser->at = at;
     parser->closed = closing;
@@ -40,7 +40,7 @@ static bool finish_delimiter(struct parser *parser, const char *at)
 }
 
 /* Moves past the next delimiter, and returns where it starts; or NULL. */
-static const char *next_delimiter(struct parser *parser)
+static const char *next_delimiter(struct form_parser *parser)
 {
     for (const char *at = parser->at;; at += parser->delimiter_bytes) {
         at = memmem(at, (size_t)(parser->end - at), parser->delimiter, parser->delimiter_bytes);
@@ -58,11 +58,11 @@ static bool fail_malformed(struct error *error)
 }
 
 /* Moves past the preamble and the first delimiter. */
-static bool parser_open(struct parser *parser, struct text content_type, struct text body,
+static bool parser_open(struct form_parser *parser, struct text content_type, struct text body,
                         struct error *error)
 {
     struct text boundary = {0};
-    *parser = (struct parser){"\r\n--", 4, body.bytes, body.bytes + body.length};
+    *parser = (struct form_parser){"\r\n--", 4, body.bytes, body.bytes + body.length};
     if (mime_parameter(content_type, "boundary", &boundary) != 1 || boundary.length == 0 ||
         boundary.length > MAX_BOUNDARY_BYTES)
         return fail(error, ERROR_BAD_BODY,
@@ -73,13 +73,13 @@ static bool parser_open(struct parser *parser, struct text content_type, struct 
 
     /* At the start of the body, no line break comes before the delimiter. */
     const size_t bare_bytes = parser->delimiter_bytes - 2;
-    const bool found = (starts_with(parser->at, parser->end, parser->delimiter + 2, bare_bytes) &&
+    const bool found = (bytes_match(parser->at, parser->end, parser->delimiter + 2, bare_bytes) &&
                         finish_delimiter(parser, parser->at + bare_bytes)) ||
                        next_delimiter(parser) != NULL;
     return (found && !parser->closed) || fail_malformed(error);
 }
 
-static bool next_part(struct parser *parser, struct part *part, struct error *error)
+static bool next_part(struct form_parser *parser, struct form_part *part, struct error *error)
 {
     const char *const start = parser->at;
     const char *const end = next_delimiter(parser);
@@ -87,11 +87,12 @@ static bool next_part(struct parser *parser, struct part *part, struct error *er
         return fail_malformed(error);
     const char *const gap = memmem(start, (size_t)(end - start), "\r\n\r\n", 4);
     const char *const content = gap != NULL ? gap + 4 : end;
-    *part = (struct part){{start, (size_t)(content - start)}, {content, (size_t)(end - content)}};
+    *part =
+        (struct form_part){{start, (size_t)(content - start)}, {content, (size_t)(end - content)}};
     return true;
 }
 
-static bool add_content(struct text name, const struct part *part, struct arguments *arguments,
+static bool add_content(struct text name, const struct form_part *part, struct arguments *arguments,
                         struct error *error)
 {
     const struct text encoding = mime_header(part->headers, "Content-Transfer-Encoding");
@@ -109,8 +110,8 @@ static bool add_content(struct text name, const struct part *part, struct argume
 static bool add_nested(struct text name, struct text content_type, struct text body,
                        struct arguments *arguments, struct error *error)
 {
-    struct parser parser;
-    struct part part = {{""}, {""}};
+    struct form_parser parser;
+    struct form_part part = {{""}, {""}};
     bool good = parser_open(&parser, content_type, body, error);
     while (good && !parser.closed)
         good = cancel_check(arguments->cancel, error) && next_part(&parser, &part, error) &&
@@ -118,7 +119,8 @@ static bool add_nested(struct text name, struct text content_type, struct text b
     return good;
 }
 
-static bool add_field(const struct part *part, struct arguments *arguments, struct error *error)
+static bool add_field(const struct form_part *part, struct arguments *arguments,
+                      struct error *error)
 {
     const struct text disposition = mime_header(part->headers, "Content-Disposition");
     struct text name = {0};
@@ -143,8 +145,8 @@ static bool add_field(const struct part *part, struct arguments *arguments, stru
 bool multipart_read(struct text content_type, struct text body, struct arguments *arguments,
                     struct error *error)
 {
-    struct parser parser;
-    struct part part = {{""}, {""}};
+    struct form_parser parser;
+    struct form_part part = {{""}, {""}};
     bool good = parser_open(&parser, content_type, body, error);
     while (good && !parser.closed)
         good = cancel_check(arguments->cancel, error) && next_part(&parser, &part, error) &&

@@ -34,7 +34,7 @@ const char *problem_code(enum error_code code)
     return problems[code].code;
 }
 
-static bool add_headers(struct MHD_Response *response, const struct header *headers)
+static bool add_headers(struct MHD_Response *response, const struct http_header *headers)
 {
     for (; headers->name != NULL; headers++)
         if (headers->value != NULL &&
@@ -49,14 +49,14 @@ static bool add_common_headers(struct MHD_Response *response, const struct excha
     const char *const origin = access_allowed_origin(exchange);
     const bool is_last = service_state(exchange->service) > STATE_READY ||
                          service_has_too_many_connections(exchange->service);
-    const struct header always[] = {
+    const struct http_header always[] = {
         {"X-Request-Id", exchange->id},
         {"X-Content-Type-Options", "nosniff"},
         {"Vary", cors[0] != '\0' && cors[0] != '*' ? "Origin" : NULL},
         {"Connection", is_last ? "close" : NULL},
         {NULL},
     };
-    const struct header cors_headers[] = {
+    const struct http_header cors_headers[] = {
         {"Access-Control-Allow-Origin", origin},
         {"Timing-Allow-Origin", origin},
         {"Access-Control-Expose-Headers", "Content-Disposition, ETag, Radial-Backend, "
@@ -68,7 +68,7 @@ static bool add_common_headers(struct MHD_Response *response, const struct excha
 
 /* Takes over `response`, which may be NULL. */
 static bool try_reply(struct exchange *exchange, unsigned status, struct MHD_Response *response,
-                      size_t bytes, const struct header *headers)
+                      size_t bytes, const struct http_header *headers)
 {
     if (response == NULL)
         return false;
@@ -82,7 +82,7 @@ static bool try_reply(struct exchange *exchange, unsigned status, struct MHD_Res
 }
 
 static void reply(struct exchange *exchange, unsigned status, struct MHD_Response *response,
-                  size_t bytes, const struct header *headers)
+                  size_t bytes, const struct http_header *headers)
 {
     if (try_reply(exchange, status, response, bytes, headers))
         return;
@@ -116,7 +116,7 @@ static char *json_line(json_t *json)
 }
 
 void reply_bytes(struct exchange *exchange, const void *data, size_t bytes,
-                 const struct header *headers)
+                 const struct http_header *headers)
 {
     reply(exchange, MHD_HTTP_OK,
           MHD_create_response_from_buffer(bytes, (void *)data, MHD_RESPMEM_PERSISTENT), bytes,
@@ -125,7 +125,7 @@ void reply_bytes(struct exchange *exchange, const void *data, size_t bytes,
 
 void reply_text(struct exchange *exchange, const char *media_type, char *text)
 {
-    const struct header headers[] = {
+    const struct http_header headers[] = {
         {"Content-Type", media_type}, {"Cache-Control", "no-store"}, {NULL}};
     size_t bytes = 0;
     struct MHD_Response *const response = response_of_text(text, &bytes);
@@ -186,7 +186,8 @@ static struct MHD_Response *response_of_file(const struct file *file)
     return MHD_create_response_from_iovec(vector, (unsigned)file->span_count, NULL, NULL);
 }
 
-void reply_file(struct exchange *exchange, const struct file *file, const struct header *headers)
+void reply_file(struct exchange *exchange, const struct file *file,
+                const struct http_header *headers)
 {
     reply(exchange, MHD_HTTP_OK, response_of_file(file), file->bytes, headers);
 }
@@ -198,7 +199,7 @@ static ssize_t read_nothing(void *context, uint64_t position, char *buffer, size
     return MHD_CONTENT_READER_END_OF_STREAM;
 }
 
-void reply_not_modified(struct exchange *exchange, const struct header *headers)
+void reply_not_modified(struct exchange *exchange, const struct http_header *headers)
 {
     /* A 304 may state only the image's own length, which is not known without rendering it. The one
      * way to have libmicrohttpd state none is a reply that ends with its connection. */
@@ -216,7 +217,7 @@ static const char *allowed_methods(const struct route *route)
 
 void reply_preflight(struct exchange *exchange)
 {
-    const struct header headers[] = {
+    const struct http_header headers[] = {
         {"Access-Control-Allow-Methods", allowed_methods(exchange->route)},
         {"Access-Control-Allow-Headers",
          "Authorization, Content-Type, If-None-Match, X-Request-Id"},
@@ -250,7 +251,7 @@ void reply_problem(struct exchange *exchange)
                   problems[error->code].title, "code", problems[error->code].code, "detail",
                   error->detail, "parameter", error->parameter[0] != '\0' ? error->parameter : NULL,
                   "column", position_or_null(error->column), "line", position_or_null(error->line));
-    const struct header headers[] = {
+    const struct http_header headers[] = {
         {"Content-Type", "application/problem+json"},
         {"Cache-Control", "no-store"},
         {"WWW-Authenticate", status == MHD_HTTP_UNAUTHORIZED ? "Bearer realm=\"radiald\"" : NULL},

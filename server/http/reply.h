@@ -8,20 +8,21 @@
 #include "http/exchange.h"
 
 /* Lists of headers end with a NULL name. One with a NULL value is left out. */
-struct header {
+struct http_header {
     const char *name, *value;
 };
 
 /* 200. The bytes are not copied, and must last until the exchange ends. */
 void reply_bytes(struct exchange *exchange, const void *data, size_t bytes,
-                 const struct header *headers);
-void reply_file(struct exchange *exchange, const struct file *file, const struct header *headers);
+                 const struct http_header *headers);
+void reply_file(struct exchange *exchange, const struct file *file,
+                const struct http_header *headers);
 
 /* 200, not to be cached. These free `text` and `json`, and take NULL as a failed allocation. */
 void reply_text(struct exchange *exchange, const char *media_type, char *text);
 void reply_json(struct exchange *exchange, json_t *json);
 
-void reply_not_modified(struct exchange *exchange, const struct header *headers);
+void reply_not_modified(struct exchange *exchange, const struct http_header *headers);
 void reply_preflight(struct exchange *exchange);
 
 /* The exchange's `error`, as RFC 9457 describes. */

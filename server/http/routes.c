@@ -39,8 +39,8 @@ static void answer_metrics(struct exchange *exchange)
     reply_text(exchange, "text/plain; version=0.0.4; charset=utf-8", text);
 }
 
-/* Pictures are blobs because they are fetched, which lets the page send a token and a table. With
- * trusted types required and none allowed, no string can become markup. */
+/* The page fetches its pictures, so that it can send a token and uploads, and shows them as blobs.
+ * Trusted Types are required and no policy is allowed, so no string can become markup. */
 static const char content_policy[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -57,7 +57,7 @@ static void answer_asset(struct exchange *exchange)
     }
 
     const bool is_cached = client_has_cached(exchange->http, asset->etag);
-    const struct header headers[] = {
+    const struct http_header headers[] = {
         {"Content-Type", is_cached ? NULL : asset->media_type},
         {"Content-Security-Policy", content_policy},
         {"ETag", asset->etag},

@@ -20,7 +20,7 @@ struct service {
     struct metrics *metrics;
 
     _Atomic enum state state;
-    atomic_uint requests_in_flight; /* those that draining waits for */
+    atomic_uint requests_in_flight; /* the admitted requests, which shutdown waits for */
     atomic_int connections;
     atomic_int sockets_in_transit; /* accepted, and not yet connections of a loop */
     int max_connections;

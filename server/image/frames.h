@@ -10,14 +10,14 @@ struct frames {
     struct context *context;
     struct pass pass; /* over the current frame */
     double *divisors; /* what `normalize` divides each frame by; NULL without it */
-    uint32_t first;   /* where a file holds a part of a series: the number of its frame 0 */
+    uint32_t first;   /* with a file for each frame: that frame's number in the series */
 };
 
 /* Makes `frame` the current one, which the calls below go over. */
 void frames_seek(struct frames *frames, uint32_t frame);
 
-/* The same, with as many frames after it as the back end takes in one pass. Returns how many in
- * all, at most PASS_MAX_FRAMES. Not for frames_encode() or frames_draw_whole(). */
+/* Selects `frame` and as many frames after it as the back end takes in one pass. Returns their
+ * count, at most PASS_MAX_FRAMES. Not for frames_encode() or frames_draw_whole(). */
 uint32_t frames_seek_many(struct frames *frames, uint32_t frame);
 
 bool frames_measure(struct frames *frames, struct stats *stats, struct error *error);

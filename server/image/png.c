@@ -92,7 +92,7 @@ bool png_write(struct frames *frames, png_frame_coder *code_frame, struct file *
     return write_chunk("IEND", (const uint8_t *)"", 0, file, error);
 }
 
-/* The stream's head and tail are chunks of their own, so that all the back end's are alike. */
+/* The zlib header and trailer get chunks of their own, so the back end's chunks are all alike. */
 bool png_code_fast(struct frames *frames, struct chunk_run *run, struct file *file,
                    struct error *error)
 {

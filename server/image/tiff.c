@@ -4,8 +4,8 @@
 
 enum { SHORT = 3, LONG = 4, RATIONAL = 5 };
 
-/* Values of over four bytes lie after the directory. A file that has only the first of them ends
- * its header there. */
+/* Values of over four bytes lie after the directory, at these offsets. A grey file with no unit
+ * needs only the first, and its header ends after that. */
 enum {
     X_RESOLUTION_AT = 200,
     Y_RESOLUTION_AT = 208,

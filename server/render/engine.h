@@ -30,7 +30,7 @@ const char *engine_backend(const struct engine *engine); /* "cuda" or "cpu" */
 const char *engine_device(const struct engine *engine);  /* the GPU's or the processor's name */
 /* Why BACKEND_AUTO chose the CPU; NULL if it did not. */
 const char *engine_fallback_reason(const struct engine *engine);
-/* True for good after an error that only a new process mends. Jobs then fail as unavailable. */
+/* Whether the GPU is lost, which only a new process can mend. Jobs then fail as unavailable. */
 bool engine_lost(const struct engine *engine);
 
 /* One worker's stream and scratch buffers, reused from job to job. For one thread at a time. */

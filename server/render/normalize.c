@@ -39,10 +39,10 @@ static bool scale_frame(const struct job *job, uint32_t frame, const struct stat
     return true;
 }
 
-bool find_scales(struct frames *frames, struct error *error)
+bool run_scaling_pass(struct frames *frames, struct error *error)
 {
     const struct job *const job = frames->job;
-    if (!needs_scales(job))
+    if (!needs_scaling_pass(job))
         return true;
     double *const divisors = malloc(job->frames * sizeof *divisors);
     if (divisors == NULL)

@@ -4,13 +4,14 @@
 
 #include "image/frames.h"
 
-/* Whether find_scales() goes over the job's frames. */
-static inline bool needs_scales(const struct job *job)
+/* Whether run_scaling_pass() goes over the job's frames. */
+static inline bool needs_scaling_pass(const struct job *job)
 {
     return job->normalize != NORMALIZE_NONE || job->auto_range;
 }
 
-/* Sets the frames' divisors, which the caller frees either way, and the range of their scene. */
-bool find_scales(struct frames *frames, struct error *error);
+/* Sets the frames' divisors and the range of their scene. The caller frees the divisors, even after
+ * a failure. */
+bool run_scaling_pass(struct frames *frames, struct error *error);
 
 #endif

@@ -26,7 +26,7 @@ double render_cost(const struct job *job)
     const struct scene scene = scene_of(job);
     const double frame_overhead_ns = 20000;
     return job->frames * (frame_overhead_ns + writer->byte_cost * (double)frame_bytes(job) +
-                          (writer->passes + needs_scales(job)) * scene_cost_ns(&scene));
+                          (writer->passes + needs_scaling_pass(job)) * scene_cost_ns(&scene));
 }
 
 /* Loads the job and seeks its first frame. The caller will go over each frame `passes` times, and
@@ -37,10 +37,11 @@ static bool open_frames(struct frames *frames, struct renderer *renderer, const 
     const struct engine *const engine = renderer->engine;
     *frames = (struct frames){job, engine->backend, renderer->context,
                               .pass = {scene_of(job), engine->pool, engine->threads, cancel}};
-    progress_plan(cancel, (uint64_t)(passes + needs_scales(job)) * job->frames * job->y.count);
+    progress_plan(cancel,
+                  (uint64_t)(passes + needs_scaling_pass(job)) * job->frames * job->y.count);
     if (!cancel_check(cancel, error) ||
         !engine->backend->calls->load(frames->context, &frames->pass.scene, error) ||
-        !find_scales(frames, error))
+        !run_scaling_pass(frames, error))
         return false;
     frames_seek(frames, 0);
     return true;
@@ -102,8 +103,8 @@ static uint32_t profile_points(const struct job *job)
 }
 
 /* Each point is what a pixel centred there would be. They are too few to be worth a kernel. */
-static bool take_profile(const struct frames *frames, struct inspection *inspection,
-                         struct error *error)
+static bool sample_profile(const struct frames *frames, struct inspection *inspection,
+                           struct error *error)
 {
     const struct scene *const scene = &frames->pass.scene;
     const double corner = frames->job->corner;
@@ -139,7 +140,8 @@ static bool is_centre_estimated(const struct scene *scene)
     return false;
 }
 
-static bool take_figures(struct frames *frames, struct inspection *inspection, struct error *error)
+static bool measure_statistics(struct frames *frames, struct inspection *inspection,
+                               struct error *error)
 {
     inspection->centre_estimated = is_centre_estimated(&frames->pass.scene);
     struct stats all = stats_empty();
@@ -164,8 +166,8 @@ bool render_inspect(struct renderer *renderer, const struct job *job, struct can
 {
     struct frames frames;
     const bool done = open_frames(&frames, renderer, job, 1, cancel, error) &&
-                      take_profile(&frames, inspection, error) &&
-                      take_figures(&frames, inspection, error);
+                      sample_profile(&frames, inspection, error) &&
+                      measure_statistics(&frames, inspection, error);
     free(frames.divisors);
     return done;
 }

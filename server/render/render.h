@@ -7,7 +7,8 @@
 /* The most host memory that render_image() takes for `job`, the file included. */
 size_t render_memory_bound(const struct engine *engine, const struct job *job);
 
-/* Whether a stopped job ends within milliseconds. libdeflate cannot be interrupted. */
+/* Whether the job ends within milliseconds of being cancelled. One that uses libdeflate does not.
+ */
 bool render_is_interruptible(const struct job *job);
 
 /* A measure of the job's time: about the nanoseconds that one CPU core would take. */

@@ -48,7 +48,7 @@ static const char *nearest_parameter(struct text name)
 }
 
 /* A field that is named for no upload, or the start of an XML, PNG or npy file sent as a form. */
-static bool stands_for_file(struct text name)
+static bool looks_like_file(struct text name)
 {
     const int first = name.length > 0 ? (unsigned char)name.bytes[0] : 0;
     return is_listed(name.bytes, name.length, "file upload") || first == '<' || first == 0x89 ||
@@ -60,7 +60,7 @@ static bool refuse_unknown(struct text name, struct error *error)
     const char *const nearest = nearest_parameter(name);
     char shown[SHOWN_CAPACITY];
     show_text(name, shown);
-    if (stands_for_file(name))
+    if (looks_like_file(name))
         fail(error, ERROR_BAD_PARAMETER,
              "There is no parameter \"%s\". A file is the value of table, points, shape or mask, "
              "as in curl -F mask=@FILE.",

@@ -7,14 +7,14 @@
 #include "request/parameters.h"
 
 struct argument {
-    struct text text; /* `bytes` is NULL if not given. A NUL follows all but an upload */
-    uint32_t indent;  /* spaces cut from its start, which a column still counts */
+    struct text text; /* `bytes` is NULL if it was not given. Only an upload has no NUL after it. */
+    uint32_t indent;  /* How many spaces were trimmed from its start, for the column of an error. */
 };
 
 struct arguments {
     struct argument given[PARAMETER_COUNT];
     struct arena arena;                /* holds what was copied or decoded */
-    const struct cancel_token *cancel; /* the caller may set it while it adds a long body */
+    const struct cancel_token *cancel; /* The caller may set it, to stop a long body's parsing. */
     void *body;
     struct reservation body_memory;
 };
@@ -23,7 +23,8 @@ struct arguments {
 struct arguments *arguments_new(struct budget *budget);
 void arguments_free(struct arguments *arguments);
 
-/* Takes over a block from malloc() that uploads point into, with its part of the budget. Once. */
+/* Takes ownership of the request's body, a block from malloc() that uploads point into, and of its
+ * reservation. May be called only once. */
 void arguments_adopt(struct arguments *arguments, void *body, struct reservation *memory);
 
 /* One parameter whose bytes need no decoding: a multipart field, or a word of the command line.
@@ -31,7 +32,8 @@ void arguments_adopt(struct arguments *arguments, void *body, struct reservation
  * long as the arguments. */
 bool arguments_add(struct arguments *arguments, const char *name, size_t name_bytes,
                    const char *value, size_t value_bytes, struct error *error);
-/* The same for a raw query string or a URL-encoded form, under the plus-sign rule. Copies all. */
+/* The same for a raw query string or a URL-encoded form, which is copied. A bare `+` is a plus or a
+ * space, as "Formulas in a URL" in docs/formulas.md says. */
 bool arguments_add_query(struct arguments *arguments, const char *text, size_t bytes,
                          struct error *error);
 /* The same for a JSON object, whose text must last as long as the arguments. */
@@ -39,7 +41,7 @@ bool arguments_add_json(struct arguments *arguments, const char *text, size_t by
                         struct error *error);
 bool arguments_have(const struct arguments *arguments, const char *name);
 
-/* Writes a hexadecimal digest of the arguments and `salt`, which their order does not change. */
+/* Writes a hexadecimal digest of `salt` and the arguments. The arguments' order does not matter. */
 enum { DIGEST_CHARACTERS = 32 };
 void arguments_digest(const struct arguments *arguments, const char *salt,
                       char digest[DIGEST_CHARACTERS + 1]);

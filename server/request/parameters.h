@@ -31,8 +31,8 @@ struct parameter_info {
     const char *description; /* in Markdown, for OpenAPI */
     const char *alias;       /* another spelling, or NULL */
     const char *fallback;    /* the default, as a caller would write it; NULL if it is not fixed */
-    uint32_t least, most;    /* a whole number's bounds, or those of how many values a list has */
-    const char *synonyms; /* what other programs call it, with spaces between; only ever offered */
+    uint32_t least, most;    /* the bounds of a whole number, or of a list's length */
+    const char *synonyms;    /* other programs' names for it, spaced; an error suggests ours */
 
     /* For an upload, `most` is its own limit in bytes, or 0 if only the body has one. */
     enum error_code code; /* of an upload that cannot be read */
@@ -41,10 +41,13 @@ struct parameter_info {
 
     /* The rest serves only the OpenAPI description. */
     const char *examples[3];
-    const char *schema; /* its name, where that is not the parameter's own */
-    const char
-        *member; /* the schema of a list's members in JSON, or of an upload that is no string */
-    bool hides_default; /* sending the default changes the file, so no client may do so unasked */
+    const char *schema; /* the schema's name, where it differs from the parameter's */
+    /* The schema of a list's items in JSON, or of an upload that JSON sends as other than a string.
+     */
+    const char *member;
+    /* Set where sending the default gives another file than leaving the parameter out. OpenAPI then
+     * states no default, since generated clients would send it. */
+    bool hides_default;
 };
 
 /* Indexed by enum parameter. */

@@ -45,7 +45,7 @@ double request_prepare_cost(const struct request *request);
 
 void request_free(struct request *request);
 
-/* Without what the arguments and the arena count for themselves. */
+/* The request's own bytes. The arguments and the arena are charged to the budget separately. */
 size_t request_memory(const struct request *request);
 
 #endif

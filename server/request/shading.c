@@ -68,7 +68,7 @@ static bool read_range(const struct reader *reader, struct job *job)
         return true;
 
     if (formats[job->format].floats)
-        return refuse_idle(reader, PARAMETER_RANGE, on_floats);
+        return refuse_no_effect(reader, PARAMETER_RANGE, on_floats);
     if (job->shading.tone == TONE_WRAP)
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_RANGE,
                             "cannot go with wrap, which also sets the levels. Leave one out.");
@@ -86,7 +86,7 @@ static bool read_colours(const struct reader *reader, struct job *job)
     if (value_is(reader, PARAMETER_COLORS, "grey") || value_is(reader, PARAMETER_COLORS, "gray"))
         return true;
     if (format->floats)
-        return refuse_idle(reader, PARAMETER_COLORS, on_floats);
+        return refuse_no_effect(reader, PARAMETER_COLORS, on_floats);
 
     const struct text text = value_of(reader, PARAMETER_COLORS);
     if (!colours_read(text.bytes, text.length, reader->stops, &job->shading, reader->error))
@@ -108,11 +108,11 @@ static bool read_levels(const struct reader *reader, struct job *job)
         return true;
 
     if (floats)
-        return refuse_idle(reader, PARAMETER_LEVELS, on_floats);
+        return refuse_no_effect(reader, PARAMETER_LEVELS, on_floats);
     if (shading->tone != TONE_WRAP)
-        return refuse_idle(reader, PARAMETER_LEVELS, "without wrap");
+        return refuse_no_effect(reader, PARAMETER_LEVELS, "without wrap");
     if (shading->channels > 1)
-        return refuse_idle(reader, PARAMETER_LEVELS, "with colors");
+        return refuse_no_effect(reader, PARAMETER_LEVELS, "with colors");
     return read_whole_up_to(reader, PARAMETER_LEVELS, shading->levels, &shading->levels);
 }
 
@@ -121,7 +121,7 @@ static bool read_dither(const struct reader *reader, struct job *job)
     if (!read_boolean(reader, PARAMETER_DITHER, &job->shading.dither))
         return false;
     return !job->shading.dither || !formats[job->format].floats ||
-           refuse_idle(reader, PARAMETER_DITHER, on_floats);
+           refuse_no_effect(reader, PARAMETER_DITHER, on_floats);
 }
 
 bool read_shading(const struct reader *reader, struct job *job)

@@ -130,7 +130,7 @@ static bool read_reach(const struct reader *reader, struct source *source)
     if (value_is(reader, PARAMETER_REACH, "all"))
         return true;
     if (source->combine == COMBINE_NEAREST)
-        return refuse_idle(reader, PARAMETER_REACH, "without combine=sum, max or min");
+        return refuse_no_effect(reader, PARAMETER_REACH, "without combine=sum, max or min");
     return read_constants(reader, PARAMETER_REACH, &source->reach) &&
            (source->reach >= 0 ||
             refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_REACH,

@@ -25,9 +25,10 @@ struct source_facts {
 /* The parameter that gives a source of this kind. */
 enum parameter source_parameter(enum source_kind kind);
 
-/* Comes before the canvas is read, since a mask can give it its size. */
+/* Sets the kind of source. It is called before read_canvas(), as a mask can set the canvas's size.
+ */
 bool choose_source(const struct reader *reader, struct job *job);
-/* Comes after it. */
+/* Reads the source's options, after read_canvas(). */
 bool read_source(const struct reader *reader, struct job *job, struct source_options *options);
 
 #endif

@@ -11,7 +11,8 @@ bool read_uploads(const struct reader *reader, const struct resources *resources
                   const struct formula_facts *formula, const struct source_options *options,
                   struct job *job, struct source_facts *found);
 
-/* A table of counts, drawn as it is, would be plain white with no word of why. */
+/* Refuses a table that is drawn unscaled although its values leave 0 to 1. Raw counts would
+ * otherwise give a plain white picture, and no hint of the cause. */
 bool check_table_is_visible(const struct reader *reader, const struct job *job);
 
 #endif

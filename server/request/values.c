@@ -58,10 +58,10 @@ static bool is_default(const struct reader *reader, enum parameter parameter)
 
 bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why)
 {
-    return is_default(reader, parameter) || refuse_idle(reader, parameter, why);
+    return is_default(reader, parameter) || refuse_no_effect(reader, parameter, why);
 }
 
-bool refuse_idle(const struct reader *reader, enum parameter parameter, const char *why)
+bool refuse_no_effect(const struct reader *reader, enum parameter parameter, const char *why)
 {
     return refuse_value(reader, ERROR_BAD_PARAMETER, parameter, "has no effect %s. Leave it out.",
                         why);

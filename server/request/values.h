@@ -20,7 +20,8 @@ struct reader {
 
 bool is_given(const struct reader *reader, enum parameter parameter);
 
-/* What was given, else the default, else nothing. A NUL follows all but an upload. */
+/* The given value, or else the default, or else an empty text. Only an upload has no NUL after it.
+ */
 struct text value_of(const struct reader *reader, enum parameter parameter);
 bool value_is(const struct reader *reader, enum parameter parameter, const char *keyword);
 
@@ -31,14 +32,14 @@ bool refuse_value(const struct reader *reader, enum error_code code, enum parame
 /* Fails with the forms that the parameter takes. */
 bool refuse_form(const struct reader *reader, enum parameter parameter);
 /* Fails with "NAME=VALUE has no effect" and `why`. */
-bool refuse_idle(const struct reader *reader, enum parameter parameter, const char *why);
+bool refuse_no_effect(const struct reader *reader, enum parameter parameter, const char *why);
 /* The same, but succeeds if the value is the parameter's default. */
 bool allow_only_default(const struct reader *reader, enum parameter parameter, const char *why);
 
-/* For a list of columns, whose reader would stop at a NUL. */
+/* Refuses a value with a NUL byte in it, which would cut a list of columns short. */
 bool check_has_no_nul(const struct reader *reader, enum parameter parameter);
 
-/* Puts the parameter and the column before the formula's error. Returns false. */
+/* Prefixes the formula compiler's error with the parameter and the column. Returns false. */
 bool refuse_formula(const struct reader *reader, enum parameter parameter);
 
 /* Whether all of `text`, which a NUL or a separator follows, is a whole number, of any size. */
@@ -48,14 +49,14 @@ bool parse_whole(struct text text, double *number);
 bool read_whole(const struct reader *reader, enum parameter parameter, uint32_t *number);
 bool read_whole_up_to(const struct reader *reader, enum parameter parameter, uint32_t high,
                       uint32_t *number);
-/* A count from 1, which is too large past `limit`; `advice` then says what to do. */
+/* Reads a count from 1. One above `limit` is ERROR_TOO_LARGE, whose detail ends with `advice`. */
 bool read_count(const struct reader *reader, enum parameter parameter, uint32_t limit,
                 const char *advice, uint32_t *count);
-/* Gives the keyword's place among the parameter's forms. */
+/* Gives the keyword's index among the parameter's `forms`. */
 bool read_keyword(const struct reader *reader, enum parameter parameter, int *choice);
 bool read_boolean(const struct reader *reader, enum parameter parameter, bool *value);
-/* Fills as many values as the parameter takes at most, all finite. One number alone fills both of
- * two. */
+/* Evaluates a list of constant formulas into the parameter's `most` finite values. A shorter list
+ * repeats its last value, so that pitch=2 is pitch=2,2. */
 bool read_constants(const struct reader *reader, enum parameter parameter, double *values);
 
 /* The parts of a job. Each fills its own fields, and needs those above it to be filled. */

@@ -11,7 +11,7 @@ import subprocess
 
 import pytest
 
-from harness import PATIENCE_S, environment
+from harness import HANG_TIMEOUT_S, environment
 from service_jobs import BIG, HOLD_BIG, SMALL, check_big, check_small, pixels_of
 
 WORDS = SMALL.split("&")
@@ -140,7 +140,7 @@ def test_a_long_job_shows_progress_on_a_terminal(
     command = [seam_program, "render", "--backend", "cpu", *BIG.split("&"), "-o", output]
     with subprocess.Popen(command, stderr=device, env=environment(faults.env)) as process:
         try:
-            assert select.select([screen], [], [], PATIENCE_S)[0]
+            assert select.select([screen], [], [], HANG_TIMEOUT_S)[0]
             assert os.read(screen, 100).startswith(b"\rRendering   0%")
             if interrupted:
                 process.terminate()

@@ -8,7 +8,7 @@ import threading
 import numpy as np
 import pytest
 from browser import RADIUS, link_to, made_by, rgba
-from harness import PATIENCE_S, environment
+from harness import HANG_TIMEOUT_S, environment
 from numpy.testing import assert_array_equal
 
 AWKWARD_TABLE = "# it's $(touch x) `touch y` \\n !! 100%\nr,<b>,\"it's\"\n0,1,0\n20,0,1\n"
@@ -27,7 +27,7 @@ def type_into_bash(text, folder):
         try:
             with open(terminal, "wb", closefd=False) as keys:
                 keys.write(f"{text}\nexit\n".encode())
-            assert bash.wait(PATIENCE_S) == 0
+            assert bash.wait(HANG_TIMEOUT_S) == 0
         finally:
             bash.kill()
             echo.join()

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE_S, SANITIZER_REPORT, environment
+from harness import HANG_TIMEOUT_S, SANITIZER_REPORT, environment
 from readers import decode
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -62,7 +62,7 @@ def run_example(daemon, program, tmp_path):
             env=environment(variables),
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=PATIENCE_S,
+            timeout=HANG_TIMEOUT_S,
         )
         messages = result.stderr.decode(errors="replace")
         assert result.returncode == 0, f"{code}\n{messages}\n{result.stdout[:800]}"
@@ -141,7 +141,7 @@ def test_the_readme_lists_every_page():
 
 def test_the_pictures_are_what_the_script_draws_and_stay_small(program, tmp_path):
     script = [sys.executable, ROOT / "docs/pictures/make.py", "--program", program]
-    subprocess.run([*script, "--folder", tmp_path], check=True, timeout=PATIENCE_S)
+    subprocess.run([*script, "--folder", tmp_path], check=True, timeout=HANG_TIMEOUT_S)
     kept = sorted(ROOT.glob("docs/pictures/*.png"))
     assert [path.name for path in kept] == sorted(os.listdir(tmp_path))
     assert sum(path.stat().st_size for path in kept) < 600_000

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import PATIENCE_S, Daemon
+from harness import HANG_TIMEOUT_S, Daemon
 from service_jobs import BIG, HOLD_BIG, SMALL, check_small
 
 KEY = "a-key-of-more-than-16-characters"
@@ -178,7 +178,7 @@ def signed_by_the_manual(language, parameters):
         pytest.skip("node is not installed")
     code += f"process.stdout.write(signed({json.dumps(KEY)}, {json.dumps(parameters)}));"
     command = ["node", "--input-type=module", "-e", code]
-    return subprocess.check_output(command, text=True, timeout=PATIENCE_S)
+    return subprocess.check_output(command, text=True, timeout=HANG_TIMEOUT_S)
 
 
 @pytest.mark.parametrize("language", ["python", "js"])

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from harness import PATIENCE_S, Connection, environment, wait_for
+from harness import HANG_TIMEOUT_S, Connection, environment, wait_for
 from service_jobs import SMALL
 
 HOSTILE = b'/caller"s\\text\x1b[2J\xff%0a'
@@ -190,7 +190,7 @@ def test_a_full_disk_costs_lines_which_are_counted(start_daemon):
         daemon.render(SMALL).ok()
     finally:
         process.terminate()
-    assert process.wait(PATIENCE_S) == 0
+    assert process.wait(HANG_TIMEOUT_S) == 0
 
 
 @pytest.mark.parametrize(

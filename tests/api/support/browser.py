@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 import numpy as np
 import pytest
-from harness import PATIENCE_S, environment, wait_for
+from harness import HANG_TIMEOUT_S, environment, wait_for
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -237,7 +237,9 @@ class Page:
         program = ["sh", "-c"] if way == "curl" else [sys.executable, "-c"]
         command, env = [*program, self.copy(way)], environment({"no_proxy": "*", **variables})
         return made_by(
-            lambda: subprocess.run(command, cwd=folder, env=env, check=True, timeout=PATIENCE_S),
+            lambda: subprocess.run(
+                command, cwd=folder, env=env, check=True, timeout=HANG_TIMEOUT_S
+            ),
             folder,
         )
 

@@ -19,14 +19,14 @@ from typing import Any, Callable, Iterable, Mapping, TypeVar
 T = TypeVar("T")
 
 # Only a hang takes this long, even under a sanitizer on a busy machine.
-PATIENCE_S = 120
+HANG_TIMEOUT_S = 120
 
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:|ERROR SUMMARY: [1-9]")
 
 
 def wait_for(condition: Callable[[], T | None], what: str = "a condition") -> T:
     """Returns the first true result of `condition`."""
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + HANG_TIMEOUT_S
     pause_s = 0.002
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -84,7 +84,7 @@ class Connection:
     """One keep-alive connection."""
 
     def __init__(self, host: str, port: int) -> None:
-        self.socket = socket.create_connection((host, port), timeout=PATIENCE_S)
+        self.socket = socket.create_connection((host, port), timeout=HANG_TIMEOUT_S)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.method = "GET"
 
@@ -138,7 +138,9 @@ def run_program(
 ) -> subprocess.CompletedProcess[bytes]:
     """Runs a command such as `radiald render` to its end. `options` go to subprocess.run."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-    result = subprocess.run([program, *words], env=environment(env), timeout=PATIENCE_S, **options)
+    result = subprocess.run(
+        [program, *words], env=environment(env), timeout=HANG_TIMEOUT_S, **options
+    )
     messages = (result.stderr or b"").decode(errors="replace")
     assert not SANITIZER_REPORT.search(messages), messages
     return result
@@ -291,7 +293,7 @@ class Daemon:
         """Waits for the end, which must come with `status` and no sanitizer's report."""
         self.stopped = True
         try:
-            self.process.wait(PATIENCE_S)
+            self.process.wait(HANG_TIMEOUT_S)
         except subprocess.TimeoutExpired:
             os.kill(self.pid, signal.SIGKILL)
             self.process.wait()
