@@ -11,7 +11,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
         DEPENDS openapi ${template})
 
     set(folder ${CMAKE_CURRENT_LIST_DIR})
-    file(GLOB files CONFIGURE_DEPENDS
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS
         ${folder}/*.html ${folder}/*.css ${folder}/*.js ${folder}/*.json ${folder}/*.svg)
     list(APPEND files ${PROJECT_BINARY_DIR}/openapi.json)
     add_custom_command(OUTPUT embedded_assets.c DEPENDS ${files} ${CMAKE_CURRENT_LIST_FILE} VERBATIM
@@ -27,7 +27,8 @@ set(media_type.json "application/json")
 set(media_type.svg "image/svg+xml")
 
 foreach(file IN LISTS files)
-    cmake_path(GET file FILENAME name)
+    string(REPLACE ${CMAKE_CURRENT_LIST_DIR}/ "" name ${file})
+    string(REGEX REPLACE ".*/openapi" openapi name ${name})
     cmake_path(GET name EXTENSION LAST_ONLY extension)
     string(MAKE_C_IDENTIFIER ${name} array)
     string(REPLACE playground/index.html "" path /playground/${name})

@@ -1,23 +1,23 @@
 // Joins the parts of the playground. state.js holds the job, drawing.js fetches its picture, and
 // each of the others edits the one or shows the other.
 
-import { load, Problem, useToken } from "./api.js";
-import { setUpColumns } from "./columns.js";
-import { setUpControls } from "./controls.js";
-import { byId } from "./dom.js";
-import { onSettled, redraw, setUpDrawing } from "./drawing.js";
-import { setUpFigures } from "./figures.js";
-import { setUpGlossary } from "./glossary.js";
-import { setUpIntake } from "./intake.js";
-import { setUpPanels } from "./panels.js";
-import { setUpPicture } from "./picture.js";
-import { setUpPointEditor } from "./point_editor.js";
-import { setUpProbe } from "./probe.js";
-import { setUpProblems, showProblem } from "./problem.js";
-import { jobOf, setUpRecipes } from "./recipes.js";
-import { setUpSettings } from "./settings.js";
-import { setUpSharing, showCommand } from "./share.js";
-import { currentJob, startHistory } from "./state.js";
+import { load, Problem, useToken } from "./daemon/api.js";
+import { onSettled, redraw, setUpDrawing } from "./daemon/drawing.js";
+import { currentJob, startHistory } from "./model/state.js";
+import { setUpColumns } from "./views/columns.js";
+import { setUpControls } from "./views/controls.js";
+import { byId } from "./views/dom.js";
+import { setUpFigures } from "./views/figures.js";
+import { setUpGlossary } from "./views/glossary.js";
+import { setUpIntake } from "./views/intake.js";
+import { setUpPanels } from "./views/panels.js";
+import { setUpPicture } from "./views/picture.js";
+import { setUpPointEditor } from "./views/point_editor.js";
+import { setUpProbe } from "./views/probe.js";
+import { setUpProblems, showProblem } from "./views/problem.js";
+import { jobOf, setUpRecipes } from "./views/recipes.js";
+import { setUpSettings } from "./views/settings.js";
+import { setUpSharing, showCommand } from "./views/share.js";
 
 /** The token is no part of the job, and so is in no link, command or history. */
 function setUpToken() {

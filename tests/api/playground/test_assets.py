@@ -12,8 +12,8 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-PAGE = set(SERVER.glob("playground/[!.]*")) - set(SERVER.glob("playground/assets.*"))
-FILES = {f"/playground/{path.name}": path for path in sorted(PAGE)}
+PAGE = set(SERVER.glob("playground/**/[!.]*.*")) - set(SERVER.glob("playground/assets.*"))
+FILES = {f"/{path.relative_to(SERVER)}": path for path in sorted(PAGE)}
 FILES["/"] = FILES.pop("/playground/index.html")
 
 

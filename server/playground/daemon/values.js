@@ -1,9 +1,9 @@
 // The numbers behind a part of the picture, which the daemon sends as npy.
 
+import { changed, keyword, uses, without } from "../model/job.js";
 import { inspect, memoized, render } from "./api.js";
-import { changed, keyword, uses, without } from "./job.js";
 
-/** @import {Job} from "./job.js" */
+/** @import {Job} from "../model/job.js" */
 
 const ALPHA = 3;
 

@@ -1,18 +1,18 @@
 // Chooses and fetches what to show for a job: the file itself where a browser can show it, and
 // otherwise a PNG that stands in for it, with a note of how the two differ.
 
+import { changed, holdsFloats, keyword, sourceOf, splitList, uses, without } from "../model/job.js";
+import { brief, grouped } from "../text/numbers.js";
+import { byId } from "../views/dom.js";
 import { inspect, measure, render } from "./api.js";
-import { byId } from "./dom.js";
 import { locate, windowOf } from "./geometry.js";
-import { changed, holdsFloats, keyword, sourceOf, splitList, uses, without } from "./job.js";
-import { brief, grouped } from "./numbers.js";
 import { overlayOf } from "./overlay.js";
 import { divisorOf, fetchValues, firstFrame } from "./values.js";
 
 /**
  * @import {Inspection} from "./api.js"
  * @import {Geometry} from "./geometry.js"
- * @import {Job} from "./job.js"
+ * @import {Job} from "../model/job.js"
  *
  * @typedef {object} Profile
  * @property {number} [row] of the canvas, along which it runs; without one it runs along r

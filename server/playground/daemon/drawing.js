@@ -1,11 +1,11 @@
 // Draws the job after each change, one request at a time. Only this file knows whether what is
 // shown is current, and it tells the style sheet through the body's data-state and class "stale".
 
+import { currentJob, onChange } from "../model/state.js";
+import { byId } from "../views/dom.js";
+import { clearProblem, showProblem } from "../views/problem.js";
 import { isReady, isTransient } from "./api.js";
-import { byId } from "./dom.js";
 import { fetchPreview } from "./preview.js";
-import { clearProblem, showProblem } from "./problem.js";
-import { currentJob, onChange } from "./state.js";
 
 /** @import {Preview} from "./preview.js" */
 

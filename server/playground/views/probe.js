@@ -1,16 +1,16 @@
 // The read-out for the pixel that the pointer or the arrow keys are at.
 
+import { onPreview } from "../daemon/drawing.js";
+import { fromCentre, toSource } from "../daemon/geometry.js";
+import { fetchValues, ofSource } from "../daemon/values.js";
+import { keyword } from "../model/job.js";
+import { brief } from "../text/numbers.js";
 import { byId } from "./dom.js";
-import { onPreview } from "./drawing.js";
-import { fromCentre, toSource } from "./geometry.js";
-import { keyword } from "./job.js";
-import { brief } from "./numbers.js";
 import { frame, heldWithin, mark, placeOf, stage, stepOf } from "./picture.js";
 import { markPlace } from "./plot.js";
-import { fetchValues, ofSource } from "./values.js";
 
 /**
- * @import {Preview} from "./preview.js"
+ * @import {Preview} from "../daemon/preview.js"
  *
  * @typedef {object} Tile
  * @property {number[]} window

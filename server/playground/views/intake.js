@@ -1,15 +1,15 @@
 // Takes in what is dropped, pasted or chosen. What cannot be used changes nothing.
 
-import { messageOf } from "./api.js";
+import { messageOf } from "../daemon/api.js";
+import { firstPicture, kindsOf, withSource } from "../model/first_picture.js";
+import { currentJob, edit, onChange } from "../model/state.js";
+import { fromBytes, fromText } from "../model/upload.js";
+import { grouped } from "../text/numbers.js";
 import { button, byId } from "./dom.js";
-import { firstPicture, kindsOf, withSource } from "./first_picture.js";
-import { grouped } from "./numbers.js";
-import { currentJob, edit, onChange } from "./state.js";
-import { fromBytes, fromText } from "./upload.js";
 
 /**
- * @import {Job} from "./job.js"
- * @import {Upload} from "./upload.js"
+ * @import {Job} from "../model/job.js"
+ * @import {Upload} from "../model/upload.js"
  */
 
 /** @type {Record<string, string>} */

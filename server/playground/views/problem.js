@@ -1,14 +1,14 @@
 // Shows an error: the daemon's advice, the field that it blames, and the place within it.
 
-import { isTransient, messageOf, Problem } from "./api.js";
+import { isTransient, messageOf, Problem } from "../daemon/api.js";
+import { changed, cleared, keyword, readsTable } from "../model/job.js";
+import { currentJob, edit, onChange } from "../model/state.js";
 import { unfold } from "./controls.js";
 import { button, byId, make, notice } from "./dom.js";
-import { changed, cleared, keyword, readsTable } from "./job.js";
-import { currentJob, edit, onChange } from "./state.js";
 
 /**
- * @import {Fault} from "./api.js"
- * @import {Job} from "./job.js"
+ * @import {Fault} from "../daemon/api.js"
+ * @import {Job} from "../model/job.js"
  */
 
 const formula = byId("f", HTMLTextAreaElement);

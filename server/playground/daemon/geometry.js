@@ -1,11 +1,11 @@
 // Where a picture's pixels lie: on the canvas, from the centre, and in a source's own coordinates.
 
+import { changed, keyword, splitList, uses } from "../model/job.js";
 import { inspect } from "./api.js";
-import { changed, keyword, splitList, uses } from "./job.js";
 
 /**
  * @import {Inspection} from "./api.js"
- * @import {Job} from "./job.js"
+ * @import {Job} from "../model/job.js"
  *
  * @typedef {object} Axis
  * @property {number} canvas pixels along the whole canvas

@@ -1,19 +1,19 @@
 // Adding, moving and removing points on the picture, by mouse, touch and keyboard.
 
+import { currentPreview, onSettled } from "../daemon/drawing.js";
+import { fromSource, toSource } from "../daemon/geometry.js";
+import { changed, keyword } from "../model/job.js";
+import { PointList } from "../model/point_list.js";
+import { edit, onChange } from "../model/state.js";
+import { fromText } from "../model/upload.js";
+import { grouped } from "../text/numbers.js";
 import { byId } from "./dom.js";
-import { currentPreview, onSettled } from "./drawing.js";
-import { fromSource, toSource } from "./geometry.js";
-import { changed, keyword } from "./job.js";
-import { grouped } from "./numbers.js";
 import { frame, heldWithin, mark, placeOf, reduction, stage, stepOf } from "./picture.js";
-import { PointList } from "./point_list.js";
 import { probe, probedPlace } from "./probe.js";
-import { edit, onChange } from "./state.js";
-import { fromText } from "./upload.js";
 
 /**
- * @import {Geometry} from "./geometry.js"
- * @import {Job} from "./job.js"
+ * @import {Geometry} from "../daemon/geometry.js"
+ * @import {Job} from "../model/job.js"
  *
  * @typedef {object} Editing
  * @property {Job} job the one that was drawn, or that an edit here has made of it

@@ -1,11 +1,11 @@
 // A field for each parameter that the daemon lists, but for the uploads.
 
+import { applies, changed, UPLOADS } from "../model/job.js";
+import { currentJob, edit, onChange } from "../model/state.js";
 import { byId, make } from "./dom.js";
-import { applies, changed, UPLOADS } from "./job.js";
-import { currentJob, edit, onChange } from "./state.js";
 
 /**
- * @import {Job} from "./job.js"
+ * @import {Job} from "../model/job.js"
  *
  * @typedef {object} Parameter
  * @property {string} name

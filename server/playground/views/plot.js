@@ -1,10 +1,10 @@
 // The plot of the values along r, or along a row.
 
+import { brief } from "../text/numbers.js";
 import { byId } from "./dom.js";
-import { brief } from "./numbers.js";
 
 /**
- * @import {Profile} from "./preview.js"
+ * @import {Profile} from "../daemon/preview.js"
  * @typedef {{ticks: {at: number, label: string}[], place: (value: number) => number}} Scale
  */
 

@@ -1,14 +1,14 @@
 // The figures and notices that go with a picture.
 
+import { onPreview } from "../daemon/drawing.js";
+import { hasChannels, rangeOf } from "../daemon/preview.js";
+import { changed, holdsFloats, keyword, uses } from "../model/job.js";
+import { currentJob, edit } from "../model/state.js";
+import { brief, byteSize, counted } from "../text/numbers.js";
 import { button, byId, notice } from "./dom.js";
-import { onPreview } from "./drawing.js";
-import { changed, holdsFloats, keyword, uses } from "./job.js";
-import { brief, byteSize, counted } from "./numbers.js";
 import { showProfile } from "./plot.js";
-import { hasChannels, rangeOf } from "./preview.js";
-import { currentJob, edit } from "./state.js";
 
-/** @import {Preview} from "./preview.js" */
+/** @import {Preview} from "../daemon/preview.js" */
 
 /** @param {number} count */
 function pixelsAre(count) {

@@ -1,12 +1,12 @@
 // The page's one state, which is a job, and its one history, which is the browser's. Every edit
 // goes through here, and every view follows. So Back, Ctrl+Z and a reload all agree.
 
-import { byId } from "./dom.js";
+import { byId } from "../views/dom.js";
 import { linkTo, omissions, readLink } from "./link.js";
 import { forget, forgetOldUploads, isKnown, keep, recall } from "./store.js";
 
 /**
- * @import {Parameter} from "./controls.js"
+ * @import {Parameter} from "../views/controls.js"
  * @import {Job} from "./job.js"
  *
  * @typedef {object} Entry what the history holds beside the address

@@ -1,16 +1,16 @@
 // Menus of a table's or the points' columns, which set `columns` and `xy`.
 
-import { inspect, memoized, Problem } from "./api.js";
+import { inspect, memoized, Problem } from "../daemon/api.js";
+import { onSettled } from "../daemon/drawing.js";
+import { changed, splitList } from "../model/job.js";
+import { findName } from "../model/sheet.js";
+import { currentJob, edit, onChange } from "../model/state.js";
 import { choose } from "./controls.js";
 import { byId, make } from "./dom.js";
-import { onSettled } from "./drawing.js";
-import { changed, splitList } from "./job.js";
-import { findName } from "./sheet.js";
-import { currentJob, edit, onChange } from "./state.js";
 
 /**
- * @import {Job} from "./job.js"
- * @import {Upload} from "./upload.js"
+ * @import {Job} from "../model/job.js"
+ * @import {Upload} from "../model/upload.js"
  * @typedef {{number: string, name: string, label: string}} Column
  */
 

@@ -1,7 +1,7 @@
 // Requests to the daemon. Addresses are relative, so the page works under a proxy's prefix.
 
 /**
- * @import {Job} from "./job.js"
+ * @import {Job} from "../model/job.js"
  *
  * @typedef {object} Source how points, a shape or a mask was read
  * @property {string} kind

@@ -1,15 +1,15 @@
 // The row of recipes. The daemon draws their thumbnails.
 
-import { memoized, messageOf, render } from "./api.js";
+import { memoized, messageOf, render } from "../daemon/api.js";
+import { onSettled } from "../daemon/drawing.js";
+import { changed, UPLOADS, without } from "../model/job.js";
+import { currentJob, edit, onChange } from "../model/state.js";
+import { fromBytes, fromText } from "../model/upload.js";
 import { button, byId, make } from "./dom.js";
-import { onSettled } from "./drawing.js";
 import { tell } from "./intake.js";
-import { changed, UPLOADS, without } from "./job.js";
-import { currentJob, edit, onChange } from "./state.js";
-import { fromBytes, fromText } from "./upload.js";
 
 /**
- * @import {Job, Values} from "./job.js"
+ * @import {Job, Values} from "../model/job.js"
  *
  * @typedef {object} Recipe
  * @property {string} name of its picture in the manual

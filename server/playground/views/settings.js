@@ -1,14 +1,14 @@
 // Every parameter that is in force, in a row under the formula, each with a way to clear it.
 
+import { cleared } from "../model/job.js";
+import { edit, onChange } from "../model/state.js";
+import { byteSize } from "../text/numbers.js";
 import { unfold } from "./controls.js";
 import { button, byId, make } from "./dom.js";
-import { cleared } from "./job.js";
-import { byteSize } from "./numbers.js";
-import { edit, onChange } from "./state.js";
 
 /**
- * @import {Job} from "./job.js"
- * @import {Upload} from "./upload.js"
+ * @import {Job} from "../model/job.js"
+ * @import {Upload} from "../model/upload.js"
  */
 
 /** @param {Upload} upload */

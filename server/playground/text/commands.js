@@ -1,12 +1,12 @@
 // A job as a curl command and as a Python program. Neither ever holds the token itself.
 
-import { keyword } from "./job.js";
+import { keyword } from "../model/job.js";
+import { toBase64 } from "../model/upload.js";
 import { printing, word } from "./shell.js";
-import { toBase64 } from "./upload.js";
 
 /**
- * @import {Job} from "./job.js"
- * @import {Upload} from "./upload.js"
+ * @import {Job} from "../model/job.js"
+ * @import {Upload} from "../model/upload.js"
  */
 
 /**

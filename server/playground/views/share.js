@@ -1,10 +1,10 @@
 // Ways to take the picture away: a command, a program, a link, or the file.
 
-import { hasToken, messageOf, render } from "./api.js";
-import { curlCommand, pythonProgram } from "./commands.js";
+import { hasToken, messageOf, render } from "../daemon/api.js";
+import { linkTo, omissions } from "../model/link.js";
+import { currentJob, onChange } from "../model/state.js";
+import { curlCommand, pythonProgram } from "../text/commands.js";
 import { byId, make } from "./dom.js";
-import { linkTo, omissions } from "./link.js";
-import { currentJob, onChange } from "./state.js";
 
 /** Uploads that a command spells out can make it too long to lay out after each key. */
 const MAX_SHOWN_BYTES = 100000;

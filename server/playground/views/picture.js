@@ -1,11 +1,11 @@
 // The picture on its stage, and the marks that lie on it.
 
+import { onPreview, redraw } from "../daemon/drawing.js";
 import { byId } from "./dom.js";
-import { onPreview, redraw } from "./drawing.js";
 
 /**
- * @import {Geometry} from "./geometry.js"
- * @import {Preview} from "./preview.js"
+ * @import {Geometry} from "../daemon/geometry.js"
+ * @import {Preview} from "../daemon/preview.js"
  */
 
 export const stage = byId("stage");

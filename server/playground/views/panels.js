@@ -1,21 +1,21 @@
 // The panels of the table and of the source: each upload's text, its file, and how it was read.
 
-import { messageOf } from "./api.js";
+import { messageOf } from "../daemon/api.js";
+import { onPreview } from "../daemon/drawing.js";
+import { firstPicture } from "../model/first_picture.js";
+import { changed, cleared, sourceOf, UPLOADS } from "../model/job.js";
+import { currentJob, edit, onChange } from "../model/state.js";
+import { fromText } from "../model/upload.js";
+import { brief, byteSize, counted, grouped } from "../text/numbers.js";
 import { unfold, watch } from "./controls.js";
 import { byId } from "./dom.js";
-import { onPreview } from "./drawing.js";
-import { firstPicture } from "./first_picture.js";
 import { take, takeFile, tell } from "./intake.js";
-import { changed, cleared, sourceOf, UPLOADS } from "./job.js";
-import { brief, byteSize, counted, grouped } from "./numbers.js";
 import { exampleOf } from "./recipes.js";
-import { currentJob, edit, onChange } from "./state.js";
-import { fromText } from "./upload.js";
 
 /**
- * @import {Source} from "./api.js"
- * @import {Job} from "./job.js"
- * @import {Upload} from "./upload.js"
+ * @import {Source} from "../daemon/api.js"
+ * @import {Job} from "../model/job.js"
+ * @import {Upload} from "../model/upload.js"
  */
 
 /** A browser's text box crawls with more. */

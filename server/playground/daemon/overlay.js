@@ -1,14 +1,14 @@
 // The source, to lay over the picture. The daemon draws it, so it shows how the source was read,
 // and an uploaded SVG never enters the page.
 
+import { changed, without } from "../model/job.js";
 import { windowOf } from "./geometry.js";
-import { changed, without } from "./job.js";
 import { ofSource } from "./values.js";
 
 /**
  * @import {Source} from "./api.js"
  * @import {Geometry} from "./geometry.js"
- * @import {Job} from "./job.js"
+ * @import {Job} from "../model/job.js"
  */
 
 /** About the size of the picture on a screen, to which lines and dots are scaled. */
