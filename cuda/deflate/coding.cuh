@@ -4,8 +4,8 @@
  * The usual rule, the least sum of residuals, suits a coder of literals. Matches change the order:
  * under Sub a row depends on no other, so it repeats more often than under Up or Paeth, and makes a
  * file a fifth to a third smaller although its residuals are no less. */
-#ifndef CUDA_CODING_CUH
-#define CUDA_CODING_CUH
+#ifndef CUDA_DEFLATE_CODING_CUH
+#define CUDA_DEFLATE_CODING_CUH
 
 #include <cstdlib>
 #include <initializer_list>

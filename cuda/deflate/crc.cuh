@@ -1,7 +1,7 @@
 /* CRC-32 by a whole block. The CRC is linear: each thread takes one part of the message, and its
  * remainder is then moved on past the bytes that follow, by a multiplication. */
-#ifndef CUDA_CRC_CUH
-#define CUDA_CRC_CUH
+#ifndef CUDA_DEFLATE_CRC_CUH
+#define CUDA_DEFLATE_CRC_CUH
 
 #include "deflate/slice.cuh"
 

@@ -1,6 +1,6 @@
 /* Filters a slice of a band, and takes its checksum. */
-#ifndef CUDA_FILTER_CUH
-#define CUDA_FILTER_CUH
+#ifndef CUDA_DEFLATE_FILTER_CUH
+#define CUDA_DEFLATE_FILTER_CUH
 
 #include "deflate/slice.cuh"
 

@@ -1,8 +1,8 @@
 /* Finds matches, and turns each segment into tokens. A warp parses its segment greedily, a window
  * of 32 bytes at a time: each lane compares the window with the bytes at a distance of its own, and
  * keeps a bit for each byte. The longest match at any byte is then a count of leading ones. */
-#ifndef CUDA_MATCH_CUH
-#define CUDA_MATCH_CUH
+#ifndef CUDA_DEFLATE_MATCH_CUH
+#define CUDA_DEFLATE_MATCH_CUH
 
 #include "deflate/period.cuh"
 #include "deflate/slice.cuh"

@@ -1,7 +1,7 @@
 /* Turns a slice's tokens into a deflate block. Each thread counts the bits of its tokens, a scan
  * tells it where they go, and all write at once. */
-#ifndef CUDA_PACK_CUH
-#define CUDA_PACK_CUH
+#ifndef CUDA_DEFLATE_PACK_CUH
+#define CUDA_DEFLATE_PACK_CUH
 
 #include <cub/block/block_scan.cuh>
 

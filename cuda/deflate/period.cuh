@@ -1,8 +1,8 @@
 /* Finds the distances at which a whole slice repeats, as a grating does. The hash tables hold
  * nothing of the last few thousand bytes, and give the latest place where a longer match may be
  * further back. */
-#ifndef CUDA_PERIOD_CUH
-#define CUDA_PERIOD_CUH
+#ifndef CUDA_DEFLATE_PERIOD_CUH
+#define CUDA_DEFLATE_PERIOD_CUH
 
 #include "deflate/slice.cuh"
 

@@ -1,7 +1,7 @@
 /* Writes a slice's chunk to the file's pinned blocks, just after the chunk of the slice before. A
  * file whose chunks lay in any order would have too many spans to be sent without copying. */
-#ifndef CUDA_SEND_CUH
-#define CUDA_SEND_CUH
+#ifndef CUDA_DEFLATE_SEND_CUH
+#define CUDA_DEFLATE_SEND_CUH
 
 #include "deflate/slice.cuh"
 

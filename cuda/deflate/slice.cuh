@@ -1,7 +1,7 @@
 /* The unit of the GPU's coder. A band's filtered rows are cut into slices; one thread block turns a
  * slice into one deflate block in one PNG chunk, and each of its warps parses one segment. */
-#ifndef CUDA_SLICE_CUH
-#define CUDA_SLICE_CUH
+#ifndef CUDA_DEFLATE_SLICE_CUH
+#define CUDA_DEFLATE_SLICE_CUH
 
 #include "radial/deflate.h"
 #include "radial/lanes.h"

@@ -3,8 +3,8 @@
  * Every position is looked up, but only every fourth is inserted. That costs less, and it finds
  * longer matches too: neighbouring positions come upon different places, and the parser tries each
  * suggestion at all bytes nearby. */
-#ifndef CUDA_SUGGEST_CUH
-#define CUDA_SUGGEST_CUH
+#ifndef CUDA_DEFLATE_SUGGEST_CUH
+#define CUDA_DEFLATE_SUGGEST_CUH
 
 #include "deflate/slice.cuh"
 

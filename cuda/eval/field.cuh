@@ -1,6 +1,6 @@
 /* Draws bands of a frame into device memory. */
-#ifndef CUDA_FIELD_CUH
-#define CUDA_FIELD_CUH
+#ifndef CUDA_EVAL_FIELD_CUH
+#define CUDA_EVAL_FIELD_CUH
 
 #include "context.cuh"
 

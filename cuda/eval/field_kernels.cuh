@@ -1,7 +1,7 @@
 /* The field kernels: each thread runs the tape for its pixels, and writes them and their mirror
  * images. */
-#ifndef CUDA_FIELD_KERNELS_CUH
-#define CUDA_FIELD_KERNELS_CUH
+#ifndef CUDA_EVAL_FIELD_KERNELS_CUH
+#define CUDA_EVAL_FIELD_KERNELS_CUH
 
 #include "eval/interpreter.cuh"
 #include "radial/combine.h"

@@ -1,6 +1,6 @@
 /* Runs a tape in one thread, for a few samples at once. */
-#ifndef CUDA_INTERPRETER_CUH
-#define CUDA_INTERPRETER_CUH
+#ifndef CUDA_EVAL_INTERPRETER_CUH
+#define CUDA_EVAL_INTERPRETER_CUH
 
 #include "cancel.cuh"
 #include "pixel_block.cuh"

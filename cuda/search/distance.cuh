@@ -1,6 +1,6 @@
 /* Finds the nearest place on a source for a grid of samples, which the field kernel then reads. */
-#ifndef CUDA_DISTANCE_CUH
-#define CUDA_DISTANCE_CUH
+#ifndef CUDA_SEARCH_DISTANCE_CUH
+#define CUDA_SEARCH_DISTANCE_CUH
 
 #include "context.cuh"
 #include "radial/sample.h"

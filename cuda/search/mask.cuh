@@ -1,6 +1,6 @@
 /* The distance transform of a mask on the GPU. */
-#ifndef CUDA_MASK_CUH
-#define CUDA_MASK_CUH
+#ifndef CUDA_SEARCH_MASK_CUH
+#define CUDA_SEARCH_MASK_CUH
 
 #include "context.cuh"
 #include "radial/mask.h"

@@ -1,5 +1,6 @@
 #include "cpu/field.h"
 
+#include "cpu/pixels/mirror.h"
 #include "cpu/pixels/paint.h"
 
 enum {
@@ -90,8 +91,8 @@ const double *read_unfolded_row(struct row_reader *reader, uint32_t k)
     const double *const values = read_row(reader, k);
     if (values == NULL || reader->field->columns.mirror_sum == FOLD_NO_MIRROR)
         return values;
-    paint_unfolded(&reader->field->columns, values, scene->result_count * (uint32_t)sizeof(double),
-                   scene->x.count, reader->scratch->unfolded_values);
+    mirror_row(&reader->field->columns, values, scene->result_count * (uint32_t)sizeof(double),
+               scene->x.count, reader->scratch->unfolded_values);
     return reader->scratch->unfolded_values;
 }
 
@@ -141,7 +142,7 @@ static bool draw_strip(void *context, uint32_t strip, void *scratch)
     for (uint32_t k = top; k < end; k++)
         if (!paint_folded(k < square_end ? &within : &below, k, view_row(&field->quadrant, k)))
             return false;
-    paint_transposed(&field->quadrant, pixel_bytes(&scene->shading), top, end - top, side);
+    mirror_in_diagonal(&field->quadrant, pixel_bytes(&scene->shading), top, end - top, side);
     field_report(field, top, end);
     return true;
 }
@@ -185,7 +186,7 @@ static bool draw_row(struct row_reader *reader, uint32_t row, uint8_t *pixels)
     } else if (!paint_folded(reader, row, reader->scratch->folded_pixels)) {
         return false;
     }
-    paint_unfolded(&field->columns, entries, pixel_bytes(&scene->shading), scene->x.count, pixels);
+    mirror_row(&field->columns, entries, pixel_bytes(&scene->shading), scene->x.count, pixels);
     return true;
 }
 

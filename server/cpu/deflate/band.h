@@ -1,6 +1,6 @@
 /* Turns a band of rows into a PNG chunk whose matches reach into no other band. */
-#ifndef SERVER_CPU_BAND_H
-#define SERVER_CPU_BAND_H
+#ifndef SERVER_CPU_DEFLATE_BAND_H
+#define SERVER_CPU_DEFLATE_BAND_H
 
 #include "cpu/deflate/coder.h"
 #include "radial/png.h"

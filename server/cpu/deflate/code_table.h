@@ -1,6 +1,6 @@
 /* A dynamic block's codes, and the writing of bits. */
-#ifndef SERVER_CPU_CODE_TABLE_H
-#define SERVER_CPU_CODE_TABLE_H
+#ifndef SERVER_CPU_DEFLATE_CODE_TABLE_H
+#define SERVER_CPU_DEFLATE_CODE_TABLE_H
 
 #include <string.h>
 

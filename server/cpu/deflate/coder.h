@@ -1,6 +1,6 @@
 /* The CPU's fast deflate: literals and matches, under a code of their own for each band. */
-#ifndef SERVER_CPU_CODER_H
-#define SERVER_CPU_CODER_H
+#ifndef SERVER_CPU_DEFLATE_CODER_H
+#define SERVER_CPU_DEFLATE_CODER_H
 
 #include "cpu/deflate/matches.h"
 

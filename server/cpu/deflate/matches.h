@@ -1,6 +1,6 @@
 /* Finds what repeats in a band's filtered bytes, in one of two ways. */
-#ifndef SERVER_CPU_MATCHES_H
-#define SERVER_CPU_MATCHES_H
+#ifndef SERVER_CPU_DEFLATE_MATCHES_H
+#define SERVER_CPU_DEFLATE_MATCHES_H
 
 #include "radial/deflate.h"
 #include "radial/store.h"

@@ -1,6 +1,6 @@
 /* One operation of a tape over a batch of values, as a vectorised loop. */
-#ifndef SERVER_CPU_APPLY_H
-#define SERVER_CPU_APPLY_H
+#ifndef SERVER_CPU_EVAL_APPLY_H
+#define SERVER_CPU_EVAL_APPLY_H
 
 #include "cpu/eval/bessel.h"
 #include "radial/ops.h"

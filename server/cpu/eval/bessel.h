@@ -1,6 +1,6 @@
 /* Bessel functions over vectors, which libmvec lacks. J0 and J1 are good to 1e-14. */
-#ifndef SERVER_CPU_BESSEL_H
-#define SERVER_CPU_BESSEL_H
+#ifndef SERVER_CPU_EVAL_BESSEL_H
+#define SERVER_CPU_EVAL_BESSEL_H
 
 #include "radial/portable.h"
 

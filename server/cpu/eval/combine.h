@@ -1,6 +1,6 @@
 /* Sums, maxima and minima over points on the CPU, a patch at a time. */
-#ifndef SERVER_CPU_COMBINE_H
-#define SERVER_CPU_COMBINE_H
+#ifndef SERVER_CPU_EVAL_COMBINE_H
+#define SERVER_CPU_EVAL_COMBINE_H
 
 #include "cpu/eval/interpreter.h"
 #include "radial/cancel.h"

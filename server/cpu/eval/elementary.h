@@ -1,7 +1,7 @@
 /* exp() and atan2() over vectors, within 2 units of the last place. libmvec's look up tables, and
  * take two to three times as long. `count` is at most BATCH, and `out` is none of the arguments. */
-#ifndef SERVER_CPU_ELEMENTARY_H
-#define SERVER_CPU_ELEMENTARY_H
+#ifndef SERVER_CPU_EVAL_ELEMENTARY_H
+#define SERVER_CPU_EVAL_ELEMENTARY_H
 
 #include "radial/portable.h"
 

@@ -1,6 +1,6 @@
 /* Runs a tape over a batch of samples, so that each step is one vectorised loop. */
-#ifndef SERVER_CPU_INTERPRETER_H
-#define SERVER_CPU_INTERPRETER_H
+#ifndef SERVER_CPU_EVAL_INTERPRETER_H
+#define SERVER_CPU_EVAL_INTERPRETER_H
 
 #include "cpu/batch.h"
 #include "cpu/eval/bessel.h"

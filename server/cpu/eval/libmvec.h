@@ -1,7 +1,7 @@
 /* Tells the compiler that glibc has vector versions of these functions. <math.h> says so only under
  * -ffast-math, which would change our results. */
-#ifndef SERVER_CPU_LIBMVEC_H
-#define SERVER_CPU_LIBMVEC_H
+#ifndef SERVER_CPU_EVAL_LIBMVEC_H
+#define SERVER_CPU_EVAL_LIBMVEC_H
 
 #include <math.h>
 

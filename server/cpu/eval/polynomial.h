@@ -1,6 +1,6 @@
 /* Polynomials of a fixed size, for loops over vectors. */
-#ifndef SERVER_CPU_POLYNOMIAL_H
-#define SERVER_CPU_POLYNOMIAL_H
+#ifndef SERVER_CPU_EVAL_POLYNOMIAL_H
+#define SERVER_CPU_EVAL_POLYNOMIAL_H
 
 #include "radial/portable.h"
 

@@ -1,6 +1,6 @@
 /* The colours that a list of stops gives a batch of places. */
-#ifndef SERVER_CPU_GRADIENT_H
-#define SERVER_CPU_GRADIENT_H
+#ifndef SERVER_CPU_PIXELS_GRADIENT_H
+#define SERVER_CPU_PIXELS_GRADIENT_H
 
 #include "base/simd.h"
 #include "radial/scene.h"

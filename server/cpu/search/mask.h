@@ -1,6 +1,6 @@
 /* The distance transform of a mask on the CPU, a row of samples at a time. */
-#ifndef SERVER_CPU_MASK_H
-#define SERVER_CPU_MASK_H
+#ifndef SERVER_CPU_SEARCH_MASK_H
+#define SERVER_CPU_SEARCH_MASK_H
 
 #include <stdalign.h>
 

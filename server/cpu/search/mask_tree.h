@@ -1,6 +1,6 @@
 /* Finds one sample's nearest line in a mask's tree, for rows with far fewer samples than lines. */
-#ifndef SERVER_CPU_MASK_TREE_H
-#define SERVER_CPU_MASK_TREE_H
+#ifndef SERVER_CPU_SEARCH_MASK_TREE_H
+#define SERVER_CPU_SEARCH_MASK_TREE_H
 
 #include "radial/mask.h"
 

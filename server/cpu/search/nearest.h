@@ -1,6 +1,6 @@
 /* The distance to points and shapes on the CPU, a patch at a time. */
-#ifndef SERVER_CPU_NEAREST_H
-#define SERVER_CPU_NEAREST_H
+#ifndef SERVER_CPU_SEARCH_NEAREST_H
+#define SERVER_CPU_SEARCH_NEAREST_H
 
 #include "cpu/batch.h"
 #include "radial/cancel.h"
