@@ -41,9 +41,13 @@ at_version() {
     [[ ! $version =~ $1 ]] && echo "Only advice, as this $2 does not match '$1'."
 }
 
-# A circle runs through files that were not named, so all are read.
+# A circle or a clash of tags runs through files that were not named, so these two read them all.
 check_layers() {
     "$python" tests/lint/layers.py .
+}
+
+check_tags() {
+    "$python" tests/lint/tags.py .
 }
 
 # tidy_each ARGUMENT...: one clang-tidy for each name on standard input, which stands for {}.
@@ -73,6 +77,7 @@ tidy_cuda() {
 
 lint clang-format '\.(c|h|cu|cuh)$' at_version 'version 14' clang-format clang-format --dry-run --Werror
 lint layers '^(cuda|include|server)/.*\.(c|h|cu|cuh)$' check_layers
+lint tags '^(cuda|include|server)/.*\.(c|h|cu|cuh)$' check_tags
 lint shellcheck '\.sh$|^\.ci/run$|^deploy/debian/' shellcheck
 lint black '\.py$' at_version 'black, 23' black black --line-length 100 --check --diff --quiet
 lint flake8 '\.py$' "$python" -m flake8

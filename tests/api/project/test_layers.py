@@ -1,4 +1,4 @@
-"""The lint check on includes, tried on small trees."""
+"""The lint checks on includes and on tags, tried on small trees."""
 
 import subprocess
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-CHECK = Path(__file__).resolve().parents[2] / "lint/layers.py"
+LINT = Path(__file__).resolve().parents[2] / "lint"
 SOUND_TREE = {
     "include/radial/job.h": "#include <stdio.h>",
     "server/base/text.h": '#include "radial/job.h"',
@@ -18,11 +18,11 @@ SOUND_TREE = {
 }
 
 
-def check(root, files):
+def check(root, files, script="layers.py"):
     for name, text in {**SOUND_TREE, **files}.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text + "\n")
-    result = subprocess.run([sys.executable, CHECK, root], capture_output=True, text=True)
+    result = subprocess.run([sys.executable, LINT / script, root], capture_output=True, text=True)
     return result.returncode, result.stderr
 
 
@@ -45,3 +45,18 @@ def test_includes_that_point_down_pass(tmp_path):
 def test_an_include_that_points_up_or_closes_a_circle_fails(tmp_path, name, line, finding):
     status, messages = check(tmp_path, {name: line})
     assert status == 1 and finding in messages
+
+
+@pytest.mark.parametrize(
+    "text, clashes",
+    [
+        ("struct node {", True),
+        ("template <int N> class node\n{", True),
+        ("enum node { LEAF };", True),
+        ("struct node;\nstruct node first(void)\n{ /* struct node { */", False),
+    ],
+)
+def test_a_tag_may_be_used_anywhere_but_defined_only_once(tmp_path, text, clashes):
+    files = {"server/base/tree.h": "struct node {", "cuda/walk.cu": text}
+    status, messages = check(tmp_path, files, "tags.py")
+    assert (status, "'node' has several meanings" in messages) == (clashes, clashes)
