@@ -28,8 +28,9 @@ size_t no_host_scratch(const scene * /*scene*/)
 }
 
 /* There is nobody to tell of a failure here, and a lost GPU might never return from these calls. */
-void close_context(context *context)
+void close_context(context *opaque)
 {
+    auto *const context = reinterpret_cast<cuda_context *>(opaque);
     if (!gpu_is_lost(context->owner)) {
         cudaSetDevice(context->owner->device);
         for (const buffer &buffer : {context->arrays, context->pixels, context->scratch,
@@ -51,7 +52,7 @@ void trim_nothing(context * /*context*/)
 {
 }
 
-bool init_context(context *context, error *error)
+bool init_context(cuda_context *context, error *error)
 {
     const auto ok = [&](cudaError_t status) {
         return check(context->owner, status, "setting up a worker", error);
@@ -71,23 +72,23 @@ bool init_context(context *context, error *error)
 
 context *open_context(backend *base, error *error)
 {
-    auto *const opened = new (std::nothrow) context{};
+    auto *const opened = new (std::nothrow) cuda_context{};
     if (opened == nullptr) {
         fail_out_of_memory(error);
         return nullptr;
     }
     opened->owner = reinterpret_cast<gpu *>(base);
     if (init_context(opened, error))
-        return opened;
-    close_context(opened);
+        return reinterpret_cast<context *>(opened);
+    close_context(reinterpret_cast<context *>(opened));
     return nullptr;
 }
 
-/* Kernels that are cancelled leave their work half done, so the pass fails even if all seemed well.
- */
+/* A cancelled kernel leaves its work half done, so the pass fails even if every call succeeded. */
 template <auto PASS, typename... Results>
-bool cancellable(context *context, const pass *pass, Results... results, error *error)
+bool cancellable(context *opaque, const pass *pass, Results... results, error *error)
 {
+    auto *const context = reinterpret_cast<cuda_context *>(opaque);
     context->passes++;
     cancel_forward(pass->cancel, context->cancelled);
     const bool done = PASS(context, pass, results..., error);

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-/* Reads across the bus queue up, so only one thread makes one each millisecond, and leaves the
- * answer here for the others. It starts as all zeros. */
+/* Reads of host memory are slow and queue up. So each millisecond only one thread reads the flag,
+ * and leaves the answer here, in device memory, for the others. It starts as all zeros. */
 struct cancel_relay {
     uint32_t millisecond; /* of the last such read */
     uint64_t cancelled_pass;
@@ -18,8 +18,8 @@ struct cancel_signal {
     uint64_t pass; /* counts the context's passes from 1 */
 };
 
-/* One thread's. It goes by the clock, so no estimate of the work has to be right, and a short
- * kernel reads nothing. */
+/* Each thread has its own. It polls by the clock, so it needs no estimate of the work, and a short
+ * kernel never reads the flag. */
 class cancel_poll
 {
   public:

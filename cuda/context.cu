@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-bool reserve(context *context, buffer *buffer, size_t bytes, error *error)
+bool reserve(cuda_context *context, buffer *buffer, size_t bytes, error *error)
 {
     if (bytes <= buffer->bytes)
         return true;
@@ -18,85 +18,53 @@ bool reserve(context *context, buffer *buffer, size_t bytes, error *error)
     return true;
 }
 
-bool finish(context *context, error *error)
+bool finish(cuda_context *context, error *error)
 {
     return check(context->owner, wait_for_stream(context->owner, context->stream), "rendering",
                  error);
 }
 
-namespace
+bool upload(cuda_context *context, void *to_dev, const void *from, size_t bytes, error *error)
 {
-
-/* Each array starts at a multiple of 16 bytes. */
-constexpr size_t padded(size_t bytes)
-{
-    return ROUND_UP(bytes, 16);
+    return bytes == 0 ||
+           check(context->owner,
+                 cudaMemcpyAsync(to_dev, from, bytes, cudaMemcpyHostToDevice, context->stream),
+                 "loading the job", error);
 }
 
-/* Lays arrays end to end in a device buffer. Short ones are gathered first, since a copy costs the
- * same few microseconds whatever its size. */
-class uploader
+/* The arrays lie in one device buffer, each at a multiple of 16 bytes. The short ones at its start
+ * are gathered into one copy, since a copy takes a few microseconds however small it is. */
+bool load_job(context *opaque, const scene *scene, error *error)
 {
-  public:
-    uploader(context *context, error *error) : context_(context), error_(error)
-    {
-    }
-
-    /* Makes `array` point to its copy. */
-    template <typename T> void add(T *&array, size_t count)
-    {
-        const size_t bytes = count * sizeof(T);
-        uint8_t *const array_dev = context_->arrays.data_dev + placed_;
-        if (placed_ == gathered_ && gathered_ + bytes <= sizeof gather_) {
-            if (bytes > 0)
-                memcpy(gather_ + gathered_, array, bytes);
-            gathered_ += padded(bytes);
-        } else {
-            copy(array_dev, array, bytes);
-        }
-        placed_ += padded(bytes);
-        array = reinterpret_cast<T *>(array_dev);
-    }
-
-    bool flush()
-    {
-        copy(context_->arrays.data_dev, gather_, gathered_);
-        return ok_;
-    }
-
-  private:
-    /* From pageable memory, so the source is free again when the call returns. */
-    void copy(void *to_dev, const void *from, size_t bytes)
-    {
-        ok_ = ok_ && (bytes == 0 || check(context_->owner,
-                                          cudaMemcpyAsync(to_dev, from, bytes,
-                                                          cudaMemcpyHostToDevice, context_->stream),
-                                          "loading the job", error_));
-    }
-
-    context *context_;
-    error *error_;
-    size_t placed_ = 0, gathered_ = 0;
-    bool ok_ = true;
-    uint8_t gather_[16384];
-};
-
-} // namespace
-
-bool load_job(context *context, const scene *scene, error *error)
-{
+    auto *const context = reinterpret_cast<cuda_context *>(opaque);
     struct scene &loaded = context->loaded = *scene;
-    size_t bytes = 0;
-#define ADD_SIZE(member, count) bytes += padded((count) * sizeof *loaded.member);
+    size_t all_bytes = 0;
+#define ADD_SIZE(member, count) all_bytes += ROUND_UP((count) * sizeof *loaded.member, 16);
     SCENE_ARRAYS(ADD_SIZE, loaded)
 #undef ADD_SIZE
-    if (!check(context->owner, cudaSetDevice(context->owner->device), "being selected", error) ||
-        !reserve(context, &context->arrays, bytes, error))
-        return false;
+    bool ok =
+        check(context->owner, cudaSetDevice(context->owner->device), "being selected", error) &&
+        reserve(context, &context->arrays, all_bytes, error);
 
-    uploader upload(context, error);
-#define UPLOAD(member, count) upload.add(loaded.member, count);
-    SCENE_ARRAYS(UPLOAD, loaded)
-#undef UPLOAD
-    return upload.flush();
+    uint8_t gather[16384];
+    size_t placed = 0, gathered = 0;
+    /* Copies the array to the device, and returns where it lies there. */
+    const auto place = [&](const void *array, size_t bytes) -> void * {
+        uint8_t *const array_dev = context->arrays.data_dev + placed;
+        if (placed == gathered && gathered + bytes <= sizeof gather) {
+            if (bytes > 0)
+                memcpy(gather + gathered, array, bytes);
+            gathered += ROUND_UP(bytes, 16);
+        } else {
+            ok = ok && upload(context, array_dev, array, bytes, error);
+        }
+        placed += ROUND_UP(bytes, 16);
+        return array_dev;
+    };
+#define PLACE(member, count)                                                                       \
+    loaded.member = static_cast<decltype(loaded.member)>(                                          \
+        place(loaded.member, (count) * sizeof *loaded.member));
+    SCENE_ARRAYS(PLACE, loaded)
+#undef PLACE
+    return ok && upload(context, context->arrays.data_dev, gather, gathered, error);
 }

@@ -13,7 +13,7 @@ struct buffer {
 
 struct slice_report;
 
-struct context {
+struct cuda_context {
     gpu *owner;
     cudaStream_t stream;
     uint32_t *cancelled; /* pinned; follows the cancel token during a pass */
@@ -33,20 +33,23 @@ struct context {
     uint32_t turn;
 };
 
-inline cancel_signal cancel_signal_of(const context *context)
+inline cancel_signal cancel_signal_of(const cuda_context *context)
 {
     return {context->cancelled, context->owner->heartbeat, context->relay_dev, context->passes};
 }
 
 /* The buffer's contents are lost when it grows. */
-bool reserve(context *context, buffer *buffer, size_t bytes, error *error);
+bool reserve(cuda_context *context, buffer *buffer, size_t bytes, error *error);
 
-/* Waits for the stream. Every pass ends with this, even one that failed. */
-bool finish(context *context, error *error);
+/* Queues a copy from pageable memory, which is free again when the call returns. */
+bool upload(cuda_context *context, void *to_dev, const void *from, size_t bytes, error *error);
+
+/* Waits for the worker's stream. Every pass ends with this, even one that failed. */
+bool finish(cuda_context *context, error *error);
 
 template <typename Arguments>
-bool launch(context *context, void (*kernel)(Arguments), dim3 grid, dim3 block, Arguments arguments,
-            error *error)
+bool launch(cuda_context *context, void (*kernel)(Arguments), dim3 grid, dim3 block,
+            Arguments arguments, error *error)
 {
     void *pointers[] = {&arguments};
     return check(context->owner,
@@ -56,6 +59,6 @@ bool launch(context *context, void (*kernel)(Arguments), dim3 grid, dim3 block, 
 }
 
 /* Copies the scene's arrays to the device. */
-bool load_job(context *context, const scene *scene, error *error);
+bool load_job(context *opaque, const scene *scene, error *error);
 
 #endif

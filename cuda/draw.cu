@@ -8,7 +8,7 @@ namespace
 constexpr size_t BAND_BYTES = 16 << 20;
 
 /* One copy for each piece of the view that the band reaches into. */
-bool queue_copies(context *context, const image_view *view, size_t row_bytes, uint32_t top,
+bool queue_copies(cuda_context *context, const image_view *view, size_t row_bytes, uint32_t top,
                   uint32_t rows, error *error)
 {
     for (uint32_t done = 0; done < rows;) {
@@ -26,7 +26,7 @@ bool queue_copies(context *context, const image_view *view, size_t row_bytes, ui
 
 } // namespace
 
-bool cuda_draw(context *context, const pass *pass, const image_view *view, error *error)
+bool cuda_draw(cuda_context *context, const pass *pass, const image_view *view, error *error)
 {
     const size_t row_bytes = scene_row_bytes(&pass->scene);
     const uint32_t height = pass->scene.y.count;

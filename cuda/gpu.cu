@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 
-/* A block that its file is done with holds the link to the next. */
+/* Blocks that wait to be freed form a list, whose links lie in the blocks themselves. */
 struct released_block {
     released_block *next;
 };
@@ -22,8 +22,8 @@ __global__ void probe_kernel()
 {
 }
 
-/* Most waits are shorter than a sleep, so it spins at first. Among many threads it does not, since
- * the GPU has other work meanwhile, and so have the cores. */
+/* Most waits are shorter than a sleep, so it spins at first. It does not when many threads wait,
+ * since the GPU is then busy anyway, and the cores are better left to other work. */
 cudaError_t poll_stream(gpu *owner, cudaStream_t stream)
 {
     constexpr int64_t SPIN = 5 * MILLISECOND, SLEEP = MILLISECOND / 25;
@@ -88,8 +88,7 @@ void *allocate_block(void *user_data)
     return check(owner, status, "allocating memory", &ignored) ? block : nullptr;
 }
 
-/* Any thread may free a file, and cudaFreeHost() waits for every kernel. So the watchdog does it.
- */
+/* cudaFreeHost() waits for every kernel, which would stall the caller. So the watchdog calls it. */
 void release_block(void *user_data, void *memory)
 {
     auto *const owner = static_cast<gpu *>(user_data);

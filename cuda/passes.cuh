@@ -4,12 +4,12 @@
 
 #include "context.cuh"
 
-bool cuda_measure(context *context, const pass *pass, stats *stats, error *error);
-bool cuda_draw(context *context, const pass *pass, const image_view *view, error *error);
-bool cuda_encode(context *context, const pass *pass, chunk_run *run, file *file, error *error);
+bool cuda_measure(cuda_context *context, const pass *pass, stats *stats, error *error);
+bool cuda_draw(cuda_context *context, const pass *pass, const image_view *view, error *error);
+bool cuda_encode(cuda_context *context, const pass *pass, chunk_run *run, file *file, error *error);
 
 /* Waits for what was queued, whether or not all of it could be. The first error is the one told. */
-inline bool finish_after(bool queued, context *context, error *error)
+inline bool finish_after(bool queued, cuda_context *context, error *error)
 {
     struct error later;
     return finish(context, queued ? error : &later) && queued;

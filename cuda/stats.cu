@@ -1,5 +1,4 @@
-/* Measures a frame in the order that stats.h fixes: a warp for each row, and then one for all.
- */
+/* Measures a frame in the order that stats.h fixes: a warp sums each row, and one sums the rows. */
 #include "eval/field.cuh"
 #include "passes.cuh"
 #include "radial/lanes.h"
@@ -61,7 +60,7 @@ __global__ void frame_stats_kernel(const frame_arguments frame)
         frame.result[blockIdx.x] = lane;
 }
 
-bool queue_stats(context *context, const pass *asked, error *error)
+bool queue_stats(cuda_context *context, const pass *asked, error *error)
 {
     pass values = *asked;
     values.scene = scene_of_values(&asked->scene);
@@ -89,7 +88,7 @@ bool queue_stats(context *context, const pass *asked, error *error)
 
 } // namespace
 
-bool cuda_measure(context *context, const pass *pass, stats *stats, error *error)
+bool cuda_measure(cuda_context *context, const pass *pass, stats *stats, error *error)
 {
     if (!finish_after(queue_stats(context, pass, error), context, error))
         return false;

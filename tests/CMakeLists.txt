@@ -14,6 +14,11 @@ foreach(source IN LISTS unit_tests)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+if(RADIALD_HAVE_CUDA)
+    add_library(pixel_as_cuda OBJECT unit/pixel_as_cuda.cu)
+    target_link_libraries(pixel_as_cuda PRIVATE radial)
+endif()
+
 add_executable(time_render bench/time_render.c)
 target_link_libraries(time_render PRIVATE radial)
 

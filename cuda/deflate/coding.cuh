@@ -1,9 +1,9 @@
-/* Chooses how a band is coded, from a sample of its pixels. Matches cross slices, so every block
- * must choose alike: each looks at the same sample.
+/* Chooses a band's PNG filter and its LZ77 search, from a sample of its pixels. Matches cross
+ * slices, so every block must choose alike: each looks at the same sample.
  *
- * The usual rule, the least sum of residuals, suits a coder of literals. Matches change the order:
- * under Sub a row depends on no other, so it repeats more often than under Up or Paeth, and makes a
- * file a fifth to a third smaller although its residuals are no less. */
+ * The usual rule, the least sum of residuals, suits a coder without matches. Under Sub a row
+ * depends on no other, so it repeats more often than under Up or Paeth, and the file is a fifth to
+ * a third smaller although its residuals are no less. So Sub is the default here. */
 #ifndef CUDA_DEFLATE_CODING_CUH
 #define CUDA_DEFLATE_CODING_CUH
 
@@ -19,8 +19,8 @@ struct band_sample {
     uint32_t steps;             /* bytes that differ from the pixel on their left */
     uint32_t edges;             /* those that differ by much */
     uint32_t sub_bits, up_bits; /* the significant bits of the residuals under Sub and Up */
-    /* The same of the difference between a residual and the one on its left. A steady slope has
-     * large residuals and yet codes to little. */
+    /* The significant bits of the difference between a residual and the one on its left. They tell
+     * a steady slope, which has large residuals and yet compresses well, from noise. */
     uint32_t sub_change_bits, up_change_bits;
 };
 
@@ -38,11 +38,11 @@ __device__ inline band_sample sample_band(const band_arguments &band, band_sampl
     band_sample mine = {};
 #pragma unroll
     for (uint32_t round = 0; round < SAMPLE_ROUNDS; round++) {
-        /* The R2 sequence, which covers any rectangle evenly, places patches of neighbours. */
-        const uint32_t patch = (round * SLICE_THREADS + threadIdx.x) / NEIGHBOURS + 1;
-        const uint32_t row = __umulhi(patch * 0x91e10da5U, band.rows);
+        /* The R2 sequence, which covers any rectangle evenly, places groups of neighbours. */
+        const uint32_t group = (round * SLICE_THREADS + threadIdx.x) / NEIGHBOURS + 1;
+        const uint32_t row = __umulhi(group * 0x91e10da5U, band.rows);
         const uint32_t column =
-            min(__umulhi(patch * 0xc13fa9a9U, band.row_bytes) + threadIdx.x % NEIGHBOURS,
+            min(__umulhi(group * 0xc13fa9a9U, band.row_bytes) + threadIdx.x % NEIGHBOURS,
                 band.row_bytes - 1);
         const uint8_t *const at_dev = band.pixels_dev + row * band.row_bytes + column;
         const auto neighbour = [&](uint32_t up, uint32_t left) -> int {
@@ -70,23 +70,23 @@ __device__ inline band_sample sample_band(const band_arguments &band, band_sampl
     return total;
 }
 
-/* Whether two of three stretches of pixels have a copy within reach, as in a grating. */
+/* Whether two of three 16-byte strings recur within deflate's window, as they do in a grating. */
 __device__ inline bool band_repeats(const band_arguments &band)
 {
-    constexpr uint32_t STRETCHES = 3, SPAN = MAX_DISTANCE + VECTOR_BYTES;
+    constexpr uint32_t PROBES = 3, SPAN = MAX_DISTANCE + VECTOR_BYTES;
     const uint32_t bytes = band.rows * band.row_bytes;
-    uint32_t misses = bytes >= SPAN ? 0 : STRETCHES;
-    for (uint32_t i = 1; i <= STRETCHES && misses <= 1; i++) {
-        /* The golden ratio spreads them. */
-        const uint8_t *const reach_dev =
+    uint32_t misses = bytes >= SPAN ? 0 : PROBES;
+    for (uint32_t i = 1; i <= PROBES && misses <= 1; i++) {
+        /* Multiples of the golden ratio spread the probes evenly over the band. */
+        const uint8_t *const window_dev =
             band.pixels_dev + __umulhi(i * 0x9e3779b9U, bytes - SPAN) / 4 * 4;
-        const auto stretch = load_aligned_words<VECTOR_WORDS>(reach_dev, MAX_DISTANCE);
+        const auto probe = load_aligned_words<VECTOR_WORDS>(window_dev, MAX_DISTANCE);
         bool found = false;
 #pragma unroll 2
         for (uint32_t at = 4 * threadIdx.x; at < MAX_DISTANCE; at += 4 * SLICE_THREADS) {
 #pragma unroll
             for (uint32_t byte = 0; byte < 4; byte++)
-                found |= load_words<VECTOR_WORDS>(reach_dev + at, byte) == stretch;
+                found |= load_words<VECTOR_WORDS>(window_dev + at, byte) == probe;
         }
         misses += __syncthreads_or(found) == 0;
     }
@@ -105,34 +105,36 @@ struct band_coding {
     match_search search;
 };
 
-/* For areas of one colour, with hard edges. */
-__device__ inline band_coding coding_of_flat_areas(const band_sample &sample)
-{
-    const bool upright =
-        3 * sample.up_bits < sample.sub_bits || 4 * sample.up_change_bits < sample.sub_change_bits;
-    if (upright && sample.steps > SAMPLE_BYTES / 256)
-        return {FILTER_UP, SEARCH_LONG};
-    return {FILTER_NONE, sample.steps > SAMPLE_BYTES / 64 ? SEARCH_LONG : SEARCH_NEARBY};
-}
+/* Steps are counts of the sampled bytes, and bits are sums over them. Judge any change to the
+ * thresholds by tests/bench/size_survey.py. */
+constexpr uint32_t FEW_STEPS = SAMPLE_BYTES / 256, MANY_STEPS = SAMPLE_BYTES / 64;
+constexpr uint32_t FLAT_MAX_STEPS = SAMPLE_BYTES / 8;
+constexpr uint32_t ONE_AXIS_RATIO = 32, NEGLIGIBLE_BITS = SAMPLE_BYTES / 128;
+constexpr uint32_t BUSY_BITS = SAMPLE_BYTES * 11 / 4, UNEVEN_BITS = SAMPLE_BYTES;
 
 __device__ inline band_coding choose_coding(const band_sample &sample, const band_arguments &band)
 {
-    /* It changes almost only along one axis. */
-    const uint32_t least_bits = min(sample.sub_bits, sample.up_bits);
-    if (32 * least_bits + SAMPLE_BYTES / 128 < max(sample.sub_bits, sample.up_bits))
-        return {least_bits == sample.up_bits ? FILTER_UP : FILTER_PAETH, SEARCH_LONG};
-    /* The row above is much alike, and too far back for a match. */
-    if (band_stride(band) > MAX_DISTANCE && 2 * sample.up_bits < sample.sub_bits)
+    const uint32_t sub = sample.sub_bits, up = sample.up_bits, least = min(sub, up);
+    const uint32_t sub_change = sample.sub_change_bits, up_change = sample.up_change_bits;
+    const bool varies_along_one_axis = ONE_AXIS_RATIO * least + NEGLIGIBLE_BITS < max(sub, up);
+    if (varies_along_one_axis)
+        return {least == up ? FILTER_UP : FILTER_PAETH, SEARCH_LONG};
+    const bool rows_repeat_out_of_reach = band_stride(band) > MAX_DISTANCE && 2 * up < sub;
+    if (rows_repeat_out_of_reach)
         return {FILTER_UP, SEARCH_LONG};
-    if (sample.steps <= SAMPLE_BYTES / 8 && 4 * sample.edges >= 3 * sample.steps)
-        return coding_of_flat_areas(sample);
-    /* The detail is upright, as in stripes that fade. */
-    if (4 * sample.up_bits < 3 * sample.sub_bits &&
-        8 * sample.up_change_bits < 5 * sample.sub_change_bits)
+
+    const bool steps_are_mostly_edges = 4 * sample.edges >= 3 * sample.steps;
+    if (sample.steps <= FLAT_MAX_STEPS && steps_are_mostly_edges) {
+        const bool edges_are_vertical = 3 * up < sub || 4 * up_change < sub_change;
+        if (edges_are_vertical && sample.steps > FEW_STEPS)
+            return {FILTER_UP, SEARCH_LONG};
+        return {FILTER_NONE, sample.steps > MANY_STEPS ? SEARCH_LONG : SEARCH_NEARBY};
+    }
+    const bool detail_is_vertical = 4 * up < 3 * sub && 8 * up_change < 5 * sub_change;
+    if (detail_is_vertical)
         return {FILTER_UP, SEARCH_LONG};
     /* Large, uneven steps at most pixels leave only short matches, unless they are periodic. */
-    if (4 * least_bits > 11 * SAMPLE_BYTES && sample.up_change_bits > SAMPLE_BYTES &&
-        !band_repeats(band))
+    if (least > BUSY_BITS && up_change > UNEVEN_BITS && !band_repeats(band))
         return {FILTER_UP, SEARCH_SHORT};
     return {FILTER_SUB, SEARCH_LONG};
 }

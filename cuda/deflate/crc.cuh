@@ -26,7 +26,7 @@ __host__ __device__ constexpr uint32_t crc_multiply(uint32_t a, uint32_t b)
     return product;
 }
 
-/* What moves a remainder past so many bytes, and past so many parts. */
+/* The powers of x that move a remainder past 0, 1, 2... bytes, and past as many whole parts. */
 struct crc_shifts {
     uint32_t bytes[CRC_PART + 1] = {CRC_ONE};
     uint32_t parts[SLICE_THREADS] = {CRC_ONE};

@@ -5,11 +5,11 @@
 #include "deflate/coding.cuh"
 #include "deflate/crc.cuh"
 #include "deflate/filter.cuh"
+#include "deflate/hash.cuh"
 #include "deflate/match.cuh"
 #include "deflate/pack.cuh"
 #include "deflate/period.cuh"
 #include "deflate/send.cuh"
-#include "deflate/suggest.cuh"
 #include "eval/field.cuh"
 #include "passes.cuh"
 
@@ -25,7 +25,7 @@ union slice_memory {
         band_sample sample;
         edge_vectors edges;
         adler_reduce::TempStorage adler;
-        period_memory period;
+        uint32_t periods[SLICE_WARPS];
         pack_memory pack;
         crc_memory crc;
         uint32_t bytes_before;
@@ -60,11 +60,11 @@ __launch_bounds__(SLICE_THREADS) void encode_kernel(const __grid_constant__ band
     __syncthreads();
 
     if (coding.search == SEARCH_SHORT)
-        suggest_distances<true>(band, slice, shared.hashes);
+        find_candidates<true>(band, slice, shared.hashes);
     else if (coding.search == SEARCH_LONG)
-        suggest_distances<false>(band, slice, shared.hashes);
+        find_candidates<false>(band, slice, shared.hashes);
     const uint32_t period =
-        coding.search == SEARCH_LONG ? find_period(band, slice, memory.period) : 0;
+        coding.search == SEARCH_LONG ? find_period(band, slice, memory.periods) : 0;
     const token_list tokens = parse_segment(band, slice, hashes, period);
     const uint32_t end = pack_slice(memory.pack, slice, tokens, chunk_head_bytes(&band.run));
     frame_chunk(band, slice, end, memory.crc);
@@ -96,7 +96,7 @@ bool reserve_output(store *store, uint32_t raw_bytes, band_arguments *band, size
     return true;
 }
 
-bool queue_coder(context *context, band_arguments *band, uint32_t slices, error *error)
+bool queue_coder(cuda_context *context, band_arguments *band, uint32_t slices, error *error)
 {
     if (!reserve(context, &context->scratch, size_t{slices} * slice_scratch_bytes(*band), error))
         return false;
@@ -111,8 +111,8 @@ bool queue_coder(context *context, band_arguments *band, uint32_t slices, error 
     return true;
 }
 
-bool encode_band(context *context, const pass *pass, uint32_t top, uint32_t rows, chunk_run *run,
-                 file *file, error *error)
+bool encode_band(cuda_context *context, const pass *pass, uint32_t top, uint32_t rows,
+                 chunk_run *run, file *file, error *error)
 {
     band_arguments band = {};
     band.row_bytes = static_cast<uint32_t>(scene_row_bytes(&pass->scene));
@@ -143,7 +143,7 @@ bool encode_band(context *context, const pass *pass, uint32_t top, uint32_t rows
 
 } // namespace
 
-bool cuda_encode(context *context, const pass *pass, chunk_run *run, file *file, error *error)
+bool cuda_encode(cuda_context *context, const pass *pass, chunk_run *run, file *file, error *error)
 {
     const uint32_t height = pass->scene.y.count;
     const auto band_rows =

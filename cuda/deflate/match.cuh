@@ -1,6 +1,6 @@
-/* Finds matches, and turns each segment into tokens. A warp parses its segment greedily, a window
- * of 32 bytes at a time: each lane compares the window with the bytes at a distance of its own, and
- * keeps a bit for each byte. The longest match at any byte is then a count of leading ones. */
+/* LZ77 parsing. A warp turns its segment into tokens greedily, a window of 32 bytes at a time. Each
+ * lane compares the window with the bytes at a distance of its own, and keeps a bit for each byte
+ * that is equal. The length of its match from any byte is then a count of leading ones. */
 #ifndef CUDA_DEFLATE_MATCH_CUH
 #define CUDA_DEFLATE_MATCH_CUH
 
@@ -9,12 +9,12 @@
 
 /* Shorter matches cost more than their literals. */
 constexpr uint32_t SHORTEST_MATCH = 5;
-/* Tokens start only at the bytes of a window that leave room to see so much. */
+/* A token starts only in the first WINDOW_STARTS bytes of a window, where a whole match is seen. */
 constexpr uint32_t WINDOW = 32, WINDOW_STARTS = WINDOW - SHORTEST_MATCH + 1;
 
-/* A contour moves little from row to row. So the lanes try these places, so many rows up and pixels
- * to the left. The second half of the warp tries the suggestions instead, and the lanes just before
- * it the periods, where there are some. */
+/* A contour moves little from row to row, so each lane tries a place that is so many rows up and
+ * pixels to the left. Where there are distances from the hash tables, lanes 16 to 31 try those
+ * instead, and where the slice has periods, lanes 12 to 15 try them. */
 static __device__ constexpr struct {
     int8_t rows, pixels;
 } nearby_places_dev[WARP] = {
@@ -38,11 +38,11 @@ __device__ inline uint32_t nearby_distance(const band_arguments &band)
     return distance <= MAX_DISTANCE ? distance : 0;
 }
 
-/* The greater of two is the longer, or else the nearer. */
-struct match {
+/* A length and a distance, packed so that the longer match is the greater, and then the nearer. */
+struct packed_match {
     uint32_t word;
 
-    __device__ static match of(uint32_t length, uint32_t distance)
+    __device__ static packed_match of(uint32_t length, uint32_t distance)
     {
         return {(length << 16) + (0xffff - distance)};
     }
@@ -57,13 +57,13 @@ struct match {
         return ~word & 0xffff;
     }
 
-    __device__ match best_of_warp() const
+    __device__ packed_match best_of_warp() const
     {
         return {lanes_max(word)};
     }
 };
 
-/* So many words from the aligned `at`, each XORed with the word `distance` bytes back. */
+/* WORDS words from the aligned `at`, each XORed with the word `distance` bytes back. */
 template <uint32_t WORDS> struct differences {
     word_array<WORDS> all;
 
@@ -85,8 +85,8 @@ template <uint32_t WORDS> struct differences {
         return bits != 0;
     }
 
-    /* A bit for each byte that is equal, from the top bit down. The top bit of a byte is made to
-     * say whether it is not 0, and two dot products gather eight of them, into bits 7 to 14. */
+    /* Returns a bit for each byte that is equal, from the top bit down. Each nonzero byte has its
+     * top bit set, and two dot products then gather eight of those into bits 7 to 14. */
     __device__ uint32_t equal_bits() const
     {
         const auto top_bits = [](uint32_t word) {
@@ -108,10 +108,11 @@ __device__ inline uint32_t leading_ones(uint32_t bits)
     return __clz(static_cast<int>(~bits));
 }
 
-/* The best match from byte `start`, where `best` and maybe others reach the aligned `at`. Those
- * lanes are `open`. It ends at `limit`, if not before. */
-__device__ inline match extend_match(const slice &slice, uint32_t start, uint32_t at,
-                                     uint32_t limit, match best, uint32_t distance, bool open)
+/* Extends past the window's end `at` the matches from byte `start` that reach it. `open` is set in
+ * their lanes, and `best` is the nearest of them. Returns the longest, which ends by `limit`. */
+__device__ inline packed_match extend_match(const slice &slice, uint32_t start, uint32_t at,
+                                            uint32_t limit, packed_match best, uint32_t distance,
+                                            bool open)
 {
     /* The nearest is measured first, by all lanes together: in flat areas none can do better. */
     static_assert(8 * WARP + SHORTEST_MATCH >= MAX_MATCH, "one step must cover the longest match");
@@ -119,7 +120,7 @@ __device__ inline match extend_match(const slice &slice, uint32_t start, uint32_
     const uint32_t equal =
         mine < limit ? leading_ones(differences<2>(slice, mine, best.distance()).equal_bits()) : 0;
     const uint32_t end = min(~lanes_max(equal < 8 ? ~(mine + equal) : 0), limit);
-    best = match::of(end - start, best.distance());
+    best = packed_match::of(end - start, best.distance());
 
     open = open && end < limit && slice.data_dev[end] == *(slice.data_dev + end - distance);
     if (!lanes_any(open))
@@ -129,21 +130,21 @@ __device__ inline match extend_match(const slice &slice, uint32_t start, uint32_
         while (!window.any() && at + WINDOW < limit)
             window = {slice, at += WINDOW, distance};
         const uint32_t my_end = min(at + leading_ones(window.equal_bits()), limit);
-        best.word = max(best.word, match::of(my_end - start, distance).word);
+        best.word = max(best.word, packed_match::of(my_end - start, distance).word);
     }
     return best.best_of_warp();
 }
 
-__device__ inline void put_match(uint16_t *tokens_dev, match match)
+__device__ inline void put_match(uint16_t *tokens_dev, packed_match match)
 {
-    const token token = length_token(match.length());
+    const deflate_token token = length_token(match.length());
     tokens_dev[0] = token.symbol | token.extra << TOKEN_EXTRA_SHIFT;
     tokens_dev[1] = TOKEN_IS_DISTANCE | (match.distance() - 1);
 }
 
-/* Each lane adds the token that starts at its byte of the window, if one does: `mine`, or a literal
- * if that has the length 1. */
-__device__ inline void add_tokens(token_list &list, const uint8_t *window_dev, match mine)
+/* Each lane adds the token that starts at its byte of the window. A length of 0 in `mine` stands
+ * for no token, and a length of 1 for a literal. */
+__device__ inline void add_tokens(token_list &list, const uint8_t *window_dev, packed_match mine)
 {
     const uint32_t starts = __ballot_sync(WHOLE_WARP, mine.length() > 0);
     const uint32_t matches = __ballot_sync(WHOLE_WARP, mine.length() > 1);
@@ -171,25 +172,25 @@ __device__ inline uint32_t parse_window(const slice &slice, uint32_t at, uint32_
     const uint32_t starts = lanes_or(pairs & pairs << 2 & equal << 4);
 
     uint32_t done = at - window;
-    match mine = match::of(lane >= done && lane < min(bytes, WINDOW_STARTS), 0);
+    packed_match mine = packed_match::of(lane >= done && lane < min(bytes, WINDOW_STARTS), 0);
     while (done < WINDOW_STARTS && starts << done != 0) {
         const uint32_t start = done + __clz(static_cast<int>(starts << done));
         const uint32_t length = leading_ones(equal << start);
-        match best = match::of(length, distance).best_of_warp();
+        packed_match best = packed_match::of(length, distance).best_of_warp();
         if (start + best.length() == WINDOW)
             best = extend_match(slice, window + start, window + WINDOW,
                                 min(window + start + MAX_MATCH, segment_end), best, distance,
                                 length == best.length());
         done = start + best.length();
         if (lane - start < best.length())
-            mine = lane == start ? best : match{0};
+            mine = lane == start ? best : packed_match{0};
     }
     add_tokens(list, slice.data_dev + window, mine);
     return window + max(done, WINDOW_STARTS);
 }
 
-/* A flat area needs no search. Adds as many longest matches as repeat the pixel before `at`, which
- * may be none, and returns where they end. */
+/* A flat area needs no search. Adds a match of MAX_MATCH bytes for as long as the pixel before `at`
+ * repeats, which may be not at all. Returns where those matches end. */
 __device__ inline uint32_t parse_run(const slice &slice, uint32_t at, uint32_t segment_end,
                                      uint32_t pixel_bytes, token_list &list)
 {
@@ -204,30 +205,30 @@ __device__ inline uint32_t parse_run(const slice &slice, uint32_t at, uint32_t s
     const uint32_t count = (max(min(end, segment_end), at) - at) / MAX_MATCH;
     if (lane_index() < count)
         put_match(list.tokens_dev + list.count + 2 * lane_index(),
-                  match::of(MAX_MATCH, pixel_bytes));
+                  packed_match::of(MAX_MATCH, pixel_bytes));
     list.count += 2 * count;
     return at + count * MAX_MATCH;
 }
 
 /* `period` is from find_period(), or 0 for none. */
 __device__ inline token_list parse_segment(const band_arguments &band, const slice &slice,
-                                           bool suggested, uint32_t period)
+                                           bool hashed, uint32_t period)
 {
     /* The shuffle tells the compiler that all lanes take the same path. */
     const uint32_t warp = __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
     const uint32_t end = min((warp + 1) * band.segment_bytes, slice.bytes);
     const bool follows_period = period != 0 && WARP / 2 - 1 - lane_index() < PERIODS;
     const uint32_t nearby = follows_period ? period : nearby_distance(band);
-    const bool follows_suggestions = suggested && lane_index() >= WARP / 2;
+    const bool follows_hashes = hashed && lane_index() >= WARP / 2;
     token_list list = {slice.tokens_dev + warp * segment_tokens(band), 0};
     for (uint32_t at = warp * band.segment_bytes; at < end;) {
         const uint32_t pair = at / 4 * 2 + lane_index() % (WARP / 2);
-        const uint32_t suggestion =
-            follows_suggestions && 2 * pair < end ? slice.suggestions_dev[pair] : 0;
-        /* Successive words of one match suggest the same. */
-        const uint32_t of_word_before = __shfl_up_sync(WHOLE_WARP, suggestion, 2);
-        const bool is_new = suggestion != 0 && suggestion != of_word_before;
-        const uint32_t next = parse_window(slice, at, end, is_new ? suggestion : nearby, list);
+        const uint32_t candidate =
+            follows_hashes && 2 * pair < end ? slice.candidates_dev[pair] : 0;
+        /* Successive words of one match give the same distance, which one lane is enough to try. */
+        const uint32_t of_word_before = __shfl_up_sync(WHOLE_WARP, candidate, 2);
+        const bool is_new = candidate != 0 && candidate != of_word_before;
+        const uint32_t next = parse_window(slice, at, end, is_new ? candidate : nearby, list);
         at = next - at >= MAX_MATCH ? parse_run(slice, next, end, band.pixel_bytes, list) : next;
     }
 

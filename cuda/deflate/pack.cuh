@@ -1,5 +1,5 @@
-/* Turns a slice's tokens into a deflate block. Each thread counts the bits of its tokens, a scan
- * tells it where they go, and all write at once. */
+/* Huffman coding: turns a slice's tokens into a deflate block. Each thread counts the bits of its
+ * tokens, a prefix sum tells it where they go, and all write at once. */
 #ifndef CUDA_DEFLATE_PACK_CUH
 #define CUDA_DEFLATE_PACK_CUH
 
@@ -9,7 +9,7 @@
 #include "radial/huffman.h"
 
 /* Bits 0 to 15: a symbol's code. 16 to 23: its length. 24 up: that length plus the extra bits. */
-struct code {
+struct huffman_code {
     uint32_t word;
 
     __device__ uint32_t bits() const
@@ -37,7 +37,7 @@ struct length_sets {
     }
 
     /* Canonical codes count up by length, and then by symbol. */
-    __device__ code code_of(uint32_t symbol, uint32_t length, uint32_t extra_bits) const
+    __device__ huffman_code code_of(uint32_t symbol, uint32_t length, uint32_t extra_bits) const
     {
         uint32_t value = 0;
         for (uint32_t shorter = 1; shorter < length; shorter++)
@@ -51,7 +51,7 @@ struct length_sets {
 
 template <uint32_t SIZE> struct alphabet {
     uint32_t counts[SIZE];
-    code codes[SIZE];
+    huffman_code codes[SIZE];
     uint8_t bits[SIZE];
 };
 
@@ -79,7 +79,8 @@ template <typename Visit> __device__ void for_my_tokens(const token_list &list, 
 #pragma unroll
         for (uint32_t i = 0; i < TOKEN_GROUP; i++) {
             const uint32_t packed = pairs[i / 2] >> 16 * (i % 2) & 0xffff;
-            token token = {packed % (1U << TOKEN_EXTRA_SHIFT), packed >> TOKEN_EXTRA_SHIFT, 0};
+            deflate_token token = {packed % (1U << TOKEN_EXTRA_SHIFT), packed >> TOKEN_EXTRA_SHIFT,
+                                   0};
             if (packed >= TOKEN_IS_DISTANCE)
                 token = distance_token(packed - TOKEN_IS_DISTANCE + 1);
             visit(token.symbol, token.extra);
@@ -92,13 +93,14 @@ template <typename Visit>
 __device__ void for_my_header_tokens(const pack_memory &memory, uint32_t run, Visit visit)
 {
     for (uint32_t left = run; left > 0;) {
-        const token token = header_token(memory.symbols.bits[threadIdx.x], left < run, &left);
+        const deflate_token token =
+            header_token(memory.symbols.bits[threadIdx.x], left < run, &left);
         visit(token.symbol, token.extra);
     }
 }
 
-/* The header lists code lengths run by run. Returns the length of the run that starts at the symbol
- * with this thread's number, or 0. */
+/* The header holds the code lengths in run-length coding. Returns the length of the run that starts
+ * at the symbol with this thread's number, or 0. */
 __device__ inline uint32_t find_my_run(pack_memory &memory)
 {
     const uint8_t *const bits = memory.symbols.bits;
@@ -170,10 +172,10 @@ __device__ inline uint32_t build_codes(pack_memory &memory, const token_list &li
 }
 
 /* Writes into zeroed words. Its first and last may be shared with other writers. */
-class bit_writer
+class atomic_bit_writer
 {
   public:
-    __device__ bit_writer(uint32_t *words_dev, uint32_t first_bit)
+    __device__ atomic_bit_writer(uint32_t *words_dev, uint32_t first_bit)
         : first_dev_(words_dev + first_bit / 32), next_dev_(first_dev_), count_(first_bit % 32)
     {
     }
@@ -193,7 +195,7 @@ class bit_writer
         count_ -= 32;
     }
 
-    __device__ void add(code code, uint32_t extra)
+    __device__ void add(huffman_code code, uint32_t extra)
     {
         add(code.with(extra), code.bits());
     }
@@ -221,15 +223,14 @@ __device__ inline void put_stored(const slice &slice, uint8_t *out_dev)
     }
 }
 
-/* Writes the slice as deflate blocks, from `start` bytes into its chunk, and returns where they
- * end. Zeros follow, for the CRC and up to a whole vector. The caller synchronises before reading.
- */
+/* Writes the slice as deflate blocks from byte `start` of its chunk, and returns where they end.
+ * Zeros follow, for the CRC and up to a whole vector. The caller synchronises before reading. */
 __device__ inline uint32_t pack_slice(pack_memory &memory, const slice &slice,
                                       const token_list &list, uint32_t start)
 {
     const uint32_t run = build_codes(memory, list);
-    const code *const codes = memory.symbols.codes;
-    const code *const header_codes = memory.header.codes;
+    const huffman_code *const codes = memory.symbols.codes;
+    const huffman_code *const header_codes = memory.header.codes;
 
     /* One scan serves both: the header's bits in the high half, the tokens' in the low. */
     uint32_t header_bits = 0, token_bits = 0;
@@ -258,22 +259,22 @@ __device__ inline uint32_t pack_slice(pack_memory &memory, const slice &slice,
         return end;
     }
 
-    bit_writer header(slice.chunk_dev, header_at + static_cast<uint32_t>(before >> 32));
+    atomic_bit_writer header(slice.chunk_dev, header_at + static_cast<uint32_t>(before >> 32));
     for_my_header_tokens(memory, run, [&](uint32_t symbol, uint32_t extra) {
         header.add(header_codes[symbol], extra);
     });
     header.flush();
-    bit_writer body(slice.chunk_dev, tokens_at + static_cast<uint32_t>(before));
+    atomic_bit_writer body(slice.chunk_dev, tokens_at + static_cast<uint32_t>(before));
     for_my_tokens(list, [&](uint32_t symbol, uint32_t extra) { body.add(codes[symbol], extra); });
     body.flush();
 
     if (threadIdx.x == SLICE_THREADS - 1) {
-        bit_writer head(slice.chunk_dev, 8 * start);
+        atomic_bit_writer head(slice.chunk_dev, 8 * start);
         head.add(DYNAMIC_HEAD, DYNAMIC_HEAD_BITS);
         for (uint32_t i = 0; i < HEADER_SYMBOLS; i++)
             head.add(memory.header.bits[header_symbol_at(i)], 3);
         head.flush();
-        bit_writer tail(slice.chunk_dev, tail_at);
+        atomic_bit_writer tail(slice.chunk_dev, tail_at);
         tail.add(codes[END_OF_BLOCK].with(0), aligned_at - tail_at);
         tail.add(EMPTY_STORED_LENGTHS, 32);
         tail.flush();

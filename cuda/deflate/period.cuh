@@ -1,6 +1,6 @@
-/* Finds the distances at which a whole slice repeats, as a grating does. The hash tables hold
- * nothing of the last few thousand bytes, and give the latest place where a longer match may be
- * further back. */
+/* Finds by autocorrelation the distances at which a whole slice repeats, as a grating does. The
+ * hash tables miss those: they lack the last few thousand bytes, and hold only the latest position
+ * of a string, where a longer match may lie further back. */
 #ifndef CUDA_DEFLATE_PERIOD_CUH
 #define CUDA_DEFLATE_PERIOD_CUH
 
@@ -9,18 +9,14 @@
 /* A period is seldom a whole number of pixels, and then several of its multiples come close. */
 constexpr uint32_t PERIODS = 4;
 
-struct period_memory {
-    uint32_t best_of_warp[SLICE_WARPS];
-};
-
-/* How many words of a few stretches of the slice repeat the bytes `distance` back. */
+/* Of a few 16-byte probes into the slice, how many words repeat the bytes `distance` back. */
 __device__ inline uint32_t repeated_words(const slice &slice, uint32_t distance)
 {
-    constexpr uint32_t STRETCHES = 12;
+    constexpr uint32_t PROBES = 12;
     uint32_t count = 0;
 #pragma unroll 4
-    for (uint32_t i = 1; i <= STRETCHES; i++) {
-        /* The golden ratio spreads them. */
+    for (uint32_t i = 1; i <= PROBES; i++) {
+        /* Multiples of the golden ratio spread the probes evenly over the slice. */
         const uint32_t at = __umulhi(i * 0x9e3779b9U, slice.bytes) / VECTOR_BYTES * VECTOR_BYTES;
         if (distance > at + slice.history)
             continue;
@@ -34,30 +30,30 @@ __device__ inline uint32_t repeated_words(const slice &slice, uint32_t distance)
 }
 
 /* The even warps try each number of pixels along a row. The odd ones try a sample of the
- * suggestions, which reach into the rows above. */
+ * hash tables' candidates, which reach into the rows above. */
 __device__ inline uint32_t distance_to_try(const band_arguments &band, const slice &slice)
 {
     constexpr uint32_t FEWEST_PIXELS = 3; /* the parser tries fewer by itself */
     const uint32_t warp = threadIdx.x / WARP;
     if (warp % 2 == 0)
         return (FEWEST_PIXELS + warp / 2 * WARP + lane_index()) * band.pixel_bytes;
-    const uint32_t suggestion =
-        slice.suggestions_dev[threadIdx.x * (slice.bytes / 2) / SLICE_THREADS];
-    return max(suggestion, FEWEST_PIXELS * band.pixel_bytes);
+    const uint32_t candidate =
+        slice.candidates_dev[threadIdx.x * (slice.bytes / 2) / SLICE_THREADS];
+    return max(candidate, FEWEST_PIXELS * band.pixel_bytes);
 }
 
-/* Returns one of the PERIODS best distances, another for each of that many neighbouring lanes. */
+/* Finds PERIODS good distances. Lane i returns the one with the number i mod PERIODS. */
 __device__ inline uint32_t find_period(const band_arguments &band, const slice &slice,
-                                       period_memory &memory)
+                                       uint32_t best_of_warp[SLICE_WARPS])
 {
     const uint32_t distance = distance_to_try(band, slice);
-    /* The greater has more repeats, or else is nearer. */
+    /* Packed so that more repeats compare greater, and then the shorter distance. */
     uint32_t best = lanes_max(repeated_words(slice, distance) << 16 | (0xffff - distance));
     if (lane_index() == 0)
-        memory.best_of_warp[threadIdx.x / WARP] = best;
+        best_of_warp[threadIdx.x / WARP] = best;
     __syncthreads();
 
-    best = memory.best_of_warp[lane_index()];
+    best = best_of_warp[lane_index()];
     for (uint32_t apart = PERIODS; apart < WARP; apart *= 2)
         best = max(best, __shfl_xor_sync(WHOLE_WARP, best, static_cast<int>(apart)));
     return ~best & 0xffff;

@@ -53,7 +53,7 @@ HOST_DEVICE uint32_t slice_capacity(const band_arguments &band)
 /* Tokens are 16 bits: a symbol with a length's extra bits above it, or a flagged distance. A match
  * is a length and then a distance. */
 constexpr uint32_t TOKEN_EXTRA_SHIFT = 9, TOKEN_IS_DISTANCE = 0x8000;
-constexpr uint32_t TOKEN_GROUP = 8;         /* they are loaded so many at a time */
+constexpr uint32_t TOKEN_GROUP = 8;         /* how many are loaded at a time */
 constexpr uint32_t TOKEN_PADDING = SYMBOLS; /* fills the last group, and has a code of no bits */
 
 struct token_list {
@@ -61,11 +61,11 @@ struct token_list {
     uint32_t count;
 };
 
-/* Beyond its bytes, a slice's data and its chunk each need less than this. */
+/* Spare bytes after a slice's data and after its chunk, for reads past the end and for framing. */
 constexpr uint32_t SLICE_MARGIN = 128;
 constexpr uint32_t VECTOR_WORDS = 4, VECTOR_BYTES = 4 * VECTOR_WORDS;
 
-/* The most that a warp makes. */
+/* The most tokens that a warp makes of its segment. */
 HOST_DEVICE uint32_t segment_tokens(const band_arguments &band)
 {
     return ROUND_UP(band.segment_bytes, TOKEN_GROUP);
@@ -85,7 +85,7 @@ struct slice {
     uint8_t *data_dev;
     uint16_t *tokens_dev; /* segment_tokens() for each warp */
     uint32_t *chunk_dev;
-    uint16_t *suggestions_dev;   /* for every two bytes, until the chunk takes their place */
+    uint16_t *candidates_dev;    /* a distance for every two bytes; shares the chunk's memory */
     volatile uint32_t *size_dev; /* the slices after this one wait for it */
 };
 

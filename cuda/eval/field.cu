@@ -29,7 +29,7 @@ bool has_calls(const scene &frame)
     return false;
 }
 
-scene band_on_device(const context *context, const scene &frame, uint32_t top, uint32_t rows)
+scene band_on_device(const cuda_context *context, const scene &frame, uint32_t top, uint32_t rows)
 {
     scene band = frame;
     band.y.first += top;
@@ -89,8 +89,8 @@ launch_plan plan_launches(const gpu *gpu, const field_arguments &field, uint32_t
     return plan;
 }
 
-bool queue_piece(context *context, const launch_plan &plan, field_arguments &field, uint32_t frames,
-                 error *error)
+bool queue_piece(cuda_context *context, const launch_plan &plan, field_arguments &field,
+                 uint32_t frames, error *error)
 {
     const scene &band = field.band;
     const uint32_t columns = MIN(plan.columns, field.columns.count - field.first_column);
@@ -103,7 +103,7 @@ bool queue_piece(context *context, const launch_plan &plan, field_arguments &fie
     return launch(context, plan.kernel, grid, dim3(BLOCK_SIDE, BLOCK_SIDE), field, error);
 }
 
-bool upload_divisors(context *context, const pass *pass, field_arguments &field, error *error)
+bool upload_divisors(cuda_context *context, const pass *pass, field_arguments &field, error *error)
 {
     if (pass->frame_count == 1 || pass->divisors == nullptr)
         return true;
@@ -111,15 +111,12 @@ bool upload_divisors(context *context, const pass *pass, field_arguments &field,
     if (!reserve(context, &context->divisors, bytes, error))
         return false;
     field.divisors_dev = reinterpret_cast<const double *>(context->divisors.data_dev);
-    return check(context->owner,
-                 cudaMemcpyAsync(context->divisors.data_dev, pass->divisors, bytes,
-                                 cudaMemcpyHostToDevice, context->stream),
-                 "loading the job", error);
+    return upload(context, context->divisors.data_dev, pass->divisors, bytes, error);
 }
 
 } // namespace
 
-bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, error *error)
+bool draw_band(cuda_context *context, const pass *pass, uint32_t top, uint32_t rows, error *error)
 {
     const uint32_t frames = pass->frame_count;
     field_arguments field = {};
@@ -140,9 +137,9 @@ bool draw_band(context *context, const pass *pass, uint32_t top, uint32_t rows, 
         for (int32_t x = 0; x < field.columns.count; x += plan.columns) {
             field.first_column = x;
             field.first_row = y;
-            const bool goes_on =
+            const bool ready =
                 (x == 0 && y == 0) || (finish(context, error) && cancel_check(pass->cancel, error));
-            if (!goes_on || !queue_piece(context, plan, field, frames, error))
+            if (!ready || !queue_piece(context, plan, field, frames, error))
                 return false;
         }
         const uint64_t end = MIN(y + plan.rows, field.rows.count);

@@ -9,10 +9,9 @@
 #include "radial/shade.h"
 #include "search/distance.cuh"
 
-/* Decoding a step costs more than most steps do, so the two wide kernels take several pixels
- * through each, or several samples of one. They are for the commonest jobs: the distance to the
- * centre, one result, at most WIDE_SLOTS slots and no READS_PLACE. The general one does all others.
- */
+/* Decoding a step costs more than most steps do, so the two wide kernels take several pixels or
+ * samples through each. They serve the commonest jobs: the distance to the centre, one result, at
+ * most WIDE_SLOTS slots and no READS_PLACE. The general kernel serves all others. */
 constexpr int WIDE_VALUES = 4, WIDE_SLOTS = 16;
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 3;
 #define FIELD_KERNEL __global__ __launch_bounds__(BLOCK_THREADS, BLOCKS_PER_MULTIPROCESSOR) void
@@ -117,7 +116,7 @@ template <bool CALLS> FIELD_KERNEL wide_pixels_kernel(const __grid_constant__ fi
     const uint32_t row = fold_index(&field.rows, down);
     const auto column = [&](int i) { return fold_index(&field.columns, across + i * BLOCK_SIDE); };
     double slots[WIDE_SLOTS][WIDE_VALUES];
-    interpreter<WIDE_VALUES, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
+    thread_interpreter<WIDE_VALUES, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
     const double dy = pixel_offset(&band, &band.y, row);
     sample at[WIDE_VALUES];
     UNROLLED (i, WIDE_VALUES)
@@ -154,7 +153,7 @@ FIELD_KERNEL wide_samples_kernel(const __grid_constant__ field_arguments field)
     const uint32_t column = fold_index(&field.columns, across), row = fold_index(&field.rows, down);
     const point middle = {pixel_offset(&band, &band.x, column), pixel_offset(&band, &band.y, row)};
     double slots[WIDE_SLOTS][WIDE_VALUES];
-    interpreter<WIDE_VALUES, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
+    thread_interpreter<WIDE_VALUES, CALLS> tape = {band, slots, cancel_poll(field.signal), {}};
     double sum = -0.0;
 
     /* An odd number of samples runs on into a row below the pixel, which is not added. */
@@ -197,8 +196,9 @@ __device__ __forceinline__ sample sample_at(const field_arguments &field, uint32
     return at;
 }
 
-__device__ __forceinline__ void combine_points(interpreter<1> &tape, uint32_t column, uint32_t row,
-                                               sample at, double totals[TAPE_MAX_RESULTS])
+__device__ __forceinline__ void combine_points(thread_interpreter<1> &tape, uint32_t column,
+                                               uint32_t row, sample at,
+                                               double totals[TAPE_MAX_RESULTS])
 {
     const source &source = tape.band.source;
     const uint32_t bin = bin_at(&source.bins, tape.band.x.first + column, tape.band.y.first + row);
@@ -220,8 +220,7 @@ __device__ __forceinline__ void combine_points(interpreter<1> &tape, uint32_t co
     }
 }
 
-/* Adds the values of the first `count` threads of this row of the block, or of all, in their order.
- */
+/* Adds to `sum`, in order, the values of up to `count` threads of this row of the block. */
 __device__ __forceinline__ double add_across(double sum, double value, uint32_t count)
 {
     const uint32_t row_lanes = 0xffffU << threadIdx.y % 2 * BLOCK_SIDE;
@@ -243,7 +242,7 @@ static FIELD_KERNEL general_kernel(const __grid_constant__ field_arguments field
     const scene &band = field.band;
     const uint32_t column = fold_index(&field.columns, across), row = fold_index(&field.rows, down);
     double slots[TAPE_MAX_SLOTS][1];
-    interpreter<1> tape = {band, slots, cancel_poll(field.signal), {}};
+    thread_interpreter<1> tape = {band, slots, cancel_poll(field.signal), {}};
     const auto results = static_cast<int>(band.result_count);
     double sums[TAPE_MAX_RESULTS] = {-0.0, -0.0, -0.0, -0.0};
 

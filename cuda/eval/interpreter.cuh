@@ -12,10 +12,9 @@ static __device__ __noinline__ double apply_called(op op, double a, double b, do
     return op_apply(op, a, b, c, band);
 }
 
-/* `slots` are apart from the rest, since an array that is indexed at run time would take the whole
- * struct out of the registers. Without CALLS it runs only INLINED operations, and has the registers
- * to itself that a call would need. */
-template <int WIDTH, bool CALLS = true> struct interpreter {
+/* `slots` lie outside the struct, since an array that is indexed at run time would move all of it
+ * from registers to memory. Without CALLS it runs only INLINED operations, in fewer registers. */
+template <int WIDTH, bool CALLS = true> struct thread_interpreter {
     const scene &band;
     double (*slots)[WIDTH];
     cancel_poll poll;

@@ -103,7 +103,7 @@ size_t inside_bytes(const sample_axis &columns, const sample_axis &rows)
     return sizeof(uint32_t) * inside_words(&columns) * sample_count(&rows);
 }
 
-bool queue_inside(context *context, const distance_arguments &grid, error *error)
+bool queue_inside(cuda_context *context, const distance_arguments &grid, error *error)
 {
     const uint32_t edges = grid.band.source.ring_edge_count;
     const cudaError_t status =
@@ -116,7 +116,7 @@ bool queue_inside(context *context, const distance_arguments &grid, error *error
                     WARP_THREADS, grid, error)));
 }
 
-bool queue_nearest(context *context, const distance_arguments &grid, error *error)
+bool queue_nearest(cuda_context *context, const distance_arguments &grid, error *error)
 {
     const bool shape = grid.band.source.kind == SOURCE_SHAPE;
     const auto kernel = shape                               ? nearest_kernel<SOURCE_SHAPE, false>
@@ -130,8 +130,8 @@ bool queue_nearest(context *context, const distance_arguments &grid, error *erro
 
 } // namespace
 
-bool queue_distances(context *context, const scene &band, sample_axis columns, sample_axis rows,
-                     distances *found, error *error)
+bool queue_distances(cuda_context *context, const scene &band, sample_axis columns,
+                     sample_axis rows, distances *found, error *error)
 {
     const uint32_t width = sample_count(&columns), height = sample_count(&rows);
     const bool is_mask = band.source.kind == SOURCE_MASK, second = (band.reads & READS_SECOND) != 0;

@@ -30,7 +30,7 @@ __device__ __forceinline__ void read_distance(const distances &found, source_kin
 
 /* Queues the kernels that fill `found`, which lasts until the next call. `band` has device
  * pointers, and the grid has at most DISTANCE_MAX_SAMPLES. */
-bool queue_distances(context *context, const scene &band, sample_axis columns, sample_axis rows,
-                     distances *found, error *error);
+bool queue_distances(cuda_context *context, const scene &band, sample_axis columns,
+                     sample_axis rows, distances *found, error *error);
 
 #endif

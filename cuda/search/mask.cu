@@ -1,7 +1,7 @@
-/* A sample's nearest line lies between those of any samples to its left and right. So the lines are
- * found from coarse to fine: first for at most 16 samples of a row, then for 16 times as many, and
- * so on. The 16 threads of a block's row search the same lines, and each level reads a line once.
- * A long range of lines is divided among several rows of the block. */
+/* Divide and conquer on a monotone minimum: a sample's nearest line lies between those of any
+ * samples to its left and right. So lines are found first for at most 16 samples of a row, then for
+ * 16 times as many, and so on. The 16 threads of a block's row search the same range of lines, so
+ * each level reads a line once. A long range is divided among several rows of the block. */
 #include "search/mask.cuh"
 
 #include "pixel_block.cuh"
@@ -16,14 +16,14 @@ constexpr uint32_t LAUNCH_LINES = 1 << 26;
 constexpr uint32_t PART_LINES = 64;
 
 /* Every `stride`th sample of each row. */
-struct level {
+struct mask_level {
     uint16_t *lines_dev; /* the nearest line of each, row by row; null for all the samples */
     int32_t count, stride;
 };
 
-struct search_arguments {
+struct mask_arguments {
     mask_grid grid;
-    level coarse, fine; /* the first search has no coarse level: its count is 0 */
+    mask_level coarse, fine; /* the first search has no coarse level: its count is 0 */
     int32_t first_row, end_row;
     double2 *offsets_dev;
     int32_t *inside_dev;
@@ -34,18 +34,18 @@ struct line_range {
     int32_t first, count;
 };
 
-struct candidate {
+struct line_candidate {
     double dx, dy2;
     int32_t line;
 };
 
-__device__ __forceinline__ line_range lines_to_search(const search_arguments &search, int32_t row,
+__device__ __forceinline__ line_range lines_to_search(const mask_arguments &search, int32_t row,
                                                       int32_t part)
 {
     if (row >= search.end_row)
         return {0, 0};
     const auto left = static_cast<int32_t>(blockIdx.x);
-    const level &coarse = search.coarse;
+    const mask_level &coarse = search.coarse;
     const int32_t first = left < coarse.count ? coarse.lines_dev[row * coarse.count + left] : 0;
     const int32_t last = left + 1 < coarse.count ? coarse.lines_dev[row * coarse.count + left + 1]
                                                  : static_cast<int32_t>(search.grid.x.last_line);
@@ -59,13 +59,13 @@ __device__ __forceinline__ double line_dy(const mask_grid &grid, const mask_row 
 }
 
 /* A warp is two rows of the block, which stay in step so that they can share its barriers. */
-__device__ __forceinline__ candidate nearest_line(const mask_grid &grid, const mask_row &row,
-                                                  line_range lines, double place)
+__device__ __forceinline__ line_candidate nearest_line(const mask_grid &grid, const mask_row &row,
+                                                       line_range lines, double place)
 {
     __shared__ double dy2[BLOCK_SIDE][BLOCK_SIDE];
     const auto lane = static_cast<int32_t>(threadIdx.x);
     const int32_t longest = max(lines.count, __shfl_xor_sync(~0U, lines.count, BLOCK_SIDE));
-    candidate best = {0, INFINITY, lines.first};
+    line_candidate best = {0, INFINITY, lines.first};
 
     for (int32_t done = 0; done < longest; done += BLOCK_SIDE) {
         const int32_t first = lines.first + done;
@@ -87,13 +87,14 @@ __device__ __forceinline__ candidate nearest_line(const mask_grid &grid, const m
 }
 
 /* Gives the first part the best of all, and the leftmost of equals. */
-__device__ __forceinline__ candidate best_of_parts(candidate best, int32_t part, int32_t parts)
+__device__ __forceinline__ line_candidate best_of_parts(line_candidate best, int32_t part,
+                                                        int32_t parts)
 {
-    __shared__ candidate found[BLOCK_SIDE][BLOCK_SIDE];
+    __shared__ line_candidate found[BLOCK_SIDE][BLOCK_SIDE];
     found[threadIdx.y][threadIdx.x] = best;
     __syncthreads();
     for (int32_t k = 1; part == 0 && k < parts; k++) {
-        const candidate other = found[threadIdx.y + k][threadIdx.x];
+        const line_candidate other = found[threadIdx.y + k][threadIdx.x];
         if (mask_is_nearer(other.dx, other.dy2, best.dx, best.dy2))
             best = other;
     }
@@ -101,7 +102,7 @@ __device__ __forceinline__ candidate best_of_parts(candidate best, int32_t part,
 }
 
 __global__
-__launch_bounds__(BLOCK_THREADS) void mask_kernel(const __grid_constant__ search_arguments search)
+__launch_bounds__(BLOCK_THREADS) void mask_kernel(const __grid_constant__ mask_arguments search)
 {
     const mask_grid &grid = search.grid;
     const auto x = static_cast<int32_t>(blockIdx.x * BLOCK_SIDE + threadIdx.x);
@@ -110,7 +111,7 @@ __launch_bounds__(BLOCK_THREADS) void mask_kernel(const __grid_constant__ search
     const int32_t y = search.first_row + (task >> search.part_shift);
     const mask_row row = mask_row_of(&grid, y);
     const double place = mask_sample_place(&grid.x, x * search.fine.stride);
-    const candidate best = nearest_line(grid, row, lines_to_search(search, y, part), place);
+    const line_candidate best = nearest_line(grid, row, lines_to_search(search, y, part), place);
     const int32_t line = parts > 1 ? best_of_parts(best, part, parts).line : best.line;
     if (part > 0 || x >= search.fine.count || y >= search.end_row)
         return;
@@ -143,8 +144,8 @@ uint32_t part_shift_for(uint32_t lines)
     return shift;
 }
 
-bool queue_levels(context *context, search_arguments search, uint32_t columns, uint16_t *lines_dev,
-                  error *error)
+bool queue_levels(cuda_context *context, mask_arguments search, uint32_t columns,
+                  uint16_t *lines_dev, error *error)
 {
     for (uint32_t stride = coarsest_stride(columns); stride > 0; stride /= BLOCK_SIDE) {
         search.coarse = search.fine;
@@ -173,9 +174,9 @@ size_t mask_scratch_bytes(uint32_t columns, uint32_t rows)
     return lines * sizeof(uint16_t);
 }
 
-bool queue_mask_transform(context *context, const mask_grid &grid, uint32_t columns, uint32_t rows,
-                          uint8_t *scratch_dev, double2 *offsets_dev, int32_t *inside_dev,
-                          error *error)
+bool queue_mask_transform(cuda_context *context, const mask_grid &grid, uint32_t columns,
+                          uint32_t rows, uint8_t *scratch_dev, double2 *offsets_dev,
+                          int32_t *inside_dev, error *error)
 {
     /* A row may need a block of its own, and a grid is at most 65,535 blocks high. */
     const uint32_t most_rows = MIN(LAUNCH_LINES / (grid.x.last_line + 1), 65535U);
@@ -183,7 +184,7 @@ bool queue_mask_transform(context *context, const mask_grid &grid, uint32_t colu
      * cancelled job ends between launches, and its pass then fails. */
     for (uint32_t top = 0; top < rows && *cancel_signal_of(context).cancelled == 0;
          top += most_rows) {
-        search_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev, 0};
+        mask_arguments search = {grid, {}, {}, 0, 0, offsets_dev, inside_dev, 0};
         search.first_row = static_cast<int32_t>(top);
         search.end_row = static_cast<int32_t>(MIN(top + most_rows, rows));
         if ((top > 0 && !finish(context, error)) ||

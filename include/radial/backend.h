@@ -1,4 +1,4 @@
-/* What a back end does for the renderer: three ways to go over one frame. */
+/* The interface of a back end, which can measure a frame, draw it, or encode it as PNG data. */
 #ifndef RADIAL_BACKEND_H
 #define RADIAL_BACKEND_H
 
@@ -13,7 +13,7 @@ C_INTERFACE_BEGIN
 struct backend;
 struct thread_pool;
 
-/* A back end's own state for one thread that runs jobs. */
+/* A back end's state for one worker thread. It is opaque: each back end casts it to its own. */
 struct context;
 
 /* One pass over a frame, or over several small ones. It adds their rows to the cancel token's
@@ -38,10 +38,10 @@ struct backend_calls {
 
     struct context *(*open_context)(struct backend *backend, struct error *error);
     void (*close_context)(struct context *context);
-    /* Between jobs: gives back the host memory of its scratch, until a job needs it again. */
+    /* Called between jobs, to give the host memory of the scratch back to the system. */
     void (*trim_context)(struct context *context);
 
-    /* Comes before the passes of each job, with the scene of its first frame. */
+    /* Called once for each job, before its passes, with the scene of its first frame. */
     bool (*load)(struct context *context, const struct scene *scene, struct error *error);
     /* Fills `stats` for each frame. */
     bool (*measure)(struct context *context, const struct pass *pass, struct stats *stats,
@@ -55,23 +55,22 @@ struct backend_calls {
                    struct file *file, struct error *error);
 };
 
-/* The start of each back end's own struct. */
+/* The first member of each back end's own struct. */
 struct backend {
     const struct backend_calls *calls;
     const char *name;
     char device[256];
     struct block_allocator blocks;
-    uint32_t
-        pass_pixels; /* the most that a pass over several frames may have; 0 for no such pass */
-    size_t thread_scratch_bytes; /* what it needs for each thread of the pool */
+    uint32_t pass_pixels;        /* the limit of a pass over several frames; 0 for no such pass */
+    size_t thread_scratch_bytes; /* for each thread of the pool */
 };
 
 struct backend *cpu_backend_open(struct error *error);
 /* Fails with the reason where there is no working GPU, or the program was built without CUDA. */
 struct backend *cuda_backend_open(int device, struct error *error);
 
-/* The most store that encode() takes for `raw_bytes` filtered bytes. A chunk adds under 160 bytes,
- * and only the last of a band codes less than 16 KiB. */
+/* The most that encode() adds to a file for `raw_bytes` filtered bytes. A chunk's overhead is under
+ * 160 bytes, and every chunk but the last of a band codes at least 16 KiB. */
 HOST_DEVICE size_t encode_bound(size_t raw_bytes)
 {
     return raw_bytes + raw_bytes / 64 + 512;

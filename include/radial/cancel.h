@@ -18,8 +18,8 @@ struct cancel_token {
  * it any more. The first call wins. */
 void cancel_job(struct cancel_token *cancel, enum error_code code);
 
-/* Keeps `*flag` at whether the job is cancelled, for a GPU, which cannot read the token. NULL ends
- * that, and the old flag is never written afterwards. */
+/* From now on, `*flag` is nonzero once the job is cancelled. That is for a GPU, which cannot read
+ * the token. A NULL `flag` ends the forwarding, and the old flag is never written afterwards. */
 void cancel_forward(struct cancel_token *cancel, uint32_t *flag);
 
 /* From 0 to 1. */

@@ -12,7 +12,7 @@ enum {
     END_OF_BLOCK = 256,
     LITLEN_SYMBOLS = 286,
     DISTANCE_SYMBOLS = 30,
-    /* We number the distance symbols on from the others, as a block's header lists them. */
+    /* Distance symbols are numbered after the others, in the order of a block's header. */
     FIRST_DISTANCE = LITLEN_SYMBOLS,
     SYMBOLS = LITLEN_SYMBOLS + DISTANCE_SYMBOLS,
     HEADER_SYMBOLS = 19,
@@ -27,7 +27,7 @@ enum {
 };
 
 /* A symbol, and the bits that follow its code. */
-struct token {
+struct deflate_token {
     uint32_t symbol, extra, extra_bits;
 };
 
@@ -40,21 +40,22 @@ HOST_DEVICE uint32_t floor_log2(uint32_t v)
 #endif
 }
 
-HOST_DEVICE struct token length_token(uint32_t length)
+HOST_DEVICE struct deflate_token length_token(uint32_t length)
 {
     const uint32_t rest = length - MIN_MATCH;
     const uint32_t bits = floor_log2(rest | 4) - 2;
-    const struct token token = {257 + 4 * bits + (rest >> bits), rest & ((1U << bits) - 1), bits};
-    const struct token longest = {285, 0, 0};
+    const struct deflate_token token = {257 + 4 * bits + (rest >> bits), rest & ((1U << bits) - 1),
+                                        bits};
+    const struct deflate_token longest = {285, 0, 0};
     return length == MAX_MATCH ? longest : token;
 }
 
-HOST_DEVICE struct token distance_token(uint32_t distance)
+HOST_DEVICE struct deflate_token distance_token(uint32_t distance)
 {
     const uint32_t rest = distance - 1;
     const uint32_t bits = floor_log2(rest | 2) - 1;
-    const struct token token = {FIRST_DISTANCE + 2 * bits + (rest >> bits),
-                                rest & ((1U << bits) - 1), bits};
+    const struct deflate_token token = {FIRST_DISTANCE + 2 * bits + (rest >> bits),
+                                        rest & ((1U << bits) - 1), bits};
     return token;
 }
 
@@ -71,18 +72,18 @@ HOST_DEVICE uint32_t header_extra_bits(uint32_t symbol)
     return symbol < 16 ? 0 : symbol == 18 ? 7 : symbol - 14;
 }
 
-/* The header lists code lengths run by run. This is the next token for a run that has `*left`
- * lengths to go, where `begun` says that its first length is listed. */
-HOST_DEVICE struct token header_token(uint32_t code_bits, bool begun, uint32_t *left)
+/* A dynamic block's header holds the code lengths in run-length coding. Returns the next token for
+ * a run with `*left` lengths to go. `begun` says that the run's first length has been written. */
+HOST_DEVICE struct deflate_token header_token(uint32_t code_bits, bool begun, uint32_t *left)
 {
     const bool repeats = *left >= 3 && (code_bits == 0 || begun);
     const uint32_t taken = !repeats ? 1 : MIN(*left, code_bits == 0 ? 138U : 6U);
     *left -= taken;
 
-    const struct token plain = {code_bits, 0, 0};
-    const struct token again = {16, taken - 3, 2};
-    const struct token few_zeros = {17, taken - 3, 3};
-    const struct token many_zeros = {18, taken - 11, 7};
+    const struct deflate_token plain = {code_bits, 0, 0};
+    const struct deflate_token again = {16, taken - 3, 2};
+    const struct deflate_token few_zeros = {17, taken - 3, 3};
+    const struct deflate_token many_zeros = {18, taken - 11, 7};
     return !repeats ? plain : code_bits != 0 ? again : taken <= 10 ? few_zeros : many_zeros;
 }
 
@@ -93,7 +94,7 @@ enum {
     DYNAMIC_HEAD_BITS = 17,
 };
 
-/* The symbol whose 3-bit code length comes `i`th after that head. */
+/* The header's own code lengths follow that head in a fixed order. This is the `i`th symbol. */
 HOST_DEVICE uint32_t header_symbol_at(uint32_t i)
 {
     /* 16 17 18 0, then outwards from 8: 8 7 9 6 10 ... 1 15. */

@@ -7,16 +7,16 @@
 
 /* A sample's own part of its pixel. Lengths are multiplied by `scale`, which makes the longer half
  * side 1, so that no pitch can make their squares overflow. */
-struct cell {
+struct sample_area {
     double scale, half_width, half_height;
 };
 
-HOST_DEVICE struct cell cell_of(const struct scene *scene)
+HOST_DEVICE struct sample_area sample_area_of(const struct scene *scene)
 {
     const double longer = MAX(scene->x.pitch, scene->y.pitch);
-    const struct cell cell = {2.0 * scene->samples / longer, scene->x.pitch / longer,
-                              scene->y.pitch / longer};
-    return cell;
+    const struct sample_area sample = {2.0 * scene->samples / longer, scene->x.pitch / longer,
+                                       scene->y.pitch / longer};
+    return sample;
 }
 
 /* Half of the circle's chord at `offset` from its centre; 0 beyond the circle. */
@@ -41,44 +41,45 @@ HOST_DEVICE double disc_area_in(double radius, double x0, double x1, double y0, 
     return polygon + radius * radius * (asin(sine) - sine * sqrt(1 - sine * sine));
 }
 
-#define DISC_CROSSES_CELL (-1.0)
+#define DISC_CROSSES_SAMPLE (-1.0)
 
-/* 0, 1, NaN or DISC_CROSSES_CELL, without branches. `x` and `y` are not negative. */
-HOST_DEVICE double disc_share_if_whole(struct cell cell, double radius, double x, double y)
+/* 0, 1, NaN or DISC_CROSSES_SAMPLE, without branches. `x` and `y` are not negative. */
+HOST_DEVICE double disc_share_if_whole(struct sample_area sample, double radius, double x, double y)
 {
-    const double r = greatest(radius * cell.scale, 0);
-    const double near_x = greatest(x * cell.scale - cell.half_width, 0);
-    const double near_y = greatest(y * cell.scale - cell.half_height, 0);
-    const double far_x = x * cell.scale + cell.half_width;
-    const double far_y = y * cell.scale + cell.half_height;
-    const double within = far_x * far_x + far_y * far_y <= r * r ? 1 : DISC_CROSSES_CELL;
+    const double r = greatest(radius * sample.scale, 0);
+    const double near_x = greatest(x * sample.scale - sample.half_width, 0);
+    const double near_y = greatest(y * sample.scale - sample.half_height, 0);
+    const double far_x = x * sample.scale + sample.half_width;
+    const double far_y = y * sample.scale + sample.half_height;
+    const double within = far_x * far_x + far_y * far_y <= r * r ? 1 : DISC_CROSSES_SAMPLE;
     const double share = near_x * near_x + near_y * near_y >= r * r ? 0 : within;
     return r == r ? share : r;
 }
 
-/* For a cell that the circle crosses. One that lies across an axis is folded into two parts. */
-HOST_DEVICE double disc_share_of_crossed(struct cell cell, double radius, double x, double y)
+/* For a sample that the circle crosses. One that lies across an axis is folded into two parts. */
+HOST_DEVICE double disc_share_of_crossed(struct sample_area sample, double radius, double x,
+                                         double y)
 {
     /* The larger offset comes first, so that swapping x and y changes no bit. */
-    const double a = x < y ? cell.half_height : cell.half_width;
-    const double b = x < y ? cell.half_width : cell.half_height;
-    const double along = MAX(x, y) * cell.scale;
-    const double across = MIN(x, y) * cell.scale;
+    const double a = x < y ? sample.half_height : sample.half_width;
+    const double b = x < y ? sample.half_width : sample.half_height;
+    const double along = MAX(x, y) * sample.scale;
+    const double across = MIN(x, y) * sample.scale;
     double area = 0;
     for (int part = 0; part < 4; part++) {
         const double middle_x = part & 1 ? -along : along;
         const double middle_y = part & 2 ? -across : across;
         if (middle_x + a > 0 && middle_y + b > 0)
-            area += disc_area_in(radius * cell.scale, greatest(middle_x - a, 0), middle_x + a,
+            area += disc_area_in(radius * sample.scale, greatest(middle_x - a, 0), middle_x + a,
                                  greatest(middle_y - b, 0), middle_y + b);
     }
     return clamp(area / (4 * a * b), 0, 1);
 }
 
-HOST_DEVICE double disc_share(struct cell cell, double radius, double x, double y)
+HOST_DEVICE double disc_share(struct sample_area sample, double radius, double x, double y)
 {
-    const double whole = disc_share_if_whole(cell, radius, x, y);
-    return whole == DISC_CROSSES_CELL ? disc_share_of_crossed(cell, radius, x, y) : whole;
+    const double whole = disc_share_if_whole(sample, radius, x, y);
+    return whole == DISC_CROSSES_SAMPLE ? disc_share_of_crossed(sample, radius, x, y) : whole;
 }
 
 #endif

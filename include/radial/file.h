@@ -1,5 +1,5 @@
-/* A file: spans of bytes, which writev() and libmicrohttpd send where they lie. Its parts may be
- * put in its store in any order, by threads or by a GPU; the spans give them theirs. */
+/* A file is a scatter-gather list of spans, which writev() and libmicrohttpd send without copying.
+ * Threads or a GPU may fill its store in any order, since the list gives the bytes their order. */
 #ifndef RADIAL_FILE_H
 #define RADIAL_FILE_H
 
@@ -29,8 +29,8 @@ size_t file_memory(const struct file *file);
 /* Safe from any thread, and on a file of all zeros. A file may be moved by assignment. */
 void file_free(struct file *file);
 
-/* Each of these adds to the end of the file: memory in its store, a range of its store, or a copy
- * of `data`. The file starts as all zeros, and store_open(). */
+/* A new file is all zeros, with an opened store. Each of these appends to it: memory that lies in
+ * its store, a range of its store, or a copy of `data`. */
 bool file_add_span(struct file *file, const uint8_t *data, size_t bytes, struct error *error);
 bool file_add_stored(struct file *file, size_t place, size_t bytes, struct error *error);
 bool file_write(struct file *file, const void *data, size_t bytes, struct error *error);

@@ -24,8 +24,7 @@ HOST_DEVICE int32_t fixed_log2(uint32_t count)
     return (bits >> (23 - LOG_SHIFT)) - 127 * LOG_UNIT;
 }
 
-/* One lane's symbols: the lane's index, and every LANESth after it. A warp holds them in registers.
- */
+/* Lane i has the symbols i, i + LANES, i + 2 * LANES and so on. A GPU keeps them in registers. */
 struct lane_symbols {
     uint32_t count, max_bits;
     int32_t weights[DIVIDE_UP(LITLEN_SYMBOLS, LANES)]; /* negative for a symbol that is not used */
@@ -40,8 +39,8 @@ struct lane_symbols {
 #define FOR_LANE_SYMBOLS(i, lane) for (uint32_t i = 0; i < (lane)->count; i++)
 #endif
 
-/* A weight is the count's logarithm with the symbol below it, so no two are equal, and a step of
- * the scale changes one length at most. */
+/* A weight has the count's logarithm in its high bits and the symbol in its low ones. So no two are
+ * equal, and raising the scale by 1 changes at most one length. */
 enum { SYMBOL_BITS = 9, WEIGHT_SHIFT = LOG_SHIFT + SYMBOL_BITS };
 
 HOST_DEVICE int32_t code_space(const struct lane_symbols *lane, uint32_t i)

@@ -1,6 +1,6 @@
-/* Which samples of a row are inside a shape, as a bit for each. Every edge that crosses the row
- * flips the bit of the first sample to its right, and a running XOR then gives the even-odd rule.
- */
+/* Scanline filling by the even-odd rule, with a bit for each sample of a row. Every edge that
+ * crosses the row flips the bit of the first sample to its right. A prefix XOR then marks those
+ * inside. */
 #ifndef RADIAL_INSIDE_H
 #define RADIAL_INSIDE_H
 
@@ -20,7 +20,7 @@ HOST_DEVICE uint32_t first_sample_past(const struct sample_axis *axis, double pl
 }
 
 /* The sample whose bit `edge` flips in the row at `y`, or the count of them if it flips none. An
- * edge has its upper end and not its lower one, so a corner on the row counts rightly. */
+ * edge includes its upper end and not its lower one, so a vertex on the row counts only once. */
 HOST_DEVICE uint32_t flipped_sample(const struct sample_axis *columns, const struct edge *edge,
                                     double y)
 {

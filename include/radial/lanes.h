@@ -21,36 +21,34 @@ HOST_DEVICE uint32_t lane_index(void)
 #endif
 }
 
+/* Reduces `value` over the warp: by one instruction where the GPU has it, or else by shuffles. */
+#if __CUDA_ARCH__ >= 800
+#define LANES_REDUCE(value, name, combined) ((value) = __reduce_##name##_sync(WHOLE_WARP, value))
+#elif defined(__CUDA_ARCH__)
+#define LANES_REDUCE(value, name, combined)                                                        \
+    for (int distance = LANES / 2; distance > 0; distance /= 2) {                                  \
+        const uint32_t other = __shfl_xor_sync(WHOLE_WARP, value, distance);                       \
+        (value) = (combined);                                                                      \
+    }
+#else
+#define LANES_REDUCE(value, name, combined)
+#endif
+
 HOST_DEVICE uint32_t lanes_sum(uint32_t value)
 {
-#if __CUDA_ARCH__ >= 800
-    value = __reduce_add_sync(WHOLE_WARP, value);
-#elif defined(__CUDA_ARCH__)
-    for (int distance = LANES / 2; distance > 0; distance /= 2)
-        value += __shfl_xor_sync(WHOLE_WARP, value, distance);
-#endif
+    LANES_REDUCE(value, add, value + other);
     return value;
 }
 
 HOST_DEVICE uint32_t lanes_max(uint32_t value)
 {
-#if __CUDA_ARCH__ >= 800
-    value = __reduce_max_sync(WHOLE_WARP, value);
-#elif defined(__CUDA_ARCH__)
-    for (int distance = LANES / 2; distance > 0; distance /= 2)
-        value = max(value, __shfl_xor_sync(WHOLE_WARP, value, distance));
-#endif
+    LANES_REDUCE(value, max, max(value, other));
     return value;
 }
 
 HOST_DEVICE uint32_t lanes_or(uint32_t value)
 {
-#if __CUDA_ARCH__ >= 800
-    value = __reduce_or_sync(WHOLE_WARP, value);
-#elif defined(__CUDA_ARCH__)
-    for (int distance = LANES / 2; distance > 0; distance /= 2)
-        value |= __shfl_xor_sync(WHOLE_WARP, value, distance);
-#endif
+    LANES_REDUCE(value, or, value | other);
     return value;
 }
 

@@ -1,10 +1,11 @@
-/* A mask, and the definition of the place on its outline that is nearest to a sample.
+/* The exact Euclidean distance transform of a binary mask: its data, and its definition.
  *
- * Each column knows how far up or down its pixels change kind. The candidates for a sample are that
- * place in its own column, and one place on each line between two columns. Lines are compared
- * without rounding, and a tie goes to the leftmost. So the nearest line is the same whatever
- * algorithm finds it, and never moves left as a sample moves right. The own column wins unless
- * that line is nearer. */
+ * The transform is separable, as Meijster's is. Run lengths give each column the vertical distance
+ * to its nearest change between inside and outside, and a search along the row then finds the best
+ * column. Ours measures to the pixels' borders, so the search is over "lines", the vertical grid
+ * lines between two columns. A sample takes its nearest line only if that is nearer than the change
+ * in its own column. Lines are compared without rounding, and a tie goes to the leftmost. So every
+ * algorithm finds the same line, and that line never moves left as a sample moves right. */
 #ifndef RADIAL_MASK_H
 #define RADIAL_MASK_H
 
@@ -15,11 +16,11 @@
 
 enum { MASK_MAX_SIDE = 65535, MASK_CELL_ROWS = 32, MASK_NO_CHANGE = UINT16_MAX };
 
-/* A piece of one column. */
+/* MASK_CELL_ROWS pixels of one column. */
 struct mask_cell {
     uint32_t inside; /* a bit for each row, the lowest for the top one */
-    /* For how many more rows the top and the bottom pixel's kinds go on, or MASK_NO_CHANGE. */
-    uint16_t above, below;
+    /* The lengths of the vertical runs that leave this cell at the top and at the bottom. */
+    uint16_t above, below; /* MASK_NO_CHANGE for a run that never ends */
 };
 
 /* The cells hold a frame of one pixel round the mask, which stands for everything beyond it:
@@ -32,10 +33,10 @@ struct mask {
     bool to_centres;                            /* edge=centers */
 };
 
-/* A mask that is drawn taller than it is can have far more rows of samples than of pixels, too many
- * to visit every column for each. It gets a binary tree, whose leaves are groups of lines. The node
- * that is split before leaf `i` is two more columns of cells, 2i and 2i + 1 after the frame: where
- * any of the pixels beside its lines is inside, and where all are. */
+/* A mask that is drawn taller than it is can have too many rows of samples to visit every column
+ * for each. So it gets a segment tree over its lines, with MASK_LEAF_LINES to a leaf. An inner node
+ * is stored as two more columns of cells: the OR and the AND of the columns that it covers. The
+ * node whose right child starts at leaf `i` has the columns 2i and 2i + 1, after the frame. */
 enum { MASK_LEAF_LINES = 4 };
 
 HOST_DEVICE uint32_t mask_leaf_count(const struct mask *mask)
@@ -116,7 +117,7 @@ HOST_DEVICE double mask_line_place(const struct mask_axis *axis, int32_t line)
     return line * axis->mask_pixel;
 }
 
-/* To `place` from what is measured to at a line: the line, or the centres on its far side. */
+/* The offset of `place` from a line or, with edge=centers, from the pixel centres beyond it. */
 HOST_DEVICE double mask_offset(const struct mask_axis *axis, double line_place, double place)
 {
     const double offset = place - line_place;
@@ -140,8 +141,9 @@ HOST_DEVICE struct mask_row mask_row_of(const struct mask_grid *grid, int32_t sa
     return row;
 }
 
-/* Which is the highest set bit of the 31 lower ones, by a float's exponent: unlike a count of
- * leading zeros, that is a vector instruction on any processor. */
+/* The index of the highest set bit, for `bits` below 2^31. It is read from a float's exponent,
+ * since every processor has that conversion as a vector instruction, unlike a count of leading
+ * zeros. */
 HOST_DEVICE int32_t highest_bit(uint32_t bits)
 {
     const float value = (float)(int32_t)(bits & ~(bits >> 1)); /* so that it cannot round up */
@@ -150,7 +152,7 @@ HOST_DEVICE int32_t highest_bit(uint32_t bits)
     return (encoded >> 23 & 0xff) - 127;
 }
 
-/* Of all 32, since a lone sign bit has the exponent that it should. */
+/* The index of the lowest set bit. Bit 31 works too: alone it is -2^31, whose exponent is 31. */
 HOST_DEVICE int32_t lowest_bit(uint32_t bits)
 {
     return highest_bit(bits & (0 - bits));
@@ -181,8 +183,8 @@ HOST_DEVICE struct mask_column mask_column_of(const struct mask_grid *grid,
     return column;
 }
 
-/* From the nearest place on the line between two columns to the row. Where both are as far from a
- * change, the outline goes on to either side, and the line has no candidate: that is infinite. */
+/* The row's offset from the nearest point of the outline on the line between two columns. It is
+ * infinite if both change equally far away: the outline then has no corner there to be nearest. */
 HOST_DEVICE double mask_line_dy(struct mask_column left, struct mask_column right)
 {
     const double nearer = fabs(left.dy) < fabs(right.dy) ? left.dy : right.dy;
@@ -190,14 +192,14 @@ HOST_DEVICE double mask_line_dy(struct mask_column left, struct mask_column righ
     return left.sign != right.sign ? 0 : corner;
 }
 
-/* The square of `dy` in x's unit. No other rounding bears on the choice of a line. */
+/* The square of `dy`, in x's unit. This is the only rounding that affects which line is chosen. */
 HOST_DEVICE double mask_dy_squared(const struct mask_grid *grid, double dy)
 {
     const double length = dy * grid->aspect;
     return length * length;
 }
 
-/* Whether dx^2 + dy2 is less than the same of the other, exactly. An infinite dy2 never is. */
+/* Whether dx^2 + dy2 < other_dx^2 + other_dy2, decided exactly. False if `dy2` is infinite. */
 HOST_DEVICE bool mask_is_nearer(double dx, double dy2, double other_dx, double other_dy2)
 {
     const double loss = dy2 - other_dy2;

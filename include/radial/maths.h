@@ -67,8 +67,7 @@ HOST_DEVICE bool modulo_is_quick(double a, double b)
     return (fabs(a) < 0x1p51 * fabs(b)) & is_finite(b);
 }
 
-/* Where the division rounds up to a whole number, the remainder is one `b` away, and still exact.
- */
+/* If the division rounds up to a whole number, the remainder is off by one `b`, but still exact. */
 HOST_DEVICE double quick_modulo(double a, double b)
 {
     return with_sign_of_divisor(fma(-trunc(a / b), b, a), b);

@@ -1,8 +1,8 @@
 /* Finds the point or edge that is nearest to each sample of a patch.
  *
- * A search of the tree yields every site that can be nearest somewhere in the patch, and each
- * sample takes a plain minimum over those, with ties to the lowest index. The result is that of
- * trying every site, to the bit, however the patches are cut.
+ * The sites, which are those points or edges, lie in a bounding volume hierarchy. One traversal
+ * yields every site that can be nearest somewhere in the patch, and each sample takes the nearest
+ * of those, with ties to the lowest index. So the result is that of trying every site, to the bit.
  *
  * The search first takes a place B on a site near the patch's middle. For any other place A, the
  * difference of the squared distances to A and to B is linear in the sample. So if no part of a box
@@ -129,14 +129,13 @@ HOST_DEVICE void near_sites_try(struct near_sites *near, const struct source *so
     }
 }
 
-/* Any sites would do, and nearer ones only rule out more, so the effort has a limit. */
+/* Branch and bound, with a limit on its steps: any sites are correct, and near ones prune more. */
 HOST_DEVICE struct near_sites find_near_sites(const struct source *source, struct point place,
                                               bool second)
 {
     const struct box_tree *const tree = &source->tree;
     struct near_sites near = near_sites_none();
-    /* The nearer child comes first. A bit of `waiting` marks a level whose other child is to come.
-     */
+    /* The nearer child comes first. `waiting` has a bit for each level with a sibling to visit. */
     uint32_t node = 1, waiting = 0;
     for (int effort = 0; effort < 2048; effort++) {
         const bool enter = box_distance2(source, &tree->boxes[node], place) < near.distance2[1];
@@ -174,7 +173,7 @@ HOST_DEVICE struct point middle_of(const struct bounds *box)
 /* The lanes of a warp search as one, and each tests one corner. */
 enum { LANE_CORNERS = LANES == 1 ? 4 : 1 };
 
-/* A site counts for the samples in a patch only if it is within the limit of some corner. */
+/* A site can be nearest in a patch only if, for some corner, it lies within that corner's limit. */
 struct site_filter {
     struct point corners[LANE_CORNERS];
     double limits[LANE_CORNERS];
@@ -203,23 +202,23 @@ HOST_DEVICE struct site_filter site_filter_of(const struct source *source, struc
     return filter;
 }
 
-HOST_DEVICE bool site_counts(const struct site_filter *filter, const struct source *source,
-                             uint32_t site)
+HOST_DEVICE bool site_is_candidate(const struct site_filter *filter, const struct source *source,
+                                   uint32_t site)
 {
-    bool counts = false;
+    bool passes = false;
     for (int i = 0; i < LANE_CORNERS; i++)
-        counts |= scaled_distance2(source, site_offset(source, site, filter->corners[i])) <=
+        passes |= scaled_distance2(source, site_offset(source, site, filter->corners[i])) <=
                   filter->limits[i];
-    return lanes_any(counts);
+    return lanes_any(passes);
 }
 
-HOST_DEVICE bool box_counts(const struct site_filter *filter, const struct source *source,
-                            struct bounds box)
+HOST_DEVICE bool box_has_candidates(const struct site_filter *filter, const struct source *source,
+                                    struct bounds box)
 {
-    bool counts = false;
+    bool passes = false;
     for (int i = 0; i < LANE_CORNERS; i++)
-        counts |= box_distance2(source, &box, filter->corners[i]) <= filter->limits[i];
-    return lanes_any(counts);
+        passes |= box_distance2(source, &box, filter->corners[i]) <= filter->limits[i];
+    return lanes_any(passes);
 }
 
 struct search {
@@ -245,21 +244,21 @@ HOST_DEVICE bool search_is_done(const struct search *search)
     return search->node == 0 && search->next == search->end;
 }
 
-/* Tests one box or site. Returns true, and sets `site`, for a site that counts. */
+/* Tests one box or site. Returns true, and sets `site`, for a site that is a candidate. */
 HOST_DEVICE bool search_step(struct search *search, const struct source *source, uint32_t *site)
 {
     const struct box_tree *const tree = &source->tree;
     if (search->next < search->end) {
         *site = tree->sites[search->next++];
-        return site_counts(&search->filter, source, *site);
+        return site_is_candidate(&search->filter, source, *site);
     }
     const uint32_t node = search->node;
-    const bool counts = box_counts(&search->filter, source, tree->boxes[node]);
-    if (counts && is_leaf(tree, node)) {
+    const bool passes = box_has_candidates(&search->filter, source, tree->boxes[node]);
+    if (passes && is_leaf(tree, node)) {
         search->next = leaf_start(tree, node);
         search->end = leaf_start(tree, node + 1);
     }
-    search->node = next_node(tree, node, counts);
+    search->node = next_node(tree, node, passes);
     return false;
 }
 

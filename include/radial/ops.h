@@ -53,7 +53,7 @@
     OP(JN,          2, OPERANDS, 400, CALLED,  bessel_n((int)a, b)) \
     OP(LAGUERRE,    3, OPERANDS, 1,   CALLED,  laguerre((int)a, b, c)) \
     OP(ZERNIKE,     3, OPERANDS, 1,   CALLED,  zernike((int)a, b, c)) \
-    OP(DISC,        3, JOB,      2,   CALLED,  disc_share(cell_of(scene), a, b, c)) \
+    OP(DISC,        3, JOB,      2,   CALLED,  disc_share(sample_area_of(scene), a, b, c)) \
     OP(TABLE,       2, JOB,      6,   CALLED,  table_at(&scene->table, (int)b, a))
 
 /* Operations that are called by name, with their usage and help. The name is the usage up to its
@@ -134,7 +134,11 @@ static inline struct op_info op_traits(enum op op)
     case OP_##name:                                                                                \
         return OP_MEANING(__VA_ARGS__, );
 
-/* One of INPUT_OPS. */
+HOST_DEVICE bool op_is_input(enum op op)
+{
+    return op < OP_COPY; /* the first of COMPUTED_OPS */
+}
+
 HOST_DEVICE double op_input(enum op op, const struct scene *scene, const struct sample *sample)
 {
     switch (op) {

@@ -62,7 +62,7 @@ HOST_DEVICE bool needs_retry(const struct scene *scene, double value, double dx,
     return (value != value) & (squared_distance(scene, dx, dy) == 0);
 }
 
-/* If `value` calls for that, moves the sample there and returns true. */
+/* If `value` needs that retry, moves the sample to where it is made, and returns true. */
 HOST_DEVICE bool sample_retry(const struct scene *scene, double value, struct sample *sample)
 {
     if (value == value || !needs_retry(scene, value, sample->dx, sample->dy))

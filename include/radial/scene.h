@@ -114,8 +114,8 @@ HOST_DEVICE double pixel_offset(const struct scene *scene, const struct axis *ax
     return scene->symmetric ? fabs(offset) : offset;
 }
 
-/* The columns or rows that have to be evaluated: `count` of them, from `start` by `direction`. Each
- * of the others has the same values as its mirror image, which is `mirror_sum` less itself. */
+/* An axis, folded at its centre of symmetry. Only its `count` entries are evaluated: the columns or
+ * rows from `start` on, in `direction`. Any other index i has the values of `mirror_sum` - i. */
 struct fold {
     int32_t start, direction, count;
     int32_t mirror_sum; /* FOLD_NO_MIRROR where nothing repeats */

@@ -32,8 +32,8 @@ HOST_DEVICE double place_of(const struct shading *shading, double value)
                                       : place_in_range(shading, value);
 }
 
-/* Strictly between 0 and 1, so that whole levels stay as they are. The multipliers are the first
- * two powers of the plastic number's inverse, which spread thresholds evenly over any patch. */
+/* Ordered dither by the R2 low-discrepancy sequence, whose multipliers are powers of the plastic
+ * number's inverse. A threshold is strictly between 0 and 1, so whole levels stay as they are. */
 HOST_DEVICE double dither_threshold(uint32_t canvas_column, uint32_t canvas_row)
 {
     const uint32_t phase = canvas_column * 0xc13fa9a9U + canvas_row * 0x91e10da5U;
@@ -123,8 +123,8 @@ HOST_DEVICE void colour_at(const struct scene *scene, double p, double rgba[4])
         rgba[i] = blend(from->rgba[i], to->rgba[i], share);
 }
 
-/* What one value becomes is at most 8 bytes, and travels as a word whose lowest byte comes first in
- * memory. */
+/* A value is encoded in at most 8 bytes, which the functions below return in one word, low first.
+ */
 HOST_DEVICE uint64_t reverse_bytes(uint64_t word, uint32_t bytes)
 {
     uint64_t reversed = 0;

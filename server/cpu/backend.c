@@ -34,23 +34,22 @@ static bool never_lost(const struct backend *backend)
 
 static struct context *open_context(struct backend *backend, struct error *error)
 {
-    struct cpu_backend *const cpu = (struct cpu_backend *)backend;
-    struct context *const context = pages_new(sizeof *context);
-    if (context == NULL) {
+    struct cpu_context *const context = pages_new(sizeof *context);
+    if (context == NULL)
         fail_out_of_memory(error);
-        return NULL;
-    }
-    context->bessel = cpu->bessel;
-    return context;
+    else
+        context->bessel = ((struct cpu_backend *)backend)->bessel;
+    return (struct context *)context;
 }
 
 static void close_context(struct context *context)
 {
-    pages_free(context, sizeof *context);
+    pages_free(context, sizeof(struct cpu_context));
 }
 
-static void trim_context(struct context *context)
+static void trim_context(struct context *opaque)
 {
+    struct cpu_context *const context = (struct cpu_context *)opaque;
     const struct bessel *const bessel = context->bessel;
     pages_discard(context, sizeof *context);
     context->bessel = bessel;

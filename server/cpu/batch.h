@@ -10,8 +10,8 @@
 /* Only the members that the scene's tape reads need a value, and `dx` and `dy`. */
 struct sample_batch {
     size_t count;
-    /* The first half is the mirror image of the second, backwards: only the sign of `dx` differs,
-     * which is positive in the second. Each is a multiple of BATCH_STEP. */
+    /* Set when the first half is the second in reverse, with `dx` negated. In the second half `dx`
+     * is positive, and the length of each half is a multiple of BATCH_STEP. */
     bool mirrored;
     alignas(64) double dx[BATCH], dy[BATCH], sign[BATCH];
     alignas(64) double column[BATCH], row[BATCH];
@@ -35,8 +35,8 @@ HOST_DEVICE void batch_fill(struct sample_batch *batch, size_t first, size_t end
     }
 }
 
-/* A rectangle of pixels, counted from the window's top left or, with symmetry, in entries of its
- * folds; and one sample of each. Batches hold it row by row. */
+/* A rectangle of pixels, with one sample of each, which a batch holds row by row. It is placed from
+ * the window's top left or, in a symmetric frame, by the entries of the folds. */
 struct patch {
     uint32_t left, top, columns, rows;
     uint32_t across, down; /* which of a pixel's samples */

@@ -20,8 +20,8 @@ struct evaluator {
     struct mask_envelope envelope;
 };
 
-/* The entries from `left` and `top` on of a frame's folds. With a source nothing is folded, and a
- * strip is as wide as the window. */
+/* Rows that are evaluated together, placed by the entries of the frame's folds. With a source
+ * nothing is folded, and a strip is as wide as the window. */
 struct strip {
     const struct scene *scene;
     const struct cancel_token *cancel;

@@ -26,8 +26,7 @@ static size_t quadrant_stride(const struct fold *columns, const struct shading *
     return bytes < 1024 ? bytes : MIN(ROUND_UP(bytes, 64) | 64, BLOCK_BYTES);
 }
 
-/* 0 for a frame that is not drawn ahead. Dither comes after symmetry, so its pixels never repeat.
- */
+/* 0 for a frame that is not drawn ahead, such as a dithered one, whose pixels are not symmetric. */
 static size_t quadrant_bound(const struct fold *columns, const struct fold *rows,
                              const struct shading *shading)
 {

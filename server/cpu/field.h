@@ -6,7 +6,7 @@
 #include "cpu/evaluate.h"
 #include "radial/backend.h"
 
-/* One thread's. */
+/* One thread's scratch. */
 struct field_scratch {
     struct evaluator evaluator;
     alignas(64) double unfolded_values[TAPE_MAX_RESULTS * JOB_MAX_SIDE];
@@ -48,8 +48,7 @@ struct row_reader {
     uint32_t end;
 };
 
-/* For entries of `rows` up to `end`, and in each the entries of the field's columns from `left` on.
- */
+/* Reads the entries of `rows` before `end`, each from the entry `left` of the field's columns. */
 struct row_reader row_reader_of(const struct field *field, const struct fold *rows, uint32_t end,
                                 uint32_t left, struct field_scratch *scratch);
 

@@ -75,9 +75,10 @@ static bool measure_strip(void *user_data, uint32_t strip, void *scratch)
     return true;
 }
 
-bool cpu_measure(struct context *context, const struct pass *pass, struct stats *stats,
+bool cpu_measure(struct context *opaque, const struct pass *pass, struct stats *stats,
                  struct error *error)
 {
+    struct cpu_context *const context = (struct cpu_context *)opaque;
     struct pass values = *pass;
     values.scene = scene_of_values(&pass->scene);
     struct stats_pass stats_pass = {field_of(&values, context->bessel, context->offsets),
@@ -109,8 +110,8 @@ struct banding {
     uint32_t rows_per_band, band_count;
 };
 
-static bool open_bands(struct banding *banding, struct context *context, const struct pass *pass,
-                       struct error *error)
+static bool open_bands(struct banding *banding, struct cpu_context *context,
+                       const struct pass *pass, struct error *error)
 {
     const struct scene *const scene = &pass->scene;
     const uint32_t rows = band_rows(scene_row_bytes(scene));
@@ -125,23 +126,24 @@ static uint32_t rows_in_band(const struct banding *banding, uint32_t band)
     return MIN(banding->rows_per_band, height - band * banding->rows_per_band);
 }
 
-struct drawing {
+struct draw_pass {
     struct banding bands;
     const struct image_view *view;
 };
 
 static bool draw_band(void *context, uint32_t band, void *scratch)
 {
-    const struct drawing *const drawing = context;
+    const struct draw_pass *const drawing = context;
     const uint32_t top = band * drawing->bands.rows_per_band;
     return field_draw(&drawing->bands.field, top, rows_in_band(&drawing->bands, band), scratch,
                       drawing->view, top);
 }
 
-bool cpu_draw(struct context *context, const struct pass *pass, const struct image_view *view,
+bool cpu_draw(struct context *opaque, const struct pass *pass, const struct image_view *view,
               struct error *error)
 {
-    struct drawing drawing = {.view = view};
+    struct cpu_context *const context = (struct cpu_context *)opaque;
+    struct draw_pass drawing = {.view = view};
     const bool opened = open_bands(&drawing.bands, context, pass, error);
     if (opened)
         thread_pool_run(threads_for(pass), draw_band, &drawing, drawing.bands.band_count,
@@ -155,7 +157,7 @@ struct coded_band {
     uint32_t adler;
 };
 
-struct encoding {
+struct encode_pass {
     struct banding bands;
     uint32_t group_bands;
     const struct chunk_run *run;
@@ -165,7 +167,7 @@ struct encoding {
     struct error *error;
 };
 
-static bool encode_band(struct encoding *encoding, uint32_t index, struct cpu_scratch *scratch)
+static bool encode_band(struct encode_pass *encoding, uint32_t index, struct cpu_scratch *scratch)
 {
     const struct field *const field = &encoding->bands.field;
     const struct scene *const scene = &field->pass->scene;
@@ -177,7 +179,7 @@ static bool encode_band(struct encoding *encoding, uint32_t index, struct cpu_sc
     if (!field_draw(field, top, band.rows, &scratch->field, &view, 0))
         return false;
 
-    const struct method method = band_choose_method(&band, &scratch->band);
+    const struct band_method method = band_choose_method(&band, &scratch->band);
     if (method.needs_row_above && !band.follows && top > 0) {
         if (!field_redraw_row(field, top - 1, &scratch->field,
                               band_row_above(&band, &scratch->band)))
@@ -198,7 +200,7 @@ static bool encode_band(struct encoding *encoding, uint32_t index, struct cpu_sc
 
 static bool encode_group(void *context, uint32_t group, void *scratch)
 {
-    struct encoding *const encoding = context;
+    struct encode_pass *const encoding = context;
     const uint32_t end = MIN((group + 1) * encoding->group_bands, encoding->bands.band_count);
     for (uint32_t index = group * encoding->group_bands; index < end; index++)
         if (!encode_band(encoding, index, scratch))
@@ -206,8 +208,8 @@ static bool encode_group(void *context, uint32_t group, void *scratch)
     return true;
 }
 
-static bool encode_bands(struct context *context, struct encoding *encoding, struct chunk_run *run,
-                         struct file *file)
+static bool encode_bands(struct cpu_context *context, struct encode_pass *encoding,
+                         struct chunk_run *run, struct file *file)
 {
     const struct pass *const pass = encoding->bands.field.pass;
     const uint32_t count = encoding->bands.band_count;
@@ -229,14 +231,15 @@ static bool encode_bands(struct context *context, struct encoding *encoding, str
     return true;
 }
 
-bool cpu_encode(struct context *context, const struct pass *pass, struct chunk_run *run,
+bool cpu_encode(struct context *opaque, const struct pass *pass, struct chunk_run *run,
                 struct file *file, struct error *error)
 {
-    struct encoding encoding = {.group_bands = bands_in_group(scene_row_bytes(&pass->scene)),
-                                .run = run,
-                                .lock = PTHREAD_MUTEX_INITIALIZER,
-                                .store = &file->store,
-                                .error = error};
+    struct cpu_context *const context = (struct cpu_context *)opaque;
+    struct encode_pass encoding = {.group_bands = bands_in_group(scene_row_bytes(&pass->scene)),
+                                   .run = run,
+                                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                                   .store = &file->store,
+                                   .error = error};
     const bool encoded = open_bands(&encoding.bands, context, pass, error) &&
                          encode_bands(context, &encoding, run, file);
     free(encoding.coded);

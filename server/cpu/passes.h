@@ -5,17 +5,19 @@
 #include "cpu/deflate/band.h"
 #include "cpu/field.h"
 
-/* One thread's. Pages that a job does not need are never touched. */
+/* One thread's scratch. Pages that a job does not need are never touched. */
 struct cpu_scratch {
     struct field_scratch field;
     struct band_scratch band;
 };
 
-struct context {
+struct cpu_context {
     const struct bessel *bessel;
     alignas(64) double offsets[JOB_MAX_SIDE];
     struct cpu_scratch scratch;
 };
+
+_Static_assert(sizeof(struct cpu_context) < 16 << 20, "docs/operating.md states this bound");
 
 bool cpu_measure(struct context *context, const struct pass *pass, struct stats *stats,
                  struct error *error);

@@ -111,7 +111,7 @@ bool is_built_in(const struct token *name)
 }
 
 /* Why a name has no value here, as the rest of a sentence that starts with it; or NULL. */
-static const char *obstacle(const struct context *context, enum needs needs)
+static const char *obstacle(const struct formula_context *context, enum needs needs)
 {
     const struct formula_scope *const scope = context->scope;
     if (needs == NEEDS_NOTHING)
@@ -134,7 +134,7 @@ static const char *obstacle(const struct context *context, enum needs needs)
     return NULL;
 }
 
-bool built_in_is_available(const struct context *context, const struct token *name)
+bool built_in_is_available(const struct formula_context *context, const struct token *name)
 {
     const enum built_in built_in = built_in_named(name);
     return built_in != BUILT_IN_NONE && obstacle(context, built_ins[built_in].needs) == NULL;
@@ -159,7 +159,8 @@ static uint32_t add_point_name(struct formula_facts *facts, const struct token *
     return k;
 }
 
-static bool point_value(struct context *context, const struct token *name, struct value *value)
+static bool point_value(struct formula_context *context, const struct token *name,
+                        struct value *value)
 {
     const uint32_t k = add_point_name(&context->facts, name);
     if (k == FORMULA_MAX_POINT_NAMES)
@@ -174,7 +175,7 @@ static bool point_value(struct context *context, const struct token *name, struc
     return true;
 }
 
-bool built_in_value(struct context *context, const struct token *name, struct value *value)
+bool built_in_value(struct formula_context *context, const struct token *name, struct value *value)
 {
     enum built_in built_in = built_in_named(name);
     const bool is_column = built_in == BUILT_IN_NONE;

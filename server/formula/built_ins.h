@@ -9,11 +9,11 @@
 const struct formula_term *built_in_term(size_t index);
 
 /* Whether the name is built in, and has a value in this context. */
-bool built_in_is_available(const struct context *context, const struct token *name);
+bool built_in_is_available(const struct formula_context *context, const struct token *name);
 
 bool is_built_in(const struct token *name);
 
 /* For a name that is built in. Fails if it has no value in this context. */
-bool built_in_value(struct context *context, const struct token *name, struct value *value);
+bool built_in_value(struct formula_context *context, const struct token *name, struct value *value);
 
 #endif

@@ -5,7 +5,7 @@
 #include "formula/graph.h"
 #include "formula/scope.h"
 
-struct context {
+struct formula_context {
     const struct formula_scope *scope;
     bool constants_only; /* the formula has no pixel */
     struct graph graph;

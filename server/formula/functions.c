@@ -6,7 +6,7 @@
 
 enum { MAX_BESSEL_ORDER = 64, MAX_LAGUERRE_DEGREE = 64, MAX_ZERNIKE_DEGREE = 40 };
 
-struct value apply(struct context *context, enum op op, struct value a, struct value b,
+struct value apply(struct formula_context *context, enum op op, struct value a, struct value b,
                    struct value c)
 {
     if (op == OP_POW && a.is_radius && graph_is_whole(&context->graph, b.node, 2, 2))
@@ -14,17 +14,17 @@ struct value apply(struct context *context, enum op op, struct value a, struct v
     return (struct value){graph_apply(&context->graph, op, a.node, b.node, c.node)};
 }
 
-static node_id unary(struct context *context, enum op op, node_id a)
+static node_id unary(struct formula_context *context, enum op op, node_id a)
 {
     return graph_apply(&context->graph, op, a, NO_NODE, NO_NODE);
 }
 
-static node_id binary(struct context *context, enum op op, node_id a, node_id b)
+static node_id binary(struct formula_context *context, enum op op, node_id a, node_id b)
 {
     return graph_apply(&context->graph, op, a, b, NO_NODE);
 }
 
-static node_id constant(struct context *context, double value)
+static node_id constant(struct formula_context *context, double value)
 {
     return graph_constant(&context->graph, value);
 }
@@ -34,51 +34,51 @@ static node_id argument(const struct call *call, int index)
     return call->arguments[index].node;
 }
 
-static bool is_whole(const struct context *context, const struct call *call, int index, int low,
-                     int high)
+static bool is_whole(const struct formula_context *context, const struct call *call, int index,
+                     int low, int high)
 {
     return graph_is_whole(&context->graph, argument(call, index), low, high);
 }
 
-static int whole(const struct context *context, const struct call *call, int index)
+static int whole(const struct formula_context *context, const struct call *call, int index)
 {
     return (int)context->graph.nodes[argument(call, index)].value;
 }
 
-static bool expand_square(struct context *context, const struct call *call, node_id *node)
+static bool expand_square(struct formula_context *context, const struct call *call, node_id *node)
 {
     const struct value two = {constant(context, 2)};
     *node = apply(context, OP_POW, call->arguments[0], two, (struct value){NO_NODE}).node;
     return true;
 }
 
-static bool expand_saturate(struct context *context, const struct call *call, node_id *node)
+static bool expand_saturate(struct formula_context *context, const struct call *call, node_id *node)
 {
     const node_id zero = constant(context, 0);
     *node = graph_apply(&context->graph, OP_CLAMP, argument(call, 0), zero, constant(context, 1));
     return true;
 }
 
-static bool expand_sech(struct context *context, const struct call *call, node_id *node)
+static bool expand_sech(struct formula_context *context, const struct call *call, node_id *node)
 {
     const node_id one = constant(context, 1);
     *node = binary(context, OP_DIVIDE, one, unary(context, OP_COSH, argument(call, 0)));
     return true;
 }
 
-static bool expand_radians(struct context *context, const struct call *call, node_id *node)
+static bool expand_radians(struct formula_context *context, const struct call *call, node_id *node)
 {
     *node = binary(context, OP_MULTIPLY, argument(call, 0), constant(context, M_PI / 180));
     return true;
 }
 
-static bool expand_degrees(struct context *context, const struct call *call, node_id *node)
+static bool expand_degrees(struct formula_context *context, const struct call *call, node_id *node)
 {
     *node = binary(context, OP_MULTIPLY, argument(call, 0), constant(context, 180 / M_PI));
     return true;
 }
 
-static bool expand_jn(struct context *context, const struct call *call, node_id *node)
+static bool expand_jn(struct formula_context *context, const struct call *call, node_id *node)
 {
     if (!is_whole(context, call, 0, 0, MAX_BESSEL_ORDER))
         return refuse(context->error, call->starts[0],
@@ -88,7 +88,7 @@ static bool expand_jn(struct context *context, const struct call *call, node_id 
     return true;
 }
 
-static bool expand_laguerre(struct context *context, const struct call *call, node_id *node)
+static bool expand_laguerre(struct formula_context *context, const struct call *call, node_id *node)
 {
     if (!is_whole(context, call, 0, 0, MAX_LAGUERRE_DEGREE))
         return refuse(context->error, call->starts[0],
@@ -100,7 +100,7 @@ static bool expand_laguerre(struct context *context, const struct call *call, no
     return true;
 }
 
-static bool check_zernike_indices(const struct context *context, const struct call *call)
+static bool check_zernike_indices(const struct formula_context *context, const struct call *call)
 {
     if (!is_whole(context, call, 0, 0, MAX_ZERNIKE_DEGREE))
         return refuse(context->error, call->starts[0],
@@ -118,7 +118,7 @@ static bool check_zernike_indices(const struct context *context, const struct ca
 
 /* A term is a polynomial in Cartesian coordinates. So all the terms of a sum share one sine and one
  * cosine, and two slots hold all that they have in common. */
-static bool expand_zernike(struct context *context, const struct call *call, node_id *node)
+static bool expand_zernike(struct formula_context *context, const struct call *call, node_id *node)
 {
     if (!check_zernike_indices(context, call))
         return false;
@@ -135,7 +135,7 @@ static bool expand_zernike(struct context *context, const struct call *call, nod
     return true;
 }
 
-static bool expand_disc(struct context *context, const struct call *call, node_id *node)
+static bool expand_disc(struct formula_context *context, const struct call *call, node_id *node)
 {
     if (context->constants_only)
         return refuse(context->error, call->name,
@@ -153,7 +153,7 @@ static bool expand_disc(struct context *context, const struct call *call, node_i
     return true;
 }
 
-static bool expand_table(struct context *context, const struct call *call, node_id *node)
+static bool expand_table(struct formula_context *context, const struct call *call, node_id *node)
 {
     if (context->constants_only)
         return refuse(context->error, call->name,
@@ -177,7 +177,7 @@ static bool expand_table(struct context *context, const struct call *call, node_
 }
 
 /* Where the call is in its right place, the parser takes its arguments, and never gets here. */
-static bool refuse_channels(struct context *context, const struct call *call, node_id *node)
+static bool refuse_channels(struct formula_context *context, const struct call *call, node_id *node)
 {
     *node = NO_NODE;
     return refuse(context->error, call->name,
@@ -258,7 +258,8 @@ static bool has_comma_between_digits(const struct call *call)
     return false;
 }
 
-const struct function *function_for_call(const struct context *context, const struct call *call)
+const struct function *function_for_call(const struct formula_context *context,
+                                         const struct call *call)
 {
     const struct function *const first = function_named(call->name);
     const struct function *last = first;
@@ -283,7 +284,7 @@ const struct function *function_for_call(const struct context *context, const st
     return NULL;
 }
 
-bool function_call(struct context *context, const struct call *call, struct value *value)
+bool function_call(struct formula_context *context, const struct call *call, struct value *value)
 {
     const struct function *const function = function_for_call(context, call);
     if (function == NULL)

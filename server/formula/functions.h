@@ -20,7 +20,7 @@ struct function {
     int arity;
     enum op op;
     /* Where a call is more than `op` on its arguments: checks them, and adds the nodes. */
-    bool (*expand)(struct context *context, const struct call *call, node_id *node);
+    bool (*expand)(struct formula_context *context, const struct call *call, node_id *node);
 };
 
 /* The function at `index`, for help. Past the last it is NULL. */
@@ -36,13 +36,14 @@ size_t function_index(const struct function *function);
 bool function_makes_channels(const struct function *function);
 
 /* The function of the call's name and count of arguments. NULL, with the error filled, if none. */
-const struct function *function_for_call(const struct context *context, const struct call *call);
+const struct function *function_for_call(const struct formula_context *context,
+                                         const struct call *call);
 
 /* Fails where the arguments, or the request, do not suit the function. */
-bool function_call(struct context *context, const struct call *call, struct value *value);
+bool function_call(struct formula_context *context, const struct call *call, struct value *value);
 
 /* graph_apply(), but that the square of the built-in r takes no root. */
-struct value apply(struct context *context, enum op op, struct value a, struct value b,
+struct value apply(struct formula_context *context, enum op op, struct value a, struct value b,
                    struct value c);
 
 #endif

@@ -20,7 +20,7 @@ bool names_is_value(const struct names *names, const struct token *name)
     return definition_named(names, name) != NULL || is_built_in(name);
 }
 
-bool names_value(struct names *names, struct context *context, const struct token *name,
+bool names_value(struct names *names, struct formula_context *context, const struct token *name,
                  struct value *value)
 {
     struct definition *const definition = definition_named(names, name);

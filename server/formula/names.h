@@ -23,7 +23,7 @@ struct definition *definition_named(const struct names *names, const struct toke
 bool names_is_value(const struct names *names, const struct token *name);
 
 /* For a name that is a value. */
-bool names_value(struct names *names, struct context *context, const struct token *name,
+bool names_value(struct names *names, struct formula_context *context, const struct token *name,
                  struct value *value);
 
 /* Refuses an unused definition of `x` or `y`, whose writer expects it to change `r`. */

@@ -6,7 +6,7 @@
 #include "formula/names.h"
 
 struct parser {
-    struct context context;
+    struct formula_context context;
     struct token *tokens, *next; /* the last one is TOKEN_END */
     struct names names;
     uint32_t depth;

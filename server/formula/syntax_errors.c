@@ -26,7 +26,7 @@ static bool refuse_missing_before(struct error *error, const struct token *first
                   QUOTED_TOKEN(found));
 }
 
-bool refuse_missing_operand(const struct context *context, const struct token *first,
+bool refuse_missing_operand(const struct formula_context *context, const struct token *first,
                             const struct token *found)
 {
     if (found->kind != TOKEN_END)
@@ -39,7 +39,8 @@ bool refuse_missing_operand(const struct context *context, const struct token *f
                   QUOTED_TOKEN(found - 1));
 }
 
-static const char *advice_on_symbol(const struct context *context, const struct token *found)
+static const char *advice_on_symbol(const struct formula_context *context,
+                                    const struct token *found)
 {
     switch (found->kind) {
     case TOKEN_CLOSE:
@@ -85,7 +86,7 @@ static const char *advice_on_operand(const struct token *found)
     return NULL;
 }
 
-bool refuse_unexpected(const struct context *context, const struct token *found)
+bool refuse_unexpected(const struct formula_context *context, const struct token *found)
 {
     struct error *const error = context->error;
     if (!token_starts_operand(found))
@@ -110,7 +111,7 @@ static bool is_closed_later(const struct token *token)
     return depth == 0;
 }
 
-bool refuse_unclosed(const struct context *context, const struct token *open,
+bool refuse_unclosed(const struct formula_context *context, const struct token *open,
                      const struct token *found)
 {
     /* Not simply read as a comma: where spreadsheets write this, 0,5 is one number. */

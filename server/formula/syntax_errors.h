@@ -7,14 +7,14 @@
 #include "formula/lexer.h"
 
 /* For a token that cannot start an operand. `first` is the formula's first token. */
-bool refuse_missing_operand(const struct context *context, const struct token *first,
+bool refuse_missing_operand(const struct formula_context *context, const struct token *first,
                             const struct token *found);
 
 /* For a token that cannot follow the whole operand before it. */
-bool refuse_unexpected(const struct context *context, const struct token *found);
+bool refuse_unexpected(const struct formula_context *context, const struct token *found);
 
 /* For a token that stands where the bracket `open` should close. */
-bool refuse_unclosed(const struct context *context, const struct token *open,
+bool refuse_unclosed(const struct formula_context *context, const struct token *open,
                      const struct token *found);
 
 #endif

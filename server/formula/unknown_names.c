@@ -101,7 +101,7 @@ static const struct synonym value_synonyms[] = {
     {"uv", "x/half and y/half"},
 };
 
-bool refuse_unknown_function(const struct context *context, const struct token *name)
+bool refuse_unknown_function(const struct formula_context *context, const struct token *name)
 {
     const char *const ours =
         synonym_for(name->text, name->bytes, function_synonyms, COUNT_OF(function_synonyms));
@@ -123,14 +123,14 @@ bool refuse_unknown_function(const struct context *context, const struct token *
         QUOTED_TOKEN(name));
 }
 
-static bool is_usable(const struct context *context, const struct names *names,
+static bool is_usable(const struct formula_context *context, const struct names *names,
                       const struct token *name)
 {
     return definition_named(names, name) != NULL || built_in_is_available(context, name);
 }
 
 /* Where a name such as `xy` or `πr` is two known names with no operator between; else 0. */
-static uint32_t find_product(const struct context *context, const struct names *names,
+static uint32_t find_product(const struct formula_context *context, const struct names *names,
                              const struct token *name)
 {
     enum { LONGEST_FIRST_NAME = 16 };
@@ -143,7 +143,7 @@ static uint32_t find_product(const struct context *context, const struct names *
     return 0;
 }
 
-static struct guess guess_value(const struct context *context, const struct names *names,
+static struct guess guess_value(const struct formula_context *context, const struct names *names,
                                 const struct token *name)
 {
     struct guess guess = {name->text, name->bytes};
@@ -169,7 +169,7 @@ static bool looks_like_cell(const struct token *name)
 }
 
 /* The start of a sentence that goes on with " it first". */
-static void suggest_value(const struct context *context, const struct names *names,
+static void suggest_value(const struct formula_context *context, const struct names *names,
                           const struct token *name, char *suggestion, size_t capacity)
 {
     const char *const ours =
@@ -190,7 +190,7 @@ static void suggest_value(const struct context *context, const struct names *nam
         snprintf(suggestion, capacity, "Define");
 }
 
-bool refuse_unknown_value(const struct context *context, const struct names *names,
+bool refuse_unknown_value(const struct formula_context *context, const struct names *names,
                           const struct token *name)
 {
     const struct function *const function = function_named(name);

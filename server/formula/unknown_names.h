@@ -5,9 +5,9 @@
 #include "formula/names.h"
 
 /* For a name that a bracket follows. */
-bool refuse_unknown_function(const struct context *context, const struct token *name);
+bool refuse_unknown_function(const struct formula_context *context, const struct token *name);
 
-bool refuse_unknown_value(const struct context *context, const struct names *names,
+bool refuse_unknown_value(const struct formula_context *context, const struct names *names,
                           const struct token *name);
 
 #endif

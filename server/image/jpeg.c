@@ -24,19 +24,19 @@ enum {
 _Static_assert(JPEG_MAX_SIDE == JPEG_MAX_DIMENSION, "writer_for() must know libjpeg's limit");
 
 /* Some of a strip's output, in the file's store. */
-struct piece {
+struct scan_piece {
     uint32_t strip;
     size_t place, bytes;
 };
 
-struct encoding {
+struct jpeg_encoding {
     const struct job *job;
     const struct cancel_token *cancel;
     struct image_view pixels;
 
     pthread_mutex_t lock; /* for the rest */
     struct store *store;
-    struct piece *pieces;
+    struct scan_piece *pieces;
     size_t piece_count;
     struct error *error;
 };
@@ -47,7 +47,7 @@ struct compressor {
     struct jpeg_error_mgr errors;
     struct jpeg_destination_mgr output;
     jmp_buf on_error;
-    struct encoding *encoding;
+    struct jpeg_encoding *encoding;
     uint32_t strip;
     size_t skipped; /* at the start of the buffer: the strip's own header */
     uint8_t buffer[PIECE_BYTES];
@@ -86,7 +86,7 @@ static size_t piece_bound(const struct job *job)
 static void leave_on_error(j_common_ptr jpeg)
 {
     struct compressor *const compressor = jpeg->client_data;
-    struct encoding *const encoding = compressor->encoding;
+    struct jpeg_encoding *const encoding = compressor->encoding;
     char message[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, message);
     pthread_mutex_lock(&encoding->lock);
@@ -107,9 +107,9 @@ static void rewind_buffer(j_compress_ptr jpeg)
 
 static void store_piece(struct compressor *compressor, size_t end)
 {
-    struct encoding *const encoding = compressor->encoding;
+    struct jpeg_encoding *const encoding = compressor->encoding;
     const size_t bytes = end - compressor->skipped;
-    struct piece piece = {compressor->strip, .bytes = bytes};
+    struct scan_piece piece = {compressor->strip, .bytes = bytes};
     pthread_mutex_lock(&encoding->lock);
     const bool grown = store_grow(encoding->store, bytes, &piece.place, encoding->error);
     if (grown)
@@ -171,7 +171,7 @@ static void write_header(struct compressor *compressor)
  * edges are repeated to fill the blocks, as libjpeg would have done. */
 static void write_grey_blocks(struct compressor *compressor, uint32_t top)
 {
-    const struct encoding *const encoding = compressor->encoding;
+    const struct jpeg_encoding *const encoding = compressor->encoding;
     const uint32_t width = encoding->job->x.count, height = encoding->job->y.count;
     JSAMPROW rows[DCTSIZE];
     for (uint32_t i = 0; i < DCTSIZE; i++) {
@@ -183,7 +183,7 @@ static void write_grey_blocks(struct compressor *compressor, uint32_t top)
 
 static void compress_rows(struct compressor *compressor)
 {
-    const struct encoding *const encoding = compressor->encoding;
+    const struct jpeg_encoding *const encoding = compressor->encoding;
     const struct job *const job = encoding->job;
     struct jpeg_compress_struct *const jpeg = &compressor->jpeg;
     const bool grey = job->shading.channels == 1;
@@ -228,8 +228,8 @@ static bool compress_strip(void *context, uint32_t strip, void *scratch)
 
 static int compare_pieces(const void *one, const void *other)
 {
-    const struct piece *const a = one;
-    const struct piece *const b = other;
+    const struct scan_piece *const a = one;
+    const struct scan_piece *const b = other;
     if (a->strip != b->strip)
         return a->strip < b->strip ? -1 : 1;
     return (a->place > b->place) - (a->place < b->place);
@@ -237,11 +237,12 @@ static int compare_pieces(const void *one, const void *other)
 
 /* Each strip ends with the marker for the end of an image, which all but the last exchange for the
  * next restart marker. */
-static bool join_pieces(const struct encoding *encoding, struct file *file, struct error *error)
+static bool join_pieces(const struct jpeg_encoding *encoding, struct file *file,
+                        struct error *error)
 {
     qsort(encoding->pieces, encoding->piece_count, sizeof *encoding->pieces, compare_pieces);
     for (size_t i = 0; i < encoding->piece_count; i++) {
-        const struct piece *const piece = &encoding->pieces[i];
+        const struct scan_piece *const piece = &encoding->pieces[i];
         const uint8_t restart = JPEG_RST0 + piece->strip % 8;
         if (i + 1 < encoding->piece_count && piece[1].strip != piece->strip)
             store_copy(&file->store, piece->place + piece->bytes - 1, &restart, 1);
@@ -256,8 +257,8 @@ static bool compress_frame(const struct frames *frames, const struct image_view 
 {
     const struct job *const job = frames->job;
     const struct pass *const pass = &frames->pass;
-    struct encoding encoding = {job,          pass->cancel,  *pixels, PTHREAD_MUTEX_INITIALIZER,
-                                &file->store, .error = error};
+    struct jpeg_encoding encoding = {
+        job, pass->cancel, *pixels, PTHREAD_MUTEX_INITIALIZER, &file->store, .error = error};
     encoding.pieces = malloc(piece_bound(job) * sizeof *encoding.pieces);
     if (encoding.pieces == NULL)
         return fail_out_of_memory(error);
@@ -291,7 +292,7 @@ static struct footprint jpeg_footprint(const struct job *job)
     const size_t pixels = ROUND_UP(view_bound(job->y.count, row_bytes), BLOCK_BYTES);
     const size_t libjpeg = strip_count(job) * ((32 << 10) + (MCU_ROWS + 2) * (row_bytes + 192));
     const size_t lists =
-        piece_bound(job) * sizeof(struct piece) + span_list_bytes(2 * piece_bound(job));
+        piece_bound(job) * sizeof(struct scan_piece) + span_list_bytes(2 * piece_bound(job));
     return (struct footprint){file_bound(job), pixels + libjpeg + lists};
 }
 

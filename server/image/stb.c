@@ -10,13 +10,13 @@
 
 /* stb asserts when a buffer cannot grow, and has no way to report a failed write or to be stopped.
  * So our callbacks leave by longjmp(), and what it had allocated is freed from a list. */
-struct allocation {
-    alignas(max_align_t) LIST_ENTRY(allocation) link;
+struct stb_block {
+    alignas(max_align_t) LIST_ENTRY(stb_block) link;
 };
 
 struct stb_run {
     jmp_buf on_error;
-    LIST_HEAD(, allocation) allocations;
+    LIST_HEAD(, stb_block) allocations;
     const struct job *job;
     const struct cancel_token *cancel;
     struct file *file;
@@ -32,17 +32,17 @@ static void tracked_free(void *memory)
 {
     if (memory == NULL)
         return;
-    struct allocation *const allocation = (struct allocation *)memory - 1;
+    struct stb_block *const allocation = (struct stb_block *)memory - 1;
     LIST_REMOVE(allocation, link);
     free(allocation);
 }
 
 static void *tracked_realloc(void *memory, size_t bytes)
 {
-    struct allocation *const old = memory != NULL ? (struct allocation *)memory - 1 : NULL;
+    struct stb_block *const old = memory != NULL ? (struct stb_block *)memory - 1 : NULL;
     if (old != NULL)
         LIST_REMOVE(old, link);
-    struct allocation *const grown = realloc(old, sizeof *grown + bytes);
+    struct stb_block *const grown = realloc(old, sizeof *grown + bytes);
     if (grown == NULL) {
         free(old);
         fail_out_of_memory(current->error);
@@ -149,7 +149,7 @@ static bool write_with_stb(struct frames *frames, struct file *file, struct erro
     current = &run;
     const bool written = try_stb(&run, frames->job, pixels);
     current = NULL;
-    for (struct allocation *left = LIST_FIRST(&run.allocations), *next; left; left = next) {
+    for (struct stb_block *left = LIST_FIRST(&run.allocations), *next; left; left = next) {
         next = LIST_NEXT(left, link);
         free(left);
     }

@@ -24,6 +24,9 @@ uint32_t bands_in_group(size_t row_bytes)
     return DIVIDE_UP(MIN_GROUP_ROWS, band_rows(row_bytes));
 }
 
+/* Thresholds for the estimate of bits_with_runs(), in bits for each byte. */
+static const float FLAT_BITS = 0.05F, SMOOTH_BITS = 0.6F, BUSY_BITS = 3, NOISE_BITS = 6;
+
 /* The pixels of the row above row `y`, if they are at hand. */
 static const uint8_t *row_above(const struct band *band, struct band_scratch *scratch, size_t y)
 {
@@ -67,7 +70,7 @@ static float bits_with_runs(const struct band *band, struct band_scratch *scratc
 }
 
 /* Codes `bytes` bytes of filtered rows that are as wide as the band's. */
-static size_t compress(const struct band *band, struct method method, const uint8_t *filtered,
+static size_t compress(const struct band *band, struct band_method method, const uint8_t *filtered,
                        size_t bytes, struct match_finder *finder, uint8_t *out)
 {
     /* Among residuals the usual run is of zeros, and a hash finds the others. */
@@ -82,7 +85,7 @@ enum { TILES = 4, TILE_ROWS = 8, TILE_ROW_BYTES = 256 };
 
 /* What a few tiles along the band's diagonal code to. The band must be larger than a tile. */
 static size_t trial_bytes(const struct band *band, struct band_scratch *scratch,
-                          struct method method)
+                          struct band_method method)
 {
     uint8_t filtered[TILES * TILE_ROWS][1 + TILE_ROW_BYTES];
     for (size_t i = 0; i < COUNT_OF(filtered); i++) {
@@ -99,7 +102,7 @@ static size_t trial_bytes(const struct band *band, struct band_scratch *scratch,
                     scratch->chunk);
 }
 
-/* Whether many short stretches of pixels have a copy within reach, as in a grating. Such copies may
+/* Whether many short strings of pixels have a copy within reach, as in a grating. Such copies may
  * lie further apart than a tile is wide. The band must be larger than a tile. */
 static bool often_repeats(const struct band *band, struct band_scratch *scratch)
 {
@@ -125,14 +128,14 @@ static bool often_repeats(const struct band *band, struct band_scratch *scratch)
 static enum filter filter_for_matches(const struct band *band, const float *bits, enum filter best)
 {
     if (best == FILTER_NONE)
-        return bits[best] <= 0.05F ? FILTER_NONE : FILTER_SUB; /* flat areas, with hard edges */
+        return bits[best] <= FLAT_BITS ? FILTER_NONE : FILTER_SUB; /* flat areas, with hard edges */
     const bool reaches_above = band->row_bytes < MAX_DISTANCE;
     return !reaches_above || 2 * bits[best] < bits[FILTER_SUB] ? best : FILTER_SUB;
 }
 
 /* The time that matches take grows with their number. So they cost little in a band that codes to
  * little, and elsewhere must be seen to pay. */
-struct method band_choose_method(const struct band *band, struct band_scratch *scratch)
+struct band_method band_choose_method(const struct band *band, struct band_scratch *scratch)
 {
     /* A search across rows must see nothing of an earlier band. */
     for (uint32_t y = 0; y < band->rows; y++)
@@ -149,16 +152,16 @@ struct method band_choose_method(const struct band *band, struct band_scratch *s
 
     const enum filter filter = filter_for_matches(band, bits, best);
     const bool first_row_is_costly = 8 * bits[FILTER_SUB] > (float)band->rows * bits[filter];
-    const struct method runs = {best, false};
-    const struct method matches = {filter, true, filter >= FILTER_UP && first_row_is_costly};
+    const struct band_method runs = {best, false};
+    const struct band_method matches = {filter, true, filter >= FILTER_UP && first_row_is_costly};
     /* A very tall or wide picture, or a grating, repeats further back than tiles would show. */
-    if (bits[best] < 0.6F || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES)
+    if (bits[best] < SMOOTH_BITS || band->rows <= TILE_ROWS || band->row_bytes <= TILE_ROW_BYTES)
         return matches;
     /* Where no filter helps much, pixels repeat a little longer than residuals. */
     if (often_repeats(band, scratch))
-        return bits[best] > 6 ? (struct method){FILTER_NONE, true} : matches;
+        return bits[best] > NOISE_BITS ? (struct band_method){FILTER_NONE, true} : matches;
     /* Busy grey has only short matches. Colour as busy may yet have few different pixels. */
-    if (bits[best] > 3 && band->pixel_bytes == 1)
+    if (bits[best] > BUSY_BITS && band->pixel_bytes == 1)
         return runs;
     const size_t with_matches = trial_bytes(band, scratch, matches);
     return with_matches + with_matches / 10 < trial_bytes(band, scratch, runs) ? matches : runs;
@@ -176,7 +179,7 @@ static const uint8_t *filter_band(const struct band *band, struct band_scratch *
     return scratch->rows;
 }
 
-size_t band_encode(const struct band *band, struct method method, const struct chunk_run *run,
+size_t band_encode(const struct band *band, struct band_method method, const struct chunk_run *run,
                    uint32_t ahead, struct band_scratch *scratch, uint32_t *adler)
 {
     const uint8_t *const filtered = filter_band(band, scratch, method.filter);

@@ -12,9 +12,9 @@ struct band {
 };
 
 /* How a band is coded. */
-struct method {
+struct band_method {
     enum filter filter;
-    bool matches;         /* or only runs */
+    bool matches;         /* LZ77 at any distance; without it, only run-length coding */
     bool needs_row_above; /* without it, the first row would be much of the chunk */
 };
 
@@ -44,12 +44,12 @@ uint32_t band_rows(size_t row_bytes);
 /* How many bands one thread codes in turn, so that each but the first follows the one above. */
 uint32_t bands_in_group(size_t row_bytes);
 
-/* From samples of the band's pixels, which must be drawn. */
-struct method band_choose_method(const struct band *band, struct band_scratch *scratch);
+/* Chooses by samples of the band's pixels, which must have been drawn. */
+struct band_method band_choose_method(const struct band *band, struct band_scratch *scratch);
 
 /* Leaves in `scratch->chunk` the chunk that comes `ahead` chunks after the next one of `run`, and
  * returns its size. `adler` gets the checksum of the band's filtered rows. */
-size_t band_encode(const struct band *band, struct method method, const struct chunk_run *run,
+size_t band_encode(const struct band *band, struct band_method method, const struct chunk_run *run,
                    uint32_t ahead, struct band_scratch *scratch, uint32_t *adler);
 
 /* For a band that follows this one: call after band_encode(), and before drawing the next. */

@@ -29,7 +29,7 @@ void code_table_build(struct code_table *table, const uint32_t counts[SYMBOLS])
 
 struct bit_writer code_table_put_header(const struct code_table *table, uint8_t *out)
 {
-    struct token tokens[SYMBOLS];
+    struct deflate_token tokens[SYMBOLS];
     uint32_t token_count = 0;
     uint32_t counts[HEADER_SYMBOLS] = {0};
     for (uint32_t s = 0; s < SYMBOLS;) {

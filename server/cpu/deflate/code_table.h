@@ -25,7 +25,7 @@ HOST_DEVICE void bits_add(struct bit_writer *writer, uint64_t bits, uint32_t cou
 }
 
 HOST_DEVICE void bits_add_token(struct bit_writer *writer, const struct code_table *table,
-                                struct token token)
+                                struct deflate_token token)
 {
     bits_add(writer, table->codes[token.symbol], table->bits[token.symbol]);
     bits_add(writer, token.extra, token.extra_bits);

@@ -85,7 +85,7 @@ static uint8_t *put_block(const uint8_t *data, size_t bytes, const struct match 
         }
     }
 
-    bits_add_token(&writer, table, (struct token){END_OF_BLOCK});
+    bits_add_token(&writer, table, (struct deflate_token){END_OF_BLOCK});
     bits_add(&writer, 0, 3);
     bits_add(&writer, 0, -writer.count % 8);
     bits_add(&writer, EMPTY_STORED_LENGTHS, 32);
@@ -122,8 +122,7 @@ size_t coder_compress(const uint8_t *data, size_t bytes, const struct match *mat
     struct code_table table;
     code_table_build(&table, counts);
 
-    /* Data that would shrink by under a tenth takes longer to code than to send, even at 1 Gbit/s.
-     */
+    /* Data that shrinks by under a tenth takes longer to code than to send, even at 1 Gbit/s. */
     size_t sample_bits = 0;
     for (uint32_t symbol = 0; symbol < LITLEN_SYMBOLS; symbol++)
         sample_bits +=

@@ -1,4 +1,4 @@
-/* The CPU's fast deflate: literals and matches, under a code of their own for each band. */
+/* The second half of the CPU's deflate: codes literals and matches with a dynamic Huffman code. */
 #ifndef SERVER_CPU_DEFLATE_CODER_H
 #define SERVER_CPU_DEFLATE_CODER_H
 

@@ -108,8 +108,8 @@ HOST_DEVICE uint32_t hash_word(uint64_t word)
     return (uint32_t)(word * 0x9e3779b97f4a7c15U >> (64 - HASH_BITS));
 }
 
-/* Of PROBE bytes. A smooth picture has so few different words that the latest place of one is
- * seldom the start of a long match. */
+/* Hashes PROBE bytes. A smooth picture has so few different words that the latest position of one
+ * is seldom the start of a long match. */
 HOST_DEVICE uint32_t long_hash(const uint8_t *here)
 {
     uint64_t mixed = 0;
@@ -127,7 +127,7 @@ HOST_DEVICE uint32_t exchange(uint16_t *entry, uint32_t at)
     return distance;
 }
 
-/* The greater of two candidates is the longer, or else the nearer. */
+/* Packs a length and a distance so that the longer match compares greater, and then the nearer. */
 HOST_DEVICE uint32_t candidate(const uint8_t *here, uint32_t distance)
 {
     return probe_length(here, distance) << 16 | (UINT16_MAX - distance);
@@ -196,8 +196,8 @@ HOST_DEVICE struct match *add_match(struct match *entry, uint32_t start, uint32_
     return entry + (end >= start + SHORTEST);
 }
 
-/* Greedy. The search starts where a run ends, and a match then grows backwards over the run. So the
- * tables hold the places where something changes, and not the flat stretches between. */
+/* A greedy parse. The search starts where a run ends, and a match then grows backwards over the
+ * run. So the hash tables hold the places where something changes, and no flat areas. */
 VECTORISED
 const struct match *find_matches(const struct filtered_rows *given, struct match_finder *finder)
 {
@@ -211,8 +211,8 @@ const struct match *find_matches(const struct filtered_rows *given, struct match
 
     struct match *match = finder->matches;
     uint32_t done = run_distance;
-    /* Those of the longest recent match. A grating repeats best at one distance, which a table of
-     * latest places seldom gives. */
+    /* The longest recent match is tried again, like LZMA's repeat distance. A grating repeats best
+     * at one distance, which a hash table of the latest positions seldom gives. */
     uint32_t repeat_distance = run_distance, repeat_length = 0;
     while (done < last) {
         const uint32_t run_end = done + probe_length(data + done, run_distance);

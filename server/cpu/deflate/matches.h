@@ -1,4 +1,4 @@
-/* Finds what repeats in a band's filtered bytes, in one of two ways. */
+/* The first half of the CPU's deflate: finds LZ77 matches, or only runs, in filtered rows. */
 #ifndef SERVER_CPU_DEFLATE_MATCHES_H
 #define SERVER_CPU_DEFLATE_MATCHES_H
 

@@ -140,17 +140,17 @@ static void apply_zernike(const struct operands *in, int index)
 
 /* The circle crosses few pixels, and only those take the scalar code. */
 VECTORISED
-static void apply_disc(const struct operands *in, const struct cell cell)
+static void apply_disc(const struct operands *in, const struct sample_area sample)
 {
     double *const share = in->out;
     FOR_EACH (i, in->count)
-        share[i] = disc_share_if_whole(cell, in->a[i], in->b[i], in->c[i]);
+        share[i] = disc_share_if_whole(sample, in->a[i], in->b[i], in->c[i]);
     int64_t crossed = 0;
     for (size_t i = 0; i < in->count; i++)
-        crossed += share[i] == DISC_CROSSES_CELL;
+        crossed += share[i] == DISC_CROSSES_SAMPLE;
     for (size_t i = 0; crossed > 0; i++) {
-        if (share[i] == DISC_CROSSES_CELL) {
-            share[i] = disc_share_of_crossed(cell, in->a[i], in->b[i], in->c[i]);
+        if (share[i] == DISC_CROSSES_SAMPLE) {
+            share[i] = disc_share_of_crossed(sample, in->a[i], in->b[i], in->c[i]);
             crossed--;
         }
     }
@@ -201,7 +201,7 @@ static void apply_to_all(enum op op, const struct operand operands[3], size_t co
     else if (op == OP_ZERNIKE)
         apply_zernike(&in, (int)a->constant);
     else if (op == OP_DISC)
-        apply_disc(&in, cell_of(scene));
+        apply_disc(&in, sample_area_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
         bessel_evaluate(&bessel[op != OP_J0], op == OP_JINC, in.a, count, out);
     else if (op == OP_JN && gives_levels(scene))

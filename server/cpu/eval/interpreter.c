@@ -71,7 +71,7 @@ static void run_tape(struct interpreter *interpreter, const struct scene *scene,
         last = &slots[step->keep];
         spare = last->values;
         last->values = out;
-        last->symmetry = op_traits(step->op).arity == 0
+        last->symmetry = op_is_input(step->op)
                              ? read_input(scene, step->op, batch, count, out)
                              : apply_op(step->op, in, count, scene, interpreter->bessel, out);
     }

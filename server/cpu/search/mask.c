@@ -1,5 +1,6 @@
-/* Meijster's lower envelope of parabolas, one for each line that has a candidate. Its stack is
- * slow, so loops without branches first drop most of the lines that it would. */
+/* Meijster's algorithm: the lower envelope of parabolas, one for each line that the outline
+ * touches. Its stack loop is slow, so vectorised loops first drop most of the lines that it would
+ * discard. */
 #include "cpu/search/mask.h"
 
 #include "base/simd.h"
@@ -36,8 +37,8 @@ VECTORISED static void find_columns(struct mask_envelope *envelope, struct mask_
         set_column(envelope, index, mask_column_of(&grid, &row, index));
 }
 
-/* Works out the columns past `end`, by `direction`, until no line beyond them can be nearest to the
- * sample at `place`. Returns the last one. */
+/* Lines outside the window may be nearest too. This works out more columns from `end`, in
+ * `direction`, until none further can be nearest to the sample at `place`. Returns the last one. */
 static int32_t widen(struct mask_envelope *envelope, const struct mask_row *row, double place,
                      int32_t end, int32_t direction)
 {
@@ -97,7 +98,7 @@ static inline double crossing(const struct mask_grid *grid, const struct mask_li
     const double gap = lines->place[right] - lines->place[left];
     const double rise =
         mask_dy_squared(grid, lines->dy[right]) - mask_dy_squared(grid, lines->dy[left]);
-    /* Between the lines their overshoots widen the gap, and beyond either they move it. */
+    /* With edge=centers, one formula holds between the two lines, and another beyond them. */
     const double wider_gap = gap + 2 * x->overshoot, ratio = fabs(rise) / (2 * gap * wider_gap);
     const double shift = MAX(ratio * gap, ratio * wider_gap - x->overshoot);
     return (lines->place[left] + gap / 2 + copysign(shift, rise) - x->first_sample) *
@@ -111,7 +112,7 @@ static inline int32_t next_sample(double place, double columns)
     return (int32_t)MIN(at_least_0, columns);
 }
 
-/* Bounds the sample at which each line takes over from the one before it. */
+/* Bounds the first sample at which each line is nearer than the line before it: its takeover. */
 VECTORISED static void bound_takeovers(struct mask_envelope *envelope, int32_t columns)
 {
     const struct mask_grid grid = envelope->grid;
@@ -237,7 +238,7 @@ void mask_envelope_build(struct mask_envelope *envelope, const struct mask_grid 
     list_lines(envelope, widen(envelope, &cells, left, first, -1),
                widen(envelope, &cells, right, last, 1));
 
-    /* Rounds go on while they pay. In noise, say, few lines are hidden. */
+    /* Pruning stops once a round drops under a quarter of the lines, as it does in noise. */
     static const size_t distances[] = {96, 16, 2};
     bound_takeovers(envelope, columns);
     for (size_t i = 0, before = SIZE_MAX; i < COUNT_OF(distances); i++) {

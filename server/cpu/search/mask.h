@@ -6,8 +6,8 @@
 
 #include "radial/mask.h"
 
-/* The columns and their frame, and so many more that each array below starts on a cache line, and
- * in another set of the cache than the last. */
+/* Room for the widest mask and its frame. The 80 more make each array below start on a cache line,
+ * and in a different set of the cache from the array before it. */
 enum { MASK_MAX_COLUMNS = MASK_MAX_SIDE + 1 + 80 };
 
 /* One thread's scratch. A narrow mask touches little of it. */
@@ -21,7 +21,7 @@ struct mask_envelope {
         double place[MASK_MAX_COLUMNS], dy[MASK_MAX_COLUMNS];
     } lines;
     int32_t starts[MASK_MAX_COLUMNS];
-    int32_t earliest[MASK_MAX_COLUMNS], latest[MASK_MAX_COLUMNS];
+    int32_t earliest[MASK_MAX_COLUMNS], latest[MASK_MAX_COLUMNS]; /* bounds on each start */
 };
 
 /* Finds the nearest lines of the first `columns` samples in row `row` of `grid`. */

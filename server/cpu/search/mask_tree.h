@@ -1,4 +1,4 @@
-/* Finds one sample's nearest line in a mask's tree, for rows with far fewer samples than lines. */
+/* Branch and bound in a mask's segment tree, for rows with far fewer samples than lines. */
 #ifndef SERVER_CPU_SEARCH_MASK_TREE_H
 #define SERVER_CPU_SEARCH_MASK_TREE_H
 

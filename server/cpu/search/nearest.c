@@ -19,7 +19,7 @@ struct finder {
 };
 
 /* A rectangle of the patch's samples. */
-struct part {
+struct subpatch {
     uint32_t left, top, columns, rows;
 };
 
@@ -56,7 +56,8 @@ HOST_DEVICE void set_nearest(struct finder *finder, size_t i, struct nearest bes
 
 /* Offers a site to the part's samples. The constant `is_first` says that they have had none. */
 HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bool second,
-                            bool is_first, uint32_t site, struct part part, struct finder *finder)
+                            bool is_first, uint32_t site, struct subpatch part,
+                            struct finder *finder)
 {
     const struct source *const source = &scene->source;
     const struct edge copy = copy_site(source, kind, site);
@@ -80,7 +81,7 @@ HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bo
 }
 
 HOST_DEVICE void offer_each(struct finder *finder, enum source_kind kind, bool second,
-                            struct part part, const struct site_list *list)
+                            struct subpatch part, const struct site_list *list)
 {
     const struct scene scene = *finder->scene;
     for (uint32_t k = 0; k < list->count; k++) {
@@ -92,7 +93,7 @@ HOST_DEVICE void offer_each(struct finder *finder, enum source_kind kind, bool s
 }
 
 VECTORISED
-static void offer_list(struct finder *finder, struct part part, const struct site_list *list)
+static void offer_list(struct finder *finder, struct subpatch part, const struct site_list *list)
 {
     if (list->count == 0 && finder->is_first_list)
         for (size_t row = part.top; row < part.top + part.rows; row++)
@@ -106,7 +107,7 @@ static void offer_list(struct finder *finder, struct part part, const struct sit
         offer_each(finder, SOURCE_POINTS, false, part, list);
 }
 
-static struct bounds part_bounds(const struct finder *finder, struct part part)
+static struct bounds part_bounds(const struct finder *finder, struct subpatch part)
 {
     return (struct bounds){
         {finder->xs[part.left], finder->ys[part.top]},
@@ -152,8 +153,8 @@ HOST_DEVICE struct near_sites near_in_list(const struct finder *finder, const st
 
 /* Keeps those of `list` that can be its nearest, or its second, somewhere in the part. */
 VECTORISED
-static void filter_list(const struct finder *finder, struct part part, const struct site_list *list,
-                        struct site_list *restrict kept)
+static void filter_list(const struct finder *finder, struct subpatch part,
+                        const struct site_list *list, struct site_list *restrict kept)
 {
     const struct source *const source = &finder->scene->source;
     const struct bounds bounds = part_bounds(finder, part);
@@ -176,14 +177,15 @@ static void filter_list(const struct finder *finder, struct part part, const str
     kept->count = count;
 }
 
-static void offer_by_halves(struct finder *finder, struct part part, /* NOLINT(misc-no-recursion) */
+static void offer_by_halves(struct finder *finder,
+                            struct subpatch part, /* NOLINT(misc-no-recursion) */
                             const struct site_list *list)
 {
     if (list->count <= FEW_SITES || part.columns * part.rows <= PART_SAMPLES) {
         offer_list(finder, part, list);
         return;
     }
-    struct part halves[2] = {part, part};
+    struct subpatch halves[2] = {part, part};
     if (part.columns > MAX(part.rows, PART_COLUMNS)) {
         halves[0].columns = ROUND_UP(part.columns / 2, PART_COLUMNS);
         halves[1].left += halves[0].columns, halves[1].columns -= halves[0].columns;
@@ -244,7 +246,7 @@ bool find_nearest(const struct scene *scene, const struct patch *patch, struct s
     FOR_EACH (i, count)
         batch->sign[i] = 1;
 
-    const struct part all = {0, 0, patch->columns, patch->rows};
+    const struct subpatch all = {0, 0, patch->columns, patch->rows};
     struct site_list list;
     update_shared(&finder, patch, shared);
     if (shared->count > 0) {

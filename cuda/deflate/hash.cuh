@@ -1,10 +1,10 @@
-/* Suggests a distance for every two bytes of a slice, by hashing the bytes from there on.
+/* LZ77's hash tables: finds a candidate distance for every two bytes of a slice.
  *
  * Every position is looked up, but only every fourth is inserted. That costs less, and it finds
- * longer matches too: neighbouring positions come upon different places, and the parser tries each
- * suggestion at all bytes nearby. */
-#ifndef CUDA_DEFLATE_SUGGEST_CUH
-#define CUDA_DEFLATE_SUGGEST_CUH
+ * longer matches too: neighbouring positions get different candidates, and the parser tries each
+ * candidate at all the bytes of its window. */
+#ifndef CUDA_DEFLATE_HASH_CUH
+#define CUDA_DEFLATE_HASH_CUH
 
 #include "deflate/slice.cuh"
 
@@ -38,7 +38,7 @@ template <uint32_t INDEX_BITS> struct hash_table {
                              uint32_t otherwise) const
     {
         const uint32_t difference = entry(hash, word_at) - entries[hash >> (32 - INDEX_BITS)];
-        /* Rotated, it is huge unless the hashes agree. */
+        /* Swapped, the halves give the distance in words, or a huge one if the hashes differ. */
         const uint32_t words = __funnelshift_r(difference, difference, 16);
         return words < MAX_DISTANCE / 4 ? 4 * words + byte : otherwise;
     }
@@ -51,7 +51,7 @@ struct hash_tables {
     hash_table<12> of_long;
 };
 
-/* Whether so many words from the aligned `at` only repeat the pixel before them. */
+/* Whether WORDS words from the aligned `at` only repeat the pixel before them. */
 template <uint32_t WORDS>
 __device__ bool is_run(const band_arguments &band, const slice &slice, int32_t at)
 {
@@ -66,7 +66,7 @@ template <bool BUSY> struct word_hashes {
     static constexpr uint32_t MULTIPLIER = 0x9e3779b1;
 
     int32_t at;
-    /* The parser finds runs without help. A short one would crowd the tables, and a suggestion in a
+    /* The parser finds runs without help. A short one would crowd the tables, and a candidate in a
      * long one would keep a lane from a better place in the rows above. */
     bool in_short_run, in_long_run;
     uint32_t of_short[4], of_long[4];
@@ -91,7 +91,7 @@ template <bool BUSY> struct word_hashes {
     }
 
     /* For `byte` and the one after it; 0 for none. */
-    __device__ uint32_t suggestion(const hash_tables &tables, uint32_t byte) const
+    __device__ uint32_t candidate(const hash_tables &tables, uint32_t byte) const
     {
         uint32_t distance = tables.of_short.find(of_short[byte + 1], at, byte + 1, 0);
         distance = tables.of_short.find(of_short[byte], at, byte, distance);
@@ -113,8 +113,7 @@ template <bool BUSY> struct word_hashes {
 /* The block goes through the slice in steps: all threads look up what earlier steps inserted, and
  * then all insert their words. A step cannot match itself, so the first of a band are short. */
 template <bool BUSY>
-__device__ void suggest_distances(const band_arguments &band, const slice &slice,
-                                  hash_tables &tables)
+__device__ void find_candidates(const band_arguments &band, const slice &slice, hash_tables &tables)
 {
     constexpr int32_t MIN_STEP = 256, MAX_STEP = 4 * SLICE_THREADS;
     const auto mine = static_cast<int32_t>(4 * threadIdx.x);
@@ -132,10 +131,10 @@ __device__ void suggest_distances(const band_arguments &band, const slice &slice
         const word_hashes<BUSY> hashes(band, slice, inside ? start + mine : 0);
         __syncthreads();
         if (inside)
-            *reinterpret_cast<uint32_t *>(slice.suggestions_dev + hashes.at / 2) =
+            *reinterpret_cast<uint32_t *>(slice.candidates_dev + hashes.at / 2) =
                 hashes.in_long_run
                     ? 0
-                    : hashes.suggestion(tables, 0) | hashes.suggestion(tables, 2) << 16;
+                    : hashes.candidate(tables, 0) | hashes.candidate(tables, 2) << 16;
         __syncthreads();
         if (inside)
             hashes.insert(tables);
