@@ -1,14 +1,17 @@
 """Seeded random requests for compare.py, good and bad: every parameter and way of sending."""
 
+import base64
 import json
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
-from harness import multipart_body
+from harness import as_bytes, multipart_body
+from random_sources import Values, as_json, delimited, source_fields
 
-Fields = list[tuple[str, str]]
+Fields = list[tuple[str, str | bytes]]
 
+UPLOADS = ("table", "points", "shape", "mask")
 INPUTS = "r r r u u x y theta t".split()
 CONSTANTS = "w h half corner pi tau e 0 1 2 3 0.5 0.1 7.25 1e-3 40".split()
 FUNCTIONS = {
@@ -23,10 +26,10 @@ COLOURS = (
     "viridis magma inferno plasma turbo twilight black,f80@0.7,white red,blue #123,ff8800@0.2,navy "
     "transparent,ff880080@0.6,white"
 ).split()
-PUNCTUATION = [(",", "."), (";", ","), (";", "."), ("\t", "."), ("\t", ","), (" ", ".")]
 NAMES = (
     "width height f center pitch range depth encoder format quality samples normalize wrap levels "
-    "colors dither table columns interp frames fps window centre colours widht cmap dpi _"
+    "colors dither table columns interp frames fps window view margin xy fill edge "
+    "centre colours widht cmap dpi _"
 ).split()
 BAD_VALUES = ["", " ", *"0 -1 2.5 1,000 1e99 70000 nan auto none x 1,2,3 é 1/0 png true 16".split()]
 STRAY_TEXT = [*"()+*,;=.?:%^[\"' \t\n\0ré×−1e", "sin", "**", "2r", "\xa0", "NaN", "\ufeff"]
@@ -55,19 +58,24 @@ def formula(rng: Random) -> str:
     return rng.choice([rng.choice(PROFILES), first, f"q = {first}; q/9 + {last}"])
 
 
-def table(rng: Random) -> dict[str, str]:
-    separator, mark = rng.choice(PUNCTUATION)
-    count, step = rng.choice([1, 2, 2, 2, 3]), rng.choice([0.5, 1, 7])
-    rows = [[step * row, rng.random(), rng.random()][:count] for row in range(rng.randint(2, 60))]
-    lines = [separator.join(f"{cell:.4f}".replace(".", mark) for cell in row) for row in rows]
-    if rng.random() < 0.5:
-        header = rng.choice([["radius", "gain", "error"], ['"r (mm)"', '"value"', '"sd"']])
-        lines.insert(0, separator.join(header[:count]))
-    above: list[str] = rng.choice([[], [], ["# measured"], ["Lens test", ""]])
-    below: list[str] = rng.choice([[], [], [""], [separator.join(["Total", "12", "3"][:count])]])
-    fields = {"table": rng.choice(["\n", "\r\n"]).join(above + lines + below)}
-    if count == 3 or rng.random() < 0.2:
-        fields["columns"] = rng.choice(["1,2", "1,3", "2", "radius,gain"])
+def table(rng: Random) -> Values:
+    count, step = rng.choice([1, 2, 2, 2, 3, 4]), rng.choice([0.5, 1, 7])
+    rows: list[list[Any]] = [
+        [step * row, *(round(rng.random(), 4) for _ in range(3))][:count]
+        for row in range(rng.randint(2, 60))
+    ]
+    header = rng.choice([["radius", "gain", "error", "b"], ["r (µm)", "value", "sd", "n"]])[:count]
+    if rng.random() < 0.2:
+        rows.append(["Total", 12, 3, 4][:count])
+    if rng.random() < 0.1:
+        header, *rows = (row[::-1] for row in [header, *rows])
+    fields: Values = {
+        "table": as_json(rng, header, rows)
+        if rng.random() < 0.2
+        else delimited(rng, rng.choice([header, None]), rows)
+    }
+    if rng.random() < (0.9 if count > 2 else 0.2):
+        fields["columns"] = rng.choice(["1,2", "1,2", "1,3", "2", "radius,gain", "1,2,3,4"])
     if rng.random() < 0.5:
         fields["interp"] = rng.choice(["linear", "pchip"])
     if rng.random() < 0.6:
@@ -75,12 +83,12 @@ def table(rng: Random) -> dict[str, str]:
     return fields
 
 
-def good_fields(rng: Random) -> dict[str, str]:
+def centre_fields(rng: Random) -> Values:
     width, height = (rng.randint(1, rng.choice([8, 80, 80, 700])) for _ in range(2))
     kind = rng.choice("png png png png jpeg jpg tga bmp npy tiff tif fits".split())
     floats = kind in ("npy", "tiff", "tif", "fits")
-    fields = {"width": str(width), "height": str(height), "format": kind}
-    fields.update(table(rng) if rng.random() < 0.25 else {"f": formula(rng)})
+    fields: Values = {"width": str(width), "height": str(height), "format": kind}
+    fields.update(table(rng) if rng.random() < 0.35 else {"f": formula(rng)})
 
     def maybe(chance: float, name: str, *values: object) -> bool:
         if rng.random() < chance:
@@ -107,13 +115,15 @@ def good_fields(rng: Random) -> dict[str, str]:
     return fields
 
 
-def with_typo(rng: Random, text: str) -> str:
+def with_typo(rng: Random, value: str | bytes) -> bytes:
+    text = as_bytes(value)
     at = rng.randint(0, len(text))
-    return text[:at] + rng.choice(["", *STRAY_TEXT]) + text[at + rng.randrange(3) :]
+    return text[:at] + rng.choice(["", *STRAY_TEXT]).encode() + text[at + rng.randrange(3) :]
 
 
 def add_mistake(rng: Random, fields: Fields) -> None:
-    name, value = fields.pop(rng.choice([rng.randrange(len(fields)), 3]))
+    contents = [index for index, (name, _) in enumerate(fields) if name in ("f", *UPLOADS)]
+    name, value = fields.pop(rng.choice(rng.choice([contents, list(range(len(fields)))])))
     extra = rng.choice(NAMES), rng.choice(BAD_VALUES)
     typo = name, with_typo(rng, value)
     fields += rng.choice(
@@ -129,10 +139,17 @@ def add_mistake(rng: Random, fields: Fields) -> None:
     )
 
 
-def json_value(name: str, text: str) -> object:
-    """A number, a boolean or an array where the text can be one."""
+def json_string(name: str, value: str | bytes) -> str:
+    if name.lower() == "mask":
+        return base64.b64encode(as_bytes(value)).decode()
+    return as_bytes(value).decode(errors="replace")
+
+
+def json_value(name: str, value: str | bytes) -> object:
+    """A number, a boolean, an array or an object where the text can be one."""
+    text = json_string(name, value)
     rows = "[[" + "],[".join(text.splitlines()) + "]]"
-    for candidate in [rows] if name == "table" else [text, f"[{text}]"]:
+    for candidate in [text, rows] if name in UPLOADS else [text, f"[{text}]"]:
         try:
             return json.loads(candidate)
         except ValueError:
@@ -149,10 +166,11 @@ def encode(path: str, fields: Fields, way: str, query: Fields = []) -> Request:
     if way == "form":
         body, media_type = urlencode(fields).encode(), "application/x-www-form-urlencoded"
     elif way == "multipart":
-        parts = [(name, text.encode() if name == "table" else text) for name, text in fields]
+        parts = [(name, as_bytes(text) if name in UPLOADS else text) for name, text in fields]
         body, media_type = multipart_body(parts)
     else:
-        members = {name: json_value(name, text) if way == "json" else text for name, text in fields}
+        convert = json_value if way == "json" else json_string
+        members = {name: convert(name, text) for name, text in fields}
         body, media_type = json.dumps(members).encode(), "application/json"
     target = f"{path}?{urlencode(query)}" if query else path
     return Request("POST", target, body, {"Content-Type": media_type})
@@ -160,18 +178,21 @@ def encode(path: str, fields: Fields, way: str, query: Fields = []) -> Request:
 
 def random_request(seed: str) -> Request:
     rng = Random(seed)
-    fields = list(good_fields(rng).items())
+    fields = list(rng.choice([centre_fields, source_fields, source_fields])(rng).items())
     if rng.random() < 0.3:
         add_mistake(rng, fields)
     rng.shuffle(fields)
     fields = [(name.upper() if rng.random() < 0.02 else name, text) for name, text in fields]
     path = rng.choices(["/v1/render", "/v1/inspect", "/v1/rendr"], [80, 19, 1])[0]
     ways = {"GET": 5, "typed": 4, "HEAD": 1, "form": 4, "multipart": 4, "json": 4, "strings": 2}
+    if any(isinstance(value, bytes) or len(value) > 2000 for _, value in fields):
+        ways = {"multipart": 6, "form": 1, "json": 1, "strings": 1}
     [way] = rng.choices(list(ways), list(ways.values()))
     split = rng.choice([0, 0, 1, 2])
+    fields.sort(key=lambda field: len(field[1]) > 2000)  # too long for the query
     request = encode(path, fields[split:], way, fields[:split])
     if request.body is not None and rng.random() < 0.05:
-        return request._replace(body=with_typo(rng, request.body.decode()).encode())
+        return request._replace(body=with_typo(rng, request.body))
     if request.body is not None and rng.random() < 0.02:
         return request._replace(headers={"Content-Type": "text/plain"})
     return request
