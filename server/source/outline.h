@@ -1,8 +1,11 @@
-/* What a shape is read into: the outline of all that it paints, in pixels of the canvas. */
+/* Places a drawing on a canvas, and traces the outline of all that it paints, in pixels. */
 #ifndef SERVER_SOURCE_OUTLINE_H
 #define SERVER_SOURCE_OUTLINE_H
 
+#include "base/resources.h"
 #include "source/view.h"
+
+struct drawing;
 
 enum fill { FILL_AUTO, FILL_NONZERO, FILL_EVENODD, FILL_NONE };
 
@@ -14,5 +17,16 @@ struct outline {
     uint32_t ring_segments;
     struct view view; /* as it was resolved */
 };
+
+/* The placement's view must be VIEW_GIVEN, or VIEW_FIT to fit what is painted. The segments are in
+ * the arena, and all scratch has been freed. A drawing that paints nothing is ERROR_BAD_SHAPE. */
+bool outline_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
+                   const struct resources *resources, struct outline *outline, struct error *error);
+
+/* The bounds of what is painted, in the drawing's coordinates. They may be empty. Curves are
+ * followed as closely as for a view that fits them to `placement`. */
+bool outline_bounds(const struct drawing *drawing, enum fill fill,
+                    const struct placement *placement, const struct resources *resources,
+                    struct bounds *bounds, struct error *error);
 
 #endif

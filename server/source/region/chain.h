@@ -1,4 +1,4 @@
-/* A monotone chain: a stretch of a polyline that only rises or only falls. A sweep follows it from
+/* A monotone chain: a part of a polyline that only rises or only falls. A sweep follows it from
  * its least y, one edge at a time. */
 #ifndef SERVER_SOURCE_REGION_CHAIN_H
 #define SERVER_SOURCE_REGION_CHAIN_H
@@ -9,30 +9,36 @@
 /* Edges that face each other within this many pixels may be taken to touch. */
 #define GAP_WIDTH (1.0 / 128)
 
-/* Paint that is thinner than this is rounding. */
+/* Paint that is thinner than this is taken for a rounding error. */
 #define HAIRLINE_WIDTH (8 * GRID_STEP)
 
 struct chain {
-    struct point top, bottom;          /* of the present edge */
-    double slope;                      /* its dx/dy */
-    struct skip_node *node;            /* NULL while the chain is not on the sweep line */
-    const struct point *vertex, *last; /* `bottom` in the polyline, and the chain's end */
-    int8_t step;                       /* from one vertex to the next */
-    int8_t weight;                     /* what it adds to the winding number; 0 for a line */
-    int8_t side;                       /* 1 or -1 while it bounds a region to its right or left */
-    bool stale;                        /* `winding` and `side` are yet to be computed */
-    int32_t winding;                   /* to its right */
+    struct point top, bottom;           /* of the present edge */
+    double slope;                       /* its dx/dy */
+    struct skip_node *node;             /* NULL while the chain is not on the sweep line */
+    const struct vertex *vertex, *last; /* `bottom` in the polyline, and the chain's end */
+    int8_t step;                        /* from one vertex to the next: 1 or -1 */
+    int8_t weight;   /* what it adds to the winding number; 0 for a line with no inside */
+    int8_t side;     /* 1 or -1 while the result lies just to its right or left, and otherwise 0 */
+    bool stale;      /* `winding` and `side` are yet to be computed */
+    int32_t winding; /* to its right */
     struct point piece_start;          /* where `side` last changed */
-    const struct point *piece_vertex;  /* the first vertex after that */
+    const struct vertex *piece_vertex; /* the first vertex after that */
 };
 
 /* Moves on to the edge that starts at `vertex`. */
 static inline void chain_advance(struct chain *chain)
 {
-    chain->top = *chain->vertex;
+    chain->top = chain->vertex->at;
     chain->vertex += chain->step;
-    chain->bottom = *chain->vertex;
+    chain->bottom = chain->vertex->at;
     chain->slope = (chain->bottom.x - chain->top.x) / (chain->bottom.y - chain->top.y);
+}
+
+/* The curve of the chain's edge that has `bottom` as its lower end. */
+static inline uint32_t chain_curve(const struct chain *chain, const struct vertex *bottom)
+{
+    return bottom[chain->step < 0].curve;
 }
 
 static inline double chain_x(const struct chain *chain, double y)
@@ -53,8 +59,8 @@ static inline bool is_sliver(double first, double second, double width, bool is_
 }
 
 struct gaps {
-    bool closing; /* or else hairlines of paint are removed */
-    bool found;   /* whether two edges that were compared bound one */
+    bool closing; /* A sweep either closes narrow gaps or removes hairlines of paint. */
+    bool found;   /* Set when two neighbouring edges enclose a narrow gap, and never cleared. */
 };
 
 /* The y from which `left` belongs to the right of `right`: `y` or less if it does so already, and

@@ -1,10 +1,10 @@
-/* A priority queue of pointers, least key first. */
+/* A binary heap of pointers, least key first. */
 #ifndef SERVER_SOURCE_REGION_HEAP_H
 #define SERVER_SOURCE_REGION_HEAP_H
 
 #include <math.h>
 
-#include "source/region/reading.h"
+#include "base/array.h"
 
 struct heap_entry {
     double key;
@@ -30,10 +30,16 @@ static inline void heap_sift_up(struct heap *heap, size_t at, struct heap_entry 
     entries[at] = entry;
 }
 
-static inline void heap_push(struct reading *reading, struct heap *heap, double key, void *item)
+static inline bool heap_reserve(struct arena *arena, struct heap *heap, size_t more,
+                                struct error *error)
 {
-    if (RESERVE(reading, heap->entries, heap->entries.count + 1))
-        heap_sift_up(heap, heap->entries.count++, (struct heap_entry){key, item});
+    return ARRAY_RESERVE(arena, heap->entries, error, heap->entries.count + more);
+}
+
+/* Room must have been reserved. */
+static inline void heap_push(struct heap *heap, double key, void *item)
+{
+    heap_sift_up(heap, heap->entries.count++, (struct heap_entry){key, item});
 }
 
 /* The heap must not be empty. The hole sinks to the bottom first, which needs no branch. */

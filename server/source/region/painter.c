@@ -1,6 +1,6 @@
 #include "source/region/painter.h"
 
-#include "source/region/union.h"
+#include "source/region/boolean.h"
 
 /* In pixels. The corner where two curves cross at 50 degrees or more is then within 1/256. */
 #define CURVE_TOLERANCE (1.0 / 640)
@@ -11,7 +11,11 @@
 struct painter painter_new(struct reading *reading, const struct placement *placement,
                            enum fill fill)
 {
-    return (struct painter){reading, placement, fill, .path = {reading}, .sweep = {reading}};
+    *reading->error = (struct error){ERROR_NONE};
+    reading->work =
+        (struct workspace){reading->resources->arena, reading->resources->cancel, reading->error};
+    return (struct painter){reading, placement, fill, .path = {&reading->work, reading},
+                            .sweep = {&reading->work}};
 }
 
 void painter_draw(struct painter *painter, struct view view,
@@ -66,6 +70,8 @@ static void count_segments(struct painter *painter, uint32_t count)
 /* Adds the boundary of the path's inside to `output`. */
 static void fill_path(struct painter *painter, enum fill rule, struct polylines *output)
 {
+    if (!may_go_on(painter->reading))
+        return;
     const struct path *const path = &painter->path;
     struct polylines *const part = &painter->part;
     polylines_clear(part);
@@ -74,53 +80,55 @@ static void fill_path(struct painter *painter, enum fill rule, struct polylines 
         if (subpath.count < 3U + subpath.closed)
             continue;
         for (uint32_t k = subpath.first; k < subpath.first + subpath.count; k++)
-            polyline_add(painter->reading, part,
-                         on_grid(place(painter, path->vertices.items[k].at)));
-        polyline_close(painter->reading, part);
-        polyline_end(painter->reading, part, false);
+            polyline_add(painter->path.work, part,
+                         on_grid(place(painter, path->vertices.items[k].at)), 0);
+        polyline_close(painter->path.work, part);
     }
     count_segments(painter, segment_count(part));
     const bool evenodd = (painter->fill != FILL_AUTO ? painter->fill : rule) == FILL_EVENODD;
-    if (!painter->measuring)
-        sweep_boundary(&painter->sweep, part, evenodd ? SWEEP_EVENODD : SWEEP_NONZERO, output);
+    if (!painter->measuring && may_go_on(painter->reading) && sweep_add(&painter->sweep, part, 1))
+        sweep_boundary(&painter->sweep, evenodd ? SWEEP_EVENODD : SWEEP_NONZERO, output);
 }
 
 static void paint_stroke(struct painter *painter, const struct stroke *stroke)
 {
     struct polylines *const traced = &painter->traced;
     polylines_clear(traced);
-    stroke_path(&painter->path, stroke, traced);
+    if (!may_go_on(painter->reading) || !stroke_path(&painter->path, stroke, traced))
+        return;
     count_segments(painter, segment_count(traced));
     const struct point scale = painter->mapping.scale;
     const bool mirrored = cross(painter->transform.x, painter->transform.y) * scale.x * scale.y < 0;
     for (uint32_t i = 0; i < traced->ends.count && !painter->reading->failed; i++) {
         for (uint32_t k = polyline_start(traced, i); k < traced->ends.items[i]; k++) {
-            const struct point point = on_grid(place(painter, traced->points.items[k]));
+            const struct point point = on_grid(place(painter, traced->vertices.items[k].at));
             if (!painter->measuring)
-                polyline_add(painter->reading, &painter->rings, point);
+                polyline_add(painter->path.work, &painter->rings, point, 0);
         }
-        polyline_end(painter->reading, &painter->rings, mirrored);
+        polyline_end(painter->path.work, &painter->rings, mirrored);
     }
 }
 
 void paint_lines(struct painter *painter)
 {
+    if (!may_go_on(painter->reading))
+        return;
     const struct path *const path = &painter->path;
     struct polylines *const lines = &painter->lines;
     for (uint32_t i = 0; i < path->subpaths.count; i++) {
         const struct subpath subpath = path->subpaths.items[i];
-        const uint32_t start = lines->points.count;
+        const uint32_t start = lines->vertices.count;
         for (uint32_t k = subpath.first; k < subpath.first + subpath.count; k++) {
             const struct point point = place(painter, path->vertices.items[k].at);
             if (!painter->measuring)
-                polyline_add(painter->reading, lines, point);
+                polyline_add(painter->path.work, lines, point, 0);
         }
-        if (lines->points.count == start + 1) {
-            const struct point point = LAST(lines->points);
+        if (lines->vertices.count == start + 1) {
+            const struct point point = LAST(lines->vertices).at;
             const double y = nextafter(point.y + POINT_LENGTH, INFINITY);
-            polyline_add(painter->reading, lines, (struct point){point.x, y});
+            polyline_add(painter->path.work, lines, (struct point){point.x, y}, 0);
         }
-        polyline_end(painter->reading, lines, false);
+        polyline_end(painter->path.work, lines, false);
         count_segments(painter, MAX(subpath.count, 2) - 1);
     }
 }
@@ -144,14 +152,14 @@ void paint_ring(struct painter *painter, bool first, bool last)
         return;
     }
     struct polylines *const polygon = &painter->polygon;
-    if (first)
+    if (first) {
         polylines_clear(polygon);
-    const uint32_t start = polygon->ends.count;
-    fill_path(painter, FILL_EVENODD, polygon);
-    for (uint32_t i = start; !first && i < polygon->ends.count; i++)
-        polyline_reverse(polygon, i);
-    if (last)
-        sweep_boundary(&painter->sweep, polygon, SWEEP_POSITIVE, &painter->rings);
+        polylines_clear(&painter->traced);
+    }
+    fill_path(painter, FILL_EVENODD, first ? polygon : &painter->traced);
+    if (last && may_go_on(painter->reading))
+        region_combine(&painter->sweep, polygon, REGION_DIFFERENCE, &painter->traced,
+                       &painter->rings);
 }
 
 static struct segment *copy_segments(const struct polylines *lines, bool has_points,
@@ -159,7 +167,8 @@ static struct segment *copy_segments(const struct polylines *lines, bool has_poi
 {
     for (uint32_t i = 0; i < lines->ends.count; i++) {
         for (uint32_t k = polyline_start(lines, i) + 1; k < lines->ends.items[i]; k++) {
-            const struct point from = lines->points.items[k - 1], to = lines->points.items[k];
+            const struct point from = lines->vertices.items[k - 1].at,
+                               to = lines->vertices.items[k].at;
             const bool is_point = has_points && norm(minus(to, from)) < 2 * POINT_LENGTH;
             *segment++ = (struct segment){from, is_point ? from : to};
         }
@@ -194,14 +203,14 @@ bool painter_finish(struct painter *painter, struct outline *outline)
     reading->at = NULL;
     RELEASE(reading, painter->path.vertices);
     RELEASE(reading, painter->path.subpaths);
-    polylines_release(reading, &painter->traced);
-    polylines_release(reading, &painter->part);
-    polylines_release(reading, &painter->polygon);
-    if (!reading->failed)
-        unite(&painter->sweep, &painter->rings, &painter->lines);
-    sweep_release(&painter->sweep);
-    const bool made = !reading->failed && make_outline(painter, outline);
-    polylines_release(reading, &painter->rings);
-    polylines_release(reading, &painter->lines);
+    polylines_free(reading->work.arena, &painter->traced);
+    polylines_free(reading->work.arena, &painter->part);
+    polylines_free(reading->work.arena, &painter->polygon);
+    if (may_go_on(reading))
+        finish_union(&painter->sweep, &painter->rings, &painter->lines);
+    sweep_free(&painter->sweep);
+    const bool made = may_go_on(reading) && make_outline(painter, outline);
+    polylines_free(reading->work.arena, &painter->rings);
+    polylines_free(reading->work.arena, &painter->lines);
     return made;
 }

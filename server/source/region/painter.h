@@ -3,6 +3,7 @@
 #define SERVER_SOURCE_REGION_PAINTER_H
 
 #include "source/outline.h"
+#include "source/region/reading.h"
 #include "source/region/stroke.h"
 #include "source/region/sweep.h"
 

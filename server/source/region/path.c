@@ -3,7 +3,7 @@
 /* How often a step is halved before a sharp turn in it is taken for a cusp. */
 enum { MAX_HALVINGS = 12 };
 
-/* With no tolerance. They show more than half of the extent of any curve. */
+/* The steps of a curve where the tolerance is infinite. They span over half of its extent. */
 enum { ROUGH_STEPS = 3 };
 
 /* Its parameter runs from 0 to 1. */
@@ -45,34 +45,32 @@ static struct curve_point curve_at(const struct curve *curve, double t)
     return (struct curve_point){t, plus(p[0], moved), unit(along)};
 }
 
-static void add_vertex(struct path *path, struct point at, struct point tangent, bool in_curve)
+static bool add_vertex(struct path *path, struct point at, struct point tangent, bool in_curve)
 {
-    if (path->vertices.count - path->subpaths.count >= 4 * MAX_SEGMENTS)
-        refuse_segment_count(path->reading);
-    APPEND(path->reading, path->vertices, (struct vertex){at, tangent, tangent, in_curve});
-    if (!path->reading->failed)
-        LAST(path->subpaths).count++;
+    const struct workspace *const work = path->work;
+    ARRAY_LAST(path->subpaths).count++;
+    return check_segment_count(work, path->vertices.count + 1 - path->subpaths.count, 4) &&
+           ARRAY_APPEND(work->arena, path->vertices, work->error,
+                        (struct path_vertex){at, tangent, tangent, in_curve});
 }
 
-/* Starts a subpath at the pen if none is open. False once the reading has failed. */
+/* Starts a subpath at the pen if none is open. */
 static bool lower_pen(struct path *path)
 {
-    if (path->state != PEN_DRAWING) {
-        APPEND(path->reading, path->subpaths, (struct subpath){.first = path->vertices.count});
-        APPEND(path->reading, path->vertices, (struct vertex){path->pen, {1, 0}, {1, 0}});
-        path->state = PEN_DRAWING;
-        if (!path->reading->failed)
-            LAST(path->subpaths).count = 1;
-    }
-    return !path->reading->failed;
+    if (path->state == PEN_DRAWING)
+        return true;
+    path->state = PEN_DRAWING;
+    return ARRAY_APPEND(path->work->arena, path->subpaths, path->work->error,
+                        (struct subpath){.first = path->vertices.count}) &&
+           add_vertex(path, path->pen, (struct point){1, 0}, false);
 }
 
 /* A chord strays from its curve by an eighth of the acceleration times the step squared, and the
  * edge of its stroke by a further eighth of the half width times the turn squared. */
-static void add_step(struct path *path, const struct curve *curve, const struct curve_point *from,
+static bool add_step(struct path *path, const struct curve *curve, const struct curve_point *from,
                      const struct curve_point *to, int halvings)
 {
-    if (path->half_width > 0 && !path->reading->failed) {
+    if (path->half_width > 0) {
         const double step = to->t - from->t;
         const struct curve_point middle = curve_at(curve, from->t + step / 2);
         const struct point early = minus(middle.tangent, from->tangent);
@@ -80,36 +78,34 @@ static void add_step(struct path *path, const struct curve *curve, const struct 
         const double turn_squared = 4 * MAX(dot(early, early), dot(late, late));
         if (curve->acceleration * step * step + path->half_width * turn_squared >
             8 * path->tolerance) {
-            if (halvings < MAX_HALVINGS) {
-                add_step(path, curve, from, &middle, halvings + 1);
-                add_step(path, curve, &middle, to, halvings + 1);
-                return;
-            }
-            LAST(path->vertices).leaving = to->tangent;
+            if (halvings < MAX_HALVINGS)
+                return add_step(path, curve, from, &middle, halvings + 1) &&
+                       add_step(path, curve, &middle, to, halvings + 1);
+            ARRAY_LAST(path->vertices).leaving = to->tangent;
         }
     }
-    add_vertex(path, to->at, to->tangent, to->t < 1);
+    return add_vertex(path, to->at, to->tangent, to->t < 1);
 }
 
-static void add_curve(struct path *path, const struct curve *curve, struct point to)
+static bool add_curve(struct path *path, const struct curve *curve, struct point to)
 {
     const double error = (curve->acceleration + path->half_width * curve->turn * curve->turn) / 8;
     const double steps = ceil(fmax(sqrt(error / path->tolerance), curve->turn));
-    if (!(steps <= 4 * MAX_SEGMENTS))
-        refuse_segment_count(path->reading);
-    if (!lower_pen(path))
-        return;
+    if (!check_segment_count(path->work, steps, 4) || !lower_pen(path))
+        return false;
     const uint32_t count = isinf(path->tolerance) ? ROUGH_STEPS : (uint32_t)MAX(steps, 1);
     struct curve_point from = curve_at(curve, 0);
-    LAST(path->vertices).leaving = from.tangent;
-    for (uint32_t i = 1; i <= count && !path->reading->failed; i++) {
+    ARRAY_LAST(path->vertices).leaving = from.tangent;
+    for (uint32_t i = 1; i <= count; i++) {
         struct curve_point next = curve_at(curve, (double)i / count);
         if (i == count)
             next.at = to;
-        add_step(path, curve, &from, &next, 0);
+        if (!add_step(path, curve, &from, &next, 0))
+            return false;
         from = next;
     }
     path->pen = to;
+    return true;
 }
 
 void path_reset(struct path *path, double tolerance, double half_width)
@@ -121,22 +117,23 @@ void path_reset(struct path *path, double tolerance, double half_width)
     path_move(path, (struct point){0, 0});
 }
 
-void path_move(struct path *path, struct point to)
+bool path_move(struct path *path, struct point to)
 {
     path->pen = to;
     path->state = PEN_MOVED;
+    return true;
 }
 
-void path_line(struct path *path, struct point to)
+bool path_line(struct path *path, struct point to)
 {
     if (!lower_pen(path))
-        return;
-    const struct point along = minus(to, LAST(path->vertices).at);
+        return false;
+    const struct point along = minus(to, ARRAY_LAST(path->vertices).at);
     path->pen = to;
     if (norm(along) <= path->negligible)
-        return;
-    LAST(path->vertices).leaving = unit(along);
-    add_vertex(path, to, unit(along), false);
+        return true;
+    ARRAY_LAST(path->vertices).leaving = unit(along);
+    return add_vertex(path, to, unit(along), false);
 }
 
 static double angle_between(struct point a, struct point b)
@@ -144,29 +141,25 @@ static double angle_between(struct point a, struct point b)
     return dot(a, a) * dot(b, b) > 0 ? atan2(fabs(cross(a, b)), dot(a, b)) : 0;
 }
 
-void path_cubic(struct path *path, struct point first, struct point second, struct point to)
+bool path_cubic(struct path *path, struct point first, struct point second, struct point to)
 {
     const struct point a = minus(first, path->pen), b = minus(second, first), c = minus(to, second);
-    if (norm(a) + norm(b) + norm(c) <= path->negligible) {
-        path_line(path, to);
-        return;
-    }
+    if (norm(a) + norm(b) + norm(c) <= path->negligible)
+        return path_line(path, to);
     const struct curve curve = {
         .controls = {path->pen, first, second, to},
         .acceleration = 6 * fmax(norm(minus(b, a)), norm(minus(c, b))),
         .turn = path->half_width > 0 ? angle_between(a, b) + angle_between(b, c) : 0,
     };
-    add_curve(path, &curve, to);
+    return add_curve(path, &curve, to);
 }
 
-void path_arc(struct path *path, struct point radii, double degrees, bool large, bool positive,
+bool path_arc(struct path *path, struct point radii, double degrees, bool large, bool positive,
               struct point to)
 {
     const struct point chord = minus(to, path->pen);
-    if (radii.x == 0 || radii.y == 0 || norm(chord) <= path->negligible) {
-        path_line(path, to);
-        return;
-    }
+    if (radii.x == 0 || radii.y == 0 || norm(chord) <= path->negligible)
+        return path_line(path, to);
     /* Worked out where the ellipse is the unit circle. Radii that are too small grow to fit. */
     const struct point axis = direction_of(degrees * (M_PI / 180));
     radii = (struct point){fabs(radii.x), fabs(radii.y)};
@@ -186,16 +179,20 @@ void path_arc(struct path *path, struct point radii, double degrees, bool large,
     curve.ellipse.origin = minus(path->pen, transform_vector(&curve.ellipse, start));
     curve.turn = fabs(curve.sweep);
     curve.acceleration = MAX(radii.x, radii.y) * curve.sweep * curve.sweep;
-    add_curve(path, &curve, to);
+    return add_curve(path, &curve, to);
 }
 
-void path_close(struct path *path)
+bool path_close(struct path *path)
 {
-    if (path->state == PEN_CLOSED || !lower_pen(path))
-        return;
-    const struct point start = path->vertices.items[LAST(path->subpaths).first].at;
-    path_line(path, start);
-    LAST(path->vertices).at = start;
-    LAST(path->subpaths).closed = true;
+    if (path->state == PEN_CLOSED)
+        return true;
+    if (!lower_pen(path))
+        return false;
+    const struct point start = path->vertices.items[ARRAY_LAST(path->subpaths).first].at;
+    if (!path_line(path, start))
+        return false;
+    ARRAY_LAST(path->vertices).at = start;
+    ARRAY_LAST(path->subpaths).closed = true;
     path->state = PEN_CLOSED;
+    return true;
 }

@@ -4,11 +4,12 @@
 
 #include "source/region/plane.h"
 #include "source/region/reading.h"
+#include "source/region/workspace.h"
 
-struct vertex {
+struct path_vertex {
     struct point at;
     struct point arriving, leaving; /* the true path's unit tangents, if it is to be stroked */
-    bool in_curve;                  /* where they differ it is a cusp, not a corner */
+    bool in_curve; /* It lies within a curve, so tangents that differ are a cusp. */
 };
 
 struct subpath {
@@ -16,15 +17,16 @@ struct subpath {
     bool closed;           /* its last vertex then repeats its first */
 };
 
-/* Starts as all zeros but for `reading`. */
+/* Starts as all zeros but for `work`. */
 struct path {
+    struct workspace *work;
     struct reading *reading;
     double tolerance;  /* how far the vertices' polyline, or its stroke, may be from the truth */
     double half_width; /* of the stroke, or 0 */
-    double negligible; /* a length that is only rounding */
+    double negligible; /* a length that is no more than a rounding error */
     struct point pen;
     enum { PEN_MOVED, PEN_DRAWING, PEN_CLOSED } state;
-    ARRAY(struct vertex) vertices;
+    ARRAY(struct path_vertex) vertices;
     ARRAY(struct subpath) subpaths;
 };
 
@@ -32,11 +34,11 @@ struct path {
 void path_reset(struct path *path, double tolerance, double half_width);
 
 /* As the commands M, L, C, A and Z of SVG, in absolute coordinates. */
-void path_move(struct path *path, struct point to);
-void path_line(struct path *path, struct point to);
-void path_cubic(struct path *path, struct point first, struct point second, struct point to);
-void path_arc(struct path *path, struct point radii, double degrees, bool large, bool positive,
+bool path_move(struct path *path, struct point to);
+bool path_line(struct path *path, struct point to);
+bool path_cubic(struct path *path, struct point first, struct point second, struct point to);
+bool path_arc(struct path *path, struct point radii, double degrees, bool large, bool positive,
               struct point to);
-void path_close(struct path *path);
+bool path_close(struct path *path);
 
 #endif

@@ -5,13 +5,13 @@
 #include "source/region/chain.h"
 
 /* Pieces that share ends make a set, as in union-find. Its root holds its sums. */
-struct piece {
+struct boundary_piece {
     uint32_t parent;
     struct point first, last;
     double area, length;
 };
 
-static uint32_t root_of(struct piece *pieces, uint32_t index)
+static uint32_t root_of(struct boundary_piece *pieces, uint32_t index)
 {
     while (pieces[index].parent != index)
         index = pieces[index].parent = pieces[pieces[index].parent].parent;
@@ -20,7 +20,7 @@ static uint32_t root_of(struct piece *pieces, uint32_t index)
 
 /* `table` has 2^bits slots, of a piece's index plus 1. Finds the slot of the piece that starts at
  * `point`, or an empty one. */
-static uint32_t *find_slot(uint32_t *table, int bits, const struct piece *pieces,
+static uint32_t *find_slot(uint32_t *table, int bits, const struct boundary_piece *pieces,
                            struct point point)
 {
     const uint64_t x = (uint64_t)(int64_t)(point.x / GRID_STEP);
@@ -32,26 +32,26 @@ static uint32_t *find_slot(uint32_t *table, int bits, const struct piece *pieces
     return &table[hash];
 }
 
-static void link_pieces(struct piece *pieces, uint32_t count, uint32_t *table, int bits)
+static void link_pieces(struct boundary_piece *pieces, uint32_t count, uint32_t *table, int bits)
 {
     memset(table, 0, sizeof *table << bits);
     for (uint32_t i = 0; i < count; i++)
         *find_slot(table, bits, pieces, pieces[i].first) = i + 1;
     for (uint32_t i = 0; i < 2 * count; i++) {
-        const struct piece *const piece = &pieces[i / 2];
+        const struct boundary_piece *const piece = &pieces[i / 2];
         const uint32_t other = *find_slot(table, bits, pieces, i % 2 ? piece->last : piece->first);
         if (other != 0)
             pieces[root_of(pieces, other - 1)].parent = root_of(pieces, i / 2);
     }
 }
 
-static void measure_sets(struct piece *pieces, const struct polylines *boundary)
+static void measure_sets(struct boundary_piece *pieces, const struct polylines *boundary)
 {
     for (uint32_t i = 0; i < boundary->ends.count; i++) {
-        struct piece *const root = &pieces[root_of(pieces, i)];
+        struct boundary_piece *const root = &pieces[root_of(pieces, i)];
         for (uint32_t k = polyline_start(boundary, i) + 1; k < boundary->ends.items[i]; k++) {
-            const struct point from = boundary->points.items[k - 1];
-            const struct point along = minus(boundary->points.items[k], from);
+            const struct point from = boundary->vertices.items[k - 1].at;
+            const struct point along = minus(boundary->vertices.items[k].at, from);
             root->area += cross(minus(from, root->first), along) / 2;
             root->length += norm(along);
         }
@@ -61,41 +61,41 @@ static void measure_sets(struct piece *pieces, const struct polylines *boundary)
 /* A hole's area is negative. A square or a circle as wide as the gap is at the limit, and anything
  * with a wider part lies beyond it unless it is nearly all thin. Rounding to the grid can turn a
  * tiny hole inside out, so specks of paint go too. */
-static void remove_thin_holes(struct piece *pieces, struct polylines *boundary)
+static void remove_thin_holes(struct boundary_piece *pieces, struct polylines *boundary)
 {
     const uint32_t count = boundary->ends.count;
     polylines_clear(boundary);
     for (uint32_t i = 0, start = 0; i < count; i++) {
-        const struct piece *const root = &pieces[root_of(pieces, i)];
+        const struct boundary_piece *const root = &pieces[root_of(pieces, i)];
         const uint32_t end = boundary->ends.items[i];
         if (fabs(root->area) >= root->length * (root->area > 0 ? HAIRLINE_WIDTH : GAP_WIDTH) / 4) {
-            memmove(boundary->points.items + boundary->points.count, boundary->points.items + start,
-                    (end - start) * sizeof(struct point));
-            boundary->points.count += end - start;
-            boundary->ends.items[boundary->ends.count++] = boundary->points.count;
+            memmove(boundary->vertices.items + boundary->vertices.count,
+                    boundary->vertices.items + start, (end - start) * sizeof(struct vertex));
+            boundary->vertices.count += end - start;
+            boundary->ends.items[boundary->ends.count++] = boundary->vertices.count;
         }
         start = end;
     }
 }
 
-void fill_pinholes(struct reading *reading, struct polylines *boundary)
+bool fill_pinholes(const struct workspace *work, struct polylines *boundary)
 {
     const uint32_t count = boundary->ends.count;
     const int bits = 33 - __builtin_clz(count | 1);
-    if (!may_go_on(reading))
-        return;
-    struct arena *const arena = reading->resources->arena;
-    struct piece *const pieces = arena_alloc(arena, count, sizeof *pieces, reading->error);
-    uint32_t *const table = arena_alloc(arena, (size_t)1 << bits, sizeof *table, reading->error);
-    reading->failed = pieces == NULL || table == NULL;
-    if (!reading->failed) {
+    struct boundary_piece *const pieces =
+        arena_alloc(work->arena, count, sizeof *pieces, work->error);
+    uint32_t *const table = arena_alloc(work->arena, (size_t)1 << bits, sizeof *table, work->error);
+    const bool good = pieces != NULL && table != NULL;
+    if (good) {
+        const struct vertex *const vertices = boundary->vertices.items;
         for (uint32_t i = 0; i < count; i++)
-            pieces[i] = (struct piece){i, boundary->points.items[polyline_start(boundary, i)],
-                                       boundary->points.items[boundary->ends.items[i] - 1]};
+            pieces[i] = (struct boundary_piece){i, vertices[polyline_start(boundary, i)].at,
+                                                vertices[boundary->ends.items[i] - 1].at};
         link_pieces(pieces, count, table, bits);
         measure_sets(pieces, boundary);
         remove_thin_holes(pieces, boundary);
     }
-    arena_free(arena, pieces);
-    arena_free(arena, table);
+    arena_free(work->arena, pieces);
+    arena_free(work->arena, table);
+    return good;
 }

@@ -5,6 +5,6 @@
 #include "source/region/polylines.h"
 
 /* Removes from the pieces of a boundary those round a hole that is narrower than GAP_WIDTH. */
-void fill_pinholes(struct reading *reading, struct polylines *boundary);
+bool fill_pinholes(const struct workspace *work, struct polylines *boundary);
 
 #endif

@@ -1,50 +1,47 @@
 #include "source/region/polylines.h"
 
-void polyline_close(struct reading *reading, struct polylines *lines)
+bool polyline_end(const struct workspace *work, struct polylines *lines, bool reverse)
+{
+    const uint32_t start = polyline_start(lines, lines->ends.count), end = lines->vertices.count;
+    if (end - start < 2) {
+        lines->vertices.count = start;
+        return true;
+    }
+    struct vertex *const vertices = lines->vertices.items;
+    for (uint32_t i = start, j = end - 1; reverse && i < j; i++, j--) {
+        const struct point at = vertices[i].at;
+        vertices[i].at = vertices[j].at;
+        vertices[j].at = at;
+        const uint32_t curve = vertices[i + 1].curve;
+        vertices[i + 1].curve = vertices[j].curve;
+        vertices[j].curve = curve;
+    }
+    return ARRAY_APPEND(work->arena, lines->ends, work->error, end);
+}
+
+bool polyline_close(struct workspace *work, struct polylines *lines)
 {
     const uint32_t start = polyline_start(lines, lines->ends.count);
-    if (lines->points.count > start)
-        polyline_add(reading, lines, lines->points.items[start]);
+    return lines->vertices.count == start ||
+           (polyline_add(work, lines, lines->vertices.items[start].at, work->curve++) &&
+            polyline_end(work, lines, false));
 }
 
-void polyline_end(struct reading *reading, struct polylines *lines, bool reverse)
+bool polylines_add_segment(const struct workspace *work, struct polylines *lines, struct point from,
+                           struct point to, uint32_t curve)
 {
-    const uint32_t start = polyline_start(lines, lines->ends.count);
-    if (lines->points.count - start < 2) {
-        lines->points.count = start;
-        return;
-    }
-    APPEND(reading, lines->ends, lines->points.count);
-    if (reverse && !reading->failed)
-        polyline_reverse(lines, lines->ends.count - 1);
-}
-
-void polyline_reverse(struct polylines *lines, uint32_t index)
-{
-    for (uint32_t i = polyline_start(lines, index), j = lines->ends.items[index] - 1; i < j;
-         i++, j--) {
-        const struct point point = lines->points.items[i];
-        lines->points.items[i] = lines->points.items[j];
-        lines->points.items[j] = point;
-    }
-}
-
-void polylines_add_segment(struct reading *reading, struct polylines *lines, struct point from,
-                           struct point to)
-{
-    polyline_add(reading, lines, from);
-    polyline_add(reading, lines, to);
-    polyline_end(reading, lines, false);
+    return polyline_add(work, lines, from, curve) && polyline_add(work, lines, to, curve) &&
+           polyline_end(work, lines, false);
 }
 
 void polylines_clear(struct polylines *lines)
 {
-    lines->points.count = lines->ends.count = 0;
+    lines->vertices.count = lines->ends.count = 0;
 }
 
-void polylines_release(struct reading *reading, struct polylines *lines)
+void polylines_free(struct arena *arena, struct polylines *lines)
 {
-    RELEASE(reading, lines->points);
-    RELEASE(reading, lines->ends);
+    arena_free(arena, lines->vertices.items);
+    arena_free(arena, lines->ends.items);
     *lines = (struct polylines){0};
 }

@@ -8,7 +8,7 @@ enum { MAX_ARRAY_BYTES = 256 << 20 };
 
 bool reading_fail(struct reading *reading, enum error_code code, const char *format, ...)
 {
-    if (reading->failed)
+    if (!may_go_on(reading))
         return false;
     reading->failed = true;
 
@@ -45,7 +45,8 @@ bool refuse_segment_count(struct reading *reading)
 
 bool may_go_on(struct reading *reading)
 {
-    reading->failed = reading->failed || !cancel_check(reading->resources->cancel, reading->error);
+    reading->failed = reading->failed || reading->error->code != ERROR_NONE ||
+                      !cancel_check(reading->resources->cancel, reading->error);
     return !reading->failed;
 }
 

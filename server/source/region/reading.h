@@ -4,8 +4,9 @@
 #define SERVER_SOURCE_REGION_READING_H
 
 #include "base/resources.h"
+#include "source/region/workspace.h"
 
-enum { MAX_SEGMENTS = 1000000, MAX_NESTING = 64 };
+enum { MAX_NESTING = 64 };
 
 struct reading {
     const struct resources *resources;
@@ -13,6 +14,7 @@ struct reading {
     bool failed;
     const char *text; /* all of the shape, ended by a NUL */
     const char *at;   /* the place in it that a refusal names, or NULL */
+    struct workspace work;
 };
 
 /* These keep an earlier failure, and return false. */
@@ -22,13 +24,6 @@ bool refuse_segment_count(struct reading *reading);
 
 /* False once the reading has failed, or its job has been cancelled. */
 bool may_go_on(struct reading *reading);
-
-/* An array that grows in the arena. Starts as all zeros. */
-#define ARRAY(type)                                                                                \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        uint32_t count, capacity;                                                                  \
-    }
 
 /* Makes room for `total` items, which may move them. False on failure. */
 #define RESERVE(reading, array, total)                                                             \

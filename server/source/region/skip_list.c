@@ -2,8 +2,8 @@
 
 enum { MAX_HEIGHT = 10 };
 
-/* A quarter of each level's nodes reach the next. The hash keeps that free of the input's rhythm,
- * and the same from run to run. */
+/* A quarter of each level's nodes reach the next. A hash chooses them in place of a random
+ * number, so that every run gives the same result. */
 static size_t height_of(uint32_t insertion)
 {
     const uint32_t hash = (insertion + 1) * 0x9e3779b9U;
@@ -15,12 +15,13 @@ static uint32_t node_bytes(size_t height)
     return (uint32_t)(sizeof(struct skip_node) + height * sizeof(struct skip_link));
 }
 
-bool skip_list_reset(struct reading *reading, struct skip_list *list, uint32_t insertions)
+bool skip_list_reset(struct skip_list *list, uint32_t insertions, struct arena *arena,
+                     struct error *error)
 {
     size_t bytes = node_bytes(MAX_HEIGHT);
     for (uint32_t i = 0; i < insertions; i++)
         bytes += node_bytes(height_of(i));
-    if (!RESERVE(reading, list->memory, bytes))
+    if (!ARRAY_RESERVE(arena, list->memory, error, bytes))
         return false;
     struct skip_node *const head = (void *)list->memory.items;
     *head = (struct skip_node){0};

@@ -1,9 +1,9 @@
-/* An ordered list with insertion in logarithmic time. It never compares two items that are in it,
- * so the caller may exchange the items of any nodes. */
+/* Pugh's skip list: an ordered list with insertion in logarithmic time. It never compares two items
+ * that are in it, so the caller may exchange the items of any nodes. */
 #ifndef SERVER_SOURCE_REGION_SKIP_LIST_H
 #define SERVER_SOURCE_REGION_SKIP_LIST_H
 
-#include "source/region/reading.h"
+#include "base/array.h"
 
 struct skip_node {
     void *item; /* NULL in the head, where each level starts and ends */
@@ -20,7 +20,8 @@ struct skip_list {
 };
 
 /* Empties the list, and makes room for so many insertions. */
-bool skip_list_reset(struct reading *reading, struct skip_list *list, uint32_t insertions);
+bool skip_list_reset(struct skip_list *list, uint32_t insertions, struct arena *arena,
+                     struct error *error);
 
 struct skip_node *skip_list_insert(struct skip_list *list, void *item,
                                    bool (*in_order)(void *context, const void *first,

@@ -6,14 +6,19 @@
 #include "source/region/polylines.h"
 
 struct stroke {
-    double width; /* 0 for no stroke */
+    double width;
     enum cap { CAP_BUTT, CAP_ROUND, CAP_SQUARE } cap;
     enum join { JOIN_MITER, JOIN_MITER_CLIP, JOIN_ROUND, JOIN_BEVEL } join;
     double miter_limit;
+    /* A run of the drawing's `dashes`, which is empty for a solid line. It has an even number of
+     * lengths, of a dash and a gap in turn. None is negative, and their sum is positive. */
+    uint32_t first_dash, dash_count;
+    double dash_offset;
+    double path_length; /* if positive, the length of the whole path in the units of the dashes */
 };
 
 /* Adds rings whose winding number is positive in the stroke and 0 elsewhere. They may cross. The
  * path must have been built for this width, and is left reversed. */
-void stroke_path(struct path *path, const struct stroke *stroke, struct polylines *rings);
+bool stroke_path(struct path *path, const struct stroke *stroke, struct polylines *rings);
 
 #endif

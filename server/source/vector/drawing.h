@@ -5,7 +5,7 @@
 #define SERVER_SOURCE_VECTOR_DRAWING_H
 
 #include "base/array.h"
-#include "source/region/plane.h"
+#include "source/region/stroke.h"
 
 /* The commands M, L, C, A and Z of SVG, in absolute coordinates. As in SVG, a subpath that is only
  * a move draws nothing, so a point is a move and then a line to the same place. */
@@ -28,18 +28,6 @@ struct command {
  * has one point, a cubic or an arc has three, and a close has none. */
 struct path_range {
     uint32_t first_verb, verb_count, first_point;
-};
-
-struct stroke {
-    double width;
-    enum cap { CAP_BUTT, CAP_ROUND, CAP_SQUARE } cap;
-    enum join { JOIN_MITER, JOIN_MITER_CLIP, JOIN_ROUND, JOIN_BEVEL } join;
-    double miter_limit;
-    /* A run of the drawing's `dashes`, which is empty for a solid line. It has an even number of
-     * lengths, of a dash and a gap in turn. None is negative, and their sum is positive. */
-    uint32_t first_dash, dash_count;
-    double dash_offset;
-    double path_length; /* if positive, the length of the whole path in the units of the dashes */
 };
 
 /* What a fill or a stroke does to the region that has been painted before it. */
