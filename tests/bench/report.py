@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/performance.md, from saved runs of speed.py and wide_speed.py."""
+"""Prints Markdown tables from saved runs of speed.py and wide_speed.py."""
 
 import argparse
 import json

@@ -3,8 +3,8 @@
 #
 #   tests/bench/run.sh [cpu|cuda]
 #
-# It saves figures as build/*.json. From those of several machines, report.py makes the tables of
-# docs/performance.md, and plot.py its plot.
+# It saves figures as build/*.json. From those of several machines, report.py makes joint tables,
+# and plot.py the plot of docs/performance.md.
 #
 # The peer on a GPU needs CuPy, which Debian lacks: name an interpreter that has it in PYTHON.
 set -euo pipefail
