@@ -40,6 +40,20 @@ install_packages() {
     deploy/install-packages.sh "${packages[@]}"
 }
 
+# Where promtool has no package of its own, it is unpacked from Prometheus's. Installing that one
+# would start a server.
+install_promtool() {
+    PATH=$PATH:$PWD/build/tools/usr/bin
+    ! command -v promtool >/dev/null || return 0
+    rm -rf build/tools
+    mkdir -p build/tools
+    (
+        cd build/tools
+        apt-get -qq download promtool 2>/dev/null || apt-get -qq download prometheus
+        dpkg-deb --fsys-tarfile ./*.deb | tar --extract ./usr/bin/promtool && rm ./*.deb
+    )
+}
+
 # configure NAME OPTION...: sets up build/NAME.
 configure() {
     cmake -S . -B "build/$1" -G Ninja -DRADIALD_WERROR=ON -DRADIALD_TESTS=ON "${@:2}"
@@ -83,7 +97,7 @@ stage_unit() {
 }
 
 stage_api() {
-    build_sanitized && api_tests asan --backend=cpu
+    install_promtool && build_sanitized && api_tests asan --backend=cpu
 }
 
 stage_threads() {

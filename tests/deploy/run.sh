@@ -11,7 +11,7 @@ if ((EUID != 0)) || ! command -v micromamba >/dev/null; then
     exit 2
 fi
 deploy/install-packages.sh buildah debootstrap debian-archive-keyring dnsmasq-base dpkg-dev \
-    e2fsprogs file git iproute2 man-db openssl prometheus qemu-system-x86 systemd \
+    e2fsprogs file git iproute2 man-db openssl qemu-system-x86 systemd \
     python3-{pytest,numpy,pil,yaml}
 
 # The base system and the tools take minutes to fetch, so they are kept for the next run.

@@ -73,5 +73,5 @@ def test_the_whole_suite_passes_on_a_bare_system(newcomer, tmp_path, record_prop
         assert suite.wait() == 0, f"see {log}"
     report = log.read_text()
     skips = [line for line in report.splitlines() if line.startswith("SKIPPED")]
-    assert [line for line in skips if not re.search("back end|GPU|promtool", line)] == []
+    assert [line for line in skips if not re.search("back end|GPU", line)] == []
     record_property("stages", report[report.rindex("\nstage ") :])

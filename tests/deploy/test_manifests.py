@@ -1,4 +1,4 @@
-"""Kubernetes, Compose and Prometheus, each judged by its own tool."""
+"""Kubernetes and Compose, each judged by its own tool."""
 
 import functools
 import json
@@ -6,8 +6,8 @@ import os
 import subprocess
 
 import pytest
-from harness import Daemon, wait_for
-from tools import CONDA, DEPLOY, RINGS, run, server
+from harness import wait_for
+from tools import CONDA, DEPLOY, run, server
 
 
 @pytest.fixture
@@ -91,13 +91,3 @@ def test_the_gpu_variant_of_compose_asks_for_one_gpu_and_insists_on_it():
     assert device["device_ids"] == ["3"]
     assert radiald["environment"]["RADIALD_BACKEND"] == "cuda"
     assert "RADIALD_TOKEN" in radiald["environment"]
-
-
-def test_promtool_takes_the_metrics_with_no_warning(program):
-    with Daemon(program) as daemon:
-        daemon.render("&".join(RINGS)).ok()
-        daemon.render("width=0").problem(400, "bad_parameter")
-        metrics = daemon.get("/metrics").ok()
-    assert b"_bucket{" in metrics
-    checked = run("promtool", "check", "metrics", input=metrics)
-    assert checked.stdout + checked.stderr == b""

@@ -69,10 +69,12 @@ def test_a_duration_falls_in_its_bucket_and_all_above(start_daemon):
     assert len(buckets) > 10 and buckets == {bound: seconds <= bound for bound in buckets}
 
 
-@pytest.mark.skipif(not shutil.which("promtool"), reason="promtool is not installed")
+@pytest.mark.skipif(not shutil.which("promtool"), reason="tests/run.sh fetches promtool")
 def test_promtool_finds_nothing_wrong_with_the_metrics(cpu_daemon):
-    cpu_daemon.render(SMALL)
+    cpu_daemon.render(SMALL).ok()
+    cpu_daemon.render("width=0").problem(400, "bad_parameter")
     reply = cpu_daemon.get("/metrics")
+    assert b"_bucket{" in reply.body
     assert reply.headers["Content-Type"].startswith("text/plain; version=0.0.4")
     check = subprocess.run(["promtool", "check", "metrics"], input=reply.ok(), capture_output=True)
     assert (check.returncode, check.stdout + check.stderr) == (0, b"")
