@@ -7,7 +7,7 @@
 
 struct formula_context {
     const struct formula_scope *scope;
-    bool constants_only; /* the formula has no pixel */
+    bool constants_only; /* set for a parameter's value, which cannot depend on the pixel */
     struct graph graph;
     struct formula_facts facts;
     struct error *error;
@@ -15,7 +15,7 @@ struct formula_context {
 
 struct value {
     node_id node;
-    bool is_radius; /* the built-in r, whose square takes no root */
+    bool is_radius; /* set for the built-in r, so that r^2 can skip the square root */
 };
 
 #endif

@@ -18,7 +18,7 @@ char *formula_echo(const char *text, size_t bytes, const struct formula_scope *s
                    struct error *error);
 
 struct formula_numbers {
-    uint32_t count; /* of all that were written, which may be more than `values` holds */
+    uint32_t count; /* how many were written, which may be more than `values` holds */
     double values[4];
 };
 

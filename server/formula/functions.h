@@ -9,17 +9,17 @@ enum { MAX_ARGUMENTS = 4, MAX_FUNCTIONS = 128 };
 
 struct call {
     const struct token *name;
-    int count; /* of all that were written, which may be more than the arrays hold */
+    int count; /* how many arguments were written, which may be more than the arrays hold */
     struct value arguments[MAX_ARGUMENTS];
     const struct token *starts[MAX_ARGUMENTS]; /* the first token of each */
 };
 
-/* A name may have one for each count of arguments. */
+/* A name is overloaded by having one of these for each number of arguments. */
 struct function {
     struct formula_term term;
     int arity;
     enum op op;
-    /* Where a call is more than `op` on its arguments: checks them, and adds the nodes. */
+    /* Checks the arguments and adds the nodes. NULL where a call is just `op` on its arguments. */
     bool (*expand)(struct formula_context *context, const struct call *call, node_id *node);
 };
 
@@ -29,7 +29,7 @@ const struct formula_term *function_term(size_t index);
 /* The first function of that name, or NULL. */
 const struct function *function_named(const struct token *name);
 
-/* Below MAX_FUNCTIONS. */
+/* The function's place in the table, which is below MAX_FUNCTIONS. */
 size_t function_index(const struct function *function);
 
 /* Whether it is rgb() or rgba(), whose arguments are a formula's results. */
@@ -42,7 +42,7 @@ const struct function *function_for_call(const struct formula_context *context,
 /* Fails where the arguments, or the request, do not suit the function. */
 bool function_call(struct formula_context *context, const struct call *call, struct value *value);
 
-/* graph_apply(), but that the square of the built-in r takes no root. */
+/* Like graph_apply(), but computes the square of the built-in r as x*x + y*y. */
 struct value apply(struct formula_context *context, enum op op, struct value a, struct value b,
                    struct value c);
 

@@ -71,7 +71,7 @@ bool token_touches(const struct token *token, const struct token *next);
 /* Whether it is a word such as `float`, with which other languages start a definition. */
 bool token_declares(const struct token *token);
 
-/* Such a TOKEN_NAME is this prefix, then a header or a number. */
+/* A TOKEN_NAME that reads a column of the points is this prefix, then a header or a number. */
 #define POINT_COLUMN_PREFIX "point."
 bool token_is_point_column(const struct token *token);
 

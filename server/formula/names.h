@@ -22,7 +22,7 @@ struct definition *definition_named(const struct names *names, const struct toke
 /* Whether the name is defined or built in. That hides any function of the same name. */
 bool names_is_value(const struct names *names, const struct token *name);
 
-/* For a name that is a value. */
+/* Looks up a name for which names_is_value() holds, and marks its definition as used. */
 bool names_value(struct names *names, struct formula_context *context, const struct token *name,
                  struct value *value);
 

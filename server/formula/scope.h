@@ -19,7 +19,7 @@ struct formula_scope {
     double width, height;
     double corner; /* NaN while the centre is still to be found */
     bool has_table;
-    uint32_t table_columns; /* of values, if it has one */
+    uint32_t table_columns; /* how many columns of values the table has */
     uint32_t frames;
     enum formula_source source;
 };
@@ -29,7 +29,7 @@ static inline bool scope_has_points(const struct formula_scope *scope)
     return scope->source == FORMULA_NEAREST_POINT || scope->source == FORMULA_EACH_POINT;
 }
 
-/* About the formula as it is written, before anything is folded, shared or dropped. */
+/* Describes the formula as it is written, before anything is folded, shared or dropped. */
 struct formula_facts {
     uint32_t operations; /* operators and calls */
     bool uses_table;
@@ -39,8 +39,8 @@ struct formula_facts {
      * tape reads the column of point_names[k] as the point's value k. They point into the text. */
     uint32_t point_name_count;
     struct text point_names[FORMULA_MAX_POINT_NAMES];
-    uint32_t
-        point_name_columns[FORMULA_MAX_POINT_NAMES]; /* where each first stands, for an error */
+    /* The column of the formula at which each name first appears, for an error. */
+    uint32_t point_name_columns[FORMULA_MAX_POINT_NAMES];
 };
 
 struct formula_term {
