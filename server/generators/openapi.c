@@ -146,8 +146,7 @@ static void add_parameter(json_t *api, enum parameter id)
 
 static void add_formats(json_t *content)
 {
-#define MEDIA_TYPE(id, name, alias, ...) FIRST(__VA_ARGS__, ),
-#define FIRST(first, ...)                first
+#define MEDIA_TYPE(id, name, alias, media_type, ...) media_type,
     static const char *const media_types[] = {FORMATS(MEDIA_TYPE)};
     for (size_t i = 0; i < COUNT_OF(media_types); i++)
         json_object_set_new(content, media_types[i],

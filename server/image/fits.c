@@ -122,4 +122,4 @@ static struct footprint fits_footprint(const struct job *job)
     return footprint;
 }
 
-const struct writer fits_writer = RAW_WRITER(write_fits, fits_footprint);
+const struct writer fits_writer = {write_fits, fits_footprint, RAW_WRITER_TRAITS};

@@ -6,13 +6,19 @@
 #include "radial/error.h"
 #include "radial/job.h"
 
+struct writer;
+
 struct format_info {
     const char *name;  /* as the parameter spells it; also the file name's extension */
     const char *alias; /* another spelling, or NULL */
     const char *media_type;
-    bool floats; /* stores values, not levels */
-    bool frames; /* can hold more than one frame */
+    const struct writer *writer;
+    const struct writer *small_writer, *stb_writer; /* for those values of `encoder`, or NULL */
+    const struct writer *grey_writer;               /* for one channel, if `writer` is not */
+    bool floats;                                    /* stores values, not levels */
+    bool frames;                                    /* can hold more than one frame */
     bool alpha;
+    bool sixteen_bits;     /* can hold levels of 16 bits as well as of 8 */
     const char *extension; /* one more that a file's name may have, or NULL */
 };
 

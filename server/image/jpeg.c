@@ -296,5 +296,6 @@ static struct footprint jpeg_footprint(const struct job *job)
     return (struct footprint){file_bound(job), pixels + libjpeg + lists};
 }
 
-const struct writer jpeg_writer = {write_jpeg, jpeg_footprint, .passes = 1, .byte_cost = 2,
-                                   .interruptible = true};
+const struct writer jpeg_writer = {
+    write_jpeg,     jpeg_footprint,        .passes = 1,
+    .byte_cost = 2, .interruptible = true, .max_bytes = INT32_FORMAT_MAX_BYTES};

@@ -142,5 +142,6 @@ static bool write_npy(struct frames *frames, struct file *file, struct error *er
     return raw_write(frames, &header, file, error);
 }
 
-const struct writer grey_bmp_writer = RAW_WRITER(write_grey_bmp, raw_footprint);
-const struct writer npy_writer = RAW_WRITER(write_npy, raw_footprint);
+const struct writer grey_bmp_writer = {write_grey_bmp, raw_footprint, RAW_WRITER_TRAITS,
+                                       .max_bytes = INT32_FORMAT_MAX_BYTES};
+const struct writer npy_writer = {write_npy, raw_footprint, RAW_WRITER_TRAITS};

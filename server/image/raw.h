@@ -20,9 +20,7 @@ bool raw_write(struct frames *frames, const struct raw_header *header, struct fi
 /* Allows for as many bytes after the rows as a header may have. */
 struct footprint raw_footprint(const struct job *job);
 
-#define RAW_WRITER(write, footprint)                                                               \
-    {                                                                                              \
-        write, footprint, .passes = 1, .byte_cost = 0.5, .interruptible = true                     \
-    }
+/* The members that the struct writer of each of these formats has in common. */
+#define RAW_WRITER_TRAITS .passes = 1, .byte_cost = 0.5, .interruptible = true
 
 #endif

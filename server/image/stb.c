@@ -18,6 +18,8 @@ struct stb_run {
     jmp_buf on_error;
     LIST_HEAD(, stb_block) allocations;
     const struct job *job;
+    const uint8_t *pixels;
+    int width, height, channels; /* format_check_size() has made sure that ints hold the sizes */
     const struct cancel_token *cancel;
     struct file *file;
     struct error *error;
@@ -107,47 +109,37 @@ static void take_png(void *context, void *data, int size)
     write_or_jump(run, (uint8_t *)data + THROUGH_IHDR_BYTES, (size_t)size - THROUGH_IHDR_BYTES);
 }
 
-/* format_check_size() has made sure that stb's ints hold the sizes. Inlined, stb's variables would
- * be in the frame that longjmp() returns to. */
-__attribute__((noinline)) static int call_stb(struct stb_run *run, const struct job *job,
-                                              const uint8_t *pixels)
-{
-    const int width = (int)job->x.count;
-    const int height = (int)job->y.count;
-    const int channels = (int)job->shading.channels;
-    switch (job->format) {
-    case FORMAT_JPEG:
-        return stbi_write_jpg_to_func(take_output, run, width, height, channels, pixels,
-                                      (int)job->quality);
-    case FORMAT_TGA:
-        return stbi_write_tga_to_func(take_output, run, width, height, channels, pixels);
-    case FORMAT_BMP:
-        return stbi_write_bmp_to_func(take_output, run, width, height, channels, pixels);
-    default:
-        return stbi_write_png_to_func(take_png, run, width, height, channels, pixels, 0);
-    }
-}
+/* One of stb's writers. Returns 0 on failure. */
+typedef int stb_call(struct stb_run *run);
 
-static bool try_stb(struct stb_run *run, const struct job *job, const uint8_t *pixels)
+static bool try_stb(struct stb_run *run, stb_call *call)
 {
     if (setjmp(run->on_error) != 0)
         return false;
-    if (!call_stb(run, job, pixels))
+    if (!call(run))
         return fail(run->error, ERROR_INTERNAL, "stb_image_write refused the image.");
     flush(run);
     return true;
 }
 
-static bool write_with_stb(struct frames *frames, struct file *file, struct error *error)
+static bool write_with_stb(stb_call *call, struct frames *frames, struct file *file,
+                           struct error *error)
 {
     uint8_t *const pixels = frames_draw_whole(frames, 0, error);
     if (pixels == NULL)
         return false;
 
-    struct stb_run run = {
-        .job = frames->job, .cancel = frames->pass.cancel, .file = file, .error = error};
+    const struct job *const job = frames->job;
+    struct stb_run run = {.job = job,
+                          .pixels = pixels,
+                          .width = (int)job->x.count,
+                          .height = (int)job->y.count,
+                          .channels = (int)job->shading.channels,
+                          .cancel = frames->pass.cancel,
+                          .file = file,
+                          .error = error};
     current = &run;
-    const bool written = try_stb(&run, frames->job, pixels);
+    const bool written = try_stb(&run, call);
     current = NULL;
     for (struct stb_block *left = LIST_FIRST(&run.allocations), *next; left; left = next) {
         next = LIST_NEXT(left, link);
@@ -157,26 +149,87 @@ static bool write_with_stb(struct frames *frames, struct file *file, struct erro
     return written;
 }
 
-static struct footprint stb_footprint(const struct job *job)
+static int call_png(struct stb_run *run)
 {
-    const size_t pixels = frame_bytes(job);
-    /* Its deflate spends up to 9 bits on a byte, a TGA packet adds a byte to as few as one, and a
-     * BMP pads its rows. */
-    size_t store = 2 * pixels + (size_t)4 * job->y.count + 1024;
-    size_t heap = pixels;
-    if (job->format == FORMAT_JPEG) {
-        /* Noise at quality 100 takes under 2 bytes a sample; twice that leaves room to spare. */
-        store = (size_t)4 * ROUND_UP(job->x.count, 16) * ROUND_UP(job->y.count, 16) *
-                    job->shading.channels +
-                4096;
-    } else if (job->format == FORMAT_PNG) {
-        /* Beside the pixels: the filtered rows or the finished PNG, the compressed stream in a
-         * buffer that doubles, and the hash chains. */
-        store = (pixels + job->y.count) / 8 * 9 + 1024;
-        heap += 3 * store + MIN((size_t)4 << 20, 64 * pixels) + ((size_t)256 << 10);
-    }
-    return (struct footprint){store, heap + span_list_bytes(store / BLOCK_BYTES)};
+    return stbi_write_png_to_func(take_png, run, run->width, run->height, run->channels,
+                                  run->pixels, 0);
 }
 
-const struct writer stb_writer = {write_with_stb, stb_footprint, .passes = 1, .byte_cost = 60,
-                                  .interruptible = true};
+static bool write_png(struct frames *frames, struct file *file, struct error *error)
+{
+    return write_with_stb(call_png, frames, file, error);
+}
+
+static int call_jpeg(struct stb_run *run)
+{
+    return stbi_write_jpg_to_func(take_output, run, run->width, run->height, run->channels,
+                                  run->pixels, (int)run->job->quality);
+}
+
+static bool write_jpeg(struct frames *frames, struct file *file, struct error *error)
+{
+    return write_with_stb(call_jpeg, frames, file, error);
+}
+
+static int call_tga(struct stb_run *run)
+{
+    return stbi_write_tga_to_func(take_output, run, run->width, run->height, run->channels,
+                                  run->pixels);
+}
+
+static bool write_tga(struct frames *frames, struct file *file, struct error *error)
+{
+    return write_with_stb(call_tga, frames, file, error);
+}
+
+static int call_bmp(struct stb_run *run)
+{
+    return stbi_write_bmp_to_func(take_output, run, run->width, run->height, run->channels,
+                                  run->pixels);
+}
+
+static bool write_bmp(struct frames *frames, struct file *file, struct error *error)
+{
+    return write_with_stb(call_bmp, frames, file, error);
+}
+
+/* For a file of at most `file_bytes`, which is made from the whole frame. */
+static struct footprint footprint_of(const struct job *job, size_t file_bytes, size_t scratch_bytes)
+{
+    return (struct footprint){file_bytes, frame_bytes(job) + scratch_bytes +
+                                              span_list_bytes(file_bytes / BLOCK_BYTES)};
+}
+
+/* stb's deflate spends up to 9 bits on a byte. Its scratch is the filtered rows or the finished
+ * PNG, the compressed stream in a buffer that doubles, and the hash chains. */
+static struct footprint stb_png_footprint(const struct job *job)
+{
+    const size_t file_bytes = png_raw_bytes(job) / 8 * 9 + 1024;
+    const size_t hash_bytes = MIN((size_t)4 << 20, 64 * frame_bytes(job)) + ((size_t)256 << 10);
+    return footprint_of(job, file_bytes, 3 * file_bytes + hash_bytes);
+}
+
+/* Noise at quality 100 takes under 2 bytes a sample; twice that leaves room to spare. */
+static struct footprint stb_jpeg_footprint(const struct job *job)
+{
+    const size_t pixels = (size_t)ROUND_UP(job->x.count, 16) * ROUND_UP(job->y.count, 16);
+    return footprint_of(job, 4 * pixels * job->shading.channels + 4096, 0);
+}
+
+/* A TGA packet adds a byte to as few as one, and a BMP pads its rows. */
+static struct footprint tga_or_bmp_footprint(const struct job *job)
+{
+    return footprint_of(job, 2 * frame_bytes(job) + (size_t)4 * job->y.count + 1024, 0);
+}
+
+#define STB_TRAITS .passes = 1, .byte_cost = 60, .interruptible = true
+
+/* stb doubles the buffer of a PNG as it grows, so that has half of the others' limit. */
+const struct writer stb_png_writer = {write_png, stb_png_footprint, STB_TRAITS,
+                                      .max_bytes = INT32_FORMAT_MAX_BYTES / 2};
+const struct writer stb_jpeg_writer = {write_jpeg, stb_jpeg_footprint, STB_TRAITS,
+                                       .max_bytes = INT32_FORMAT_MAX_BYTES};
+const struct writer tga_writer = {write_tga, tga_or_bmp_footprint, STB_TRAITS,
+                                  .max_bytes = INT32_FORMAT_MAX_BYTES};
+const struct writer colour_bmp_writer = {write_bmp, tga_or_bmp_footprint, STB_TRAITS,
+                                         .max_bytes = INT32_FORMAT_MAX_BYTES};

@@ -74,4 +74,6 @@ static bool write_tiff(struct frames *frames, struct file *file, struct error *e
     return raw_write(frames, &header, file, error);
 }
 
-const struct writer tiff_writer = RAW_WRITER(write_tiff, raw_footprint);
+/* Its offsets have 32 bits. */
+const struct writer tiff_writer = {write_tiff, raw_footprint, RAW_WRITER_TRAITS,
+                                   .max_bytes = 4095U << 20};

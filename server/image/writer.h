@@ -13,13 +13,19 @@ struct footprint {
 struct writer {
     bool (*write)(struct frames *frames, struct file *file, struct error *error);
     struct footprint (*footprint)(const struct job *job);
-    uint32_t passes;  /* over each frame */
-    double byte_cost; /* about the nanoseconds that a byte of pixels takes on one core */
-    bool interruptible;
+    uint32_t passes;    /* how often it draws each frame */
+    double byte_cost;   /* about the nanoseconds that a byte of pixels takes on one core */
+    bool interruptible; /* whether it ends within milliseconds of a cancellation */
+    uint64_t max_bytes; /* of a frame's pixels, or 0 for no limit */
 };
 
-extern const struct writer fast_png_writer, small_png_writer, jpeg_writer, stb_writer;
-extern const struct writer grey_bmp_writer, npy_writer, tiff_writer, fits_writer;
+/* For the formats whose sizes, or whose libraries' sizes, are signed integers of 32 bits. */
+#define INT32_FORMAT_MAX_BYTES (1536U << 20)
+
+extern const struct writer fast_png_writer, small_png_writer, stb_png_writer;
+extern const struct writer jpeg_writer, stb_jpeg_writer;
+extern const struct writer grey_bmp_writer, colour_bmp_writer, tga_writer;
+extern const struct writer npy_writer, tiff_writer, fits_writer;
 
 enum { JPEG_MAX_SIDE = 65500 }; /* for jpeg_writer; stb goes up to the format's 65,535 */
 

@@ -16,7 +16,7 @@ static bool read_depth(const struct reader *reader, struct job *job)
 {
     const struct format_info *const format = &formats[job->format];
     const uint32_t usual = format->floats ? 32 : 8;
-    const bool can_double = format->floats || job->format == FORMAT_PNG;
+    const bool can_double = format->floats || format->sixteen_bits;
     double depth = usual;
     if (is_given(reader, PARAMETER_DEPTH) &&
         !(parse_whole(value_of(reader, PARAMETER_DEPTH), &depth) &&
@@ -51,9 +51,8 @@ static bool read_encoder(const struct reader *reader, struct job *job)
     if (!read_keyword(reader, PARAMETER_ENCODER, &encoder))
         return false;
     job->encoder = (enum encoder)encoder;
-    if (job->format == FORMAT_JPEG && job->encoder == ENCODER_STB)
-        return true;
-    if (job->format != FORMAT_PNG)
+    const struct format_info *const format = &formats[job->format];
+    if ((job->encoder == ENCODER_STB ? format->stb_writer : format->small_writer) == NULL)
         return allow_only_default(reader, PARAMETER_ENCODER,
                                   job->encoder == ENCODER_STB ? "but with format=png or format=jpeg"
                                                               : "but with format=png");
