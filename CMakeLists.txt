@@ -44,7 +44,7 @@ find_dependency(jansson jansson.h libjansson-dev)
 find_dependency(xxhash xxhash.h libxxhash-dev)
 find_dependency(nettle nettle/hmac.h nettle-dev)
 find_dependency(expat expat.h libexpat1-dev)
-find_dependency(png png.h libpng-dev)
+find_dependency(isal isa-l/igzip_lib.h libisal-dev)
 find_dependency(jpeg jpeglib.h libjpeg-dev)
 find_path(stb_INCLUDE stb/stb_image_write.h REQUIRED)
 find_package(Threads REQUIRED)
@@ -57,7 +57,7 @@ target_include_directories(radial PUBLIC include server)
 target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})
 target_compile_definitions(radial PUBLIC RADIALD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(radial PUBLIC
-    microhttpd deflate jansson xxhash nettle expat png jpeg Threads::Threads m)
+    microhttpd deflate jansson xxhash nettle expat isal jpeg Threads::Threads m)
 
 # stb's JPEG writer shifts bits off the top of an int.
 set_source_files_properties(server/image/stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")

@@ -6,6 +6,7 @@
 
 #include "base/spelling.h"
 #include "request/values.h"
+#include "source/raster/raster.h"
 
 enum parameter source_parameter(enum source_kind kind)
 {
@@ -87,7 +88,8 @@ static bool check_is_content(const struct reader *reader, enum parameter upload)
 
 static bool read_mask_size(const struct reader *reader, struct mask *mask)
 {
-    if (!mask_size(value_of(reader, PARAMETER_MASK), &mask->width, &mask->height, reader->error))
+    const struct input input = {"mask", ERROR_BAD_MASK, value_of(reader, PARAMETER_MASK)};
+    if (!raster_size(&input, &mask->width, &mask->height, reader->error))
         return false;
     if ((uint64_t)mask->width * mask->height <= reader->limits->max_pixels)
         return true;
@@ -171,14 +173,15 @@ static bool read_edge(const struct reader *reader, const struct job *job, uint32
                         "edge=pixels.");
 }
 
-static bool read_mask_options(const struct reader *reader, struct mask_options *options)
+static bool read_mask_options(const struct reader *reader, struct mask_options *options,
+                              bool *closed)
 {
     int border, channel = CHANNEL_GREY;
     if (!read_keyword(reader, PARAMETER_BORDER, &border) ||
         (!value_is(reader, PARAMETER_CHANNEL, "gray") &&
          !read_keyword(reader, PARAMETER_CHANNEL, &channel)))
         return false;
-    options->closed = border == 1; /* among open, closed */
+    *closed = border == 1; /* among open, closed */
     options->channel = (enum mask_channel)channel;
     options->has_threshold = !value_is(reader, PARAMETER_THRESHOLD, "auto");
     return (!options->has_threshold ||
@@ -196,6 +199,7 @@ bool read_source(const struct reader *reader, struct job *job, struct source_opt
         !read_keyword(reader, PARAMETER_FILL, &fill))
         return false;
     options->fill = (enum fill)fill;
-    return read_points_options(reader, job) && read_mask_options(reader, &options->mask) &&
-           read_edge(reader, job, reader->margin, &options->mask.to_centres);
+    return read_points_options(reader, job) &&
+           read_mask_options(reader, &options->mask, &options->mask_outline.closed) &&
+           read_edge(reader, job, reader->margin, &options->mask_outline.to_centres);
 }

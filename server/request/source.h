@@ -5,7 +5,7 @@
 #include "radial/job.h"
 #include "request/parameters.h"
 #include "source/outline.h"
-#include "source/raster/mask.h"
+#include "source/raster/mask_cells.h"
 
 struct reader;
 
@@ -14,6 +14,7 @@ struct source_options {
     struct placement placement;
     enum fill fill;
     struct mask_options mask;
+    struct mask_outline_options mask_outline;
 };
 
 /* How a source was read. */

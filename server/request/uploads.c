@@ -58,10 +58,15 @@ static bool read_mask(const struct reader *reader, const struct resources *resou
                       const struct source_options *options, struct job *job,
                       struct mask_facts *found)
 {
+    const struct input input = {"mask", ERROR_BAD_MASK, value_of(reader, PARAMETER_MASK)};
+    struct mask_data data;
     struct mask mask;
-    if (!mask_read(value_of(reader, PARAMETER_MASK), &options->mask, &options->placement, resources,
-                   &mask, found, reader->error))
+    if (!mask_decode(&input, &options->mask, resources, &data, reader->error) ||
+        !mask_place(&data, options->mask_outline, &options->placement, resources->arena, &mask,
+                    reader->error))
         return false;
+    *found = data.facts;
+    arena_free(resources->arena, (void *)data.inside);
     source_set_mask(job, &mask);
     return true;
 }

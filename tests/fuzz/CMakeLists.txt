@@ -17,7 +17,7 @@ list(FILTER fuzz_support EXCLUDE REGEX "/fuzz_[^/]*$")
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL
     ${fuzz_support} ${CMAKE_CURRENT_LIST_DIR}/../unit/tape_check.c)
 target_include_directories(fuzz_support PUBLIC ${CMAKE_CURRENT_LIST_DIR}/../unit)
-target_link_libraries(fuzz_support PUBLIC radial z)
+target_link_libraries(fuzz_support PUBLIC radial z png)
 
 file(GLOB fuzzers CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/fuzz_*.c)
 foreach(source IN LISTS fuzzers)

@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const struct mask_options options = {
-        .closed = size & 1, .invert = size & 2, .has_threshold = size & 4, .threshold = 0.3};
+        .invert = size & 2, .has_threshold = size & 4, .threshold = 0.3};
     struct arena arena = {0};
     struct mask mask;
     read_checked_mask(data, size, &options, &arena, &mask);

@@ -1,6 +1,7 @@
 #include "mask_bits.h"
 
 #include "checks.h"
+#include "source/raster/raster.h"
 
 bool is_inside(const struct mask *mask, uint32_t x, uint32_t y)
 {
@@ -11,17 +12,19 @@ bool is_inside(const struct mask *mask, uint32_t x, uint32_t y)
 bool read_checked_mask(const uint8_t *data, size_t size, const struct mask_options *options,
                        struct arena *arena, struct mask *mask)
 {
-    const struct text file = {(const char *)data, size};
+    const struct input file = {"mask", ERROR_BAD_MASK, {(const char *)data, size}};
     const struct cancel_token cancel = {0};
     struct error error = {ERROR_NONE};
     struct placement placement = {0};
-    struct mask_facts facts;
-    const bool sized = mask_size(file, &placement.width, &placement.height, &error);
+    struct mask_data decoded;
+    const bool sized = raster_size(&file, &placement.width, &placement.height, &error);
     if (sized && (size_t)placement.width * placement.height > 1 << 18)
         return false;
     placement.height += size / 8 % 2; /* a taller canvas needs the tree */
-    if (!sized || !mask_read(file, options, &placement, &(struct resources){arena, &cancel}, mask,
-                             &facts, &error)) {
+    if (!sized ||
+        !mask_decode(&file, options, &(struct resources){arena, &cancel}, &decoded, &error) ||
+        !mask_place(&decoded, (struct mask_outline_options){.closed = size & 1}, &placement, arena,
+                    mask, &error)) {
         check_error(&error);
         return false;
     }
@@ -29,6 +32,6 @@ bool read_checked_mask(const uint8_t *data, size_t size, const struct mask_optio
     uint64_t inside = 0;
     for (uint32_t i = 0; i < mask->width * mask->height; i++)
         inside += is_inside(mask, i % mask->width, i / mask->width);
-    REQUIRE(inside == facts.inside && !isnan(facts.threshold));
+    REQUIRE(inside == decoded.facts.inside && !isnan(decoded.facts.threshold));
     return true;
 }

@@ -2,11 +2,11 @@
 #ifndef TESTS_FUZZ_MASK_BITS_H
 #define TESTS_FUZZ_MASK_BITS_H
 
-#include "source/raster/mask.h"
+#include "source/raster/mask_cells.h"
 
 bool is_inside(const struct mask *mask, uint32_t x, uint32_t y);
 
-/* As mask_read(), with a check of the mask or the refusal. A large mask is not read. */
+/* Decodes and places a mask, with a check of the mask or the refusal. A large mask is not read. */
 bool read_checked_mask(const uint8_t *data, size_t size, const struct mask_options *options,
                        struct arena *arena, struct mask *mask);
 

@@ -1,14 +1,12 @@
 /* Before cmocka, which has a macro named fail. */
 #include "cpu/search/mask.h"
-#include "source/raster/inflate.h"
-#include "source/raster/mask.h"
+#include "source/raster/mask_cells.h"
 
 #include <png.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/simd.h"
 #include "pictures.h"
@@ -16,7 +14,7 @@
 #include <cmocka.h>
 
 /* Discs of one size, from single pixels up. The caller frees the file. */
-static struct text random_png(uint64_t *seed, uint32_t width, uint32_t height, uint32_t discs)
+static struct input random_png(uint64_t *seed, uint32_t width, uint32_t height, uint32_t discs)
 {
     uint8_t *const pixels = calloc(width, height);
     const uint32_t radius = random_below(seed, 3) * random_below(seed, 9);
@@ -32,7 +30,7 @@ static struct text random_png(uint64_t *seed, uint32_t width, uint32_t height, u
     char *const bytes = malloc(length);
     assert_true(png_image_write_to_memory(&image, bytes, &length, 0, pixels, 0, NULL));
     free(pixels);
-    return (struct text){bytes, length};
+    return (struct input){"mask", ERROR_BAD_MASK, {bytes, length}};
 }
 
 static void assert_row_is_the_plain_version(const struct mask_grid *grid, int32_t row,
@@ -59,8 +57,8 @@ static void the_envelope_and_the_tree_choose_what_the_plain_version_does(void **
     for (uint32_t i = 0; i < 900; i++) {
         const uint32_t width = 1 + random_below(&seed, widths[i % 3]);
         const uint32_t height = 1 + random_below(&seed, 70);
-        const struct text file = random_png(&seed, width, height, (1U << i % 8) - 1);
-        const struct mask_options options = {i % 5 == 0, i % 7 < 2, i % 2 == 0};
+        const struct input file = random_png(&seed, width, height, (1U << i % 8) - 1);
+        const struct mask_outline_options options = {i % 5 == 0, i % 7 < 2};
         const bool stretched = i % 5 > 1;
         const uint32_t margin = i % 11 < 3 ? i % 11 : 0, most = canvases[i / 3 % 3];
         const struct placement placement = {
@@ -68,10 +66,11 @@ static void the_envelope_and_the_tree_choose_what_the_plain_version_does(void **
             2 * margin + (stretched ? 1 + random_below(&seed, most) : height), margin};
         struct arena arena = {0};
         struct mask mask;
-        struct mask_facts facts;
+        struct mask_data data;
         struct error error;
-        assert_true(mask_read(file, &options, &placement, &(struct resources){&arena, &cancel},
-                              &mask, &facts, &error));
+        assert_true(mask_decode(&file, &(struct mask_options){.invert = i % 2 == 0},
+                                &(struct resources){&arena, &cancel}, &data, &error));
+        assert_true(mask_place(&data, options, &placement, &arena, &mask, &error));
 
         for (int rows = 0; rows < 4; rows++) {
             const uint32_t samples = options.to_centres ? 1 : 1 + random_below(&seed, 3);
@@ -84,7 +83,7 @@ static void the_envelope_and_the_tree_choose_what_the_plain_version_does(void **
                                             (int32_t)columns, (int32_t)samples);
         }
         arena_clear(&arena);
-        free((void *)file.bytes);
+        free((void *)file.text.bytes);
     }
 }
 
@@ -103,7 +102,7 @@ static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **
 {
     (void)state;
     uint64_t seed = 2;
-    const struct text file = random_png(&seed, 1500, 1000, 300);
+    const struct input file = random_png(&seed, 1500, 1000, 300);
     const struct placement placement = {1500, 1000};
     const struct mask_options options = {0};
     struct cancel_token cancel = {0};
@@ -111,11 +110,13 @@ static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **
     struct arena arena = {.reservation.budget = &budget};
     const struct resources resources = {&arena, &cancel};
     struct mask mask;
-    struct mask_facts facts;
+    struct mask_data data;
     struct error error;
 
-    /* Every allocation in turn is the one that fails, libpng's among them. */
-    while (!mask_read(file, &options, &placement, &resources, &mask, &facts, &error)) {
+    /* Every allocation in turn is the one that fails. */
+    while (
+        !mask_decode(&file, &options, &resources, &data, &error) ||
+        !mask_place(&data, (struct mask_outline_options){0}, &placement, &arena, &mask, &error)) {
         assert_int_equal(error.code, ERROR_TOO_LARGE);
         arena_clear(&arena);
         budget.limit += 1000;
@@ -124,55 +125,10 @@ static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **
     arena_clear(&arena);
 
     cancel_job(&cancel, ERROR_TIMEOUT);
-    assert_false(mask_read(file, &options, &placement, &resources, &mask, &facts, &error));
+    assert_false(mask_decode(&file, &options, &resources, &data, &error));
     assert_int_equal(error.code, ERROR_TIMEOUT);
     arena_clear(&arena);
-    free((void *)file.bytes);
-}
-
-static void every_kind_of_deflate_block_is_inflated_in_pieces_of_any_size(void **state)
-{
-    (void)state;
-    enum { LENGTH = 400000 };
-    static uint8_t raw[LENGTH], stream[2 * LENGTH];
-    uint64_t seed = 3;
-    /* Literals so skewed that some codes are long, and matches at every scale of distance. */
-    for (size_t at = 0; at < LENGTH;) {
-        const size_t distance = 1 + random_below(&seed, 1U << random_below(&seed, 16));
-        const size_t end = MIN(at + random_below(&seed, 1U << random_below(&seed, 10)), LENGTH);
-        for (; at < end && distance <= at; at++)
-            raw[at] = raw[at - distance];
-        if (at < LENGTH)
-            raw[at++] = (uint8_t)random_below(&seed, 1 + random_below(&seed, 256));
-    }
-    /* And so few that several codes fit in a byte. */
-    for (size_t at = LENGTH / 2; at < LENGTH * 3 / 4; at++)
-        raw[at] = (uint8_t)random_below(&seed, 1 + random_below(&seed, 3));
-    static const int ways[][3] = {{0, Z_DEFAULT_STRATEGY, 70000},
-                                  {9, Z_DEFAULT_STRATEGY, 4097},
-                                  {1, Z_FIXED, 7},
-                                  {1, Z_RLE, 300000},
-                                  {1, Z_HUFFMAN_ONLY, 258}};
-    const struct cancel_token cancel = {0};
-    struct arena arena = {0};
-    struct error error;
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        z_stream zlib = {
-            .next_in = raw, .avail_in = LENGTH, .next_out = stream, .avail_out = sizeof stream};
-        assert_int_equal(deflateInit2(&zlib, ways[i][0], Z_DEFLATED, 15, 8, ways[i][1]), Z_OK);
-        assert_int_equal(deflate(&zlib, Z_FINISH), Z_STREAM_END);
-        deflateEnd(&zlib);
-        const size_t piece = (size_t)ways[i][2];
-        struct inflater *const inflater = inflater_new(
-            stream, zlib.total_out, piece, &(struct resources){&arena, &cancel}, &error);
-        for (size_t at = 0; at < LENGTH; at += piece) {
-            const uint8_t *const bytes = inflater_read(inflater, MIN(piece, LENGTH - at));
-            assert_non_null(bytes);
-            assert_memory_equal(bytes, raw + at, MIN(piece, LENGTH - at));
-        }
-        assert_true(inflater_ends(inflater));
-    }
-    arena_clear(&arena);
+    free((void *)file.text.bytes);
 }
 
 int main(void)
@@ -181,7 +137,6 @@ int main(void)
         cmocka_unit_test(the_envelope_and_the_tree_choose_what_the_plain_version_does),
         cmocka_unit_test(lines_are_compared_past_the_precision_of_doubles),
         cmocka_unit_test(a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget),
-        cmocka_unit_test(every_kind_of_deflate_block_is_inflated_in_pieces_of_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

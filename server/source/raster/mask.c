@@ -1,181 +1,193 @@
+/* The automatic channel and threshold depend on all the pixels, and the file is read only once. So
+ * each outcome that is still possible gets a bitmap, and the right one is chosen at the end. */
 #include "source/raster/mask.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include "base/simd.h"
+#include "radial/mask.h"
+#include "source/raster/raster.h"
 
-#include "source/raster/mask_cells.h"
-#include "source/raster/npy_decoder.h"
-#include "source/raster/png_decoder.h"
+/* What is known of one channel so far. */
+struct channel_scan {
+    enum raster_channel channel;
+    double threshold;
+    double lowest, highest; /* of the levels other than NaN */
+    bool over_two_levels;
+    uint32_t *above_threshold; /* NULL if the channel is ruled out */
+    uint32_t *at_highest;      /* NULL once it is known that the threshold will stay */
+};
 
-static bool has_bytes_at(struct text file, size_t offset, const char *bytes)
+static size_t bitmap_words(const struct raster *raster)
 {
-    const size_t length = strlen(bytes);
-    return file.length >= offset + length && memcmp(file.bytes + offset, bytes, length) == 0;
+    return (size_t)raster->width * DIVIDE_UP(raster->height + 2, MASK_CELL_ROWS);
 }
 
-static bool is_png(struct text file)
+static bool new_bitmap(const struct raster *raster, uint32_t **bitmap, struct error *error)
 {
-    return has_bytes_at(file, 0, "\x89PNG\r\n\x1a\n");
+    *bitmap = arena_alloc(raster->resources->arena, bitmap_words(raster), sizeof **bitmap, error);
+    return *bitmap != NULL && memset(*bitmap, 0, raster->width * sizeof **bitmap);
 }
 
-static bool refuse_format(struct text file, struct error *error)
+static void drop_bitmap(const struct raster *raster, uint32_t **bitmap)
 {
-    static const struct {
-        size_t offset;
-        const char *signature, *name;
-    } formats[] = {
-        {0, "\xff\xd8\xff", "a JPEG file"},
-        {0, "GIF8", "a GIF file"},
-        {0, "BM", "a BMP file"},
-        {0, "II", "a TIFF file"},
-        {0, "MM", "a TIFF file"},
-        {8, "WEBP", "a WebP file"},
-        {4, "ftyp", "an AVIF or HEIF file"},
-        {0, "8BPS", "a Photoshop file"},
-        {0, "v/1\x01", "an OpenEXR file"},
-        {0, "P1", "a PBM file"},
-        {0, "P4", "a PBM file"},
-        {0, "P2", "a PGM file"},
-        {0, "P5", "a PGM file"},
-        {0, "P3", "a PPM file"},
-        {0, "P6", "a PPM file"},
-        {0, "SIMPLE  =", "a FITS file"},
-        {128, "DICM", "a DICOM file"},
-        {344, "n+1", "a NIfTI file"},
-        {0, "\x89HDF", "an HDF5 file"},
-        {0, "MATLAB", "a MATLAB file"},
-        {0, "%PDF", "a PDF file"},
-        {0, "PK\x03\x04", "an npz or ZIP archive"},
-        {0, "\x1f\x8b", "compressed with gzip"},
-        {0, "<svg", "an SVG file, which belongs in shape"},
-        {0, "<?xml", "XML, such as an SVG file, which belongs in shape"},
-        {0, "iVBORw0KGgo", "base64, which only a JSON body takes"},
-        {0, "k05VTVBZ", "base64, which only a JSON body takes"},
-        {0, "@", "a file's name, and not its contents"},
-        {1, "PNG", "a PNG file that was damaged by being sent as text"},
-        {3, "PNG", "a PNG file that was damaged by being sent as text"},
-    };
-    const char *name = file.length == 0 ? "empty" : "in an unknown format";
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (has_bytes_at(file, formats[i].offset, formats[i].signature))
-            name = formats[i].name;
-    return fail(error, ERROR_BAD_MASK, "The mask is %s. Send the bytes of a PNG or npy file.",
-                name);
+    arena_free(raster->resources->arena, *bitmap);
+    *bitmap = NULL;
 }
 
-static bool read_size(struct text file, uint64_t size[2], struct error *error)
+/* Without branches, which the pixels of an edge would defeat. NaN is never new. */
+static inline bool is_new_level(const struct channel_scan *scan, double level)
 {
-    if (!is_png(file) && !has_bytes_at(file, 0, "\x93NUMPY"))
-        return refuse_format(file, error);
-    if (!(is_png(file) ? mask_png_size : mask_npy_size)(file, size, error))
-        return false;
-    if (size[0] == 0 || size[1] == 0)
-        return fail(error, ERROR_BAD_MASK, "The mask has no pixels: it is %" PRIu64 "x%" PRIu64 ".",
-                    size[0], size[1]);
-    return MAX(size[0], size[1]) <= MASK_MAX_SIDE ||
-           fail(error, ERROR_TOO_LARGE,
-                "The mask is %" PRIu64 "x%" PRIu64 ", but a side may be at most %d pixels.",
-                size[0], size[1], MASK_MAX_SIDE);
+    const bool between = (level > scan->lowest) & (level < scan->highest);
+    return (level < scan->lowest) | (level > scan->highest) | (between & !scan->over_two_levels);
 }
 
-bool mask_size(struct text file, uint32_t *width, uint32_t *height, struct error *error)
+/* `words` is how much of the bitmaps has been written. */
+static void note_level(const struct raster *raster, struct channel_scan *scan, double level,
+                       size_t words)
 {
-    uint64_t size[2] = {0, 0};
-    if (!read_size(file, size, error))
-        return error_set_parameter(error, "mask");
-    *width = (uint32_t)size[0];
-    *height = (uint32_t)size[1];
-    return true;
+    scan->over_two_levels |= is_new_level(scan, level) && scan->lowest < scan->highest;
+    if (level > scan->highest && scan->at_highest != NULL)
+        memset(scan->at_highest, 0, words * sizeof *scan->at_highest);
+    scan->lowest = MIN(level, scan->lowest);
+    scan->highest = MAX(level, scan->highest);
+    if (scan->over_two_levels ||
+        (scan->lowest <= scan->threshold && scan->threshold < scan->highest))
+        drop_bitmap(raster, &scan->at_highest);
 }
 
-static bool scan_image(struct mask_scan *scan, const struct resources *resources,
-                       struct error *error)
+/* A pixel's bit is also written for the later rows of its word, and stands until a pixel in its
+ * column differs. So only the spans that change are visited. */
+VECTORISED static void scan_row(const struct raster *raster, struct channel_scan *scan)
 {
-    memset(scan->cells, 0, mask_cell_count(scan->mask) * sizeof *scan->cells);
-    scan->lowest = INFINITY;
-    scan->highest = -INFINITY;
-    scan->over_two_levels = false;
-    return scan->image->scan(scan, resources, error);
+    const size_t width = raster->width, start = raster->rows_read / MASK_CELL_ROWS * width;
+    const uint32_t bits = UINT32_MAX << raster->rows_read % MASK_CELL_ROWS;
+    uint32_t *const bitmaps[] = {scan->above_threshold, scan->at_highest};
+    for (int k = 0; k < 2 && bits == UINT32_MAX && bitmaps[k] != NULL; k++)
+        FOR_EACH (x, width)
+            bitmaps[k][start + x] = -(bitmaps[k][start - width + x] >> (MASK_CELL_ROWS - 1));
+
+    for (struct raster_span span = {0}; raster_next_change(raster, &span);) {
+        double levels[RASTER_MAX_SPAN];
+        raster_levels(raster, span, scan->channel, levels);
+        const struct channel_scan before = *scan;
+        const size_t count = span.count, first = start + span.first;
+        uint32_t new_levels = 0, *words = scan->above_threshold + first;
+        FOR_EACH (i, count)
+            words[i] = (words[i] & ~bits) | (levels[i] > before.threshold ? bits : 0);
+        for (size_t i = 0; i < count; i++)
+            new_levels += is_new_level(&before, levels[i]);
+        for (size_t i = 0; new_levels > 0 && i < count; i++)
+            note_level(raster, scan, levels[i], start + width);
+        words = scan->at_highest != NULL ? scan->at_highest + first : NULL;
+        FOR_EACH (i, words != NULL ? count : 0)
+            words[i] = (words[i] & ~bits) | (levels[i] == scan->highest ? bits : 0);
+    }
 }
 
 /* So that a float32 of 0.3 is not above a threshold of 0.3, as in numpy. */
-static double rounded_like_levels(const struct mask_image *image, double threshold)
+static double rounded_like_levels(const struct raster *raster, double threshold)
 {
-    if (image->float_digits == 0)
+    if (raster->type != SAMPLE_FLOAT || raster->sample_bytes == sizeof(double))
         return threshold;
+    const int digits = raster->sample_bytes == sizeof(float) ? 24 : 11;
     int exponent = 0;
     const double fraction = frexp(threshold, &exponent);
-    return ldexp(rint(ldexp(fraction, image->float_digits)), exponent - image->float_digits);
+    return ldexp(rint(ldexp(fraction, digits)), exponent - digits);
 }
 
-/* Follows a scan at half of full scale. */
-static bool choose_threshold(struct mask_scan *scan, const struct resources *resources,
+static bool start_scan(const struct raster *raster, const struct mask_options *options,
+                       struct channel_scan *scan, struct error *error)
+{
+    scan->threshold = options->has_threshold ? rounded_like_levels(raster, options->threshold)
+                                             : raster->full_scale / 2;
+    scan->lowest = INFINITY;
+    scan->highest = -INFINITY;
+    return new_bitmap(raster, &scan->above_threshold, error) &&
+           (options->has_threshold || new_bitmap(raster, &scan->at_highest, error));
+}
+
+static void drop_scan(const struct raster *raster, struct channel_scan *scan)
+{
+    drop_bitmap(raster, &scan->above_threshold);
+    drop_bitmap(raster, &scan->at_highest);
+}
+
+/* Reads all the rows, and leaves in `chosen` the channel that tells the inside. */
+static bool scan_rows(struct raster *raster, const struct mask_options *options,
+                      struct channel_scan *chosen, struct error *error)
+{
+    if (options->channel == CHANNEL_ALPHA && !raster->has_alpha)
+        return fail_at(error, raster->input, NULL,
+                       "it has no alpha, so channel=alpha has nothing to read. Use channel=grey.");
+    struct channel_scan alpha = {RASTER_ALPHA}, grey = {RASTER_GREY};
+    if ((raster->has_alpha && options->channel != CHANNEL_GREY &&
+         !start_scan(raster, options, &alpha, error)) ||
+        (options->channel != CHANNEL_ALPHA && !start_scan(raster, options, &grey, error)))
+        return false;
+    while (raster->rows_read < raster->height) {
+        if (!raster_read_row(raster, error))
+            return false;
+        if (alpha.above_threshold != NULL)
+            scan_row(raster, &alpha);
+        if (alpha.above_threshold != NULL && alpha.lowest <= 0)
+            drop_scan(raster, &grey);
+        if (grey.above_threshold != NULL)
+            scan_row(raster, &grey);
+    }
+    if (grey.above_threshold != NULL)
+        drop_scan(raster, &alpha);
+    *chosen = grey.above_threshold != NULL ? grey : alpha;
+    return true;
+}
+
+/* Keeps half of full scale, unless that does not separate two levels or leaves nothing inside. */
+static bool choose_threshold(const struct raster *raster, struct channel_scan *scan,
                              struct error *error)
 {
     const double low = scan->lowest, high = scan->highest;
-    if (low < high && !scan->over_two_levels) {
-        if (low <= scan->threshold && scan->threshold < high)
-            return true;
-        const double middle = rounded_like_levels(scan->image, low / 2 + high / 2);
+    if (low < high && scan->at_highest != NULL) {
+        const double middle = rounded_like_levels(raster, low / 2 + high / 2);
         scan->threshold = low <= middle && middle < high ? middle : low;
-        return scan_image(scan, resources, error);
+        memcpy(scan->above_threshold, scan->at_highest, bitmap_words(raster) * sizeof(uint32_t));
     }
-    if (high > scan->threshold || (low >= 0 && high <= 0))
-        return true;
-    return fail(error, ERROR_BAD_MASK,
-                "No pixel is above half of full scale, which is %g: the mask's levels are from %g "
-                "to %g. Send a threshold, such as threshold=0 for everything above 0.",
-                scan->threshold, low, high);
+    drop_bitmap(raster, &scan->at_highest);
+    return high > scan->threshold || (low >= 0 && high <= 0) ||
+           fail_at(error, raster->input, NULL,
+                   "no pixel is above half of full scale, which is %g: its levels are from %g to "
+                   "%g. Send a threshold, such as threshold=0 for everything above 0.",
+                   scan->threshold, low, high);
 }
 
-/* The automatic choices depend on all the pixels. The likeliest are tried first, and the image is
- * scanned again if they were wrong, so that its levels need not be kept. */
-static bool find_inside(struct mask_scan *scan, const struct mask_options *options,
-                        const struct resources *resources, struct error *error)
+/* Inverts the pixels if asked, and clears the frame's bits. Returns how many pixels are inside. */
+VECTORISED static uint64_t finish_bitmap(const struct raster *raster, uint32_t *words, bool invert)
 {
-    const struct mask_image *const image = scan->image;
-    if (options->channel == CHANNEL_ALPHA && !image->has_alpha)
-        return fail(error, ERROR_BAD_MASK,
-                    "The mask has no alpha, so channel=alpha has nothing to read. Use "
-                    "channel=grey.");
-    scan->alpha = image->has_alpha && options->channel != CHANNEL_GREY;
-    scan->threshold = options->has_threshold ? rounded_like_levels(image, options->threshold)
-                                             : image->full_scale / 2;
-    if (!scan_image(scan, resources, error))
-        return false;
-    if (scan->alpha && options->channel == CHANNEL_AUTO && scan->lowest > 0) {
-        scan->alpha = false;
-        if (!scan_image(scan, resources, error))
-            return false;
+    uint64_t inside = 0;
+    for (uint32_t top = 0; top < raster->height + 2;
+         top += MASK_CELL_ROWS, words += raster->width) {
+        const uint32_t rows = MIN(raster->height + 1 - top, MASK_CELL_ROWS);
+        const uint32_t pixels = (uint32_t)((UINT64_C(1) << rows) - 1) & (top == 0 ? ~1U : ~0U);
+        for (size_t x = 0, width = raster->width; x < width; x++) {
+            words[x] = (invert ? ~words[x] : words[x]) & pixels;
+            inside += (uint64_t)__builtin_popcount(words[x]);
+        }
     }
-    return options->has_threshold || choose_threshold(scan, resources, error);
+    return inside;
 }
 
-bool mask_read(struct text file, const struct mask_options *options,
-               const struct placement *placement, const struct resources *resources,
-               struct mask *mask, struct mask_facts *facts, struct error *error)
+bool mask_decode(const struct input *input, const struct mask_options *options,
+                 const struct resources *resources, struct mask_data *data, struct error *error)
 {
-    *mask = (struct mask){.drawn_width = placement->width - 2 * placement->margin,
-                          .drawn_height = placement->height - 2 * placement->margin,
-                          .margin = placement->margin,
-                          .to_centres = options->to_centres};
-    if (!mask_size(file, &mask->width, &mask->height, error))
-        return false;
-
-    struct mask_scan scan = {
-        .mask = mask,
-        .image = (is_png(file) ? mask_png_open : mask_npy_open)(file, resources, error)};
-    if (scan.image != NULL)
-        scan.cells =
-            arena_alloc(resources->arena, mask_cell_count(mask), sizeof *scan.cells, error);
-    if (scan.cells == NULL || !find_inside(&scan, options, resources, error))
-        return error->code == ERROR_BAD_MASK ? error_set_parameter(error, "mask") : false;
-    arena_free(resources->arena, scan.image->scratch);
-
-    mask->cells = scan.cells;
-    facts->channel = scan.alpha ? CHANNEL_ALPHA : CHANNEL_GREY;
-    facts->threshold = options->has_threshold ? options->threshold : scan.threshold;
-    facts->inside =
-        mask_cells_complete(mask, scan.cells, options->closed || mask->margin > 0, options->invert);
-    return true;
+    struct raster raster;
+    struct channel_scan scan = {0};
+    const bool is_read = raster_open(&raster, input, resources, error) &&
+                         scan_rows(&raster, options, &scan, error) &&
+                         (options->has_threshold || choose_threshold(&raster, &scan, error));
+    if (is_read)
+        *data = (struct mask_data){raster.width,
+                                   raster.height,
+                                   scan.above_threshold,
+                                   {scan.channel == RASTER_ALPHA ? CHANNEL_ALPHA : CHANNEL_GREY,
+                                    options->has_threshold ? options->threshold : scan.threshold,
+                                    finish_bitmap(&raster, scan.above_threshold, options->invert)}};
+    raster_close(&raster);
+    return is_read;
 }

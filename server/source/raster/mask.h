@@ -1,19 +1,16 @@
-/* Reads a mask from a PNG or npy file. */
+/* Finds which pixels of an image are inside. */
 #ifndef SERVER_SOURCE_RASTER_MASK_H
 #define SERVER_SOURCE_RASTER_MASK_H
 
+#include "base/input.h"
 #include "base/resources.h"
-#include "base/text.h"
-#include "radial/mask.h"
-#include "source/view.h"
 
 enum mask_channel { CHANNEL_AUTO, CHANNEL_ALPHA, CHANNEL_GREY };
 
 /* All zeros are the defaults. */
 struct mask_options {
-    bool to_centres, closed, invert;
     enum mask_channel channel;
-    bool has_threshold;
+    bool invert, has_threshold;
     double threshold;
 };
 
@@ -24,13 +21,16 @@ struct mask_facts {
     uint64_t inside;           /* pixels, after `invert` */
 };
 
-/* Reads the header alone, so it is quick enough for any thread. Fails with ERROR_BAD_MASK, or with
- * ERROR_TOO_LARGE for a side over MASK_MAX_SIDE. */
-bool mask_size(struct text file, uint32_t *width, uint32_t *height, struct error *error);
+struct mask_data {
+    uint32_t width, height;
+    /* A bit for each pixel, laid out as the `inside` members of the cells in radial/mask.h, but
+     * with only `width` words to a row. The bits of the frame are 0. */
+    const uint32_t *inside;
+    struct mask_facts facts;
+};
 
-/* The cells belong to the arena. With `to_centres`, the placement must keep the mask's size. */
-bool mask_read(struct text file, const struct mask_options *options,
-               const struct placement *placement, const struct resources *resources,
-               struct mask *mask, struct mask_facts *facts, struct error *error);
+/* The result is in the arena. */
+bool mask_decode(const struct input *input, const struct mask_options *options,
+                 const struct resources *resources, struct mask_data *data, struct error *error);
 
 #endif

@@ -9,25 +9,6 @@ static inline uint32_t spread_bit(uint32_t bits, uint32_t bit)
     return -(bits >> bit & 1);
 }
 
-/* Of a row of cells whose first row is `top`, the bits that are the mask's own pixels. */
-static uint32_t own_bits(uint32_t top, uint32_t height)
-{
-    const uint32_t rows = MIN(height + 1 - top, MASK_CELL_ROWS);
-    return (uint32_t)((UINT64_C(1) << rows) - 1) & (top == 0 ? ~1U : ~0U);
-}
-
-VECTORISED static uint64_t keep_own_bits(struct mask_cell *cells, uint32_t count, uint32_t own,
-                                         bool invert)
-{
-    const uint32_t flip = invert ? ~0U : 0;
-    uint64_t inside = 0;
-    for (uint32_t x = 0; x < count; x++) {
-        cells[x].inside = (cells[x].inside ^ flip) & own;
-        inside += (uint64_t)__builtin_popcount(cells[x].inside);
-    }
-    return inside;
-}
-
 static void copy_edges_to_frame(const struct mask *mask, struct mask_cell *cells)
 {
     const size_t across = mask_cells_across(mask);
@@ -49,7 +30,8 @@ struct node_bits {
     uint32_t any, all;
 };
 
-/* For the leaves from `first` to `end`, in one row of cells. */
+/* Builds the subtree over the leaves from `first` to `end`, in one row of cells. Returns the OR and
+ * the AND of the columns beside their lines. */
 static struct node_bits build_node(struct mask_cell *row, uint32_t width, uint32_t first,
                                    uint32_t end)
 {
@@ -89,6 +71,7 @@ VECTORISED static void measure_below(struct mask_cell *cells, const struct mask_
     }
 }
 
+/* Fills in the lengths of the vertical runs that leave each cell at the top and at the bottom. */
 static void measure_runs(struct mask_cell *cells, size_t across, size_t down)
 {
     struct mask_cell *const last = cells + (down - 1) * across;
@@ -100,18 +83,32 @@ static void measure_runs(struct mask_cell *cells, size_t across, size_t down)
         measure_below(row - across, row, across);
 }
 
-uint64_t mask_cells_complete(const struct mask *mask, struct mask_cell *cells, bool closed,
-                             bool invert)
+bool mask_place(const struct mask_data *data, struct mask_outline_options options,
+                const struct placement *placement, struct arena *arena, struct mask *mask,
+                struct error *error)
 {
+    const uint32_t width = data->width, margin = placement->margin;
+    *mask = (struct mask){NULL,
+                          width,
+                          data->height,
+                          placement->width - 2 * margin,
+                          placement->height - 2 * margin,
+                          margin,
+                          options.to_centres};
     const size_t across = mask_cells_across(mask), down = mask_cell_count(mask) / across;
-    uint64_t inside = 0;
-    for (uint32_t y = 0; y < down; y++)
-        inside += keep_own_bits(cells + y * across + 1, mask->width,
-                                own_bits(y * MASK_CELL_ROWS, mask->height), invert);
-    if (!closed)
+    struct mask_cell *const cells = arena_alloc(arena, across * down, sizeof *cells, error);
+    if (cells == NULL)
+        return false;
+    for (size_t y = 0; y < down; y++) {
+        struct mask_cell *const row = memset(cells + y * across, 0, across * sizeof *row);
+        FOR_EACH (x, width)
+            row[1 + x].inside = data->inside[y * width + x];
+    }
+    if (!options.closed && margin == 0)
         copy_edges_to_frame(mask, cells);
-    for (uint32_t y = 0; y < down && mask_leaf_count(mask) > 0; y++)
-        build_node(cells + y * across, mask->width, 0, mask_leaf_count(mask));
+    for (size_t y = 0; y < down && mask_leaf_count(mask) > 0; y++)
+        build_node(cells + y * across, width, 0, mask_leaf_count(mask));
     measure_runs(cells, across, down);
-    return inside;
+    mask->cells = cells;
+    return true;
 }

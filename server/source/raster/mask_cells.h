@@ -1,12 +1,19 @@
-/* Makes the bits of a mask's pixels into the cells that radial/mask.h describes. */
+/* Places a mask on a canvas, as the cells that radial/mask.h describes. */
 #ifndef SERVER_SOURCE_RASTER_MASK_CELLS_H
 #define SERVER_SOURCE_RASTER_MASK_CELLS_H
 
 #include "radial/mask.h"
+#include "source/raster/mask.h"
+#include "source/view.h"
 
-/* Fills in the frame, the tree, and how far each kind goes on. Only the bits of the mask's own
- * pixels are read. Returns how many of those are inside, after `invert`. */
-uint64_t mask_cells_complete(const struct mask *mask, struct mask_cell *cells, bool closed,
-                             bool invert);
+struct mask_outline_options {
+    bool to_centres; /* needs a placement that keeps the mask's size */
+    bool closed;     /* a margin closes the border too */
+};
+
+/* The cells are in the arena, and do not point into `data`. */
+bool mask_place(const struct mask_data *data, struct mask_outline_options options,
+                const struct placement *placement, struct arena *arena, struct mask *mask,
+                struct error *error);
 
 #endif

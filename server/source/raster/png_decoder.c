@@ -1,296 +1,269 @@
-/* libpng reads the chunks before the pixels. Its rows would take most of a request's time. */
-#include "source/raster/png_decoder.h"
-
+/* PNG, inflated by ISA-L. libpng's rows would take most of a request's time. */
+#include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
-#include <png.h>
-#include <string.h>
 
-#include "source/raster/inflate.h"
+#include "source/raster/decoder.h"
 #include "source/raster/unfilter.h"
 
 enum {
-    /* Deflate can do no better: a match of 258 bytes in two bits. */
-    MAX_DEFLATE_RATIO = 1032,
-    NOT_IN_PALETTE = -1,
+    SIGNATURE_BYTES = 8,
+    CHUNK_FRAME_BYTES = 12,   /* the length and the type before the data, and the CRC after it */
+    MAX_DEFLATE_RATIO = 1032, /* a match of 258 bytes in two bits */
+    FEED_BYTES = 16 << 10,    /* inflated between two checks of the deadline */
 };
+
+enum { COLOUR_GREY, COLOUR_RGB = 2, COLOUR_PALETTE, COLOUR_GREY_ALPHA, COLOUR_RGBA = 6 };
+
+/* A place in the zlib stream, which is spread over the IDAT chunks. It can be copied. */
+struct png_stream {
+    struct inflate_state inflater;
+    const uint8_t *next_chunk, *end;
+    uint32_t unfed; /* bytes of the current chunk that the inflater has not been given */
+    uint32_t
+        adler; /* libdeflate sums several times as fast as ISA-L, so the zlib wrapper is ours */
+};
+
+/* An interlaced file stores seven smaller images, one after the other. Each gets a stream of its
+ * own, so that whole rows can be put together without keeping any of the images. */
+static const struct png_grid {
+    uint32_t left, top, x_step, y_step;
+} ADAM7[] = {{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4},
+             {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}};
 
 struct png {
-    struct mask_image image;
-    size_t stream_bytes; /* of the zlib stream, which is the image's scratch */
-    uint32_t depth, channels;
-    bool interlaced, has_palette;
-    double palette[2][PNG_MAX_PALETTE_LENGTH]; /* grey, and alpha */
-    uint32_t transparent[3];                   /* the colour that tRNS names, without a palette */
+    uint32_t depth, pass_count;
+    uint8_t *line; /* scratch for one row of a pass */
+    struct png_pass {
+        struct png_grid grid;
+        uint32_t columns, rows, row_bytes;
+        uint8_t *lines[2]; /* the current row and the one above, in turn */
+        struct png_stream stream;
+    } passes[];
 };
 
-struct reader {
-    png_structp libpng;
-    png_infop info;
-    struct text file;
-    size_t offset;
-    const struct resources *resources;
-    struct error *error; /* filled before any jump */
-};
-
-static bool refuse(struct error *error, const char *cause)
+static bool refuse(const struct input *input, const char *cause, struct error *error)
 {
-    return fail(error, ERROR_BAD_MASK, "The PNG file is damaged: %s. Save it again.", cause);
+    return fail_at(error, input, NULL, "the PNG file is damaged: %s. Save it again.", cause);
 }
 
-static void on_error(png_structp libpng, const char *message)
+static uint32_t number_at(const uint8_t *bytes)
 {
-    const struct reader *const reader = png_get_error_ptr(libpng);
-    if (reader->error->code == ERROR_NONE)
-        refuse(reader->error, message);
-    png_longjmp(libpng, 1);
+    return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
 }
 
-static void on_warning(png_structp libpng, const char *message)
+static bool read_size(const struct input *input, uint64_t size[2], struct error *error)
 {
-    (void)libpng, (void)message;
+    const uint8_t *const chunk = (const uint8_t *)input->text.bytes + SIGNATURE_BYTES;
+    if (input->text.length < SIGNATURE_BYTES + CHUNK_FRAME_BYTES + 13 ||
+        memcmp(chunk, "\0\0\0\15IHDR", 8) != 0)
+        return refuse(input, "it does not start with an IHDR chunk", error);
+    size[0] = number_at(chunk + 8);
+    size[1] = number_at(chunk + 12);
+    return true;
 }
 
-static void *allocate(png_structp libpng, size_t bytes)
+static bool read_palette(struct raster *raster, const uint8_t *data, uint32_t length)
 {
-    const struct reader *const reader = png_get_mem_ptr(libpng);
-    return arena_alloc(reader->resources->arena, bytes, 1, reader->error);
+    if (raster->palette_size > 0 || length % 3 != 0 || length > 3 * COUNT_OF(raster->palette))
+        return false;
+    raster->palette_size = length / 3;
+    memset(raster->palette, UINT8_MAX, sizeof raster->palette);
+    for (size_t i = 0; i < raster->palette_size; i++)
+        memcpy(raster->palette[i], data + 3 * i, 3);
+    return true;
 }
 
-static void release(png_structp libpng, void *memory)
+static bool read_transparency(struct raster *raster, bool indexed, const uint8_t *data,
+                              uint32_t length)
 {
-    const struct reader *const reader = png_get_mem_ptr(libpng);
-    arena_free(reader->resources->arena, memory);
+    if (raster->has_alpha ||
+        (indexed ? length > raster->palette_size : length != 2 * raster->samples_per_pixel))
+        return false;
+    for (size_t i = 0; i < length && indexed; i++)
+        raster->palette[i][RASTER_ALPHA] = data[i];
+    for (size_t i = 0; i < length / 2 && !indexed; i++)
+        raster->colour_key[i] = data[2 * i] << 8 | data[2 * i + 1];
+    raster->has_alpha = true;
+    return true;
 }
 
-static void read_bytes(png_structp libpng, uint8_t *bytes, size_t count)
+/* Checks the chunks up to the last IDAT, and tells `stream` where the IDAT chunks are. */
+static bool read_chunks(struct raster *raster, bool indexed, struct png_stream *stream,
+                        struct error *error)
 {
-    struct reader *const reader = png_get_io_ptr(libpng);
-    if (!cancel_check(reader->resources->cancel, reader->error))
-        png_longjmp(libpng, 1);
-    if (reader->offset + count > reader->file.length)
-        png_error(libpng, "it is cut short");
-    memcpy(bytes, reader->file.bytes + reader->offset, count);
-    reader->offset += count;
-}
-
-/* Exact for a colour that is grey already. */
-static inline double grey_of(uint32_t red, uint32_t green, uint32_t blue)
-{
-    return (299 * red + 587 * green + 114 * blue) / 1000.0;
-}
-
-static void read_colours(const struct reader *reader, struct png *png)
-{
-    png_colorp colours = NULL;
-    png_bytep alphas = NULL;
-    png_color_16p key = NULL;
-    int colour_count = 0, alpha_count = 0;
-    png_get_PLTE(reader->libpng, reader->info, &colours, &colour_count);
-    if (png_get_tRNS(reader->libpng, reader->info, &alphas, &alpha_count, &key) != 0) {
-        png->image.has_alpha = true;
-        png->transparent[0] = png->channels == 1 ? key->gray : key->red;
-        png->transparent[1] = png->channels == 1 ? key->gray : key->green;
-        png->transparent[2] = png->channels == 1 ? key->gray : key->blue;
+    const struct input *const input = raster->input;
+    const uint8_t *const first = (const uint8_t *)input->text.bytes + SIGNATURE_BYTES;
+    const uint8_t *const end = first + input->text.length - SIGNATURE_BYTES;
+    for (const uint8_t *at = first;; at += CHUNK_FRAME_BYTES + (size_t)number_at(at)) {
+        const bool is_data = end - at >= 8 && memcmp(at + 4, "IDAT", 4) == 0;
+        stream->end = at;
+        if (stream->next_chunk != NULL && !is_data)
+            return !indexed || raster->palette_size > 0 ||
+                   refuse(input, "it has no palette", error);
+        if (end - at < CHUNK_FRAME_BYTES || end - at - CHUNK_FRAME_BYTES < number_at(at))
+            return refuse(input, "it is cut short", error);
+        const uint32_t length = number_at(at);
+        const uint8_t *const type = at + 4, *const data = at + 8;
+        if (libdeflate_crc32(0, type, 4 + (size_t)length) != number_at(data + length))
+            return refuse(input, "a chunk has a wrong CRC", error);
+        const bool is_ancillary = (type[0] & 0x20) != 0;
+        if (!(memcmp(type, "PLTE", 4) == 0   ? !indexed || read_palette(raster, data, length)
+              : memcmp(type, "tRNS", 4) == 0 ? read_transparency(raster, indexed, data, length)
+                                             : is_data || is_ancillary || at == first))
+            return refuse(input, "a chunk is invalid or out of place", error);
+        stream->next_chunk = is_data && stream->next_chunk == NULL ? at : stream->next_chunk;
     }
-    for (int i = 0; png->has_palette && i < PNG_MAX_PALETTE_LENGTH; i++) {
-        png->palette[0][i] = png->palette[1][i] = NOT_IN_PALETTE;
-        if (i < colour_count) {
-            png->palette[0][i] = grey_of(colours[i].red, colours[i].green, colours[i].blue);
-            png->palette[1][i] = i < alpha_count ? alphas[i] : UINT8_MAX;
+}
+
+/* Gives the inflater more input once it has none. Returns false at the end of the stream. */
+static bool feed(struct png_stream *stream)
+{
+    struct inflate_state *const inflater = &stream->inflater;
+    while (inflater->avail_in == 0 && (stream->unfed > 0 || stream->next_chunk < stream->end)) {
+        if (stream->unfed == 0) {
+            stream->unfed = number_at(stream->next_chunk);
+            inflater->next_in = (uint8_t *)stream->next_chunk + 8;
+            stream->next_chunk += CHUNK_FRAME_BYTES + (size_t)stream->unfed;
         }
+        inflater->avail_in = MIN(stream->unfed, FEED_BYTES);
+        stream->unfed -= inflater->avail_in;
     }
+    return inflater->avail_in > 0;
 }
 
-static void read_layout(const struct reader *reader, struct png *png)
+/* Takes a big-endian number from before or after the deflate data. It is -1 if that is cut short.
+ */
+static int64_t take_number(struct png_stream *stream, int bytes)
 {
-    png_const_structp libpng = reader->libpng;
-    png_const_infop info = reader->info;
-    png->depth = png_get_bit_depth(libpng, info);
-    png->channels = png_get_channels(libpng, info);
-    png->interlaced = png_get_interlace_type(libpng, info) != PNG_INTERLACE_NONE;
-    png->has_palette = png_get_color_type(libpng, info) == PNG_COLOR_TYPE_PALETTE;
-    png->image.width = png_get_image_width(libpng, info);
-    png->image.height = png_get_image_height(libpng, info);
-    png->image.pixel_bits = png->depth * png->channels;
-    png->image.has_alpha = png->channels % 2 == 0;
-    png->image.full_scale = png->has_palette ? UINT8_MAX : (1 << png->depth) - 1;
-}
-
-/* Reads up to the data of the first IDAT chunk. What a failure leaves behind is the arena's. */
-static bool read_header(struct reader *reader, struct png *png)
-{
-    reader->error->code = ERROR_NONE;
-    reader->libpng = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, reader, on_error, on_warning,
-                                              reader, allocate, release);
-    reader->info = png_create_info_struct(reader->libpng);
-    if (reader->info == NULL)
-        return reader->error->code == ERROR_NONE ? fail_out_of_memory(reader->error) : false;
-    if (setjmp(png_jmpbuf(reader->libpng)) != 0)
-        return false;
-
-    png_set_read_fn(reader->libpng, reader, read_bytes);
-    png_set_user_limits(reader->libpng, MASK_MAX_SIDE, MASK_MAX_SIDE);
-    /* Skips all chunks but the image's own and tRNS, so that no text or profile is inflated. */
-    png_set_keep_unknown_chunks(reader->libpng, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    /* Otherwise a damaged tRNS would be dropped, and another mask read. */
-    png_set_benign_errors(reader->libpng, false);
-    png_set_crc_action(reader->libpng, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_read_info(reader->libpng, reader->info);
-    read_layout(reader, png);
-    read_colours(reader, png);
-    png_destroy_read_struct(&reader->libpng, &reader->info, NULL);
-    return true;
-}
-
-/* Joins the data of the IDAT chunks, of which libpng has read the first one's length and type. */
-static bool gather_stream(const struct reader *reader, struct png *png)
-{
-    enum { HEAD_BYTES = 8, FRAME_BYTES = 12 };
-    const uint8_t *at = (const uint8_t *)reader->file.bytes + reader->offset - HEAD_BYTES;
-    size_t left = reader->file.length - reader->offset + HEAD_BYTES;
-    uint8_t *const stream =
-        arena_alloc(reader->resources->arena, left + INFLATE_PADDING, 1, reader->error);
-    if (stream == NULL)
-        return false;
-    while (left >= HEAD_BYTES && memcmp(at + 4, "IDAT", 4) == 0) {
-        const size_t length = png_get_uint_32(at);
-        if (FRAME_BYTES + length > left)
-            return refuse(reader->error, "it is cut short");
-        if (libdeflate_crc32(0, at + 4, 4 + length) != png_get_uint_32(at + HEAD_BYTES + length))
-            return refuse(reader->error, "IDAT: CRC error");
-        memcpy(stream + png->stream_bytes, at + HEAD_BYTES, length);
-        png->stream_bytes += length;
-        at += FRAME_BYTES + length;
-        left -= FRAME_BYTES + length;
+    struct inflate_state *const inflater = &stream->inflater;
+    int64_t number = 0;
+    for (int bit = inflater->read_in_length % 8; bytes > 0; bytes--, bit += 8) {
+        const bool is_buffered = bit < inflater->read_in_length;
+        if (!is_buffered && !feed(stream))
+            return -1;
+        number =
+            number << 8 | (uint8_t)(is_buffered ? inflater->read_in >> bit : *inflater->next_in++);
+        inflater->avail_in -= !is_buffered;
     }
-    memset(stream + png->stream_bytes, 0, INFLATE_PADDING);
-    png->image.scratch = stream;
-    return (uint64_t)png->image.width * png->image.height * png->image.pixel_bits / 8 <=
-               (uint64_t)png->stream_bytes * MAX_DEFLATE_RATIO ||
-           refuse(reader->error, "it is too short for the size that it declares");
+    return number;
 }
 
-static inline uint32_t sample_at(const uint8_t *row, uint32_t depth, size_t index)
+/* Inflates `length` bytes into `line`. A length of 0 checks that the stream ends here. */
+static bool inflate_line(const struct raster *raster, struct png_stream *stream, uint8_t *line,
+                         uint32_t length, struct error *error)
 {
-    if (depth == 8)
-        return row[index];
-    if (depth == 16)
-        return png_get_uint_16(row + 2 * index);
-    return row[index * depth / 8] >> (8 - depth - index * depth % 8) & ((1U << depth) - 1);
-}
-
-static inline double level_at(const struct png *png, uint32_t depth, bool alpha, const uint8_t *row,
-                              uint32_t x)
-{
-    const size_t index = (size_t)x * png->channels;
-    if (alpha && png->channels % 2 == 0)
-        return sample_at(row, depth, index + png->channels - 1);
-    const uint32_t first = sample_at(row, depth, index);
-    if (png->has_palette)
-        return png->palette[alpha][first];
-    if (png->channels < 3)
-        return !alpha ? first : (first == png->transparent[0] ? 0 : png->image.full_scale);
-
-    const uint32_t colour[3] = {first, sample_at(row, depth, index + 1),
-                                sample_at(row, depth, index + 2)};
-    if (!alpha)
-        return grey_of(colour[0], colour[1], colour[2]);
-    return memcmp(colour, png->transparent, sizeof colour) == 0 ? 0 : png->image.full_scale;
-}
-
-static void read_levels(const struct mask_scan *scan, const uint8_t *row, uint32_t first,
-                        uint32_t count, double *restrict levels)
-{
-    const struct png *const png = (const struct png *)scan->image;
-    /* The usual kinds have loops of their own, for the compiler to simplify. */
-    if (png->channels == 1 && png->depth == 8 && !png->has_palette && !scan->alpha)
-        for (size_t i = 0; i < count; i++)
-            levels[i] = row[first + i];
-    else if (png->depth == 8)
-        for (uint32_t i = 0; i < count; i++)
-            levels[i] = level_at(png, 8, scan->alpha, row, first + i);
-    else
-        for (uint32_t i = 0; i < count; i++)
-            levels[i] = level_at(png, png->depth, scan->alpha, row, first + i);
-}
-
-/* `rows` has room for two. */
-static bool scan_pass(struct mask_scan *scan, struct inflater *inflater, struct mask_stride across,
-                      struct mask_stride down, uint8_t *rows)
-{
-    const struct mask_image *const image = scan->image;
-    if (across.first >= image->width)
-        return true;
-    const size_t columns = DIVIDE_UP(image->width - across.first, across.step);
-    const size_t length = DIVIDE_UP(columns * image->pixel_bits, 8);
-    const uint8_t *above = memset(rows, 0, length);
-    for (uint32_t y = down.first; y < image->height; y += down.step) {
-        uint8_t *const row = above == rows ? rows + length : rows;
-        const uint8_t *const filtered = inflater_read(inflater, 1 + length);
-        if (filtered == NULL || !unfilter_row(filtered[0], memcpy(row, filtered + 1, length), above,
-                                              length, DIVIDE_UP(image->pixel_bits, 8)))
+    struct inflate_state *const inflater = &stream->inflater;
+    inflater->next_out = line;
+    inflater->avail_out = MAX(length, 1);
+    while (inflater->avail_out > 0 && inflater->block_state != ISAL_BLOCK_FINISH) {
+        const bool is_fed = feed(stream);
+        if (!cancel_check(raster->resources->cancel, error))
             return false;
-        mask_scan_row(scan, across, y, down.step, row, y > down.first ? above : NULL);
-        above = row;
+        if (isal_inflate(inflater) != ISAL_DECOMP_OK)
+            return refuse(raster->input, "its pixels cannot be decoded", error);
+        if (!is_fed)
+            break;
+    }
+    stream->adler = libdeflate_adler32(stream->adler, line, length);
+    if (length > 0)
+        return inflater->avail_out == 0 || refuse(raster->input, "its pixels are cut short", error);
+    return (inflater->avail_out > 0 && take_number(stream, 4) == stream->adler) ||
+           refuse(raster->input, "it has more data than pixels, or a wrong checksum", error);
+}
+
+static size_t line_bytes(const struct raster *raster)
+{
+    return ROUND_UP(1 + raster->width * raster_pixel_bytes(raster) + ROW_PADDING, 64);
+}
+
+/* Starts each pass after the first where the one before it ends. */
+static bool find_passes(const struct raster *raster, struct png *png, struct error *error)
+{
+    for (uint32_t i = 0; i < png->pass_count; i++) {
+        struct png_pass *const pass = &png->passes[i];
+        const struct png_grid grid = png->pass_count > 1 ? ADAM7[i] : (struct png_grid){0, 0, 1, 1};
+        pass->grid = grid;
+        pass->columns = (raster->width + grid.x_step - 1 - grid.left) / grid.x_step;
+        pass->rows =
+            pass->columns > 0 ? (raster->height + grid.y_step - 1 - grid.top) / grid.y_step : 0;
+        pass->row_bytes = DIVIDE_UP(pass->columns * raster->samples_per_pixel * png->depth, 8);
+        for (size_t k = 0; k < 2; k++)
+            pass->lines[k] =
+                memset(png->line - (2 * i + k + 1) * line_bytes(raster), 0, line_bytes(raster));
+        if (i > 0)
+            pass->stream = pass[-1].stream;
+        for (uint32_t y = 0; i > 0 && y < pass[-1].rows; y++)
+            if (!inflate_line(raster, &pass->stream, png->line, 1 + pass[-1].row_bytes, error))
+                return false;
     }
     return true;
 }
 
-static bool scan_passes(struct mask_scan *scan, struct inflater *inflater, uint8_t *rows)
+static bool open_png(struct raster *raster, struct error *error)
 {
-    const struct mask_stride all = {0, 1};
-    if (!((const struct png *)scan->image)->interlaced)
-        return scan_pass(scan, inflater, all, all, rows);
-    for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; pass++) {
-        const struct mask_stride across = {PNG_PASS_START_COL(pass), PNG_PASS_COL_OFFSET(pass)};
-        const struct mask_stride down = {PNG_PASS_START_ROW(pass), PNG_PASS_ROW_OFFSET(pass)};
-        if (!scan_pass(scan, inflater, across, down, rows))
-            return false;
-    }
-    return true;
-}
+    /* For each colour type, its samples and the sum of the depths that it allows. */
+    static const uint8_t samples[] = {1, 0, 3, 1, 2, 0, 4}, depths[] = {31, 0, 24, 15, 24, 0, 24};
+    const uint8_t *const fields = (const uint8_t *)raster->input->text.bytes + SIGNATURE_BYTES + 16;
+    const uint32_t depth = fields[0], colour = fields[1], interlace = fields[4];
+    if (colour > COLOUR_RGBA || (depth & depths[colour]) == 0 || (depth & (depth - 1)) != 0 ||
+        fields[2] != 0 || fields[3] != 0 || interlace > 1)
+        return refuse(raster->input, "its IHDR chunk is invalid", error);
+    raster->samples_per_pixel = samples[colour];
+    raster->sample_bytes = DIVIDE_UP(depth, 8);
+    raster->big_endian = true;
+    raster->full_scale = colour == COLOUR_PALETTE ? UINT8_MAX : (1 << depth) - 1;
+    raster->has_alpha = colour >= COLOUR_GREY_ALPHA;
 
-static bool scan_rows(struct mask_scan *scan, const struct resources *resources,
-                      struct error *error)
-{
-    const struct png *const png = (const struct png *)scan->image;
-    const size_t row_bytes = DIVIDE_UP((size_t)png->image.width * png->image.pixel_bits, 8);
-    struct inflater *const inflater =
-        inflater_new(png->image.scratch, png->stream_bytes, 1 + row_bytes, resources, error);
-    uint8_t *const rows =
-        inflater != NULL ? arena_alloc(resources->arena, 2, row_bytes, error) : NULL;
-    if (rows == NULL)
-        return false;
-
-    const char *fault = NULL;
-    if (!scan_passes(scan, inflater, rows))
-        fault = "its pixels are cut short or cannot be decoded";
-    else if (!inflater_ends(inflater))
-        fault = "it has more data than pixels, or a wrong checksum";
-    else if (scan->lowest == NOT_IN_PALETTE)
-        fault = "a pixel's colour is not in its palette";
-    arena_free(resources->arena, rows);
-    arena_free(resources->arena, inflater);
-    return cancel_check(resources->cancel, error) && (fault == NULL || refuse(error, fault));
-}
-
-bool mask_png_size(struct text file, uint64_t size[2], struct error *error)
-{
-    const uint8_t *const bytes = (const uint8_t *)file.bytes;
-    if (file.length < 24 || memcmp(bytes + 12, "IHDR", 4) != 0)
-        return refuse(error, "it does not start with an IHDR chunk");
-    size[0] = png_get_uint_32(bytes + 16);
-    size[1] = png_get_uint_32(bytes + 20);
-    return true;
-}
-
-const struct mask_image *mask_png_open(struct text file, const struct resources *resources,
-                                       struct error *error)
-{
-    struct png *const png = arena_alloc(resources->arena, 1, sizeof *png, error);
+    const uint32_t passes = interlace ? COUNT_OF(ADAM7) : 1;
+    const size_t bytes =
+        sizeof(struct png) + passes * (sizeof(struct png_pass) + 2 * line_bytes(raster));
+    struct png *const png = raster->state =
+        arena_alloc(raster->resources->arena, bytes + line_bytes(raster), 1, error);
     if (png == NULL)
-        return NULL;
-    *png = (struct png){.image = {.levels = read_levels, .scan = scan_rows}};
-    struct reader reader = {.file = file, .resources = resources, .error = error};
-    return read_header(&reader, png) && gather_stream(&reader, png) ? &png->image : NULL;
+        return false;
+    *png = (struct png){depth, passes, (uint8_t *)png + bytes};
+    struct png_stream *const stream = &png->passes[0].stream;
+    isal_inflate_init(&stream->inflater);
+    stream->adler = 1;
+    stream->next_chunk = NULL;
+    stream->unfed = 0;
+    if (!read_chunks(raster, colour == COLOUR_PALETTE, stream, error))
+        return false;
+    if ((uint64_t)raster->width * raster->height * samples[colour] * depth / 8 >
+        (uint64_t)(stream->end - stream->next_chunk) * MAX_DEFLATE_RATIO)
+        return refuse(raster->input, "it is too short for the size that it declares", error);
+    const int64_t header = take_number(stream, 2);
+    if (header % 31 != 0 || (header & 0x8f20) != 0x0800) /* deflate, with no dictionary */
+        return refuse(raster->input, "its pixels cannot be decoded", error);
+    return find_passes(raster, png, error);
 }
+
+static bool read_row(struct raster *raster, struct error *error)
+{
+    struct png *const png = raster->state;
+    const size_t size = raster_pixel_bytes(raster);
+    const uint32_t y = raster->rows_read;
+    for (struct png_pass *pass = png->passes; pass < png->passes + png->pass_count; pass++) {
+        const struct png_grid grid = pass->grid;
+        if (pass->rows == 0 || y % grid.y_step != grid.top)
+            continue;
+        uint8_t *const line = pass->lines[y / grid.y_step % 2];
+        const uint8_t *const above = pass->lines[1 - y / grid.y_step % 2];
+        if (!inflate_line(raster, &pass->stream, png->line, 1 + pass->row_bytes, error))
+            return false;
+        if (!unfilter_row(png->line, line, above, pass->row_bytes, size))
+            return refuse(raster->input, "a row's filter cannot be decoded", error);
+        uint8_t *const pixels = grid.x_step == 1 ? raster->row : png->line;
+        if (png->depth < 8)
+            unpack_samples(line, png->depth, pass->columns, pixels);
+        else
+            memcpy(pixels, line, pass->row_bytes);
+        for (size_t k = 0; k < size && grid.x_step > 1; k++)
+            for (size_t i = 0, count = pass->columns; i < count; i++)
+                raster->row[(grid.left + i * grid.x_step) * size + k] = pixels[i * size + k];
+    }
+    return y + 1 < raster->height ||
+           inflate_line(raster, &png->passes[png->pass_count - 1].stream, png->line, 0, error);
+}
+
+const struct raster_decoder png_decoder = {read_size, open_png, read_row};

@@ -4,8 +4,9 @@
 
 #include "radial/portable.h"
 
-/* Works in place. `above` is zeros for a first row. Fails if there is no such filter. */
-bool unfilter_row(uint8_t filter, uint8_t *row, const uint8_t *above, size_t length,
+/* `line` is the filter's number and `length` bytes. It and `row` have 8 bytes to spare after those.
+ * `above` is zeros for a first row. Fails if there is no such filter. */
+bool unfilter_row(const uint8_t *line, uint8_t *row, const uint8_t *above, size_t length,
                   size_t pixel_bytes);
 
 #endif

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from masks import GREY, GREY_ALPHA, PALETTE, RGB, RGBA
-from masks import chunk, inside_of, npy, patches, png, png_of_stream, refusal, send
+from masks import chunk, filtered_rows, inside_of, npy, patches, png, png_of_stream, refusal, send
 
 CHANNELS = {GREY: 1, PALETTE: 1, GREY_ALPHA: 2, RGB: 3, RGBA: 4}
 PNG_KINDS = [(kind, depth) for kind in (GREY, PALETTE) for depth in (1, 2, 4, 8)]
@@ -176,8 +176,30 @@ def test_a_png_with_too_little_or_too_much_data_is_refused(cpu_daemon):
     refusal(cpu_daemon, png_of_stream(zlib.compress(bytes(19)), 4, 4), "damaged")
     refusal(cpu_daemon, png_of_stream(zlib.compress(bytes(21)), 4, 4), "damaged")
     refusal(cpu_daemon, png_of_stream(zlib.compress(b"\5" * 20), 4, 4), "cannot be decoded")
+    whole = zlib.compress(bytes(20))
+    refusal(cpu_daemon, png_of_stream(whole[:-1], 4, 4), "checksum")
+    refusal(cpu_daemon, png_of_stream(whole[:-1] + b"?", 4, 4), "checksum")
     endless = zlib.compress(bytes(8 << 20))
     refusal(cpu_daemon, png_of_stream(endless, 4, 4), "more data than pixels")
+
+
+@pytest.mark.parametrize("chunk_bytes", [1, 5, 100000])
+def test_the_stream_may_be_cut_into_chunks_anywhere(inside, chunk_bytes):
+    levels = patches(np.random.default_rng(4), (300, 250, 1), 2) * 255
+    for level, strategy in [(0, 0), (9, 0), (1, zlib.Z_FIXED), (1, zlib.Z_RLE)]:
+        coder = zlib.compressobj(level, strategy=strategy)
+        stream = coder.compress(filtered_rows(levels, 8)) + coder.flush()
+        file = png_of_stream(stream, 250, 300, chunk_bytes=chunk_bytes)
+        assert inside(file) == (levels[..., 0] > 0).tolist()
+
+
+def test_the_second_level_or_the_first_transparent_pixel_may_come_last(inside):
+    for first, last in [(3, 7), (7, 3), (200, 250), (250, 200)]:
+        levels = np.full((70, 300), first)
+        levels[-1, -1] = last
+        assert inside(png(levels)) == (levels == max(first, last)).tolist()
+        alpha = np.where(levels == last, 0, 255)
+        assert inside(png(np.dstack([levels, alpha]), GREY_ALPHA)) == (alpha > 0).tolist()
 
 
 def test_chunks_that_hold_no_pixels_are_not_read(inside):

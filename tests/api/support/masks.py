@@ -25,9 +25,12 @@ def chunk(kind, data):
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def png_of_stream(stream, width, height, kind=GREY, depth=8, interlaced=False, chunks=b""):
+def png_of_stream(
+    stream, width, height, kind=GREY, depth=8, interlaced=False, chunks=b"", chunk_bytes=999
+):
     header = struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, interlaced)
-    data = b"".join(chunk(b"IDAT", stream[i : i + 999]) for i in range(0, len(stream), 999))
+    starts = range(0, len(stream), chunk_bytes)
+    data = b"".join(chunk(b"IDAT", stream[i : i + chunk_bytes]) for i in starts)
     return PNG_SIGNATURE + chunk(b"IHDR", header) + chunks + data + chunk(b"IEND", b"")
 
 

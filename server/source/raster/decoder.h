@@ -1,0 +1,36 @@
+/* What each file format provides. Its file is known to start with the format's signature. */
+#ifndef SERVER_SOURCE_RASTER_DECODER_H
+#define SERVER_SOURCE_RASTER_DECODER_H
+
+#include <endian.h>
+#include <string.h>
+
+#include "source/raster/pixels.h"
+
+/* A decoder may write so many bytes past the end of a row. */
+enum { ROW_PADDING = 8 };
+
+struct raster_decoder {
+    /* Gives the width and the height that the header declares, however large. */
+    bool (*read_size)(const struct input *input, uint64_t size[2], struct error *error);
+    /* Fills in the type of the pixels, and `state`. The size is set, and within the limits. */
+    bool (*open)(struct raster *raster, struct error *error);
+    /* Writes row number `rows_read` into `row`. */
+    bool (*read_row)(struct raster *raster, struct error *error);
+};
+
+extern const struct raster_decoder png_decoder, npy_decoder;
+
+/* Gives a byte to each of `count` samples of 1, 2 or 4 bits, which are packed from the highest bit
+ * down. One multiplication moves a copy of the packed byte into place for each of its samples. */
+static inline void unpack_samples(const uint8_t *packed, uint32_t depth, size_t count, uint8_t *to)
+{
+    const uint64_t copies = depth == 1 ? 0x8040201008040201 : (depth == 2 ? 0x40100401 : 0x1001);
+    const uint64_t mask = UINT64_C(0x0101010101010101) * ((1U << depth) - 1);
+    for (size_t i = 0, step = 8 / depth; i < count; i += step) {
+        const uint64_t samples = htole64(*packed++ * copies >> (8 - depth) & mask);
+        memcpy(to + i, &samples, sizeof samples);
+    }
+}
+
+#endif
