@@ -7,6 +7,7 @@
  *   hold-upload  uploads that are not small are not read yet
  *   reading      does no harm, and strikes when such an upload reaches its reader
  *   hold-shape   a shape has been read, but its reader does not return yet
+ *   deadline     one check for cancellation reports a timeout, and later ones do not
  *   no-preempt   the queue neither preempts a task nor starts a spare worker */
 #include <errno.h>
 #include <stdio.h>
@@ -108,6 +109,12 @@ DIVERTED(bool, shape_read, struct text text, enum fill fill, const struct placem
     while (fault_is_armed("hold-shape") && !is_cancelled(resources->cancel))
         clock_sleep(2 * MILLISECOND);
     return good && cancel_check(resources->cancel, error);
+}
+
+DIVERTED(bool, cancel_check, const struct cancel_token *cancel, struct error *error)
+{
+    return fault_strikes("deadline") ? fail(error, ERROR_TIMEOUT, "A test has ended the time.")
+                                     : __real_cancel_check(cancel, error);
 }
 
 DIVERTED(void, queue_supervise, struct queue *queue)

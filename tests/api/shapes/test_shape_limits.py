@@ -98,7 +98,10 @@ def test_reading_counts_against_the_memory_budget(small_daemon):
     [uses(12, 10, '<path id="p0"/>'), SCRIBBLE],
     ids=["use", "crossings"],
 )
-def test_reading_stops_at_the_deadline(start_daemon, shape):
-    """With more time, each would be read as far as a limit."""
-    daemon = start_daemon("--timeout", "0.02")
+def test_reading_stops_at_the_deadline(start_seam, faults, shape):
+    """No clock runs: the reader's hundredth look at the deadline finds it past, and no later one
+    does. So a reader that looks too seldom, or that goes on, reaches a limit and answers 413."""
+    daemon = start_seam("--backend", "cpu")
+    faults.arm("deadline", spare=99)
     daemon.render(json={"width": 12, "shape": shape}).problem(504, "timeout")
+    assert faults.has_struck("deadline")
