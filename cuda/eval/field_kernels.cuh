@@ -208,7 +208,7 @@ __device__ __forceinline__ void combine_points(thread_interpreter<1> &tape, uint
     for (uint32_t k = source.bins.starts[bin], end = source.bins.starts[bin + 1]; k < end; k++) {
         tape.poll.exit_if_cancelled();
         const uint32_t index = source.bins.entries[k];
-        const point offset = point_offset(&source, source.points[index], {at.column, at.row});
+        const point offset = point_offset(&source, source.sites.points[index], {at.column, at.row});
         if (!is_in_reach(&tape.band, offset.x, offset.y))
             continue;
         at.dx = offset.x, at.dy = offset.y, at.index = index;

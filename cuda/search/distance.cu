@@ -27,9 +27,9 @@ struct distance_arguments {
 __global__ void flip_kernel(const __grid_constant__ distance_arguments grid)
 {
     const uint32_t index = (blockIdx.x * blockDim.x + threadIdx.x) / WARP_THREADS;
-    if (index >= grid.band.source.ring_edge_count)
+    if (index >= grid.band.source.sites.ring_edge_count)
         return;
-    const edge edge = grid.band.source.edges[index];
+    const edge edge = grid.band.source.sites.edges[index];
     const uint32_t first = first_sample_past(&grid.rows, MIN(edge.from.y, edge.to.y) - 0.01);
     const uint32_t end = first_sample_past(&grid.rows, MAX(edge.from.y, edge.to.y) + 0.01);
     for (uint32_t row = first + lane_index(); row < end; row += WARP_THREADS) {
@@ -77,8 +77,8 @@ __global__ __launch_bounds__(BLOCK_THREADS, SECOND ? 2 : 3) void nearest_kernel(
             continue;
         UNROLLED (i, THREAD_SAMPLES) {
             const point offset = KIND == SOURCE_SHAPE
-                                     ? edge_offset(&source, &source.edges[site], {x, ys[i]})
-                                     : point_offset(&source, source.points[site], {x, ys[i]});
+                                     ? edge_offset(&source, &source.sites.edges[site], {x, ys[i]})
+                                     : point_offset(&source, source.sites.points[site], {x, ys[i]});
             best[i] = nearest_offer(&grid.band, best[i], site, offset, SECOND);
         }
     }
@@ -105,7 +105,7 @@ size_t inside_bytes(const sample_axis &columns, const sample_axis &rows)
 
 bool queue_inside(cuda_context *context, const distance_arguments &grid, error *error)
 {
-    const uint32_t edges = grid.band.source.ring_edge_count;
+    const uint32_t edges = grid.band.source.sites.ring_edge_count;
     const cudaError_t status =
         cudaMemsetAsync(grid.inside_dev, 0, inside_bytes(grid.columns, grid.rows), context->stream);
     return check(context->owner, status, "clearing memory", error) &&
@@ -150,7 +150,7 @@ bool queue_distances(cuda_context *context, const scene &band, sample_axis colum
               second ? reinterpret_cast<double *>(data_dev + second_at) : nullptr};
     if (is_mask)
         return queue_mask_transform(context,
-                                    mask_grid_of(&band.source.mask, columns.first, rows.first,
+                                    mask_grid_of(&band.source.sites.mask, columns.first, rows.first,
                                                  band.samples, band.x.pitch, band.y.pitch),
                                     width, height, data_dev + scratch_at, found->offsets_dev,
                                     found->tags_dev, error);

@@ -29,7 +29,7 @@ HOST_DEVICE struct nearest nearest_none(void)
 
 HOST_DEVICE double scaled_distance2(const struct source *source, struct point offset)
 {
-    const double x = offset.x * source->scale.x, y = offset.y * source->scale.y;
+    const double x = offset.x * source->sites.scale.x, y = offset.y * source->sites.scale.y;
     return x * x + y * y;
 }
 
@@ -52,8 +52,8 @@ HOST_DEVICE struct nearest nearest_offer(const struct scene *scene, struct neare
 
 HOST_DEVICE struct point site_offset(const struct source *source, uint32_t site, struct point place)
 {
-    return source->kind == SOURCE_SHAPE ? edge_offset(source, &source->edges[site], place)
-                                        : point_offset(source, source->points[site], place);
+    return source->kind == SOURCE_SHAPE ? edge_offset(source, &source->sites.edges[site], place)
+                                        : point_offset(source, source->sites.points[site], place);
 }
 
 /* From `place` to the nearest copy of the span from `low` to `high`. */
@@ -133,7 +133,7 @@ HOST_DEVICE void near_sites_try(struct near_sites *near, const struct source *so
 HOST_DEVICE struct near_sites find_near_sites(const struct source *source, struct point place,
                                               bool second)
 {
-    const struct box_tree *const tree = &source->tree;
+    const struct box_tree *const tree = &source->sites.tree;
     struct near_sites near = near_sites_none();
     /* The nearer child comes first. `waiting` has a bit for each level with a sibling to visit. */
     uint32_t node = 1, waiting = 0;
@@ -147,7 +147,7 @@ HOST_DEVICE struct near_sites find_near_sites(const struct source *source, struc
             continue;
         }
         for (uint32_t i = leaf_start(tree, node); enter && i < leaf_start(tree, node + 1); i++)
-            near_sites_try(&near, source, tree->sites[i], place, second);
+            near_sites_try(&near, source, tree->order[i], place, second);
         if (waiting == 0)
             break;
         const uint32_t levels = trailing_zeros(waiting);
@@ -185,7 +185,7 @@ HOST_DEVICE struct site_filter site_filter_of(const struct source *source, struc
 {
     const struct point middle = middle_of(&patch);
     const struct point half = {patch.max.x - middle.x, patch.max.y - middle.y};
-    const double error = source->tree.rounding_error;
+    const double error = source->sites.tree.rounding_error;
     const double farthest = sqrt(near->distance2[1]) + half.x + half.y;
     struct site_filter filter;
     for (int i = 0; i < LANE_CORNERS; i++) {
@@ -231,7 +231,7 @@ struct search {
 HOST_DEVICE struct search search_begin(const struct source *source, struct bounds patch,
                                        bool second)
 {
-    struct search search = {{{{0, 0}}, {0}}, source->tree.site_count > 0, 0, 0};
+    struct search search = {{{{0, 0}}, {0}}, source->sites.tree.site_count > 0, 0, 0};
     if (search.node == 0)
         return search;
     const struct near_sites near = find_near_sites(source, middle_of(&patch), second);
@@ -247,9 +247,9 @@ HOST_DEVICE bool search_is_done(const struct search *search)
 /* Tests one box or site. Returns true, and sets `site`, for a site that is a candidate. */
 HOST_DEVICE bool search_step(struct search *search, const struct source *source, uint32_t *site)
 {
-    const struct box_tree *const tree = &source->tree;
+    const struct box_tree *const tree = &source->sites.tree;
     if (search->next < search->end) {
-        *site = tree->sites[search->next++];
+        *site = tree->order[search->next++];
         return site_is_candidate(&search->filter, source, *site);
     }
     const uint32_t node = search->node;

@@ -13,14 +13,14 @@ struct edge {
     struct point direction; /* of length 1 after scaling by the pitch; 0 if the ends are one */
 };
 
-/* A complete binary tree of boxes over the sites, which are the points or the edges. The root is
- * node 1, and node n has the children 2n and 2n + 1. The leaves divide `sites` evenly. */
+/* A bounding volume hierarchy over the points or the edges, as a complete binary tree. The root is
+ * node 1, and node n has the children 2n and 2n + 1. The leaves divide `order` evenly. */
 struct box_tree {
     uint32_t depth; /* of the leaves; 0 where the root is one */
     uint32_t site_count;
     const struct bounds *boxes; /* by node; NULL where there is no tree */
-    const uint32_t *sites;
-    double rounding_error; /* more than any offset to a site is off by */
+    const uint32_t *order;      /* the numbers of the sites, leaf by leaf */
+    double rounding_error;      /* more than any offset to a site is off by */
 };
 
 /* The most pixels that a back end treats together. */
@@ -36,16 +36,11 @@ struct bins {
     const uint32_t *entries;
 };
 
-struct source {
-    enum source_kind kind;
-    enum combine combine;
-    double reach;        /* in the units of the pitch; may be infinite */
-    struct point period; /* the canvas's side on an axis that repeats, and otherwise infinity */
-
-    /* The rest comes from the upload. */
-    uint32_t point_count, column_count;
+/* The places that distances are measured to, with their index. They depend on the canvas and on
+ * nothing else of a request, so several jobs may share them. */
+struct sites {
+    uint32_t point_count;
     const struct point *points;
-    const double *columns; /* for each point, the columns that the formula reads */
 
     uint32_t edge_count;
     uint32_t ring_edge_count; /* the first so many bound the inside, by the even-odd rule */
@@ -55,23 +50,36 @@ struct source {
 
     struct box_tree tree;              /* for a shape, or points with COMBINE_NEAREST */
     struct point scale, inverse_scale; /* the pitch over its larger part: 1, 1 keeps ties exact */
-    struct bins bins;                  /* for points that are combined */
-    double reach_squared;              /* the greatest r^2 whose root is within `reach` */
+};
 
-    double search_cost_ns; /* about what finding one sample's site takes on one CPU core */
-    double
-        points_per_pixel; /* how many combined points have a pixel in the square of their reach */
+/* The sites, as one request uses them. */
+struct source {
+    enum source_kind kind;
+    enum combine combine;
+    double reach;        /* in the units of the pitch; may be infinite */
+    struct point period; /* the canvas's side on an axis that repeats, and otherwise infinity */
+
+    /* The rest comes from the upload. */
+    struct sites sites;
+    uint32_t column_count;
+    const double *columns; /* for each point, the columns that the formula reads */
+    struct bins bins;      /* for points that are combined */
+    double reach_squared;  /* the greatest r^2 whose root is within `reach` */
+
+    double search_cost_ns;   /* about what finding one sample's site takes on one CPU core */
+    double points_per_pixel; /* how many combined points have a pixel in their reach's square */
 };
 
 /* As SCENE_ARRAYS, for the member `source` of the scene `s`. */
 #define SOURCE_ARRAYS(ARRAY, s)                                                                    \
-    ARRAY(source.points, (s).source.point_count)                                                   \
-    ARRAY(source.columns, (size_t)(s).source.point_count *(s).source.column_count)                 \
-    ARRAY(source.edges, (s).source.edge_count)                                                     \
-    ARRAY(source.mask.cells,                                                                       \
-          (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.mask) : 0)                  \
-    ARRAY(source.tree.boxes, (s).source.tree.site_count > 0 ? 2U << (s).source.tree.depth : 0)     \
-    ARRAY(source.tree.sites, (s).source.tree.site_count)                                           \
+    ARRAY(source.sites.points, (s).source.sites.point_count)                                       \
+    ARRAY(source.columns, (size_t)(s).source.sites.point_count *(s).source.column_count)           \
+    ARRAY(source.sites.edges, (s).source.sites.edge_count)                                         \
+    ARRAY(source.sites.mask.cells,                                                                 \
+          (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)            \
+    ARRAY(source.sites.tree.boxes,                                                                 \
+          (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)            \
+    ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)                               \
     ARRAY(source.bins.starts, (s).source.bins.count > 0 ? (s).source.bins.count + 1 : 0)           \
     ARRAY(source.bins.entries, (s).source.bins.entry_count)
 
@@ -101,15 +109,15 @@ HOST_DEVICE struct point point_offset(const struct source *source, struct point 
 HOST_DEVICE struct point edge_offset(const struct source *source, const struct edge *edge,
                                      struct point place)
 {
-    const struct point u = edge->direction, scale = source->scale;
+    const struct point u = edge->direction, scale = source->sites.scale;
     const struct point from = {place.x - edge->from.x, place.y - edge->from.y};
     const struct point to = {place.x - edge->to.x, place.y - edge->to.y};
     const bool before = from.x * (u.x * scale.x) + from.y * (u.y * scale.y) <= 0;
     const bool after = to.x * (u.x * scale.x) + to.y * (u.y * scale.y) >= 0;
     const double across = from.x * (u.y * scale.x) - from.y * (u.x * scale.y);
     /* Adding 0 turns -0 into 0, which theta would otherwise tell apart. */
-    const double x = across * (u.y * source->inverse_scale.x) + 0.0;
-    const double y = across * (-u.x * source->inverse_scale.y) + 0.0;
+    const double x = across * (u.y * source->sites.inverse_scale.x) + 0.0;
+    const double y = across * (-u.x * source->sites.inverse_scale.y) + 0.0;
     const struct point offset = {before  ? from.x
                                  : after ? to.x
                                          : x,

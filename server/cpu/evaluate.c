@@ -64,7 +64,7 @@ static void prepare_rows(struct evaluator *evaluator, const struct scene *scene,
         find_inside(scene, strip, evaluator->inside);
     if (scene->source.kind == SOURCE_MASK) {
         const struct mask_grid grid =
-            mask_grid_of(&scene->source.mask, scene->x.first, scene->y.first + strip->top,
+            mask_grid_of(&scene->source.sites.mask, scene->x.first, scene->y.first + strip->top,
                          scene->samples, scene->x.pitch, scene->y.pitch);
         mask_envelope_build(&evaluator->envelope, &grid, (int32_t)strip->down,
                             (int32_t)(strip->columns * scene->samples));

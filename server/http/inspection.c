@@ -28,14 +28,14 @@ static json_t *source_as_json(const struct request *request)
     if (source->kind == SOURCE_MASK)
         return json_pack("{s:s, s:I, s:I, s:s, s:o, s:I}",
             "kind", kind,
-            "width", (json_int_t)source->mask.width,
-            "height", (json_int_t)source->mask.height,
+            "width", (json_int_t)source->sites.mask.width,
+            "height", (json_int_t)source->sites.mask.height,
             "channel", request->source.mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
             "threshold", number(request->source.mask.threshold),
             "inside", (json_int_t)request->source.mask.inside);
     return json_pack("{s:s, s:I, s:o}",
         "kind", kind,
-        "count", (json_int_t)source->point_count + source->edge_count,
+        "count", (json_int_t)source->sites.point_count + source->sites.edge_count,
         "view", numbers((double[]){view.left, view.top, view.right, view.bottom}, 4));
     /* clang-format on */
 }

@@ -31,7 +31,7 @@ static bool read_side(const struct reader *reader, enum parameter parameter, uin
 /* A side that is not given keeps the mask's aspect inside the margin, or else its size. */
 static bool size_from_mask(const struct reader *reader, struct job *job)
 {
-    const struct mask *const mask = &job->source.mask;
+    const struct mask *const mask = &job->source.sites.mask;
     const double margins = 2.0 * reader->margin, width = job->x.canvas, height = job->y.canvas;
     const double across =
         height > 0 ? (height - margins) * mask->width / mask->height : mask->width;

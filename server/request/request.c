@@ -182,7 +182,7 @@ double request_prepare_cost(const struct request *request)
                                                         [PARAMETER_SHAPE] = 200,
                                                         [PARAMETER_MASK] = 5};
     enum { NS_PER_MASK_PIXEL = 3 };
-    const struct mask *const mask = &request->job.source.mask;
+    const struct mask *const mask = &request->job.source.sites.mask;
     double cost = NS_PER_MASK_PIXEL * ((double)mask->width * mask->height);
     for (int i = 0; i < PARAMETER_COUNT; i++)
         cost += ns_per_byte[i] * (double)request->arguments->given[i].text.length;

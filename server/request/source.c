@@ -106,7 +106,7 @@ bool choose_source(const struct reader *reader, struct job *job)
     return read_kind(reader, source) && check_options_apply(reader, source->kind) &&
            (source->kind == SOURCE_CENTRE ||
             check_is_content(reader, source_parameter(source->kind))) &&
-           (source->kind != SOURCE_MASK || read_mask_size(reader, &source->mask));
+           (source->kind != SOURCE_MASK || read_mask_size(reader, &source->sites.mask));
 }
 
 static bool read_view(const struct reader *reader, struct view *view)
@@ -160,7 +160,7 @@ static bool read_edge(const struct reader *reader, const struct job *job, uint32
         !read_keyword(reader, PARAMETER_EDGE, &choice))
         return false;
     *to_centres = choice == 1;
-    const struct mask *const mask = &job->source.mask;
+    const struct mask *const mask = &job->source.sites.mask;
     if (*to_centres &&
         (job->x.canvas != mask->width + 2 * margin || job->y.canvas != mask->height + 2 * margin))
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,

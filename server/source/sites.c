@@ -12,8 +12,8 @@ static void set_scale(struct job *job)
     const double larger = MAX(job->x.pitch, job->y.pitch);
     const struct point scale = {MAX(job->x.pitch / larger, least_scale),
                                 MAX(job->y.pitch / larger, least_scale)};
-    job->source.scale = scale;
-    job->source.inverse_scale = (struct point){1 / scale.x, 1 / scale.y};
+    job->source.sites.scale = scale;
+    job->source.sites.inverse_scale = (struct point){1 / scale.x, 1 / scale.y};
 }
 
 /* A patch meets about the sites that lie in it, and as many again around it. Far from a dense
@@ -51,8 +51,8 @@ bool source_set_points(struct job *job, struct point *points, uint32_t count, co
     for (uint32_t i = 0; i < count && MIN(source->period.x, source->period.y) < INFINITY; i++)
         points[i] = (struct point){first_copy(points[i].x, source->period.x),
                                    first_copy(points[i].y, source->period.y)};
-    source->points = points;
-    source->point_count = count;
+    source->sites.points = points;
+    source->sites.point_count = count;
     source->columns = columns;
     source->column_count = column_count;
     set_scale(job);
@@ -78,21 +78,22 @@ bool source_set_outline(struct job *job, const struct segment *segments, uint32_
     set_scale(job);
     for (uint32_t i = 0; i < count; i++) {
         const struct point from = segments[i].from, to = segments[i].to;
-        const double x = (to.x - from.x) * source->scale.x, y = (to.y - from.y) * source->scale.y;
+        const double x = (to.x - from.x) * source->sites.scale.x,
+                     y = (to.y - from.y) * source->sites.scale.y;
         const double length = hypot(x, y);
         edges[i] = (struct edge){from, to};
         if (length > 0)
             edges[i].direction = (struct point){x / length, y / length};
     }
-    source->edges = edges;
-    source->edge_count = count;
-    source->ring_edge_count = ring_count;
+    source->sites.edges = edges;
+    source->sites.edge_count = count;
+    source->sites.ring_edge_count = ring_count;
     source->search_cost_ns = 2 * search_cost_ns(job, count);
     return tree_build(job, resources, error);
 }
 
 void source_set_mask(struct job *job, const struct mask *mask)
 {
-    job->source.mask = *mask;
+    job->source.sites.mask = *mask;
     job->source.search_cost_ns = 8 + MIN(4.0 * mask->width / job->x.count, 400);
 }

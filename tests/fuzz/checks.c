@@ -111,15 +111,15 @@ static void check_shading(const struct job *job)
 static void check_source(const struct job *job)
 {
     const struct source *const source = &job->source;
-    const struct mask *const mask = &source->mask;
+    const struct mask *const mask = &source->sites.mask;
     REQUIRE(source->kind == SOURCE_POINTS ||
-            (source->combine == COMBINE_NEAREST && source->point_count == 0));
-    REQUIRE((source->kind == SOURCE_SHAPE) == (source->edge_count > 0));
-    REQUIRE(source->reach >= 0 && source->ring_edge_count <= source->edge_count);
-    for (uint32_t i = 0; i < source->point_count; i++)
-        REQUIRE(isfinite(source->points[i].x + source->points[i].y));
-    for (const struct edge *edge = source->edges;
-         edge != NULL && edge < source->edges + source->edge_count; edge++)
+            (source->combine == COMBINE_NEAREST && source->sites.point_count == 0));
+    REQUIRE((source->kind == SOURCE_SHAPE) == (source->sites.edge_count > 0));
+    REQUIRE(source->reach >= 0 && source->sites.ring_edge_count <= source->sites.edge_count);
+    for (uint32_t i = 0; i < source->sites.point_count; i++)
+        REQUIRE(isfinite(source->sites.points[i].x + source->sites.points[i].y));
+    for (const struct edge *edge = source->sites.edges;
+         edge != NULL && edge < source->sites.edges + source->sites.edge_count; edge++)
         REQUIRE(isfinite(edge->from.x + edge->from.y + edge->to.x + edge->to.y));
     if (source->kind != SOURCE_MASK)
         return;

@@ -10,8 +10,8 @@
 static bool is_in_shape(const struct source *source, struct point place)
 {
     bool inside = false;
-    for (uint32_t i = 0; i < source->ring_edge_count; i++) {
-        const struct point a = source->edges[i].from, b = source->edges[i].to;
+    for (uint32_t i = 0; i < source->sites.ring_edge_count; i++) {
+        const struct point a = source->sites.edges[i].from, b = source->sites.edges[i].to;
         inside ^= (a.y > place.y) != (b.y > place.y) &&
                   a.x + (place.y - a.y) * (b.x - a.x) / (b.y - a.y) > place.x;
     }
@@ -23,7 +23,7 @@ static double nearest_value(const struct scene *scene, struct sample sample, uin
     const struct source *const source = &scene->source;
     const struct point place = {sample.column, sample.row};
     struct nearest best = nearest_none();
-    for (uint32_t i = 0; i < source->point_count + source->edge_count; i++)
+    for (uint32_t i = 0; i < source->sites.point_count + source->sites.edge_count; i++)
         best = nearest_offer(scene, best, i, site_offset(source, i, place), true);
     sample.dx = best.offset.x, sample.dy = best.offset.y;
     sample.index = best.index, sample.second2 = best.second2;
@@ -35,9 +35,9 @@ static double combined_value(const struct scene *scene, struct sample sample, ui
 {
     const struct source *const source = &scene->source;
     double total = combine_none(source->combine);
-    for (uint32_t i = 0, count = 0; i < source->point_count; i++) {
-        const struct point offset =
-            point_offset(source, source->points[i], (struct point){sample.column, sample.row});
+    for (uint32_t i = 0, count = 0; i < source->sites.point_count; i++) {
+        const struct point offset = point_offset(source, source->sites.points[i],
+                                                 (struct point){sample.column, sample.row});
         sample.dx = offset.x, sample.dy = offset.y, sample.index = i;
         if (sqrt(squared_distance(scene, offset.x, offset.y)) <= source->reach)
             total = combine_add(source->combine, total, sample_value(scene, sample, result),
@@ -50,7 +50,7 @@ static double mask_value(const struct scene *scene, struct sample sample, uint32
                          uint32_t row, uint32_t i, uint32_t result)
 {
     const struct mask_grid grid =
-        mask_grid_of(&scene->source.mask, scene->x.first + column, scene->y.first + row,
+        mask_grid_of(&scene->source.sites.mask, scene->x.first + column, scene->y.first + row,
                      scene->samples, scene->x.pitch, scene->y.pitch);
     const struct mask_nearest nearest =
         mask_nearest_at(&grid, (int32_t)(i % scene->samples), (int32_t)(i / scene->samples));

@@ -86,7 +86,7 @@ bool combine_points(struct interpreter *interpreter, const struct scene *scene,
         bin_at(&source->bins, scene->x.first + patch->left, scene->y.first + patch->top);
     for (uint32_t k = source->bins.starts[bin]; k < source->bins.starts[bin + 1]; k++) {
         const uint32_t index = source->bins.entries[k];
-        const struct point point = source->points[index];
+        const struct point point = source->sites.points[index];
         find_reached(scene, (struct point){0, 1}, point.y, source->period.y, patch->rows, &ys);
         if (ys.count > 0)
             find_reached(scene, (struct point){1, 0}, point.x, source->period.x, patch->columns,

@@ -27,7 +27,8 @@ struct subpatch {
  * use is a loop with no branch. A point is an edge's `from`. */
 HOST_DEVICE struct edge copy_site(const struct source *source, enum source_kind kind, uint32_t site)
 {
-    return kind == SOURCE_SHAPE ? source->edges[site] : (struct edge){source->points[site]};
+    return kind == SOURCE_SHAPE ? source->sites.edges[site]
+                                : (struct edge){source->sites.points[site]};
 }
 
 HOST_DEVICE struct point copy_offset(const struct source *source, enum source_kind kind,
@@ -271,7 +272,7 @@ static struct sample_axis window_columns(const struct scene *scene)
 void find_inside(const struct scene *scene, const struct patch *strip, uint32_t *bits)
 {
     const struct source *const source = &scene->source;
-    const struct box_tree *const tree = &source->tree;
+    const struct box_tree *const tree = &source->sites.tree;
     const struct sample_axis columns = window_columns(scene);
     const size_t words = inside_words(&columns);
     memset(bits, 0, strip->rows * words * sizeof *bits);
@@ -279,14 +280,16 @@ void find_inside(const struct scene *scene, const struct patch *strip, uint32_t 
     for (uint32_t row = 0; row < strip->rows; row++)
         ys[row] = patch_y(scene, strip, row);
 
-    for (uint32_t node = source->ring_edge_count > 0; node != 0;) {
+    for (uint32_t node = source->sites.ring_edge_count > 0; node != 0;) {
         const struct bounds *const box = &tree->boxes[node];
         const bool enter = box->min.y <= ys[strip->rows - 1] && box->max.y > ys[0];
         const uint32_t end = enter && is_leaf(tree, node) ? leaf_start(tree, node + 1) : 0;
         for (uint32_t i = leaf_start(tree, node); i < end; i++) {
-            const uint32_t site = tree->sites[i];
-            for (uint32_t row = 0; row < strip->rows && site < source->ring_edge_count; row++) {
-                const uint32_t sample = flipped_sample(&columns, &source->edges[site], ys[row]);
+            const uint32_t site = tree->order[i];
+            for (uint32_t row = 0; row < strip->rows && site < source->sites.ring_edge_count;
+                 row++) {
+                const uint32_t sample =
+                    flipped_sample(&columns, &source->sites.edges[site], ys[row]);
                 if (sample < sample_count(&columns))
                     bits[row * words + sample / 32] ^= 1U << sample % 32;
             }

@@ -57,9 +57,9 @@ VECTORISED uint64_t count_reached_pixels(const struct job *job)
     const struct axis_reach x = axis_reach_of(&job->x, source->period.x, source->reach, 0, 0);
     const struct axis_reach y = axis_reach_of(&job->y, source->period.y, source->reach, 0, 0);
     uint64_t count = 0;
-    for (uint32_t i = 0; i < source->point_count; i++)
-        count +=
-            pixels_in_reach(&x, source->points[i].x) * pixels_in_reach(&y, source->points[i].y);
+    for (uint32_t i = 0; i < source->sites.point_count; i++)
+        count += pixels_in_reach(&x, source->sites.points[i].x) *
+                 pixels_in_reach(&y, source->sites.points[i].y);
     return count;
 }
 
@@ -94,8 +94,8 @@ VECTORISED static void add_to_bins(const struct job *job, uint32_t *places, uint
     const struct axis_reach x = axis_reach_of(&job->x, source->period.x, source->reach, 1, 1);
     const struct axis_reach y =
         axis_reach_of(&job->y, source->period.y, source->reach, 1 + PATCH_ROWS, 1);
-    for (uint32_t i = 0; i < source->point_count; i++) {
-        const struct point point = source->points[i];
+    for (uint32_t i = 0; i < source->sites.point_count; i++) {
+        const struct point point = source->sites.points[i];
         struct range rows = {0, 0};
         for (int down = -y.copies; down <= y.copies; down++) {
             rows = range_around(&y, point.y, down, bins.y_shift, rows.end);

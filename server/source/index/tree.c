@@ -22,8 +22,8 @@ struct builder {
 static struct segment site_ends(const struct source *source, uint32_t site)
 {
     return source->kind == SOURCE_SHAPE
-               ? (struct segment){source->edges[site].from, source->edges[site].to}
-               : (struct segment){source->points[site], source->points[site]};
+               ? (struct segment){source->sites.edges[site].from, source->sites.edges[site].to}
+               : (struct segment){source->sites.points[site], source->sites.points[site]};
 }
 
 static uint32_t bucket_of(double middle, double low, double scale)
@@ -103,8 +103,8 @@ static struct bounds build_node(struct builder *builder, uint32_t node,
                                 uint32_t height) /* NOLINT(misc-no-recursion) */
 {
     const struct source *const source = builder->source;
-    const uint32_t start = leaf_start(&source->tree, node << height);
-    const uint32_t end = leaf_start(&source->tree, (node + 1) << height);
+    const uint32_t start = leaf_start(&source->sites.tree, node << height);
+    const uint32_t end = leaf_start(&source->sites.tree, (node + 1) << height);
     struct bounds box = EMPTY_BOUNDS;
     if (height == 0) {
         for (uint32_t i = start; i < end; i++) {
@@ -123,9 +123,9 @@ static struct bounds build_node(struct builder *builder, uint32_t node,
     if (width + tall == 0 && are_one_point(source, builder->lists[0] + start, end - start))
         return builder->boxes[node] = build_node(builder, 2 * node, height - 1);
 
-    const int axis = tall * source->scale.y > width * source->scale.x;
+    const int axis = tall * source->sites.scale.y > width * source->sites.scale.x;
     const uint32_t median =
-        builder->lists[axis][leaf_start(&source->tree, (2 * node + 1) << (height - 1))];
+        builder->lists[axis][leaf_start(&source->sites.tree, (2 * node + 1) << (height - 1))];
     partition(builder->lists[!axis] + start, end - start, builder->ranks[axis],
               builder->ranks[axis][median], builder->spare);
     box = build_node(builder, 2 * node, height - 1);
@@ -153,8 +153,8 @@ static void make_lists(struct builder *builder, uint32_t count)
 bool tree_build(struct job *job, const struct resources *resources, struct error *error)
 {
     struct source *const source = &job->source;
-    struct box_tree *const tree = &source->tree;
-    const size_t count = source->point_count + source->edge_count;
+    struct box_tree *const tree = &source->sites.tree;
+    const size_t count = source->sites.point_count + source->sites.edge_count;
     if (count == 0)
         return true;
     *tree = (struct box_tree){.site_count = (uint32_t)count};
@@ -187,6 +187,6 @@ bool tree_build(struct job *job, const struct resources *resources, struct error
     const double farthest = fmax(fmax(-all.min.x, all.max.x), fmax(-all.min.y, all.max.y));
     tree->rounding_error = 0x1p-48 * (farthest + job->x.canvas + job->y.canvas);
     tree->boxes = boxes;
-    tree->sites = sites;
+    tree->order = sites;
     return cancel_check(resources->cancel, error);
 }
