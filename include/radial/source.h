@@ -36,6 +36,15 @@ struct bins {
     const uint32_t *entries;
 };
 
+/* Lets a back end keep its own copy of sites that outlive a job. It starts as all zeros, and only
+ * the back end writes to it. Once no job uses the sites, their owner calls `release`, if it is set,
+ * with `copy`. That never blocks, and is safe from any thread, even after the back end has closed.
+ */
+struct backend_slot {
+    void *copy;
+    void (*release)(void *copy);
+};
+
 /* The places that distances are measured to, with their index. They depend on the canvas and on
  * nothing else of a request, so several jobs may share them. */
 struct sites {
@@ -50,6 +59,7 @@ struct sites {
 
     struct box_tree tree;              /* for a shape, or points with COMBINE_NEAREST */
     struct point scale, inverse_scale; /* the pitch over its larger part: 1, 1 keeps ties exact */
+    struct backend_slot *slot;         /* NULL for sites that serve only one job */
 };
 
 /* The sites, as one request uses them. */
