@@ -70,7 +70,7 @@ static bool convert(struct input *input, const char *encoding, struct arena *are
         return fail_at(error, input, NULL, "its encoding, %.40s, is not known. Save it as UTF-8.",
                        encoding);
     size_t left = input->text.length, room = MAX_GROWTH * left;
-    char *const utf8 = arena_alloc(arena, room, 1, error);
+    char *const utf8 = input->converted = arena_alloc(arena, room, 1, error);
     char *in = (char *)input->text.bytes, *out = utf8;
     const bool whole = utf8 != NULL && iconv(converter, &in, &left, &out, &room) != (size_t)-1;
     iconv_close(converter);

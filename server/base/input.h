@@ -11,6 +11,7 @@ struct input {
     enum error_code code; /* for content that cannot be read */
     struct text text;
     bool counts_columns; /* an error names the column of its place, and not just the line */
+    char *converted;     /* what input_decode() has allocated in the arena, or NULL */
 };
 
 /* Makes `input->text` UTF-8 with no byte-order mark, in the arena if it has to be converted. A

@@ -43,10 +43,15 @@ static bool read_points(const struct reader *reader, const struct resources *res
 static bool read_shape(const struct reader *reader, const struct resources *resources,
                        const struct source_options *options, struct job *job, struct view *view)
 {
+    struct drawing drawing;
     struct outline outline;
-    if (!shape_read(value_of(reader, PARAMETER_SHAPE), options->fill, &options->placement,
-                    resources, &outline, reader->error) ||
-        !source_set_outline(job, outline.segments, outline.count, outline.ring_segments, resources,
+    if (!shape_decode(value_of(reader, PARAMETER_SHAPE), &(struct shape_options){options->fill},
+                      resources, &drawing, reader->error) ||
+        !shape_trace(&drawing, options->fill, &options->placement, resources, &outline,
+                     reader->error))
+        return false;
+    drawing_free(&drawing, resources->arena);
+    if (!source_set_outline(job, outline.segments, outline.count, outline.ring_segments, resources,
                             reader->error))
         return false;
     *view = outline.view;

@@ -29,7 +29,7 @@ struct tracer {
     struct sweep sweep;
 };
 
-static bool add_command(struct path *path, const struct command *command)
+static bool add_command(struct path *path, const struct path_command *command)
 {
     switch (command->verb) {
     case VERB_MOVE:
@@ -46,7 +46,7 @@ static bool add_command(struct path *path, const struct command *command)
     }
 }
 
-static bool flatten(struct tracer *tracer, const struct node *node, double stroke_width)
+static bool flatten(struct tracer *tracer, const struct drawing_node *node, double stroke_width)
 {
     const struct transform transform = tracer->transform = node_transform(tracer->drawing, node);
     /* The most that the way to the canvas stretches any length is its larger singular value. */
@@ -55,7 +55,7 @@ static bool flatten(struct tracer *tracer, const struct node *node, double strok
                  c = scale.x * transform.y.x, d = scale.y * transform.y.y;
     const double stretch = (hypot(a + d, b - c) + hypot(a - d, b + c)) / 2;
     path_reset(&tracer->path, tracer->tolerance / stretch, stroke_width / 2);
-    struct command command;
+    struct path_command command;
     for (struct path_range rest = node->path; path_next(tracer->drawing, &rest, &command);)
         if (!add_command(&tracer->path, &command))
             return false;
@@ -159,7 +159,7 @@ static bool paint_lines(struct tracer *tracer)
     return good;
 }
 
-static bool paint_node(struct tracer *tracer, const struct node *node)
+static bool paint_node(struct tracer *tracer, const struct drawing_node *node)
 {
     const bool filled = node->fill.effect != EFFECT_NONE;
     const struct stroke *const stroke = node->pen > 0 && node->stroke.effect != EFFECT_NONE
@@ -186,7 +186,7 @@ static bool paint_drawing(struct tracer *tracer, struct view view, double tolera
     tracer->segments = 0;
     tracer->path.work = &tracer->work;
     tracer->sweep.work = &tracer->work;
-    const struct node *const nodes = tracer->drawing->nodes.items;
+    const struct drawing_node *const nodes = tracer->drawing->nodes.items;
     bool good = true;
     for (uint32_t i = 0; good && i < tracer->drawing->nodes.count; i += 1 + nodes[i].descendants)
         good =

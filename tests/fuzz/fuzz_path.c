@@ -1,11 +1,8 @@
 /* Any path data gives a proper refusal, or an outline whose inside is where the path's own winding
  * numbers put it. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "checks.h"
 #include "shape_outline.h"
-#include "source/vector/path_data.h"
+#include "source/region/path.h"
 
 /* Curves stray, and gaps close, by less than this many pixels. */
 #define CLEARANCE (1.0 / 64)
@@ -17,7 +14,7 @@ static void check_inside(const struct path *path, enum fill rule, const struct o
     int expected = 0, actual = 0;
     for (uint32_t i = 0; i < path->subpaths.count; i++) {
         const struct subpath subpath = path->subpaths.items[i];
-        const struct vertex *const vertices = path->vertices.items + subpath.first;
+        const struct path_vertex *const vertices = path->vertices.items + subpath.first;
         for (uint32_t k = 0; k < subpath.count && subpath.count > 2U + subpath.closed; k++) {
             const struct segment edge = {vertices[k].at, vertices[(k + 1) % subpath.count].at};
             if (distance_to(edge, in_path) < CLEARANCE)
@@ -30,6 +27,21 @@ static void check_inside(const struct path *path, enum fill rule, const struct o
     REQUIRE(actual == (rule == FILL_EVENODD ? expected & 1 : expected != 0));
 }
 
+static bool flatten(const struct drawing *drawing, struct path *path)
+{
+    struct path_range range = drawing->nodes.items[0].path;
+    bool good = true;
+    path_reset(path, CLEARANCE / 4, 0);
+    for (struct path_command c; good && path_next(drawing, &range, &c);)
+        good = c.verb == VERB_MOVE    ? path_move(path, c.to)
+               : c.verb == VERB_LINE  ? path_line(path, c.to)
+               : c.verb == VERB_CUBIC ? path_cubic(path, c.controls[0], c.controls[1], c.to)
+               : c.verb == VERB_ARC
+                   ? path_arc(path, c.arc.radii, c.arc.degrees, c.arc.large, c.arc.positive, c.to)
+                   : path_close(path);
+    return good;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0 || (data[0] != 'M' && data[0] != 'm'))
@@ -37,16 +49,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct text text = {(const char *)data, size};
     const enum fill rule = size % 2 == 0 ? FILL_NONZERO : FILL_EVENODD;
     struct arena arena = {0};
+    struct drawing drawing;
     struct outline outline;
-    if (read_checked_shape(text, rule, (struct view){VIEW_AUTO}, &arena, &outline)) {
-        const struct resources resources = {&arena, &(struct cancel_token){0}};
-        struct reading reading = {&resources, &(struct error){ERROR_NONE}};
-        struct path path = {&reading};
-        char *const copy = strndup(text.bytes, size);
-        path_reset(&path, CLEARANCE / 4, 0);
-        path_add_data(&path, copy, false);
-        free(copy);
-        for (int index = 0; index < PROBE_COUNT && !reading.failed; index++)
+    if (read_checked_shape(text, rule, (struct view){VIEW_AUTO}, &arena, &drawing, &outline)) {
+        struct path path = {
+            &(struct workspace){&arena, &(struct cancel_token){0}, &(struct error){ERROR_NONE}}};
+        const bool flattened = flatten(&drawing, &path);
+        for (int index = 0; index < PROBE_COUNT && flattened; index++)
             check_inside(&path, rule, &outline, probe(index));
     }
     arena_clear(&arena);

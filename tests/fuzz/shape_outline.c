@@ -55,14 +55,16 @@ static void check_rings(const struct segment *segments, uint32_t count)
 }
 
 bool read_checked_shape(struct text text, enum fill fill, struct view view, struct arena *arena,
-                        struct outline *outline)
+                        struct drawing *drawing, struct outline *outline)
 {
     const struct placement placement = {CANVAS_SIDE, CANVAS_SIDE, 0, view};
     const struct resources resources = {arena, &(struct cancel_token){0}};
     struct budget budget = {4096 + text.length % 61 * 8192};
     struct error error = {ERROR_NONE};
     arena->reservation.budget = &budget;
-    const bool read = shape_read(text, fill, &placement, &resources, outline, &error);
+    const bool read =
+        shape_decode(text, &(struct shape_options){fill}, &resources, drawing, &error) &&
+        shape_trace(drawing, fill, &placement, &resources, outline, &error);
     arena->reservation = (struct reservation){0};
     if (!read) {
         check_error(&error);
@@ -84,6 +86,6 @@ void check_shape_file(const uint8_t *data, size_t size)
     struct arena arena = {0};
     struct outline outline;
     read_checked_shape((struct text){(const char *)data, size}, size % 4, views[size % 3], &arena,
-                       &outline);
+                       &(struct drawing){0}, &outline);
     arena_clear(&arena);
 }

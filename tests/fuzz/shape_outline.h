@@ -14,10 +14,10 @@ int winding_of(struct segment segment, struct point point);
 
 double distance_to(struct segment segment, struct point point);
 
-/* As shape_read(), with a check of the outline or the refusal. Memory is scarce, which keeps large
- * shapes short and makes allocations fail at every step. */
+/* Decodes and traces, with a check of the outline or the refusal. Memory is scarce, which keeps
+ * large shapes short and makes allocations fail at every step. */
 bool read_checked_shape(struct text text, enum fill fill, struct view view, struct arena *arena,
-                        struct outline *outline);
+                        struct drawing *drawing, struct outline *outline);
 
 /* Reads a file with a fill and a view that its size chooses. */
 void check_shape_file(const uint8_t *data, size_t size);

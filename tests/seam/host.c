@@ -102,10 +102,11 @@ DIVERTED(bool, request_prepare, struct request *request, const struct resources 
     return __real_request_prepare(request, resources, error);
 }
 
-DIVERTED(bool, shape_read, struct text text, enum fill fill, const struct placement *placement,
-         const struct resources *resources, struct outline *outline, struct error *error)
+DIVERTED(bool, shape_trace, const struct drawing *drawing, enum fill fill,
+         const struct placement *placement, const struct resources *resources,
+         struct outline *outline, struct error *error)
 {
-    const bool good = __real_shape_read(text, fill, placement, resources, outline, error);
+    const bool good = __real_shape_trace(drawing, fill, placement, resources, outline, error);
     while (fault_is_armed("hold-shape") && !is_cancelled(resources->cancel))
         clock_sleep(2 * MILLISECOND);
     return good && cancel_check(resources->cancel, error);

@@ -130,10 +130,8 @@ static enum error_code geojson_error(const char *text, struct cancel_token cance
 {
     struct arena arena = {0};
     struct error error = {ERROR_NONE};
-    struct reading reading = {&(struct resources){&arena, &cancel}, &error, .text = text};
-    const struct placement placement = {8, 8};
-    struct painter painter = painter_new(&reading, &placement, FILL_AUTO);
-    geojson_read(&painter, text);
+    const struct input input = {"shape", ERROR_BAD_SHAPE, {text, strlen(text)}};
+    geojson_decode(&input, &(struct resources){&arena, &cancel}, &(struct drawing){0}, &error);
     arena_clear(&arena);
     return error.code;
 }

@@ -3,7 +3,6 @@
 #define SERVER_SOURCE_REGION_PATH_H
 
 #include "source/region/plane.h"
-#include "source/region/reading.h"
 #include "source/region/workspace.h"
 
 struct path_vertex {
@@ -20,7 +19,6 @@ struct subpath {
 /* Starts as all zeros but for `work`. */
 struct path {
     struct workspace *work;
-    struct reading *reading;
     double tolerance;  /* how far the vertices' polyline, or its stroke, may be from the truth */
     double half_width; /* of the stroke, or 0 */
     double negligible; /* a length that is no more than a rounding error */

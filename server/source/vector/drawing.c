@@ -7,7 +7,7 @@ static bool add_point(struct drawing_builder *builder, struct point point)
     return ARRAY_APPEND(builder->arena, builder->drawing->points, builder->error, point);
 }
 
-bool drawing_add_command(struct drawing_builder *builder, const struct command *command)
+bool drawing_add_command(struct drawing_builder *builder, const struct path_command *command)
 {
     const enum verb verb = command->verb;
     if (verb == VERB_CUBIC &&
@@ -50,7 +50,7 @@ static bool same_stroke(const struct stroke *a, const struct stroke *b)
 }
 
 /* Neighbouring nodes mostly have the same transform and stroke, and then share them. */
-bool drawing_add_node(struct drawing_builder *builder, struct node node,
+bool drawing_add_node(struct drawing_builder *builder, struct drawing_node node,
                       const struct transform *transform, const struct stroke *stroke)
 {
     struct drawing *const drawing = builder->drawing;

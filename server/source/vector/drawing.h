@@ -11,7 +11,7 @@
  * a move draws nothing, so a point is a move and then a line to the same place. */
 enum verb { VERB_MOVE, VERB_LINE, VERB_CUBIC, VERB_ARC, VERB_CLOSE };
 
-struct command {
+struct path_command {
     enum verb verb;
     struct point to; /* unused by VERB_CLOSE */
     union {
@@ -51,7 +51,7 @@ enum node_kind {
 /* Nodes are in paint order. The descendants of a clip follow it, and paint a region of their own
  * that starts empty. Every node, a clip too, acts only inside the region of the one that its `clip`
  * names. So nested groups form a chain of clips, and the members of a group name the same one. */
-struct node {
+struct drawing_node {
     enum node_kind kind;
     uint32_t clip;        /* 1 + the index of an earlier NODE_CLIP, or 0 for none */
     uint32_t descendants; /* how many nodes to pass over to reach the next of the same list */
@@ -69,7 +69,7 @@ struct drawing {
     enum drawing_format { DRAWING_PATH_DATA, DRAWING_SVG, DRAWING_GEOJSON } format;
     /* An SVG file's viewBox or size, or the bounds of GeoJSON's positions. It may be empty. */
     struct bounds frame;
-    ARRAY(struct node) nodes;
+    ARRAY(struct drawing_node) nodes;
     ARRAY(uint8_t) verbs;
     ARRAY(struct point) points;
     ARRAY(struct transform) transforms; /* each from a path's coordinates to those of the frame */
@@ -78,7 +78,7 @@ struct drawing {
 };
 
 static inline struct transform node_transform(const struct drawing *drawing,
-                                              const struct node *node)
+                                              const struct drawing_node *node)
 {
     return node->transform > 0 ? drawing->transforms.items[node->transform - 1]
                                : IDENTITY_TRANSFORM;
@@ -91,7 +91,7 @@ static inline bool same_transform(const struct transform *a, const struct transf
 
 /* Takes the first command off `path`. Returns false if it has none. */
 static inline bool path_next(const struct drawing *drawing, struct path_range *path,
-                             struct command *command)
+                             struct path_command *command)
 {
     if (path->verb_count == 0)
         return false;
@@ -123,13 +123,13 @@ struct drawing_builder {
     struct path_range path; /* the commands since the last path was ended */
 };
 
-bool drawing_add_command(struct drawing_builder *builder, const struct command *command);
+bool drawing_add_command(struct drawing_builder *builder, const struct path_command *command);
 
 /* For VERB_MOVE, VERB_LINE and VERB_CLOSE. */
 static inline bool drawing_add_verb(struct drawing_builder *builder, enum verb verb,
                                     struct point to)
 {
-    return drawing_add_command(builder, &(struct command){verb, to});
+    return drawing_add_command(builder, &(struct path_command){verb, to});
 }
 
 /* Returns the path of the commands added since the last call. If they repeat those of `earlier`,
@@ -138,7 +138,7 @@ struct path_range drawing_end_path(struct drawing_builder *builder,
                                    const struct path_range *earlier);
 
 /* Sets the node's `transform` and `pen` from the two arguments, either of which may be NULL. */
-bool drawing_add_node(struct drawing_builder *builder, struct node node,
+bool drawing_add_node(struct drawing_builder *builder, struct drawing_node node,
                       const struct transform *transform, const struct stroke *stroke);
 
 /* Gives back the spare room of a drawing that is complete. */

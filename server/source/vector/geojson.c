@@ -1,194 +1,207 @@
 #include "source/vector/geojson.h"
 
-#include "source/vector/json.h"
+#include "base/json.h"
 
-enum kind { KIND_POINTS, KIND_LINE, KIND_RING, KIND_NONE };
+enum geometry { GEOMETRY_POINTS, GEOMETRY_LINES, GEOMETRY_POLYGONS, GEOMETRY_NONE };
 
-static const struct type {
+static const struct geojson_type {
     const char *name, *member;
-    enum kind kind;
+    enum geometry geometry;
     int levels; /* of arrays round a number */
 } types[] = {
-    {"Point", "coordinates", KIND_POINTS, 1},
-    {"MultiPoint", "coordinates", KIND_POINTS, 2},
-    {"LineString", "coordinates", KIND_LINE, 2},
-    {"MultiLineString", "coordinates", KIND_LINE, 3},
-    {"Polygon", "coordinates", KIND_RING, 3},
-    {"MultiPolygon", "coordinates", KIND_RING, 4},
-    {"GeometryCollection", "geometries", KIND_NONE},
-    {"Feature", "geometry", KIND_NONE},
-    {"FeatureCollection", "features", KIND_NONE},
+    {"Point", "coordinates", GEOMETRY_POINTS, 1},
+    {"MultiPoint", "coordinates", GEOMETRY_POINTS, 2},
+    {"LineString", "coordinates", GEOMETRY_LINES, 2},
+    {"MultiLineString", "coordinates", GEOMETRY_LINES, 3},
+    {"Polygon", "coordinates", GEOMETRY_POLYGONS, 3},
+    {"MultiPolygon", "coordinates", GEOMETRY_POLYGONS, 4},
+    {"GeometryCollection", "geometries", GEOMETRY_NONE},
+    {"Feature", "geometry", GEOMETRY_NONE},
+    {"FeatureCollection", "features", GEOMETRY_NONE},
 };
 
-/* One array of positions. */
-struct part {
-    enum kind kind;
-    uint32_t first, count;
-    bool is_hole;
+enum { POSITION_LEVEL = 1, RING_LEVEL = 2, POLYGON_LEVEL = 3 };
+
+struct geojson_reader {
+    struct json_cursor json;
+    struct drawing_builder builder;
+    struct error *error;
+    bool in_subpath; /* the next position continues a line or a ring */
 };
 
-struct geojson {
-    struct reading *reading;
-    ARRAY(struct point) positions;
-    ARRAY(struct part) parts;
-    struct bounds bounds;
-};
-
-static void refuse_levels(struct reading *reading, const struct type *type)
+static bool refuse_levels(const struct geojson_reader *reader, const struct geojson_type *type)
 {
-    if (*reading->at == '\0')
-        json_refuse(reading, "more coordinates");
-    reading_fail(reading, ERROR_BAD_SHAPE,
-                 "a %s's numbers must be in %d level%s of brackets. Mend those, or the type.",
-                 type->name, type->levels, type->levels > 1 ? "s" : "");
+    const struct json_cursor *const json = &reader->json;
+    if (json->at == json->end)
+        return json_refuse(json, "more coordinates", reader->error);
+    return fail_at(reader->error, json->input, json->at,
+                   "a %s's numbers must be in %d level%s of brackets. Mend those, or the type.",
+                   type->name, type->levels, type->levels > 1 ? "s" : "");
 }
 
-/* Any numbers after the second are heights or measures. */
-static void read_position(struct geojson *geojson, const struct type *type)
+static bool add_position(struct geojson_reader *reader, enum geometry geometry,
+                         struct point position)
 {
-    struct reading *const reading = geojson->reading;
-    const char *const start = reading->at;
+    struct drawing_builder *const builder = &reader->builder;
+    const bool starts = !reader->in_subpath || geometry == GEOMETRY_POINTS;
+    reader->in_subpath = true;
+    bounds_add(&builder->drawing->frame, position);
+    /* A line to the first position makes a point, or a line of one position, draw something. */
+    return (!starts || drawing_add_verb(builder, VERB_MOVE, position)) &&
+           drawing_add_verb(builder, VERB_LINE, position);
+}
+
+/* Comes after the opening bracket. Any numbers after the second are heights or measures. */
+static bool read_position(struct geojson_reader *reader, const struct geojson_type *type)
+{
+    struct json_cursor *const json = &reader->json;
+    const char *const start = json->at;
+    if (json_peek(json) == '[')
+        return refuse_levels(reader, type);
     double numbers[3] = {0};
     uint32_t count = 0;
-    if (!json_accept(reading, "[") || *reading->at == '[')
-        refuse_levels(reading, type);
-    for (; json_next_item(reading, count); count++)
-        if (count < 2 || !json_accept(reading, "null"))
-            json_read_number(reading, &numbers[MIN(count, 2)]);
-    if (count == 1) {
-        reading->at = start;
-        json_refuse(reading, "a position, [x, y]");
+    for (; !json_accept(json, ']'); count++)
+        if (!json_next_item(json, count, reader->error) ||
+            !((count >= 2 && json_accept_word(json, "null")) ||
+              json_read_number(json, &numbers[MIN(count, 2)], reader->error)))
+            return false;
+    if (count == 1)
+        return fail_at(reader->error, json->input, start,
+                       "this position has one number, where it needs two: [x, y].");
+    return count == 0 ||
+           add_position(reader, type->geometry, (struct point){numbers[0], numbers[1]});
+}
+
+static bool end_node(struct drawing_builder *builder, enum node_kind kind, bool paints)
+{
+    const struct drawing_node node = {kind, .path = drawing_end_path(builder, NULL),
+                                      .fill = {EFFECT_ADD}};
+    return !paints || drawing_add_node(builder, node, NULL, NULL);
+}
+
+/* Reads an array that has `level` levels of brackets round its numbers. */
+static bool read_coordinates(struct geojson_reader *reader, const struct geojson_type *type,
+                             int level)
+{
+    struct drawing_builder *const builder = &reader->builder;
+    if (!json_accept(&reader->json, '['))
+        return refuse_levels(reader, type);
+    if (level == POSITION_LEVEL)
+        return read_position(reader, type);
+
+    bool has_shell = false;
+    reader->in_subpath = false;
+    for (uint32_t i = 0; !json_accept(&reader->json, ']'); i++) {
+        if (!json_next_item(&reader->json, i, reader->error) ||
+            !read_coordinates(reader, type, level - 1))
+            return false;
+        has_shell |= i == 0 && reader->in_subpath;
     }
-    if (count < 2)
-        return;
-    const struct point position = {numbers[0], numbers[1]};
-    bounds_add(&geojson->bounds, position);
-    APPEND(reading, geojson->positions, position);
-    if (geojson->positions.count > geojson->parts.count + MAX_SEGMENTS + 1)
-        refuse_segment_count(reading);
+    if (type->geometry != GEOMETRY_POLYGONS)
+        return true;
+    if (level == RING_LEVEL)
+        return !reader->in_subpath || drawing_add_verb(builder, VERB_CLOSE, (struct point){0});
+    return level != POLYGON_LEVEL || end_node(builder, NODE_POLYGON, has_shell);
 }
 
-static void read_coordinates(struct geojson *geojson, const struct type *type, int levels,
-                             bool is_hole)
+/* Looks ahead in an open object, whose members may be in any order. It passes over coordinates
+ * without converting them, and gives nothing for damaged text. */
+static struct text find_type_name(struct json_cursor json)
 {
-    struct reading *const reading = geojson->reading;
-    const uint32_t first = geojson->positions.count;
-    if (levels == 1)
-        read_position(geojson, type);
-    else if (!json_accept(reading, "["))
-        refuse_levels(reading, type);
-    for (uint32_t i = 0; levels > 1 && json_next_item(reading, i); i++)
-        read_coordinates(geojson, type, levels - 1, levels == 3 && i > 0);
-    if (levels == MIN(type->levels, 2))
-        APPEND(reading, geojson->parts,
-               (struct part){type->kind, first, geojson->positions.count - first,
-                             is_hole && type->kind == KIND_RING});
-}
-
-/* Looks ahead in an open object, whose members may be in any order. */
-static const struct type *find_type(struct reading *reading, int depth)
-{
-    const char *const start = reading->at;
-    struct text name, value = {"", 0};
-    for (uint32_t i = 0; json_next_member(reading, i, &name); i++) {
+    struct error ignored;
+    struct text name, value;
+    for (uint32_t i = 0; json_peek(&json) != '}' && json_next_member(&json, i, &name, &ignored);
+         i++) {
         if (equals_ignoring_case(name.bytes, name.length, "type")) {
-            json_read_string(reading, &value);
-            break;
+            json_read_string(&json, &value, &ignored);
+            return value;
         }
-        json_skip_value(reading, depth + 1);
+        if (!json_span_value(&json, &value, &ignored))
+            break;
     }
-    reading->at = start;
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (equals_ignoring_case(value.bytes, value.length, types[i].name))
-            return &types[i];
-    if (value.length == 0)
-        reading_fail(reading, ERROR_BAD_SHAPE,
-                     "this object has no \"type\". GeoJSON needs one, such as Polygon or Feature.");
-    reading_fail(
-        reading, ERROR_BAD_SHAPE,
-        "the type \"%.*s\" is not GeoJSON's. Each object needs a type such as Polygon, Feature "
-        "or FeatureCollection; convert TopoJSON and other formats first.",
-        QUOTED(value.bytes, value.length));
-    return NULL;
+    return (struct text){"", 0};
 }
 
-static void read_object(struct geojson *geojson, int depth);
-
-/* An object, a null or an array of them. */
-static void read_objects(struct geojson *geojson, int depth)
+/* `json` is at the start of the object. */
+static bool refuse_type(struct json_cursor json, struct text name, int depth, struct error *error)
 {
-    if (!json_accept(geojson->reading, "["))
-        read_object(geojson, depth);
-    else
-        for (uint32_t i = 0; json_next_item(geojson->reading, i); i++)
-            read_object(geojson, depth);
+    const char *const start = json.at;
+    if (name.length > 0)
+        return fail_at(error, json.input, start,
+                       "the type \"%.*s\" is not GeoJSON's. Each object needs a type such as "
+                       "Polygon, Feature or FeatureCollection; convert TopoJSON and other formats "
+                       "first.",
+                       QUOTED(name.bytes, name.length));
+    return json_skip_value(&json, depth, error) &&
+           fail_at(error, json.input, start,
+                   "this object has no \"type\". GeoJSON needs one, such as Polygon or Feature.");
 }
 
-static void read_object(struct geojson *geojson, int depth)
+static bool read_objects(struct geojson_reader *reader, int depth);
+
+/* The value of the member that the object's type calls for. */
+static bool read_content(struct geojson_reader *reader, const struct geojson_type *type, int depth)
 {
-    struct reading *const reading = geojson->reading;
-    const char *const start = reading->at;
-    if (json_accept(reading, "null") || !json_check_depth(reading, depth))
-        return;
-    if (!json_accept(reading, "{"))
-        json_refuse(reading, "an object, such as {\"type\": \"Point\", \"coordinates\": [1, 2]}");
-    const struct type *const type = find_type(reading, depth);
+    if (type->geometry == GEOMETRY_NONE)
+        return read_objects(reader, depth);
+    return json_accept_word(&reader->json, "null") ||
+           (read_coordinates(reader, type, type->levels) &&
+            end_node(&reader->builder, NODE_LINES, reader->builder.path.verb_count > 0));
+}
+
+static bool read_object(struct geojson_reader *reader, int depth)
+{
+    struct json_cursor *const json = &reader->json;
+    struct error *const error = reader->error;
+    const struct json_cursor start = *json;
+    if (json_accept_word(json, "null"))
+        return true;
+    if (!json_check_depth(json, depth, error) ||
+        !json_expect(json, '{', "an object, such as {\"type\": \"Point\", \"coordinates\": [1, 2]}",
+                     error))
+        return false;
+
+    struct text name = find_type_name(*json);
+    const struct geojson_type *type = types;
+    while (!equals_ignoring_case(name.bytes, name.length, type->name))
+        if (++type == types + COUNT_OF(types))
+            return refuse_type(start, name, depth, error);
+
     uint32_t found = 0;
-    struct text name;
-    for (uint32_t i = 0; type != NULL && json_next_member(reading, i, &name); i++) {
+    for (uint32_t i = 0; !json_accept(json, '}'); i++) {
+        if (!json_next_member(json, i, &name, error))
+            return false;
         const bool wanted = equals_ignoring_case(name.bytes, name.length, type->member);
         found += wanted;
-        if (!wanted)
-            json_skip_value(reading, depth + 1);
-        else if (type->kind == KIND_NONE)
-            read_objects(geojson, depth + 1);
-        else if (!json_accept(reading, "null"))
-            read_coordinates(geojson, type, type->levels, false);
+        if (!(wanted ? read_content(reader, type, depth + 1)
+                     : json_skip_value(json, depth + 1, error)))
+            return false;
     }
-    if (type != NULL && found != 1) {
-        reading->at = start;
-        reading_fail(reading, ERROR_BAD_SHAPE, "a %s needs one \"%s\", and this has %u.",
-                     type->name, type->member, found);
-    }
+    return found == 1 ||
+           fail_at(error, json->input, start.at, "a %s needs one \"%s\", and this has %u.",
+                   type->name, type->member, found);
 }
 
-static void draw(struct painter *painter, void *source)
+/* An object, a null or an array of them. */
+static bool read_objects(struct geojson_reader *reader, int depth)
 {
-    const struct geojson *const geojson = source;
-    const struct part *const parts = geojson->parts.items;
-    for (uint32_t i = 0; i < geojson->parts.count && may_go_on(painter->reading); i++) {
-        painter_begin(painter, IDENTITY_TRANSFORM, 0);
-        for (uint32_t k = 0; k < parts[i].count; k++) {
-            const struct point position = geojson->positions.items[parts[i].first + k];
-            if (k == 0 || parts[i].kind == KIND_POINTS)
-                path_move(&painter->path, position);
-            path_line(&painter->path, position);
-        }
-        if (parts[i].kind != KIND_RING) {
-            paint_lines(painter);
-            continue;
-        }
-        if (parts[i].count > 0)
-            path_close(&painter->path);
-        paint_ring(painter, !parts[i].is_hole,
-                   i + 1 == geojson->parts.count || !parts[i + 1].is_hole);
-    }
+    if (!json_accept(&reader->json, '['))
+        return read_object(reader, depth);
+    for (uint32_t i = 0; !json_accept(&reader->json, ']'); i++)
+        if (!json_next_item(&reader->json, i, reader->error) || !read_object(reader, depth))
+            return false;
+    return true;
 }
 
-void geojson_read(struct painter *painter, const char *text)
+bool geojson_decode(const struct input *input, const struct resources *resources,
+                    struct drawing *drawing, struct error *error)
 {
-    struct reading *const reading = painter->reading;
-    struct geojson geojson = {reading, .bounds = EMPTY_BOUNDS};
+    *drawing = (struct drawing){DRAWING_GEOJSON, EMPTY_BOUNDS};
+    struct geojson_reader reader = {
+        json_open(input, resources->cancel), {drawing, resources->arena, error}, error};
     /* Some tools write one feature to a line, with no collection round them. */
-    for (reading->at = text; *reading->at != '\0' && !reading->failed;)
-        read_objects(&geojson, 1);
-    reading->at = NULL;
-
-    const struct placement *const placement = painter->placement;
-    painter_draw(painter,
-                 placement->view.kind == VIEW_GIVEN ? placement->view
-                                                    : view_fit(placement, geojson.bounds, true),
-                 draw, &geojson);
-    RELEASE(reading, geojson.positions);
-    RELEASE(reading, geojson.parts);
+    while (reader.json.at != reader.json.end)
+        if (!read_objects(&reader, 1))
+            return false;
+    return true;
 }

@@ -1,10 +1,14 @@
-/* GeoJSON's geometries, features and collections, taken as lying on a plane. */
+/* GeoJSON's geometries, features and collections, as a drawing in the file's own coordinates. */
 #ifndef SERVER_SOURCE_VECTOR_GEOJSON_H
 #define SERVER_SOURCE_VECTOR_GEOJSON_H
 
-#include "source/region/painter.h"
+#include "base/input.h"
+#include "base/resources.h"
+#include "source/vector/drawing.h"
 
-/* Paints `text`, which lies in the reading's own. */
-void geojson_read(struct painter *painter, const char *text);
+/* Reads UTF-8 text. Each polygon becomes a NODE_POLYGON, and the lines or points of a geometry a
+ * NODE_LINES. They have only straight segments, and no transform or clip. */
+bool geojson_decode(const struct input *input, const struct resources *resources,
+                    struct drawing *drawing, struct error *error);
 
 #endif

@@ -13,27 +13,27 @@ static const char *const arguments_of[128] = {
     ['S'] = "xyxy", ['Q'] = "xyxy", ['T'] = "xy", ['A'] = "nnnffxy", ['Z'] = "",
 };
 
-struct parser {
-    struct path *path;
-    const char *at;
-    bool in_text;
-    char previous;        /* the command before, in upper case */
-    struct point control; /* its last control point */
+struct path_parser {
+    struct drawing_builder *builder;
+    const struct input *input;
+    const char *place, *at;
+    struct point current, start; /* the current point, and the start of its subpath */
+    char previous;               /* the command before, in upper case */
+    struct point control;        /* its last control point */
 };
 
-static bool refuse_data(const struct parser *parser, const char *expected)
+static bool refuse_data(const struct path_parser *parser, const char *expected)
 {
-    if (parser->in_text)
-        parser->path->reading->at = parser->at;
+    const char *const place = parser->place != NULL ? parser->place : parser->at;
     if (*parser->at == '\0')
-        return reading_fail(parser->path->reading, ERROR_BAD_SHAPE,
-                            "the path data ends where it needs %s.", expected);
-    return reading_fail(parser->path->reading, ERROR_BAD_SHAPE,
-                        "the path data has \"%.16s\" where it needs %s.", parser->at, expected);
+        return fail_at(parser->builder->error, parser->input, place,
+                       "the path data ends where it needs %s.", expected);
+    return fail_at(parser->builder->error, parser->input, place,
+                   "the path data has \"%.16s\" where it needs %s.", parser->at, expected);
 }
 
 /* Makes the coordinates absolute. A flag is one digit, which needs no separator after it. */
-static bool scan_arguments(struct parser *parser, const char *kinds, struct point origin,
+static bool scan_arguments(struct path_parser *parser, const char *kinds, struct point origin,
                            double *values)
 {
     for (; *kinds != '\0'; kinds++, values++) {
@@ -50,88 +50,87 @@ static bool scan_arguments(struct parser *parser, const char *kinds, struct poin
 }
 
 /* The first control point of S and T mirrors the last one of a curve of the same degree. */
-static struct point mirrored_control(const struct parser *parser, const char *commands)
+static struct point mirrored_control(const struct path_parser *parser, const char *commands)
 {
-    const struct point pen = parser->path->pen;
-    return strchr(commands, parser->previous) != NULL ? plus(pen, minus(pen, parser->control))
-                                                      : pen;
+    return strchr(commands, parser->previous) != NULL
+               ? plus(parser->current, minus(parser->current, parser->control))
+               : parser->current;
 }
 
-static void add_cubic(struct parser *parser, struct point first, struct point second,
-                      struct point to)
+static struct path_command cubic(struct path_parser *parser, struct point first,
+                                 struct point second, struct point to)
 {
     parser->control = second;
-    path_cubic(parser->path, first, second, to);
+    return (struct path_command){VERB_CUBIC, to, .controls = {first, second}};
 }
 
-static void add_quadratic(struct parser *parser, struct point control, struct point to)
+static struct path_command quadratic(struct path_parser *parser, struct point control,
+                                     struct point to)
 {
-    const struct point from = parser->path->pen;
+    const struct point from = parser->current;
     parser->control = control;
-    path_cubic(parser->path, plus(from, times(minus(control, from), 2.0 / 3)),
-               plus(to, times(minus(control, to), 2.0 / 3)), to);
+    return (struct path_command){VERB_CUBIC, to,
+                                 .controls = {plus(from, times(minus(control, from), 2.0 / 3)),
+                                              plus(to, times(minus(control, to), 2.0 / 3))}};
 }
 
-static void add_command(struct parser *parser, char command, const double v[MAX_ARGUMENTS])
+static struct path_command command_of(struct path_parser *parser, char letter,
+                                      const double v[MAX_ARGUMENTS])
 {
-    struct path *const path = parser->path;
     const struct point a = {v[0], v[1]}, b = {v[2], v[3]}, c = {v[4], v[5]};
-    switch (command) {
+    switch (letter) {
     case 'M':
-        path_move(path, a);
-        break;
+        parser->start = a;
+        return (struct path_command){VERB_MOVE, a};
     case 'L':
-        path_line(path, a);
-        break;
+        return (struct path_command){VERB_LINE, a};
     case 'H':
-        path_line(path, (struct point){v[0], path->pen.y});
-        break;
+        return (struct path_command){VERB_LINE, {v[0], parser->current.y}};
     case 'V':
-        path_line(path, (struct point){path->pen.x, v[0]});
-        break;
+        return (struct path_command){VERB_LINE, {parser->current.x, v[0]}};
     case 'C':
-        add_cubic(parser, a, b, c);
-        break;
+        return cubic(parser, a, b, c);
     case 'S':
-        add_cubic(parser, mirrored_control(parser, "CS"), a, b);
-        break;
+        return cubic(parser, mirrored_control(parser, "CS"), a, b);
     case 'Q':
-        add_quadratic(parser, a, b);
-        break;
+        return quadratic(parser, a, b);
     case 'T':
-        add_quadratic(parser, mirrored_control(parser, "QT"), a);
-        break;
+        return quadratic(parser, mirrored_control(parser, "QT"), a);
     case 'A':
-        path_arc(path, a, v[2], v[3] != 0, v[4] != 0, (struct point){v[5], v[6]});
-        break;
+        return (struct path_command){
+            VERB_ARC, {v[5], v[6]}, .arc = {a, v[2], v[3] != 0, v[4] != 0}};
     default:
-        path_close(path);
+        return (struct path_command){VERB_CLOSE, parser->start};
     }
-    parser->previous = command;
 }
 
-void path_add_data(struct path *path, const char *data, bool in_text)
+bool path_data_read(struct drawing_builder *builder, const char *data, const struct input *input,
+                    const char *place)
 {
-    struct parser parser = {path, skip_space(data), in_text};
+    struct path_parser parser = {builder, input, place, skip_space(data), .previous = 'Z'};
     if (*parser.at != '\0' && *parser.at != 'M' && *parser.at != 'm')
-        refuse_data(&parser,
-                    in_text ? "M. Send path data such as M2 2H9V9Z, an SVG file or GeoJSON" : "M");
-    char command = 'Z';
-    bool relative = false;
-    while (*parser.at != '\0' && !path->reading->failed) {
-        const int letter = toupper((unsigned char)*parser.at);
+        return refuse_data(
+            &parser,
+            place == NULL ? "M. Send path data such as M2 2H9V9Z, an SVG file or GeoJSON" : "M");
+    for (bool relative = false; *parser.at != '\0';) {
+        int letter = toupper((unsigned char)*parser.at);
         if (letter < (int)COUNT_OF(arguments_of) && arguments_of[letter] != NULL) {
-            command = (char)letter;
-            relative = *parser.at != command;
+            relative = *parser.at != letter;
             parser.at = skip_separator(parser.at + 1);
-        } else if (command == 'Z' || isalpha(letter)) {
-            refuse_data(&parser, "a command, one of M L H V C S Q T A Z");
-        } else if (command == 'M') {
-            command = 'L';
+        } else if (parser.previous == 'Z' || isalpha(letter)) {
+            return refuse_data(&parser, "a command, one of M L H V C S Q T A Z");
+        } else {
+            letter = parser.previous == 'M' ? 'L' : parser.previous;
         }
         double values[MAX_ARGUMENTS] = {0};
-        const struct point origin = relative ? path->pen : (struct point){0, 0};
-        if (scan_arguments(&parser, arguments_of[(int)command], origin, values))
-            add_command(&parser, command, values);
+        const struct point origin = relative ? parser.current : (struct point){0, 0};
+        if (!scan_arguments(&parser, arguments_of[letter], origin, values))
+            return false;
+        const struct path_command command = command_of(&parser, (char)letter, values);
+        parser.current = command.to;
+        parser.previous = (char)letter;
+        if (!drawing_add_command(builder, &command))
+            return false;
     }
+    return true;
 }

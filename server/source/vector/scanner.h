@@ -1,4 +1,4 @@
-/* The small pieces of SVG, CSS and JSON. All text here ends in a NUL. A scan_ function moves `*at`
+/* The tokens of SVG and CSS. All text here ends in a NUL. A scan_ function moves `*at`
  * past what it reads, or returns false and leaves it. */
 #ifndef SERVER_SOURCE_VECTOR_SCANNER_H
 #define SERVER_SOURCE_VECTOR_SCANNER_H
@@ -29,7 +29,7 @@ static inline const char *skip_separator(const char *at)
 /* In any letter case. */
 bool scan_word(const char **at, const char *word);
 
-/* A decimal number, to within a unit in the last place. The e of 2em is not part of it. */
+/* A decimal number. The e of 2em is no part of it. */
 bool scan_number(const char **at, double *number);
 
 /* Up to `most` numbers, and the separator after each. Returns how many. */

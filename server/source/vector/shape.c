@@ -4,71 +4,89 @@
 
 #include "source/vector/geojson.h"
 #include "source/vector/path_data.h"
-#include "source/vector/scanner.h"
 #include "source/vector/svg/svg.h"
-#include "table/scanner.h"
+#include "source/vector/svg/xml.h"
 
-static void draw_path_data(struct painter *painter, void *text)
+/* Path data is scanned from a copy that ends in a NUL. */
+static bool decode_path_data(struct input input, struct arena *arena, struct drawing *drawing,
+                             struct error *error)
 {
-    painter_begin(painter, IDENTITY_TRANSFORM, 0);
-    path_add_data(&painter->path, text, true);
-    paint_path(painter, FILL_NONZERO, &(struct stroke){0});
+    char *const data = arena_alloc(arena, input.text.length + 1, 1, error);
+    if (data == NULL)
+        return false;
+    *(char *)mempcpy(data, input.text.bytes, input.text.length) = '\0';
+    input.text.bytes = data;
+    *drawing = (struct drawing){DRAWING_PATH_DATA, EMPTY_BOUNDS};
+    struct drawing_builder builder = {drawing, arena, error};
+    const bool read = path_data_read(&builder, data, &input, NULL);
+    arena_free(arena, data);
+    const struct drawing_node node = {NODE_PATH, .path = builder.path, .fill = {EFFECT_ADD}};
+    return read && drawing_add_node(&builder, node, NULL, NULL);
 }
 
-static void read_path_data(struct painter *painter, const char *text)
+static bool decode_text(const struct input *input, const struct shape_options *options,
+                        const struct resources *resources, struct drawing *drawing,
+                        struct error *error)
 {
-    const struct placement *const placement = painter->placement;
-    struct view view = placement->view;
-    if (view.kind == VIEW_AUTO && placement->margin > 0) {
-        reading_fail(
-            painter->reading, ERROR_BAD_PARAMETER,
-            "margin needs a view with path data, which is otherwise in pixels. Add view=fit, or "
-            "view=LEFT,TOP,RIGHT,BOTTOM.");
-        error_set_parameter(painter->reading->error, "margin");
-        return;
+    if (memchr(input->text.bytes, '\0', input->text.length) != NULL)
+        return fail_at(error, input, NULL,
+                       "it is not text. Send SVG, path data or GeoJSON: unzip an .svgz, convert a "
+                       "shapefile, or send a picture as mask.");
+    const struct text text = text_trimmed(input->text);
+    switch (text.length > 0 ? text.bytes[0] : 'M') {
+    case '<':
+        return svg_decode(input, options->fill == FILL_NONE, resources, drawing, error);
+    case '{':
+    case '[':
+        return geojson_decode(input, resources, drawing, error);
+    default:
+        return decode_path_data(*input, resources->arena, drawing, error);
     }
-    if (view.kind == VIEW_AUTO)
-        view = (struct view){VIEW_GIVEN, 0, 0, placement->width, placement->height};
-    painter_draw(painter, view, draw_path_data, (void *)text);
 }
 
-/* Returns a copy in UTF-8 that ends in a NUL, or NULL. */
-static char *copy_text(struct reading *reading, struct text text)
+bool shape_decode(struct text bytes, const struct shape_options *options,
+                  const struct resources *resources, struct drawing *drawing, struct error *error)
 {
-    struct error problem = {ERROR_NONE};
-    text = text_as_utf8(text, reading->resources->arena, &problem);
-    if (problem.code == ERROR_BAD_TABLE || memchr(text.bytes, '\0', text.length) != NULL)
-        reading_fail(reading, ERROR_BAD_SHAPE,
-                     "shape is not text. Send SVG, path data or GeoJSON: unzip an .svgz, convert a "
-                     "shapefile, or send a picture as mask.");
-    else if (problem.code != ERROR_NONE)
-        reading_fail(reading, problem.code, "%s", problem.detail);
-    if (!may_go_on(reading))
-        return NULL;
-    char *const copy = arena_alloc(reading->resources->arena, text.length + 1, 1, reading->error);
-    reading->failed = copy == NULL;
-    if (copy != NULL)
-        *(char *)mempcpy(copy, text.bytes, text.length) = '\0';
-    reading->text = copy;
-    return copy;
+    struct input input = {"shape", ERROR_BAD_SHAPE, bytes, .counts_columns = true};
+    char encoding[ENCODING_CAPACITY];
+    const bool declares = xml_find_encoding(bytes, encoding);
+    bool decoded = input_decode(&input, declares ? encoding : NULL, resources->arena, error);
+    /* A declaration that could be read as ASCII is garbled by an encoding such as UTF-16. */
+    if (decoded && declares && !xml_find_encoding(input.text, (char[ENCODING_CAPACITY]){0}))
+        decoded = fail_at(error, &input, NULL,
+                          "it says that it is in %s, but is not. Make it say UTF-8.", encoding);
+    decoded = decoded && decode_text(&input, options, resources, drawing, error);
+    arena_free(resources->arena, input.converted);
+    if (decoded)
+        drawing_trim(drawing, resources->arena);
+    return decoded || error_set_parameter(error, "shape");
 }
 
-bool shape_read(struct text text, enum fill fill, const struct placement *placement,
-                const struct resources *resources, struct outline *outline, struct error *error)
+/* GeoJSON is fitted by all of its positions, and an SVG file with no frame by what it paints. */
+static struct view view_of(const struct drawing *drawing, const struct placement *placement)
 {
-    struct reading reading = {resources, error};
-    struct painter painter = painter_new(&reading, placement, fill);
-    char *const copy = copy_text(&reading, text);
-    if (copy != NULL) {
-        const char *const start = skip_space(copy);
-        if (*start == '<')
-            svg_read(&painter, start);
-        else if (*start == '{' || *start == '[')
-            geojson_read(&painter, start);
-        else
-            read_path_data(&painter, start);
+    if (drawing->format == DRAWING_GEOJSON && placement->view.kind != VIEW_GIVEN)
+        return view_fit(placement, drawing->frame, true);
+    if (placement->view.kind != VIEW_AUTO)
+        return placement->view;
+    if (drawing->format == DRAWING_PATH_DATA)
+        return (struct view){VIEW_GIVEN, 0, 0, placement->width, placement->height};
+    return drawing->frame.min.x > drawing->frame.max.x ? (struct view){VIEW_FIT}
+                                                       : view_fit(placement, drawing->frame, false);
+}
+
+bool shape_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
+                 const struct resources *resources, struct outline *outline, struct error *error)
+{
+    if (drawing->format == DRAWING_PATH_DATA && placement->view.kind == VIEW_AUTO &&
+        placement->margin > 0) {
+        fail(error, ERROR_BAD_PARAMETER,
+             "margin needs a view with path data, which is otherwise in pixels. Add view=fit, or "
+             "view=LEFT,TOP,RIGHT,BOTTOM.");
+        return error_set_parameter(error, "margin");
     }
-    const bool read = painter_finish(&painter, outline);
-    arena_free(resources->arena, copy);
-    return read || (error->parameter[0] == '\0' && error_set_parameter(error, "shape"));
+    struct placement resolved = *placement;
+    resolved.view = view_of(drawing, placement);
+    return outline_trace(drawing, fill, &resolved, resources, outline, error) ||
+           error_set_parameter(error, "shape");
 }

@@ -1,13 +1,21 @@
-/* Reads SVG path data, an SVG file or GeoJSON into the outline of all that it paints. */
+/* The two steps of reading `shape`, which is SVG path data, an SVG file or GeoJSON. */
 #ifndef SERVER_SOURCE_VECTOR_SHAPE_H
 #define SERVER_SOURCE_VECTOR_SHAPE_H
 
-#include "base/resources.h"
 #include "base/text.h"
 #include "source/outline.h"
+#include "source/vector/drawing.h"
 
-/* The segments are in the arena. Safe from any thread. */
-bool shape_read(struct text text, enum fill fill, const struct placement *placement,
-                const struct resources *resources, struct outline *outline, struct error *error);
+struct shape_options {
+    enum fill fill;
+};
+
+/* The drawing lies in the arena, and has no pointer into `bytes`. Safe from any thread. */
+bool shape_decode(struct text bytes, const struct shape_options *options,
+                  const struct resources *resources, struct drawing *drawing, struct error *error);
+
+/* As outline_trace(), in the view that suits the drawing's format if the request gives none. */
+bool shape_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
+                 const struct resources *resources, struct outline *outline, struct error *error);
 
 #endif

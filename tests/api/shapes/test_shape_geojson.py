@@ -120,7 +120,7 @@ def test_the_world_has_its_land_where_a_map_does(daemon):
         ('{"type": "Point", "coordinates": [1 2]}', ["comma"]),
         ('{"type": "Polygon", "coordinates": [[0, 0], [1, 0], [1, 1]]}', ["Polygon", "3 levels"]),
         ('{"type": "Polygon", "coordinates": [[[[0, 0], [1, 0]]]]}', ["Polygon", "3 levels"]),
-        ('{"type": "Polygon", "coordinates": [[[0, 0], [1, 0]', ["ends", "whole"]),
+        ('{"type": "Polygon", "coordinates": [[[0, 0], [1, 0]', ["ends", "all of it"]),
         ("{'type': 'Point'}", ["double quotes"]),
         ("[[0, 0], [1, 0], [1, 1]]", ["an object"]),
         ('{"type": "Point", "coordinates": [1, 2]};', [";"]),

@@ -148,10 +148,46 @@ xmlns="http://www.w3.org/2000/svg"><g clip-path="url(#clip0_1_2)">
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("file", [INKSCAPE, ILLUSTRATOR, FIGMA], ids=lambda file: len(file))
 def test_files_as_editors_save_them(cpu_daemon, file, encoding):
     assert_rings(field(cpu_daemon, file.replace("\n", "\r\n").encode(encoding)), [BOX])
+
+
+def named(name, declaration):
+    """The name must be decoded rightly for the character references to find it."""
+    reference = name.encode("ascii", "xmlcharrefreplace").decode()
+    return f"{declaration}\n" + svg(
+        f'<defs>{RECT(f"id={name!r}")}</defs><use href="#{reference}"/>'
+    )
+
+
+@pytest.mark.parametrize(
+    "encoding, name",
+    [("ISO-8859-1", "Größe"), ("windows-1252", "€"), ("Shift_JIS", "表"), ("koi8-r", "Слой")],
+)
+def test_a_file_is_read_in_the_encoding_that_it_declares(cpu_daemon, encoding, name):
+    for attribute in f'encoding="{encoding}"', f"\nencoding = '{encoding}' ":
+        file = named(name, f'<?xml version="1.0" {attribute}?>')
+        assert_rings(field(cpu_daemon, file.encode(encoding)), [BOX])
+
+
+@pytest.mark.parametrize(
+    "declared, actual, words",
+    [
+        ("UTF-8", "latin-1", ["line 2", "is in UTF-8, but is not"]),
+        ("us-ascii", "utf-8", ["is in us-ascii, but is not"]),
+        ("utf-16", "utf-8", ["is in utf-16, but is not"]),
+        ("utf-16", "latin-1", ["is in utf-16, but is not"]),
+        ("klingon", "utf-8", ["klingon", "not known"]),
+        (None, "latin-1", ["line 2", "not UTF-8", "declares"]),
+    ],
+)
+def test_a_file_in_another_encoding_than_it_declares_is_refused(
+    cpu_daemon, declared, actual, words
+):
+    declaration = f'<?xml version="1.0" encoding="{declared}"?>' if declared else ""
+    shape_problem(cpu_daemon, named("Grüne", declaration).encode(actual), *words)
 
 
 @pytest.mark.parametrize(

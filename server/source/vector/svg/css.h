@@ -5,9 +5,9 @@
 #include "source/vector/svg/document.h"
 
 /* Adds the declarations of a style attribute. */
-void css_read_style(struct document *document, char *text);
+bool css_read_style(struct document *document, char *text);
 
 /* Adds the rules of a style sheet. Their selectors may be a class, an element, both, or `*`. */
-void css_read_sheet(struct document *document, char *text);
+bool css_read_sheet(struct document *document, char *text);
 
 #endif

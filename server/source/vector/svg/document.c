@@ -5,7 +5,7 @@
 
 #include "source/vector/scanner.h"
 
-void document_declare(struct document *document, enum attribute attribute, int rank, char *value)
+bool document_declare(struct document *document, enum attribute attribute, int rank, char *value)
 {
     value += skip_space(value) - value;
     size_t length = strlen(value);
@@ -13,10 +13,10 @@ void document_declare(struct document *document, enum attribute attribute, int r
         value[--length] = '\0';
     /* Editors that run in a browser write these words for a value that they lack. */
     if (length == 0 || strcmp(value, "null") == 0 || strcmp(value, "undefined") == 0)
-        return;
-    const struct span span = {(uint32_t)(value - document->strings.items), (uint32_t)length};
-    APPEND(document->reading, document->declarations,
-           (struct declaration){(uint8_t)attribute, (uint8_t)rank, span});
+        return true;
+    const struct svg_span span = {(uint32_t)(value - document->strings.items), (uint32_t)length};
+    return ARRAY_APPEND(document->arena, document->declarations, document->error,
+                        (struct declaration){(uint8_t)attribute, (uint8_t)rank, span});
 }
 
 static int compare_name(const char *strings, const struct entry *entry, struct text name)
@@ -58,11 +58,11 @@ static uint32_t count_below(const struct document *document, const struct index 
     return low;
 }
 
-struct span document_find(const struct document *document, const struct index *index,
-                          struct text name)
+struct svg_span document_find(const struct document *document, const struct index *index,
+                              struct text name)
 {
     const uint32_t first = count_below(document, index, name, 0);
-    return (struct span){first, count_below(document, index, name, 1) - first};
+    return (struct svg_span){first, count_below(document, index, name, 1) - first};
 }
 
 const struct element *document_follow(const struct document *document, const char *reference)
@@ -72,18 +72,18 @@ const struct element *document_follow(const struct document *document, const cha
     if (!scan_word(&reference, "#"))
         return NULL;
     const char ends[] = {is_url ? ')' : '\0', '"', '\'', '\0'};
-    const struct span found = document_find(
+    const struct svg_span found = document_find(
         document, &document->ids, text_trimmed((struct text){reference, strcspn(reference, ends)}));
     return found.count > 0
                ? &document->elements.items[document->ids.entries.items[found.first].element]
                : NULL;
 }
 
-void document_release(struct document *document)
+void document_free(struct document *document)
 {
-    RELEASE(document->reading, document->strings);
-    RELEASE(document->reading, document->elements);
-    RELEASE(document->reading, document->declarations);
-    RELEASE(document->reading, document->ids.entries);
-    RELEASE(document->reading, document->rules.entries);
+    arena_free(document->arena, document->strings.items);
+    arena_free(document->arena, document->elements.items);
+    arena_free(document->arena, document->declarations.items);
+    arena_free(document->arena, document->ids.entries.items);
+    arena_free(document->arena, document->rules.entries.items);
 }

@@ -3,80 +3,85 @@
 #include "source/vector/path_data.h"
 #include "source/vector/scanner.h"
 
-/* Either stands for the other, where only one is given. */
-static struct point radii_of(const struct style *style)
+/* Where only one of rx and ry is given, it stands for both. */
+static bool read_radii(const struct style *style, struct point *radii)
 {
-    const double x = style_length(style, ATTRIBUTE_RX, style->viewport.x, -1);
-    const double y = style_length(style, ATTRIBUTE_RY, style->viewport.y, -1);
-    return (struct point){x >= 0 ? x : MAX(y, 0), y >= 0 ? y : MAX(x, 0)};
+    double x = -1, y = -1;
+    if (!style_length(style, ATTRIBUTE_RX, style->viewport.x, &x) ||
+        !style_length(style, ATTRIBUTE_RY, style->viewport.y, &y))
+        return false;
+    *radii = (struct point){x >= 0 ? x : MAX(y, 0), y >= 0 ? y : MAX(x, 0)};
+    return true;
 }
 
-/* A rectangle with rounded corners, of which an ellipse is one with no straight sides. */
-static void add_rounded(struct path *path, struct point corner, struct point size,
-                        struct point radii)
+/* A rectangle with rounded corners. An ellipse is one with no straight sides. */
+static bool add_rectangle(struct drawing_builder *builder, struct point corner, struct point size,
+                          struct point radii)
 {
     if (!(size.x > 0 && size.y > 0))
-        return;
-    radii = radii.x > 0 && radii.y > 0
-                ? (struct point){MIN(radii.x, size.x / 2), MIN(radii.y, size.y / 2)}
-                : (struct point){0, 0};
+        return true;
+    const bool rounded = radii.x > 0 && radii.y > 0;
+    radii = rounded ? (struct point){MIN(radii.x, size.x / 2), MIN(radii.y, size.y / 2)}
+                    : (struct point){0, 0};
     const struct point near = corner, far = plus(corner, size);
     const struct point low = plus(near, radii), high = minus(far, radii);
     const struct point ends[8] = {{high.x, near.y}, {far.x, low.y}, {far.x, high.y},
                                   {high.x, far.y},  {low.x, far.y}, {near.x, high.y},
                                   {near.x, low.y},  {low.x, near.y}};
-    path_move(path, ends[7]);
-    for (size_t i = 0; i < COUNT_OF(ends); i += 2) {
-        path_line(path, ends[i]);
-        path_arc(path, radii, 0, false, true, ends[i + 1]);
+    bool added = drawing_add_verb(builder, VERB_MOVE, ends[7]);
+    for (size_t i = 0; added && i < COUNT_OF(ends); i += 2) {
+        const struct path_command arc = {VERB_ARC, ends[i + 1], .arc = {radii, .positive = true}};
+        added = drawing_add_verb(builder, VERB_LINE, ends[i]) &&
+                (!rounded || drawing_add_command(builder, &arc));
     }
-    path_close(path);
+    return added && drawing_add_verb(builder, VERB_CLOSE, ends[7]);
 }
 
-static void add_ellipse(struct path *path, const struct style *style, struct point radii)
+static bool add_ellipse(struct drawing_builder *builder, const struct style *style,
+                        struct point radii)
 {
-    add_rounded(path, minus(style_point(style, ATTRIBUTE_CX), radii), times(radii, 2), radii);
+    struct point centre;
+    return style_point(style, ATTRIBUTE_CX, &centre) &&
+           add_rectangle(builder, minus(centre, radii), times(radii, 2), radii);
 }
 
-static void add_points(struct path *path, const struct style *style)
+static bool add_points(struct drawing_builder *builder, const struct style *style)
 {
     const char *at = style->values[ATTRIBUTE_POINTS];
-    for (bool first = true; at != NULL && *at != '\0' && !path->reading->failed; first = false) {
+    for (enum verb verb = VERB_MOVE; *at != '\0'; verb = VERB_LINE) {
         double pair[2];
         if (scan_numbers(&at, pair, 2) < 2)
-            refuse_attribute_value(style, ATTRIBUTE_POINTS, "pairs of numbers");
-        else
-            (first ? path_move : path_line)(path, (struct point){pair[0], pair[1]});
+            return refuse_attribute_value(style, ATTRIBUTE_POINTS, "pairs of numbers");
+        if (!drawing_add_verb(builder, verb, (struct point){pair[0], pair[1]}))
+            return false;
     }
-    if (at != NULL && style->element->tag == TAG_POLYGON)
-        path_close(path);
+    return style->element->tag != TAG_POLYGON ||
+           drawing_add_verb(builder, VERB_CLOSE, (struct point){0, 0});
 }
 
-void path_add_figure(struct path *path, const struct style *style)
+bool add_figure(struct drawing_builder *builder, const struct style *style)
 {
+    struct point from, to, size, radii = {0, 0};
     switch (style->element->tag) {
     case TAG_RECT:
-        add_rounded(path, style_point(style, ATTRIBUTE_X), style_point(style, ATTRIBUTE_WIDTH),
-                    radii_of(style));
-        break;
-    case TAG_CIRCLE: {
-        const double radius = style_length(style, ATTRIBUTE_R, style_diagonal(style), 0);
-        add_ellipse(path, style, (struct point){radius, radius});
-        break;
-    }
+        return style_point(style, ATTRIBUTE_X, &from) &&
+               style_point(style, ATTRIBUTE_WIDTH, &size) && read_radii(style, &radii) &&
+               add_rectangle(builder, from, size, radii);
+    case TAG_CIRCLE:
+        return style_length(style, ATTRIBUTE_R, style_diagonal(style), &radii.x) &&
+               add_ellipse(builder, style, (struct point){radii.x, radii.x});
     case TAG_ELLIPSE:
-        add_ellipse(path, style, radii_of(style));
-        break;
+        return read_radii(style, &radii) && add_ellipse(builder, style, radii);
     case TAG_LINE:
-        path_move(path, style_point(style, ATTRIBUTE_X1));
-        path_line(path, style_point(style, ATTRIBUTE_X2));
-        break;
+        return style_point(style, ATTRIBUTE_X1, &from) && style_point(style, ATTRIBUTE_X2, &to) &&
+               drawing_add_verb(builder, VERB_MOVE, from) &&
+               drawing_add_verb(builder, VERB_LINE, to);
     case TAG_POLYLINE:
     case TAG_POLYGON:
-        add_points(path, style);
-        break;
+        return style->values[ATTRIBUTE_POINTS] == NULL || add_points(builder, style);
     default:
-        if (style_has(style, ATTRIBUTE_D))
-            path_add_data(path, style->values[ATTRIBUTE_D], false);
+        return !style_has(style, ATTRIBUTE_D) ||
+               path_data_read(builder, style->values[ATTRIBUTE_D], style->document->input,
+                              style->element->at);
     }
 }

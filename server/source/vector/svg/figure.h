@@ -2,10 +2,10 @@
 #ifndef SERVER_SOURCE_VECTOR_SVG_FIGURE_H
 #define SERVER_SOURCE_VECTOR_SVG_FIGURE_H
 
-#include "source/region/path.h"
+#include "source/vector/drawing.h"
 #include "source/vector/svg/style.h"
 
-/* For an element whose role is ROLE_FIGURE. */
-void path_add_figure(struct path *path, const struct style *style);
+/* Adds the commands of an element whose role is ROLE_FIGURE. */
+bool add_figure(struct drawing_builder *builder, const struct style *style);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SERVER_SOURCE_VECTOR_SVG_FRAME_H
 #define SERVER_SOURCE_VECTOR_SVG_FRAME_H
 
-#include "source/region/painter.h"
+#include "source/vector/drawing.h"
 #include "source/vector/svg/style.h"
 
 struct frame {
@@ -10,14 +10,11 @@ struct frame {
     struct point size;    /* what percentages are of */
 };
 
-struct frame frame_of(const struct style *root);
+bool read_frame(const struct style *root, struct frame *frame);
 
-/* The file's view, given the request's. */
-struct view frame_view(const struct frame *frame, const struct placement *placement);
-
-/* Refuses the element's clip-path, unless it is a rectangle round the frame or round `painted`,
- * the bounds of what the element painted. `transform` leads from it to the root. */
-void check_clip(struct painter *painter, const struct frame *frame, const struct style *style,
-                struct transform transform, struct bounds painted);
+/* Refuses the element's clip-path, unless it is a rectangle round the frame or round what the
+ * element painted: the nodes from `first_node` on. `transform` leads from it to the root. */
+bool check_clip(struct drawing_builder *builder, const struct frame *frame,
+                const struct style *style, struct transform transform, uint32_t first_node);
 
 #endif

@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "source/vector/scanner.h"
-#include "source/vector/svg/figure.h"
 
 /* Only the alpha matters: the last digits of #rgba, or what follows a slash or a third comma. */
 static bool is_transparent(const struct style *style, const char *colour)
@@ -28,69 +27,77 @@ static bool is_transparent(const struct style *style, const char *colour)
 }
 
 /* A gradient with no stops has those of the one that it refers to. */
-static bool gradient_shows(const struct style *user, const struct element *gradient)
+static bool find_visible_stop(struct document *document, const struct element *gradient,
+                              bool *found)
 {
-    const struct style top = {user->document};
-    for (int depth = 0; gradient != NULL && depth < MAX_NESTING; depth++) {
+    const struct style top = {document};
+    for (int depth = 0; gradient != NULL && depth < MAX_ELEMENT_DEPTH; depth++) {
         struct style style, stop;
-        style_compute(&style, &top, gradient);
-        bool has_stops = false;
+        if (!style_compute(&style, &top, gradient))
+            return false;
+        const char *href = style.values[ATTRIBUTE_HREF];
         FOR_CHILDREN (child, gradient) {
-            style_compute(&stop, &style, child);
-            has_stops |= child->tag == TAG_STOP;
-            if (child->tag == TAG_STOP && style_number(&stop, ATTRIBUTE_STOP_OPACITY, 1) > 0 &&
-                !is_transparent(&stop, stop.values[ATTRIBUTE_STOP_COLOR]))
+            double opacity = 1;
+            if (!style_compute(&stop, &style, child) ||
+                !style_number(&stop, ATTRIBUTE_STOP_OPACITY, &opacity))
+                return false;
+            href = child->tag == TAG_STOP ? NULL : href;
+            *found = child->tag == TAG_STOP && opacity > 0 &&
+                     !is_transparent(&stop, stop.values[ATTRIBUTE_STOP_COLOR]);
+            if (*found)
                 return true;
         }
-        const char *const href = has_stops ? NULL : style.values[ATTRIBUTE_HREF];
-        gradient = href != NULL ? document_follow(user->document, href) : NULL;
+        gradient = href != NULL ? document_follow(document, href) : NULL;
     }
-    return false;
+    return true;
 }
 
-static bool paint_shows(const struct style *style, enum attribute paint, enum attribute opacity)
+static bool read_paint(const struct style *style, enum attribute attribute,
+                       enum attribute opacity_attribute, struct paint *paint)
 {
-    const char *value = style->values[paint];
-    if (style_number(style, opacity, 1) <= 0 || (value == NULL && paint == ATTRIBUTE_STROKE))
+    const char *const value = style->values[attribute];
+    double opacity = 1;
+    if (!style_number(style, opacity_attribute, &opacity))
         return false;
-    if (value == NULL || strncasecmp(value, "url(", 4) != 0)
-        return !is_transparent(style, value);
+    if (opacity <= 0 || (value == NULL && attribute == ATTRIBUTE_STROKE))
+        return true;
 
-    const struct element *const server = document_follow(style->document, value);
-    if (server != NULL && server->tag == TAG_PATTERN)
-        return refuse_element(style->document->reading, server);
-    if (server != NULL &&
-        (server->tag == TAG_LINEAR_GRADIENT || server->tag == TAG_RADIAL_GRADIENT)) {
-        const bool shows = gradient_shows(style, server);
-        style->document->reading->at = style->element->at;
-        return shows;
+    const bool is_url = value != NULL && strncasecmp(value, "url(", 4) == 0;
+    const struct element *const server = is_url ? document_follow(style->document, value) : NULL;
+    const enum tag tag = server != NULL ? server->tag : TAG_OTHER;
+    bool shows = !is_url && !is_transparent(style, value);
+    if (tag == TAG_PATTERN)
+        return refuse_element(style->document, server);
+    if (tag == TAG_LINEAR_GRADIENT || tag == TAG_RADIAL_GRADIENT) {
+        if (!find_visible_stop(style->document, server, &shows))
+            return false;
+    } else if (is_url && strchr(value, ')') != NULL) {
+        const char *const fallback = skip_space(strchr(value, ')') + 1);
+        shows = *fallback != '\0' && !is_transparent(style, fallback);
     }
-    const char *const end = strchr(value, ')'), *const fallback =
-                                                    end != NULL ? skip_space(end + 1) : "";
-    return *fallback != '\0' && !is_transparent(style, fallback);
+    paint->effect = shows ? EFFECT_ADD : EFFECT_NONE;
+    return true;
 }
 
-static bool is_filled(const struct style *style)
+bool read_paints(const struct style *style, struct drawing_node *node, struct stroke *stroke)
 {
-    return paint_shows(style, ATTRIBUTE_FILL, ATTRIBUTE_FILL_OPACITY);
-}
-
-static double stroke_width(const struct style *style)
-{
-    return paint_shows(style, ATTRIBUTE_STROKE, ATTRIBUTE_STROKE_OPACITY)
-               ? fmax(style_length(style, ATTRIBUTE_STROKE_WIDTH, style_diagonal(style), 1), 0)
-               : 0;
-}
-
-static bool is_visible(const struct style *style)
-{
-    return !style_is(style, ATTRIBUTE_VISIBILITY, "hidden") &&
-           !style_is(style, ATTRIBUTE_VISIBILITY, "collapse");
-}
-
-bool is_painted(const struct style *style)
-{
-    return is_visible(style) && (is_filled(style) || stroke_width(style) > 0);
+    static const char *const rules[] = {"nonzero", "evenodd", NULL};
+    int rule = 0;
+    double width = 1;
+    if (style_is(style, ATTRIBUTE_VISIBILITY, "hidden") ||
+        style_is(style, ATTRIBUTE_VISIBILITY, "collapse"))
+        return true;
+    if (!read_paint(style, ATTRIBUTE_FILL, ATTRIBUTE_FILL_OPACITY, &node->fill) ||
+        !read_paint(style, ATTRIBUTE_STROKE, ATTRIBUTE_STROKE_OPACITY, &node->stroke) ||
+        (node->fill.effect != EFFECT_NONE &&
+         !style_keyword(style, ATTRIBUTE_FILL_RULE, rules, &rule)) ||
+        (node->stroke.effect != EFFECT_NONE &&
+         !style_length(style, ATTRIBUTE_STROKE_WIDTH, style_diagonal(style), &width)))
+        return false;
+    node->evenodd = rule == 1;
+    node->stroke.effect = width > 0 ? node->stroke.effect : EFFECT_NONE;
+    stroke->width = node->stroke.effect != EFFECT_NONE ? width : 0;
+    return true;
 }
 
 /* Dashes with no gaps are a solid line. */
@@ -106,40 +113,19 @@ static bool is_dashed(const struct style *style)
     return *at != '\0' || sums[1] > 0 || (count % 2 == 1 && sums[0] > 0);
 }
 
-static struct stroke stroke_of(const struct style *style, bool has_width)
+bool read_stroke(const struct style *style, struct stroke *stroke)
 {
     static const char *const caps[] = {"butt", "round", "square", NULL};
     static const char *const joins[] = {"miter", "miter-clip", "round", "bevel", NULL};
-    const double width = stroke_width(style);
-    if (width == 0)
-        return (struct stroke){0};
     if (is_dashed(style))
-        refuse_attribute(style, ATTRIBUTE_STROKE_DASHARRAY, "Convert the dashed stroke to paths");
-    if (has_width && style_has(style, ATTRIBUTE_VECTOR_EFFECT))
-        refuse_attribute(style, ATTRIBUTE_VECTOR_EFFECT,
-                         "Remove it, or convert the stroke to paths");
-    return (struct stroke){width, style_keyword(style, ATTRIBUTE_STROKE_LINECAP, caps),
-                           style_keyword(style, ATTRIBUTE_STROKE_LINEJOIN, joins),
-                           fmax(style_number(style, ATTRIBUTE_STROKE_MITERLIMIT, 4), 1)};
-}
-
-void paint_figure(struct painter *painter, const struct style *style, struct transform transform)
-{
-    static const char *const rules[] = {"nonzero", "evenodd", NULL};
-    if (!is_visible(style))
-        return;
-    const enum tag tag = style->element->tag;
-    for (enum attribute marker = ATTRIBUTE_MARKER; marker <= ATTRIBUTE_MARKER_END; marker++)
-        if (tag != TAG_RECT && tag != TAG_CIRCLE && tag != TAG_ELLIPSE && style_has(style, marker))
-            refuse_attribute(style, marker, "Convert the markers to paths");
-
-    const enum fill rule = !is_filled(style)                                       ? FILL_NONE
-                           : style_keyword(style, ATTRIBUTE_FILL_RULE, rules) == 0 ? FILL_NONZERO
-                                                                                   : FILL_EVENODD;
-    const struct stroke stroke = stroke_of(style, painter->fill != FILL_NONE);
-    if (rule == FILL_NONE && stroke.width == 0)
-        return;
-    painter_begin(painter, transform, stroke.width);
-    path_add_figure(&painter->path, style);
-    paint_path(painter, rule, &stroke);
+        return refuse_attribute(style, ATTRIBUTE_STROKE_DASHARRAY,
+                                "Convert the dashed stroke to paths");
+    int cap, join;
+    double limit = 4;
+    if (!style_keyword(style, ATTRIBUTE_STROKE_LINECAP, caps, &cap) ||
+        !style_keyword(style, ATTRIBUTE_STROKE_LINEJOIN, joins, &join) ||
+        !style_number(style, ATTRIBUTE_STROKE_MITERLIMIT, &limit))
+        return false;
+    *stroke = (struct stroke){stroke->width, cap, join, fmax(limit, 1)};
+    return true;
 }

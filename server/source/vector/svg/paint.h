@@ -2,13 +2,14 @@
 #ifndef SERVER_SOURCE_VECTOR_SVG_PAINT_H
 #define SERVER_SOURCE_VECTOR_SVG_PAINT_H
 
-#include "source/region/painter.h"
+#include "source/vector/drawing.h"
 #include "source/vector/svg/style.h"
 
-/* Whether it is visible, and has a fill or a stroke that is not fully transparent. */
-bool is_painted(const struct style *style);
+/* Sets the paints and the fill rule of `node`. A paint that is hidden, absent or fully transparent
+ * has no effect. Of `stroke` it sets only the width, which is 0 if there is no stroke. */
+bool read_paints(const struct style *style, struct drawing_node *node, struct stroke *stroke);
 
-/* For an element whose role is ROLE_FIGURE. `transform` leads to the root's coordinates. */
-void paint_figure(struct painter *painter, const struct style *style, struct transform transform);
+/* Sets the rest of a stroke that has a width. */
+bool read_stroke(const struct style *style, struct stroke *stroke);
 
 #endif

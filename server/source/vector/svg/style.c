@@ -5,7 +5,8 @@
 
 #include "source/vector/scanner.h"
 
-/* In bytes of values, own or inherited, with a fixed cost for each element and each declaration. */
+/* Work is counted in bytes of values, own or inherited, plus a fixed cost for each element and
+ * each declaration. */
 enum { MAX_WORK = 128 << 20, ELEMENT_WORK = 48, DECLARATION_WORK = 4 };
 
 /* The winning declaration of each attribute so far: its rank, and then its index plus 1. */
@@ -14,7 +15,7 @@ struct cascade {
     uint64_t winners[ATTRIBUTE_COUNT];
 };
 
-static void apply(struct cascade *cascade, struct span declarations, int specificity)
+static void apply(struct cascade *cascade, struct svg_span declarations, int specificity)
 {
     for (uint32_t i = declarations.first; i < declarations.first + declarations.count; i++) {
         const struct declaration *const declaration = &cascade->document->declarations.items[i];
@@ -28,7 +29,7 @@ static void apply(struct cascade *cascade, struct span declarations, int specifi
 static void apply_rules(struct cascade *cascade, enum tag tag, struct text class)
 {
     struct document *const document = cascade->document;
-    const struct span rules = document_find(document, &document->rules, class);
+    const struct svg_span rules = document_find(document, &document->rules, class);
     for (uint32_t i = 0; i < rules.count && document->work++ <= MAX_WORK; i++) {
         const struct entry *const rule = &document->rules.entries.items[rules.first + i];
         if (rule->tag == tag || rule->tag == TAG_OTHER)
@@ -45,7 +46,7 @@ static const char *winning_value(const struct cascade *cascade, enum attribute a
                : NULL;
 }
 
-void style_compute(struct style *style, const struct style *parent, const struct element *element)
+bool style_compute(struct style *style, const struct style *parent, const struct element *element)
 {
     struct document *const document = parent->document;
     struct cascade cascade = {document};
@@ -69,11 +70,17 @@ void style_compute(struct style *style, const struct style *parent, const struct
         }
     }
 
-    document->reading->at = element->at;
+    const char *size = style->values[ATTRIBUTE_FONT_SIZE];
+    style->font_size = size == NULL ? 16 : NAN;
+    double length;
+    if (size != NULL && scan_length(style, &size, NAN, &length))
+        style->font_size = length;
+
     document->work += ELEMENT_WORK;
-    if (document->work > MAX_WORK)
-        reading_fail(document->reading, ERROR_TOO_LARGE,
-                     "use and styles multiply the file too many times. Simplify it.");
+    return document->work <= MAX_WORK
+               ? cancel_check(document->cancel, document->error)
+               : fail_too_large_at(document->error, document->input, element->at,
+                                   "use and styles multiply the file too many times. Simplify it.");
 }
 
 bool style_is(const struct style *style, enum attribute attribute, const char *word)
@@ -86,35 +93,21 @@ bool style_has(const struct style *style, enum attribute attribute)
     return style->values[attribute] != NULL && !style_is(style, attribute, "none");
 }
 
-int style_keyword(const struct style *style, enum attribute attribute, const char *const *words)
+bool style_keyword(const struct style *style, enum attribute attribute, const char *const *words,
+                   int *index)
 {
-    if (style->values[attribute] == NULL)
-        return 0;
-    for (int i = 0; words[i] != NULL; i++)
-        if (style_is(style, attribute, words[i]))
-            return i;
-    refuse_attribute(style, attribute, "Choose one of the usual values");
-    return 0;
+    for (*index = 0; words[*index] != NULL; ++*index)
+        if (style->values[attribute] == NULL || style_is(style, attribute, words[*index]))
+            return true;
+    return refuse_attribute(style, attribute, "Choose one of the usual values");
 }
 
-double style_number(const struct style *style, enum attribute attribute, double initial)
+bool style_number(const struct style *style, enum attribute attribute, double *number)
 {
     const char *at = style->values[attribute];
-    double number = initial;
-    if (at != NULL && scan_number(&at, &number) && scan_word(&at, "%"))
-        number /= 100;
-    if (at != NULL && *at != '\0')
-        refuse_attribute_value(style, attribute, "a number");
-    return number;
-}
-
-/* Only of a font size that does not depend on another. */
-static bool find_em(const struct style *style, double *em)
-{
-    const char *at = style->values[ATTRIBUTE_FONT_SIZE];
-    *em = 16;
-    return at == NULL || (scan_length(NULL, &at, NAN, em) && !isnan(*em)) ||
-           refuse_attribute_value(style, ATTRIBUTE_FONT_SIZE, "a size in px, for em to refer to");
+    if (at != NULL && scan_number(&at, number) && scan_word(&at, "%"))
+        *number /= 100;
+    return at == NULL || *at == '\0' || refuse_attribute_value(style, attribute, "a number");
 }
 
 bool scan_length(const struct style *style, const char **at, double whole, double *length)
@@ -135,49 +128,44 @@ bool scan_length(const struct style *style, const char **at, double whole, doubl
         }
     }
     const double ems = scan_word(at, "em") ? 1 : scan_word(at, "ex") ? 0.5 : 0;
-    double em = 0;
-    if (ems > 0 && (style == NULL || !find_em(style, &em)))
-        return false;
+    const double em = style->font_size;
     *length *= ems > 0 ? ems * em : scan_word(at, "%") ? whole / 100 : 1;
-    return true;
+    return ems == 0 || !isnan(em);
 }
 
-double style_length(const struct style *style, enum attribute attribute, double whole,
-                    double initial)
+bool style_length(const struct style *style, enum attribute attribute, double whole, double *length)
 {
     const char *at = style->values[attribute];
-    double length = initial;
-    if (at != NULL && !style_is(style, attribute, "auto") &&
-        !(scan_length(style, &at, whole, &length) && *at == '\0'))
-        refuse_attribute_value(style, attribute, "a length, such as 2.5 or 3mm");
-    return length;
+    return at == NULL || style_is(style, attribute, "auto") ||
+           (scan_length(style, &at, whole, length) && *at == '\0') ||
+           refuse_attribute_value(style, attribute,
+                                  "a length, such as 2.5 or 3mm, or in em with a font-size in px");
 }
 
-struct point style_point(const struct style *style, enum attribute x)
+bool style_point(const struct style *style, enum attribute x, struct point *point)
 {
-    return (struct point){style_length(style, x, style->viewport.x, 0),
-                          style_length(style, x + 1, style->viewport.y, 0)};
+    *point = (struct point){0, 0};
+    return style_length(style, x, style->viewport.x, &point->x) &&
+           style_length(style, x + 1, style->viewport.y, &point->y);
 }
 
 bool refuse_attribute_value(const struct style *style, enum attribute attribute,
                             const char *expected)
 {
-    return reading_fail(style->document->reading, ERROR_BAD_SHAPE,
-                        "%s=\"%.48s\" of <%s> must be %s.", svg_attributes[attribute].name,
-                        style->values[attribute], svg_tags[style->element->tag].name, expected);
+    return fail_at(style->document->error, style->document->input, style->element->at,
+                   "%s=\"%.48s\" of <%s> must be %s.", svg_attributes[attribute].name,
+                   style->values[attribute], svg_tags[style->element->tag].name, expected);
 }
 
 bool refuse_attribute(const struct style *style, enum attribute attribute, const char *remedy)
 {
-    style->document->reading->at = style->element->at;
-    return reading_fail(style->document->reading, ERROR_BAD_SHAPE,
-                        "%s=\"%.48s\" of <%s> is not drawn. %s.", svg_attributes[attribute].name,
-                        style->values[attribute], svg_tags[style->element->tag].name, remedy);
+    return fail_at(style->document->error, style->document->input, style->element->at,
+                   "%s=\"%.48s\" of <%s> is not drawn. %s.", svg_attributes[attribute].name,
+                   style->values[attribute], svg_tags[style->element->tag].name, remedy);
 }
 
-bool refuse_element(struct reading *reading, const struct element *element)
+bool refuse_element(const struct document *document, const struct element *element)
 {
-    reading->at = element->at;
-    return reading_fail(reading, ERROR_BAD_SHAPE, "<%s> is not drawn. %s.",
-                        svg_tags[element->tag].name, svg_tags[element->tag].remedy);
+    return fail_at(document->error, document->input, element->at, "<%s> is not drawn. %s.",
+                   svg_tags[element->tag].name, svg_tags[element->tag].remedy);
 }

@@ -9,12 +9,13 @@
 struct style {
     struct document *document;
     const struct element *element;
-    struct point viewport;               /* the size that percentages are of */
+    struct point viewport; /* the size that percentages are of */
+    double font_size;      /* in user units; NaN if it depends on a font or on another size */
     const char *values[ATTRIBUTE_COUNT]; /* NULL where the initial value holds */
 };
 
-/* Also points the reading at the element, for refusals. */
-void style_compute(struct style *style, const struct style *parent, const struct element *element);
+/* Fails when the job is cancelled, or the document has taken too much work. */
+bool style_compute(struct style *style, const struct style *parent, const struct element *element);
 
 /* Whether the value is this word. */
 bool style_is(const struct style *style, enum attribute attribute, const char *word);
@@ -23,18 +24,19 @@ bool style_is(const struct style *style, enum attribute attribute, const char *w
 bool style_has(const struct style *style, enum attribute attribute);
 
 /* The index of the value in `words`, which end in NULL. With no value it is 0. */
-int style_keyword(const struct style *style, enum attribute attribute, const char *const *words);
+bool style_keyword(const struct style *style, enum attribute attribute, const char *const *words,
+                   int *index);
 
-/* A plain number or a percentage. */
-double style_number(const struct style *style, enum attribute attribute, double initial);
+/* A plain number or a percentage. With no value, `number` stays as it is. */
+bool style_number(const struct style *style, enum attribute attribute, double *number);
 
-/* In user units. `whole` is what 100% stands for. */
-double style_length(const struct style *style, enum attribute attribute, double whole,
-                    double initial);
+/* In user units. `whole` is what 100% stands for. With no value, `length` stays as it is. */
+bool style_length(const struct style *style, enum attribute attribute, double whole,
+                  double *length);
 bool scan_length(const struct style *style, const char **at, double whole, double *length);
 
 /* Two lengths that are 0 unless given: `x`, and the attribute after it. */
-struct point style_point(const struct style *style, enum attribute x);
+bool style_point(const struct style *style, enum attribute x, struct point *point);
 
 /* What percentages of a radius or a stroke's width are of. */
 static inline double style_diagonal(const struct style *style)
@@ -46,6 +48,6 @@ static inline double style_diagonal(const struct style *style)
 bool refuse_attribute_value(const struct style *style, enum attribute attribute,
                             const char *expected);
 bool refuse_attribute(const struct style *style, enum attribute attribute, const char *remedy);
-bool refuse_element(struct reading *reading, const struct element *element);
+bool refuse_element(const struct document *document, const struct element *element);
 
 #endif

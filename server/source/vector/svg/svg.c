@@ -4,26 +4,33 @@
 #include <string.h>
 
 #include "source/vector/scanner.h"
+#include "source/vector/svg/figure.h"
 #include "source/vector/svg/frame.h"
 #include "source/vector/svg/paint.h"
 #include "source/vector/svg/transform.h"
 #include "source/vector/svg/xml.h"
 
+enum { MAX_USE_DEPTH = 64, MAX_TOTAL_DEPTH = 256, MAX_CLONED_COMMANDS = 4000000 };
+
 struct svg {
-    struct painter *painter;
     struct document document;
+    struct drawing_builder builder;
     struct frame frame;
+    struct path_range *paths; /* the last path of each element, which its next `use` can share */
+    uint64_t cloned_commands; /* of the paths that have been drawn by a `use` */
+    bool lines_only;
 };
 
 /* An element that is being drawn, within its parent or the <use> that refers to it. */
-struct level {
-    const struct level *above;
+struct instance {
+    const struct instance *parent;
     struct style style;
     struct transform transform; /* to the root's coordinates */
-    int depth, uses;            /* how many levels lead here, and how many of them are a use */
+    int depth, uses;            /* how many instances lead here, and how many of them are a use */
 };
 
-static bool draw_element(struct svg *svg, const struct level *above, const struct element *element);
+static bool draw_element(struct svg *svg, const struct instance *parent,
+                         const struct element *element, bool *chosen);
 
 /* As a browser in English with no extensions would judge them. */
 static bool meets_conditions(const struct style *style)
@@ -35,138 +42,182 @@ static bool meets_conditions(const struct style *style)
     return english && style->values[ATTRIBUTE_REQUIRED_EXTENSIONS] == NULL;
 }
 
-static void draw_use(struct svg *svg, const struct level *level)
+static bool draw_figure(struct svg *svg, const struct instance *instance)
 {
-    struct reading *const reading = svg->document.reading;
-    const char *const href = level->style.values[ATTRIBUTE_HREF];
-    const struct element *const target =
-        href != NULL ? document_follow(&svg->document, href) : NULL;
-    if (target == NULL) {
-        if (href != NULL)
-            refuse_attribute_value(&level->style, ATTRIBUTE_HREF,
-                                   "#ID of an element in this file, since nothing is fetched");
-        return;
-    }
-    for (const struct level *above = level; above != NULL; above = above->above)
-        if (above->style.element == target)
-            reading_fail(reading, ERROR_BAD_SHAPE,
-                         "this <use> of %.48s is a use of itself. Remove it.", href);
-    if (level->uses > MAX_NESTING)
-        reading_fail(reading, ERROR_TOO_LARGE,
-                     "use is nested more than %d deep. Unlink the clones.", MAX_NESTING);
-    if (target->tag == TAG_SYMBOL)
-        refuse_element(reading, target);
-    draw_element(svg, level, target);
+    const struct style *const style = &instance->style;
+    const struct element *const element = style->element;
+    struct drawing_node node = {NODE_PATH, .line = element->line};
+    struct stroke stroke = {0};
+    if (!read_paints(style, &node, &stroke))
+        return false;
+    if (node.fill.effect == EFFECT_NONE && node.stroke.effect == EFFECT_NONE)
+        return true;
+    if (element->tag != TAG_RECT && element->tag != TAG_CIRCLE && element->tag != TAG_ELLIPSE)
+        for (enum attribute marker = ATTRIBUTE_MARKER; marker <= ATTRIBUTE_MARKER_END; marker++)
+            if (style_has(style, marker))
+                return refuse_attribute(style, marker, "Convert the markers to paths");
+    if (stroke.width > 0 && !svg->lines_only && style_has(style, ATTRIBUTE_VECTOR_EFFECT))
+        return refuse_attribute(style, ATTRIBUTE_VECTOR_EFFECT,
+                                "Remove it, or convert the stroke to paths");
+    if ((stroke.width > 0 && !read_stroke(style, &stroke)) || !add_figure(&svg->builder, style))
+        return false;
+    struct path_range *const path = &svg->paths[element - svg->document.elements.items];
+    node.path = *path = drawing_end_path(&svg->builder, path);
+    svg->cloned_commands += instance->uses > 0 ? path->verb_count : 0;
+    return path->verb_count == 0 || drawing_add_node(&svg->builder, node, &instance->transform,
+                                                     stroke.width > 0 ? &stroke : NULL);
 }
 
-static void draw_content(struct svg *svg, const struct level *level)
+/* Text that has children may give them a paint of their own. */
+static bool check_text(const struct style *style)
 {
-    const struct element *const element = level->style.element;
-    const enum role role = level->above->above == NULL ? ROLE_GROUP : svg_tags[element->tag].role;
-    if (role == ROLE_FIGURE)
-        paint_figure(svg->painter, &level->style, level->transform);
-    else if (element->tag == TAG_USE)
-        draw_use(svg, level);
-    else if (role == ROLE_TEXT
-                 ? element->has_text && (element->size > 1 || is_painted(&level->style))
-                 : role != ROLE_GROUP)
-        refuse_element(svg->document.reading, element);
+    struct drawing_node node = {0};
+    if (!style->element->has_text)
+        return true;
+    return read_paints(style, &node, &(struct stroke){0}) &&
+           ((style->element->size == 1 && node.fill.effect == EFFECT_NONE &&
+             node.stroke.effect == EFFECT_NONE) ||
+            refuse_element(style->document, style->element));
+}
 
-    const bool holds_graphics = role == ROLE_GROUP && element->tag != TAG_USE;
+static bool draw_use(struct svg *svg, const struct instance *use)
+{
+    const struct document *const document = &svg->document;
+    const char *const href = use->style.values[ATTRIBUTE_HREF];
+    if (href == NULL)
+        return true;
+    const struct element *const target = document_follow(document, href);
+    if (target == NULL)
+        return refuse_attribute_value(&use->style, ATTRIBUTE_HREF,
+                                      "#ID of an element in this file, since nothing is fetched");
+    for (const struct instance *ancestor = use; ancestor != NULL; ancestor = ancestor->parent)
+        if (ancestor->style.element == target)
+            return fail_at(document->error, document->input, use->style.element->at,
+                           "this <use> of %.48s is a use of itself. Remove it.", href);
+    if (svg->cloned_commands > MAX_CLONED_COMMANDS)
+        return fail_too_large_at(document->error, document->input, use->style.element->at,
+                                 "use multiplies the file to more than %d segments. Simplify it.",
+                                 MAX_CLONED_COMMANDS);
+    if (use->uses > MAX_USE_DEPTH)
+        return fail_too_large_at(document->error, document->input, use->style.element->at,
+                                 "use is nested more than %d deep. Unlink the clones.",
+                                 MAX_USE_DEPTH);
+    return target->tag == TAG_SYMBOL ? refuse_element(document, target)
+                                     : draw_element(svg, use, target, &(bool){false});
+}
+
+static bool draw_content(struct svg *svg, const struct instance *instance)
+{
+    const struct element *const element = instance->style.element;
+    const enum role role = instance->depth == 1 ? ROLE_GROUP : svg_tags[element->tag].role;
+    if (!(role == ROLE_FIGURE ? draw_figure(svg, instance)
+          : role == ROLE_TEXT ? check_text(&instance->style)
+          : element->tag == TAG_USE
+              ? draw_use(svg, instance)
+              : role == ROLE_GROUP || refuse_element(&svg->document, element)))
+        return false;
+
+    const bool is_container = role == ROLE_GROUP && element->tag != TAG_USE;
     FOR_CHILDREN (child, element) {
-        const enum role child_role = svg_tags[child->tag].role;
+        bool chosen = false;
         svg->document.work++;
-        if (child_role == ROLE_ANIMATION)
-            refuse_element(svg->document.reading, child);
-        if (holds_graphics && child_role != ROLE_NONE && draw_element(svg, level, child) &&
-            element->tag == TAG_SWITCH)
+        if (svg_tags[child->tag].role == ROLE_ANIMATION)
+            return refuse_element(&svg->document, child);
+        if (is_container && !draw_element(svg, instance, child, &chosen))
+            return false;
+        if (chosen && element->tag == TAG_SWITCH)
             break;
     }
+    return true;
 }
 
 /* Clips, masks and filters matter only if they have something to act on. */
-static void draw_with_effects(struct svg *svg, const struct level *level)
+static bool draw_with_effects(struct svg *svg, const struct instance *instance)
 {
-    struct painter *const painter = svg->painter;
-    const struct style *const style = &level->style;
-    const struct bounds before = painter->bounds;
-    painter->bounds = EMPTY_BOUNDS;
-    draw_content(svg, level);
-    const struct bounds painted = painter->bounds;
-    painter->bounds = before;
-    if (painted.min.x > painted.max.x)
-        return;
-    bounds_add(&painter->bounds, painted.min);
-    bounds_add(&painter->bounds, painted.max);
+    const struct style *const style = &instance->style;
+    const uint32_t first = svg->builder.drawing->nodes.count;
+    if (!draw_content(svg, instance))
+        return false;
+    if (svg->builder.drawing->nodes.count == first)
+        return true;
     for (enum attribute mask = ATTRIBUTE_MASK; mask <= ATTRIBUTE_MASK_IMAGE; mask++)
         if (style_has(style, mask))
-            refuse_attribute(style, mask, "Remove the mask, or cut the paths with it");
+            return refuse_attribute(style, mask, "Remove the mask, or cut the paths with it");
     for (enum attribute move = ATTRIBUTE_TRANSLATE; move <= ATTRIBUTE_SCALE; move++)
         if (style_has(style, move))
-            refuse_attribute(style, move, "Write it as a transform");
+            return refuse_attribute(style, move, "Write it as a transform");
     if (style_has(style, ATTRIBUTE_FILTER))
-        refuse_attribute(style, ATTRIBUTE_FILTER, "Remove the filter");
-    if (style_has(style, ATTRIBUTE_CLIP_PATH) && !painter->measuring)
-        check_clip(painter, &svg->frame, style, level->transform, painted);
+        return refuse_attribute(style, ATTRIBUTE_FILTER, "Remove the filter");
+    return !style_has(style, ATTRIBUTE_CLIP_PATH) ||
+           check_clip(&svg->builder, &svg->frame, style, instance->transform, first);
 }
 
-/* Returns whether the element meets its conditions, which is what a <switch> asks. */
-static bool draw_element(struct svg *svg, const struct level *above, const struct element *element)
+/* Sets `chosen` if the element meets its conditions, which is what a <switch> asks. */
+static bool draw_element(struct svg *svg, const struct instance *parent,
+                         const struct element *element, bool *chosen)
 {
-    if (!may_go_on(svg->document.reading) || svg_tags[element->tag].role == ROLE_NONE)
+    if (svg_tags[element->tag].role == ROLE_NONE)
+        return true;
+    struct instance instance = {parent, .depth = parent->depth + 1,
+                                .uses = parent->uses + (element->tag == TAG_USE)};
+    if (!style_compute(&instance.style, &parent->style, element))
         return false;
-    struct level level = {above, .depth = above->depth + 1,
-                          .uses = above->uses + (element->tag == TAG_USE)};
-    style_compute(&level.style, &above->style, element);
-    if (!meets_conditions(&level.style))
+    *chosen = meets_conditions(&instance.style);
+    if (!*chosen || style_is(&instance.style, ATTRIBUTE_DISPLAY, "none"))
+        return true;
+    if (instance.depth > MAX_TOTAL_DEPTH)
+        return fail_too_large_at(
+            svg->document.error, svg->document.input, element->at,
+            "groups and use are nested too deep. Ungroup them, or unlink the clones.");
+    double opacity = 1;
+    if (!style_number(&instance.style, ATTRIBUTE_OPACITY, &opacity))
         return false;
-    if (level.depth > 4 * MAX_NESTING)
-        reading_fail(svg->document.reading, ERROR_TOO_LARGE,
-                     "groups and use are nested too deep. Ungroup them, or unlink the clones.");
-    if (style_is(&level.style, ATTRIBUTE_DISPLAY, "none") ||
-        style_number(&level.style, ATTRIBUTE_OPACITY, 1) <= 0)
+    if (opacity <= 0)
         return true;
 
     /* Browsers turn the root about its centre. */
     const struct bounds frame = svg->frame.bounds;
-    const bool centred = above->above == NULL && frame.min.x < frame.max.x;
+    const bool centred = instance.depth == 1 && frame.min.x < frame.max.x;
     const struct point origin =
         centred ? times(plus(frame.min, frame.max), 0.5) : (struct point){0, 0};
-    level.transform = compose(above->transform, style_transform(&level.style, origin));
-    if (cross(level.transform.x, level.transform.y) != 0)
-        draw_with_effects(svg, &level);
+    if (!style_transform(&instance.style, origin, &instance.transform))
+        return false;
+    instance.transform = compose(parent->transform, instance.transform);
+    return cross(instance.transform.x, instance.transform.y) == 0 ||
+           draw_with_effects(svg, &instance);
+}
+
+static bool draw_document(struct svg *svg)
+{
+    struct document *const document = &svg->document;
+    const struct element *const root = document->elements.items;
+    struct instance top = {.style = {document}, .transform = IDENTITY_TRANSFORM};
+    struct style style;
+    svg->paths = arena_alloc(document->arena, root->size, sizeof *svg->paths, document->error);
+    if (svg->paths == NULL || !style_compute(&style, &top.style, root) ||
+        !read_frame(&style, &svg->frame))
+        return false;
+    memset(svg->paths, 0, root->size * sizeof *svg->paths);
+    top.style.viewport = svg->frame.size;
+    svg->builder.drawing->frame = svg->frame.bounds;
+    if (!draw_element(svg, &top, root, &(bool){false}))
+        return false;
+    /* A sprite sheet paints nothing, and its symbols are why. */
+    for (uint32_t i = 0; svg->builder.drawing->nodes.count == 0 && i < root->size; i++)
+        if (root[i].tag == TAG_SYMBOL)
+            return refuse_element(document, &root[i]);
     return true;
 }
 
-static void draw(struct painter *painter, void *source)
+bool svg_decode(const struct input *input, bool lines_only, const struct resources *resources,
+                struct drawing *drawing, struct error *error)
 {
-    struct svg *const svg = source;
-    const struct level top = {.style = {&svg->document, .viewport = svg->frame.size},
-                              .transform = IDENTITY_TRANSFORM};
-    svg->painter = painter;
-    svg->document.work = 0;
-    draw_element(svg, &top, svg->document.elements.items);
-}
-
-/* A sprite sheet paints nothing, and its symbols are why. */
-static void explain_emptiness(const struct svg *svg)
-{
-    const struct document *const document = &svg->document;
-    for (uint32_t i = 0; i < document->elements.count; i++)
-        if (document->elements.items[i].tag == TAG_SYMBOL)
-            refuse_element(document->reading, &document->elements.items[i]);
-}
-
-void svg_read(struct painter *painter, const char *text)
-{
-    struct svg svg = {.document = {painter->reading}};
-    if (xml_read(&svg.document, text)) {
-        struct style root;
-        style_compute(&root, &(struct style){&svg.document}, svg.document.elements.items);
-        svg.frame = frame_of(&root);
-        painter_draw(painter, frame_view(&svg.frame, painter->placement), draw, &svg);
-        if (painter->segments == 0)
-            explain_emptiness(&svg);
-    }
-    document_release(&svg.document);
+    *drawing = (struct drawing){DRAWING_SVG};
+    struct svg svg = {{input, resources->arena, resources->cancel, error},
+                      {drawing, resources->arena, error},
+                      .lines_only = lines_only};
+    const bool decoded = xml_read(&svg.document) && draw_document(&svg);
+    arena_free(resources->arena, svg.paths);
+    document_free(&svg.document);
+    return decoded;
 }

@@ -2,7 +2,7 @@
 
 #include "source/vector/scanner.h"
 
-enum function {
+enum transform_function {
     MATRIX,
     TRANSLATE_X,
     TRANSLATE_Y,
@@ -32,7 +32,7 @@ static struct transform about(struct point origin, struct transform transform)
     return compose(translation(origin), compose(transform, translation(times(origin, -1))));
 }
 
-static struct transform transform_of(enum function function, const double v[6], int count)
+static struct transform transform_of(enum transform_function function, const double v[6], int count)
 {
     switch (function) {
     case MATRIX:
@@ -70,7 +70,7 @@ static bool scan_radians(const char **at, double *angle)
 
 static bool scan_function(const struct style *style, const char **at, struct transform *transform)
 {
-    enum function function = MATRIX;
+    enum transform_function function = MATRIX;
     while (!scan_word(at, functions[function].name))
         if (++function == COUNT_OF(functions))
             return false;
@@ -94,47 +94,48 @@ static bool scan_function(const struct style *style, const char **at, struct tra
     return true;
 }
 
-static struct point origin_of(const struct style *style)
+static bool read_origin(const struct style *style, struct point *origin)
 {
     const struct point size = style->viewport;
-    struct point origin = times(size, 0.5);
+    *origin = times(size, 0.5);
     const char *at = style->values[ATTRIBUTE_TRANSFORM_ORIGIN];
     for (int i = 0; i < 2 && *at != '\0'; i++, at = skip_separator(at)) {
         if (scan_word(&at, "left"))
-            origin.x = 0;
+            origin->x = 0;
         else if (scan_word(&at, "right"))
-            origin.x = size.x;
+            origin->x = size.x;
         else if (scan_word(&at, "top"))
-            origin.y = 0;
+            origin->y = 0;
         else if (scan_word(&at, "bottom"))
-            origin.y = size.y;
+            origin->y = size.y;
         else if (!scan_word(&at, "center"))
-            scan_length(style, &at, i == 0 ? size.x : size.y, i == 0 ? &origin.x : &origin.y);
+            scan_length(style, &at, i == 0 ? size.x : size.y, i == 0 ? &origin->x : &origin->y);
     }
-    if (*at != '\0')
-        refuse_attribute_value(style, ATTRIBUTE_TRANSFORM_ORIGIN,
-                               "two lengths, or words such as center");
-    return origin;
+    return *at == '\0' || refuse_attribute_value(style, ATTRIBUTE_TRANSFORM_ORIGIN,
+                                                 "two lengths, or words such as center");
 }
 
-struct transform style_transform(const struct style *style, struct point origin)
+bool style_transform(const struct style *style, struct point origin, struct transform *transform)
 {
-    struct transform transform = IDENTITY_TRANSFORM;
+    *transform = IDENTITY_TRANSFORM;
     if (style_has(style, ATTRIBUTE_TRANSFORM)) {
-        bool read = true;
-        for (const char *at = style->values[ATTRIBUTE_TRANSFORM]; read && *at != '\0';
+        for (const char *at = style->values[ATTRIBUTE_TRANSFORM]; *at != '\0';
              at = skip_separator(at))
-            read = scan_function(style, &at, &transform) ||
-                   refuse_attribute_value(
-                       style, ATTRIBUTE_TRANSFORM,
-                       "a list of matrix, translate, scale, rotate, skewX and skewY");
+            if (!scan_function(style, &at, transform))
+                return refuse_attribute_value(
+                    style, ATTRIBUTE_TRANSFORM,
+                    "a list of matrix, translate, scale, rotate, skewX and skewY");
         if (style_has(style, ATTRIBUTE_TRANSFORM_BOX) &&
             !style_is(style, ATTRIBUTE_TRANSFORM_BOX, "view-box"))
-            refuse_attribute(style, ATTRIBUTE_TRANSFORM_BOX, "Write the transform as a matrix");
-        transform = about(style_has(style, ATTRIBUTE_TRANSFORM_ORIGIN) ? origin_of(style) : origin,
-                          transform);
+            return refuse_attribute(style, ATTRIBUTE_TRANSFORM_BOX,
+                                    "Write the transform as a matrix");
+        if (style_has(style, ATTRIBUTE_TRANSFORM_ORIGIN) && !read_origin(style, &origin))
+            return false;
+        *transform = about(origin, *transform);
     }
-    return style->element->tag == TAG_USE
-               ? compose(transform, translation(style_point(style, ATTRIBUTE_X)))
-               : transform;
+    struct point offset = {0, 0};
+    if (style->element->tag == TAG_USE && !style_point(style, ATTRIBUTE_X, &offset))
+        return false;
+    *transform = compose(*transform, translation(offset));
+    return true;
 }

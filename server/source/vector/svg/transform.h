@@ -6,6 +6,6 @@
 
 /* From the element's coordinates to its parent's, with the x and y of a <use>. It turns about
  * `origin` unless transform-origin says otherwise. */
-struct transform style_transform(const struct style *style, struct point origin);
+bool style_transform(const struct style *style, struct point origin, struct transform *transform);
 
 #endif

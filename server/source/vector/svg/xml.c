@@ -2,37 +2,42 @@
 
 #define XML_DTD /* which declares the limits on entities */
 #include <expat.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "source/vector/scanner.h"
 #include "source/vector/svg/css.h"
 
-/* Illustrator names namespaces and styles by entities, which needs only a little room. */
-enum { MAX_SWELLING = 4, FREE_SWELLING_BYTES = 256 << 10 };
+/* Entities may expand a file by this factor, or to this size. Illustrator names namespaces and
+ * styles by entities, which needs only a little room. */
+enum { MAX_EXPANSION = 4, FREE_EXPANSION_BYTES = 256 << 10 };
 
 /* expat's work for each element grows with these, whatever the element's own size. */
 enum { MAX_DECLARED_ATTRIBUTES = 64, MAX_NAMESPACE_BYTES = 256 };
 
-struct builder {
+struct xml_reader {
     struct document *document;
     XML_Parser parser;
     const char *text;
-    size_t bytes_left;          /* for attributes, which a DOCTYPE's defaults can multiply */
-    uint32_t open[MAX_NESTING]; /* the elements that have started and not ended */
+    size_t bytes_left;                /* for attributes, which a DOCTYPE's defaults can multiply */
+    uint32_t open[MAX_ELEMENT_DEPTH]; /* the elements that have started and not ended */
     uint32_t depth, declared_attributes;
     uint32_t sheet; /* where in the strings the open <style> starts */
+    bool stopped;   /* the error is filled. expat may still call a few handlers */
 };
 
 /* expat gives its allocator no context. */
-static _Thread_local struct reading *allocating_for;
+static _Thread_local struct xml_reader *allocating_for;
 
 static void *reallocate(void *memory, size_t bytes)
 {
-    struct reading *const reading = allocating_for;
-    if (!may_go_on(reading))
+    struct xml_reader *const reader = allocating_for;
+    const struct document *const document = reader->document;
+    if (reader->stopped)
         return NULL;
-    memory = arena_realloc(reading->resources->arena, memory, bytes, 1, reading->error);
-    reading->failed = memory == NULL;
+    memory = cancel_check(document->cancel, document->error)
+                 ? arena_realloc(document->arena, memory, bytes, 1, document->error)
+                 : NULL;
+    reader->stopped = memory == NULL;
     return memory;
 }
 
@@ -43,25 +48,35 @@ static void *allocate(size_t bytes)
 
 static void release(void *memory)
 {
-    arena_free(allocating_for->resources->arena, memory);
+    arena_free(allocating_for->document->arena, memory);
 }
 
-/* Points the reading at the parser's place. Stops the parser, if the reading has failed. */
-static bool follow_parser(const struct builder *builder)
+/* A handler cannot return a failure, so it passes its result to this. */
+static void stop_unless(struct xml_reader *reader, bool succeeded)
 {
-    struct reading *const reading = builder->document->reading;
-    reading->at = builder->text + MAX(XML_GetCurrentByteIndex(builder->parser), 0);
-    return may_go_on(reading) || (XML_StopParser(builder->parser, XML_FALSE), false);
+    if (!succeeded) {
+        reader->stopped = true;
+        XML_StopParser(reader->parser, XML_FALSE);
+    }
 }
 
-static void refuse_swelling(struct reading *reading)
+static const char *parser_place(const struct xml_reader *reader)
 {
-    reading_fail(
-        reading, ERROR_BAD_SHAPE,
-        "the DOCTYPE's entities or defaults swell the file more than %d times. Save it as plain "
-        "SVG.",
-        MAX_SWELLING);
+    return reader->text + MAX(XML_GetCurrentByteIndex(reader->parser), 0);
 }
+
+static bool refuse_expansion(const struct xml_reader *reader)
+{
+    return fail_at(reader->document->error, reader->document->input, parser_place(reader),
+                   "the DOCTYPE's entities or defaults swell the file more than %d times. Save it "
+                   "as plain SVG.",
+                   MAX_EXPANSION);
+}
+
+/* `format` has one %d, for the limit. */
+#define REFUSE_PAST(reader, format, limit)                                                         \
+    fail_too_large_at((reader)->document->error, (reader)->document->input, parser_place(reader),  \
+                      format, limit)
 
 /* A name with no namespace, or with this one, without it. Any other is empty. */
 static struct text local_name(const char *name, const char *space)
@@ -75,176 +90,195 @@ static struct text local_name(const char *name, const char *space)
 
 static char *add_string(struct document *document, const char *bytes, size_t length)
 {
-    if (!RESERVE(document->reading, document->strings, document->strings.count + length))
+    if (!ARRAY_RESERVE(document->arena, document->strings, document->error,
+                       document->strings.count + length))
         return NULL;
     document->strings.count += (uint32_t)length;
     return memcpy(document->strings.items + document->strings.count - length, bytes, length);
 }
 
-static void add_attribute(struct builder *builder, const char *name, const char *value)
+static bool add_attribute(struct xml_reader *reader, const char *name, const char *value)
 {
-    struct document *const document = builder->document;
+    struct document *const document = reader->document;
     const size_t bytes = strlen(value) + 1;
-    if (bytes > builder->bytes_left)
-        refuse_swelling(document->reading);
-    builder->bytes_left -= bytes;
+    if (bytes > reader->bytes_left)
+        return refuse_expansion(reader);
+    reader->bytes_left -= bytes;
     const enum attribute attribute =
         attribute_named(local_name(name, "http://www.w3.org/1999/xlink"));
-    char *const copy = attribute < ATTRIBUTE_COUNT ? add_string(document, value, bytes) : NULL;
+    if (attribute == ATTRIBUTE_COUNT || svg_attributes[attribute].scope == SCOPE_CSS_ONLY)
+        return true;
+    const struct svg_span span = {document->strings.count, (uint32_t)bytes - 1};
+    char *const copy = add_string(document, value, bytes);
     if (copy == NULL)
-        return;
-    if (attribute == ATTRIBUTE_STYLE)
-        css_read_style(document, copy);
-    else if (attribute == ATTRIBUTE_ID)
-        APPEND(document->reading, document->ids.entries,
-               (struct entry){{(uint32_t)(copy - document->strings.items), (uint32_t)bytes - 1},
-                              document->elements.count});
-    else if (svg_attributes[attribute].scope != SCOPE_CSS_ONLY)
-        document_declare(document, attribute, RANK_ATTRIBUTE, copy);
+        return false;
+    if (attribute == ATTRIBUTE_ID)
+        return ARRAY_APPEND(document->arena, document->ids.entries, document->error,
+                            (struct entry){span, document->elements.count});
+    return attribute == ATTRIBUTE_STYLE
+               ? css_read_style(document, copy)
+               : document_declare(document, attribute, RANK_ATTRIBUTE, copy);
+}
+
+static bool add_element(struct xml_reader *reader, const char *name, const char **attributes)
+{
+    struct document *const document = reader->document;
+    struct element element = {tag_named(local_name(name, "http://www.w3.org/2000/svg")),
+                              1,
+                              parser_place(reader),
+                              (uint32_t)XML_GetCurrentLineNumber(reader->parser),
+                              {document->declarations.count}};
+    if (reader->depth == 0 && element.tag != TAG_SVG)
+        return fail_at(
+            document->error, document->input, element.at,
+            "the XML's root is not SVG's <svg>. Put the elements in one, or convert the file.");
+    if (reader->depth == MAX_ELEMENT_DEPTH)
+        return REFUSE_PAST(reader, "elements are nested more than %d deep. Ungroup them.",
+                           MAX_ELEMENT_DEPTH);
+    for (; attributes[0] != NULL; attributes += 2)
+        if (!add_attribute(reader, attributes[0], attributes[1]))
+            return false;
+    element.declarations.count = document->declarations.count - element.declarations.first;
+    reader->open[reader->depth++] = document->elements.count;
+    reader->sheet = document->strings.count;
+    return ARRAY_APPEND(document->arena, document->elements, document->error, element) &&
+           cancel_check(document->cancel, document->error);
 }
 
 static void XMLCALL start_element(void *context, const char *name, const char **attributes)
 {
-    struct builder *const builder = context;
-    struct document *const document = builder->document;
-    struct reading *const reading = document->reading;
-    if (!follow_parser(builder))
-        return;
-    const enum tag tag = tag_named(local_name(name, "http://www.w3.org/2000/svg"));
-    if (builder->depth == 0 && tag != TAG_SVG)
-        reading_fail(
-            reading, ERROR_BAD_SHAPE,
-            "the XML's root is not SVG's <svg>. Put the elements in one, or convert the file.");
-    if (builder->depth == MAX_NESTING)
-        reading_fail(reading, ERROR_TOO_LARGE,
-                     "elements are nested more than %d deep. Ungroup them.", MAX_NESTING);
-    const uint32_t first = document->declarations.count;
-    for (; attributes[0] != NULL && !reading->failed; attributes += 2)
-        add_attribute(builder, attributes[0], attributes[1]);
-    APPEND(reading, document->elements,
-           (struct element){tag, 1, reading->at, {first, document->declarations.count - first}});
-    if (reading->failed)
-        return;
-    builder->open[builder->depth++] = document->elements.count - 1;
-    builder->sheet = document->strings.count;
+    struct xml_reader *const reader = context;
+    stop_unless(reader, !reader->stopped && add_element(reader, name, attributes));
 }
 
-static struct element *open_element(const struct builder *builder)
+static struct element *open_element(const struct xml_reader *reader)
 {
-    return &builder->document->elements.items[builder->open[builder->depth - 1]];
+    return &reader->document->elements.items[reader->open[reader->depth - 1]];
 }
 
 static void XMLCALL add_text(void *context, const char *text, int length)
 {
-    const struct builder *const builder = context;
-    if (builder->document->reading->failed)
+    struct xml_reader *const reader = context;
+    if (reader->stopped)
         return;
-    struct element *const element = open_element(builder);
-    if (element->tag == TAG_STYLE)
-        add_string(builder->document, text, (size_t)length);
+    struct element *const element = open_element(reader);
     element->has_text |= text_trimmed((struct text){text, (size_t)length}).length > 0;
+    if (element->tag == TAG_STYLE)
+        stop_unless(reader, add_string(reader->document, text, (size_t)length) != NULL);
 }
 
 static void XMLCALL end_element(void *context, const char *name)
 {
     (void)name;
-    struct builder *const builder = context;
-    struct document *const document = builder->document;
-    if (!follow_parser(builder))
+    struct xml_reader *const reader = context;
+    struct document *const document = reader->document;
+    if (reader->stopped)
         return;
-    struct element *const element = open_element(builder);
-    element->size = document->elements.count - builder->open[--builder->depth];
-    if (builder->depth > 0)
-        open_element(builder)->has_text |= element->has_text;
-    document->reading->at = element->at;
-    if (element->tag == TAG_STYLE && element->size == 1 && add_string(document, "", 1) != NULL)
-        css_read_sheet(document, document->strings.items + builder->sheet);
+    struct element *const element = open_element(reader);
+    element->size = document->elements.count - reader->open[--reader->depth];
+    if (reader->depth > 0)
+        open_element(reader)->has_text |= element->has_text;
+    if (element->tag == TAG_STYLE && element->size == 1)
+        stop_unless(reader, add_string(document, "", 1) != NULL &&
+                                css_read_sheet(document, document->strings.items + reader->sheet));
 }
 
-static void refuse_fetch(const struct builder *builder, const char *what)
+static bool refuse_fetch(const struct xml_reader *reader, const char *what)
 {
-    if (follow_parser(builder))
-        reading_fail(builder->document->reading, ERROR_BAD_SHAPE,
-                     "%s is in another file, and nothing is fetched. Put its content in this one.",
-                     what);
+    return fail_at(reader->document->error, reader->document->input, parser_place(reader),
+                   "%s is in another file, and nothing is fetched. Put its content in this one.",
+                   what);
 }
 
 static int XMLCALL refuse_entity(XML_Parser parser, const char *context, const char *base,
                                  const char *system_id, const char *public_id)
 {
     (void)context, (void)base, (void)system_id, (void)public_id;
-    refuse_fetch(XML_GetUserData(parser), "an entity");
+    struct xml_reader *const reader = XML_GetUserData(parser);
+    stop_unless(reader, refuse_fetch(reader, "an entity"));
     return XML_STATUS_ERROR;
 }
 
-static void XMLCALL check_instruction(void *context, const char *target, const char *data)
+static void XMLCALL check_instruction(void *reader, const char *target, const char *data)
 {
     (void)data;
     if (strcmp(target, "xml-stylesheet") == 0)
-        refuse_fetch(context, "the xml-stylesheet");
+        stop_unless(reader, refuse_fetch(reader, "the xml-stylesheet"));
 }
 
 static void XMLCALL count_declaration(void *context, const char *element, const char *attribute,
                                       const char *type, const char *value, int is_required)
 {
     (void)element, (void)attribute, (void)type, (void)value, (void)is_required;
-    struct builder *const builder = context;
-    if (follow_parser(builder) && ++builder->declared_attributes > MAX_DECLARED_ATTRIBUTES)
-        reading_fail(builder->document->reading, ERROR_TOO_LARGE,
-                     "the DOCTYPE declares more than %d attributes. Save it as plain SVG.",
-                     MAX_DECLARED_ATTRIBUTES);
+    struct xml_reader *const reader = context;
+    if (++reader->declared_attributes > MAX_DECLARED_ATTRIBUTES)
+        stop_unless(
+            reader,
+            REFUSE_PAST(reader,
+                        "the DOCTYPE declares more than %d attributes. Save it as plain SVG.",
+                        MAX_DECLARED_ATTRIBUTES));
 }
 
 static void XMLCALL check_namespace(void *context, const char *prefix, const char *name)
 {
     (void)prefix;
-    const struct builder *const builder = context;
-    if (follow_parser(builder) && name != NULL && strlen(name) > MAX_NAMESPACE_BYTES)
-        reading_fail(builder->document->reading, ERROR_TOO_LARGE,
-                     "a namespace's name has more than %d bytes. Save it as plain SVG.",
-                     MAX_NAMESPACE_BYTES);
+    struct xml_reader *const reader = context;
+    if (name != NULL && strlen(name) > MAX_NAMESPACE_BYTES)
+        stop_unless(reader,
+                    REFUSE_PAST(reader,
+                                "a namespace's name has more than %d bytes. Save it as plain SVG.",
+                                MAX_NAMESPACE_BYTES));
 }
 
-/* All that matters here is ASCII, so any other encoding may pass for Latin-1. */
-static const char *encoding_of(const char *text, const char *end)
+static bool refuse_syntax(const struct xml_reader *reader, const char *end)
 {
-    for (uint32_t bytes; text < end; text += bytes) {
-        bytes = (*text & 0x80) == 0 ? 1 : character_at(text, end).bytes;
-        if (bytes == 0)
-            return "ISO-8859-1";
-    }
-    return "UTF-8";
+    const struct document *const document = reader->document;
+    const enum XML_Error code = XML_GetErrorCode(reader->parser);
+    const char *const place = parser_place(reader);
+    if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
+        return refuse_expansion(reader);
+    if (place < end && (*place & 0x80) != 0 && character_at(place, end).bytes == 0)
+        return fail_at(document->error, document->input, place,
+                       "this is not UTF-8, which XML is unless it declares another encoding. Save "
+                       "the file as UTF-8.");
+    return fail_at(document->error, document->input, place,
+                   "the XML is broken: %s. Send the whole SVG file.", XML_ErrorString(code));
 }
 
-bool xml_read(struct document *document, const char *text)
+bool xml_find_encoding(struct text bytes, char encoding[ENCODING_CAPACITY])
+{
+    char start[256], declaration[256];
+    snprintf(start, sizeof start, "%.*s", (int)MIN(bytes.length, sizeof start), bytes.bytes);
+    const char *const name =
+        sscanf(start, " <?xml %255[^>]", declaration) == 1 ? strstr(declaration, "encoding") : NULL;
+    return name != NULL && sscanf(name, "encoding = %*['\"]%40[A-Za-z0-9._-]", encoding) == 1;
+}
+
+bool xml_read(struct document *document)
 {
     static const XML_Memory_Handling_Suite memory = {allocate, reallocate, release};
-    struct reading *const reading = allocating_for = document->reading;
-    const size_t length = strlen(text);
-    XML_Parser parser = XML_ParserCreate_MM(encoding_of(text, text + length), &memory, " ");
-    struct builder builder = {document, parser, text, MAX_SWELLING * length + FREE_SWELLING_BYTES};
-    if (parser != NULL) {
-        XML_SetUserData(parser, &builder);
+    const struct text text = text_trimmed(document->input->text);
+    struct xml_reader reader = {document, NULL, text.bytes,
+                                MAX_EXPANSION * text.length + FREE_EXPANSION_BYTES};
+    allocating_for = &reader;
+    XML_Parser parser = reader.parser = XML_ParserCreate_MM("UTF-8", &memory, " ");
+    bool read = parser != NULL;
+    if (read) {
+        XML_SetUserData(parser, &reader);
         XML_SetElementHandler(parser, start_element, end_element);
         XML_SetCharacterDataHandler(parser, add_text);
         XML_SetExternalEntityRefHandler(parser, refuse_entity);
         XML_SetProcessingInstructionHandler(parser, check_instruction);
         XML_SetAttlistDeclHandler(parser, count_declaration);
         XML_SetStartNamespaceDeclHandler(parser, check_namespace);
-        XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, MAX_SWELLING);
-        XML_SetBillionLaughsAttackProtectionActivationThreshold(parser, FREE_SWELLING_BYTES);
-        if (XML_Parse(parser, text, (int)length, XML_TRUE) != XML_STATUS_OK &&
-            follow_parser(&builder)) {
-            if (XML_GetErrorCode(parser) == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
-                refuse_swelling(reading);
-            reading_fail(reading, ERROR_BAD_SHAPE,
-                         "the XML is broken: %s. Send the whole SVG file.",
-                         XML_ErrorString(XML_GetErrorCode(parser)));
-        }
+        XML_SetBillionLaughsAttackProtectionMaximumAmplification(parser, MAX_EXPANSION);
+        XML_SetBillionLaughsAttackProtectionActivationThreshold(parser, FREE_EXPANSION_BYTES);
+        read = XML_Parse(parser, text.bytes, (int)text.length, XML_TRUE) == XML_STATUS_OK;
+        read = !reader.stopped && (read || refuse_syntax(&reader, text.bytes + text.length));
         XML_ParserFree(parser);
     }
     allocating_for = NULL;
-    if (!reading->failed)
+    if (read)
         document_sort(document);
-    return !reading->failed;
+    return read;
 }

@@ -4,7 +4,13 @@
 
 #include "source/vector/svg/document.h"
 
-/* `text` lies in the reading's own. On success the first element is the root, an <svg>. */
-bool xml_read(struct document *document, const char *text);
+enum { ENCODING_CAPACITY = 41 };
+
+/* Copies the encoding that an XML declaration at the start of `bytes` names, or returns false. */
+bool xml_find_encoding(struct text bytes, char encoding[ENCODING_CAPACITY]);
+
+/* Reads the document's input, which is UTF-8 whatever it declares. On success the first element is
+ * the root, an <svg>. */
+bool xml_read(struct document *document);
 
 #endif
