@@ -24,7 +24,7 @@ skipped=77
 install_packages() {
     local packages=(
         clang clang-format clang-tidy shellcheck black flake8 mypy
-        libcmocka-dev zlib1g-dev pngcheck curl
+        libcmocka-dev libpng-dev zlib1g-dev pngcheck curl
         python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema}
         python3-{matplotlib,requests,shapely} librsvg2-bin
     )

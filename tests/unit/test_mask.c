@@ -102,8 +102,8 @@ static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **
 {
     (void)state;
     uint64_t seed = 2;
-    const struct input file = random_png(&seed, 1500, 1000, 300);
-    const struct placement placement = {1500, 1000};
+    const struct input file = random_png(&seed, 3000, 2000, 300);
+    const struct placement placement = {3000, 2000};
     const struct mask_options options = {0};
     struct cancel_token cancel = {0};
     struct budget budget = {0};
@@ -119,9 +119,10 @@ static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **
         !mask_place(&data, (struct mask_outline_options){0}, &placement, &arena, &mask, &error)) {
         assert_int_equal(error.code, ERROR_TOO_LARGE);
         arena_clear(&arena);
-        budget.limit += 1000;
+        budget.limit += 50000;
     }
-    assert_in_range(budget.limit, 1500 * 1000 / 4, 1500 * 1000 / 2);
+    /* Half a byte for each pixel, and two strips of rows. */
+    assert_in_range(budget.limit, 3000 * 2000 / 4, 3000 * 2000 / 2 + (2 << 20));
     arena_clear(&arena);
 
     cancel_job(&cancel, ERROR_TIMEOUT);

@@ -2,21 +2,27 @@
 #ifndef SERVER_SOURCE_RASTER_DECODER_H
 #define SERVER_SOURCE_RASTER_DECODER_H
 
-#include <endian.h>
-#include <string.h>
-
 #include "source/raster/pixels.h"
 
-/* A decoder may write so many bytes past the end of a row. */
-enum { ROW_PADDING = 8 };
+/* The bytes from one row of a strip to the next. A decoder may use those past the pixels. It is an
+ * odd number of cache lines, so that a column does not fall into one set of the cache. */
+static inline size_t strip_stride(const struct raster *raster)
+{
+    return ROUND_UP(raster->width * raster_pixel_bytes(raster) + 16, 64) | 64;
+}
 
 struct raster_decoder {
     /* Gives the width and the height that the header declares, however large. */
     bool (*read_size)(const struct input *input, uint64_t size[2], struct error *error);
-    /* Fills in the type of the pixels, and `state`. The size is set, and within the limits. */
+    /* Fills in the type of the pixels and `state`, and `strip_rows` unless any multiple of 8 will
+     * do. The size is set, and within the limits. */
     bool (*open)(struct raster *raster, struct error *error);
-    /* Writes row number `rows_read` into `row`. */
-    bool (*read_row)(struct raster *raster, struct error *error);
+    /* Decodes `count` rows from `top` on. Strips come in order, each while another thread may be
+     * reading the rows of the one before. */
+    bool (*read_strip)(const struct raster *raster, uint32_t top, uint32_t count, uint8_t *strip,
+                       struct error *error);
+    /* Writes row number `rows_read` into `row`. NULL where a strip holds finished rows. */
+    bool (*finish_row)(struct raster *raster, const uint8_t *strip, struct error *error);
 };
 
 extern const struct raster_decoder png_decoder, npy_decoder;

@@ -111,6 +111,23 @@ static void drop_scan(const struct raster *raster, struct channel_scan *scan)
     drop_bitmap(raster, &scan->at_highest);
 }
 
+struct mask_scan {
+    struct channel_scan alpha, grey;
+};
+
+static bool take_row(const struct raster *raster, void *context, struct error *error)
+{
+    (void)error;
+    struct mask_scan *const scan = context;
+    if (scan->alpha.above_threshold != NULL)
+        scan_row(raster, &scan->alpha);
+    if (scan->alpha.above_threshold != NULL && scan->alpha.lowest <= 0)
+        drop_scan(raster, &scan->grey);
+    if (scan->grey.above_threshold != NULL)
+        scan_row(raster, &scan->grey);
+    return true;
+}
+
 /* Reads all the rows, and leaves in `chosen` the channel that tells the inside. */
 static bool scan_rows(struct raster *raster, const struct mask_options *options,
                       struct channel_scan *chosen, struct error *error)
@@ -118,24 +135,15 @@ static bool scan_rows(struct raster *raster, const struct mask_options *options,
     if (options->channel == CHANNEL_ALPHA && !raster->has_alpha)
         return fail_at(error, raster->input, NULL,
                        "it has no alpha, so channel=alpha has nothing to read. Use channel=grey.");
-    struct channel_scan alpha = {RASTER_ALPHA}, grey = {RASTER_GREY};
+    struct mask_scan scan = {{RASTER_ALPHA}, {RASTER_GREY}};
     if ((raster->has_alpha && options->channel != CHANNEL_GREY &&
-         !start_scan(raster, options, &alpha, error)) ||
-        (options->channel != CHANNEL_ALPHA && !start_scan(raster, options, &grey, error)))
+         !start_scan(raster, options, &scan.alpha, error)) ||
+        (options->channel != CHANNEL_ALPHA && !start_scan(raster, options, &scan.grey, error)) ||
+        !raster_read(raster, take_row, &scan, error))
         return false;
-    while (raster->rows_read < raster->height) {
-        if (!raster_read_row(raster, error))
-            return false;
-        if (alpha.above_threshold != NULL)
-            scan_row(raster, &alpha);
-        if (alpha.above_threshold != NULL && alpha.lowest <= 0)
-            drop_scan(raster, &grey);
-        if (grey.above_threshold != NULL)
-            scan_row(raster, &grey);
-    }
-    if (grey.above_threshold != NULL)
-        drop_scan(raster, &alpha);
-    *chosen = grey.above_threshold != NULL ? grey : alpha;
+    if (scan.grey.above_threshold != NULL)
+        drop_scan(raster, &scan.alpha);
+    *chosen = scan.grey.above_threshold != NULL ? scan.grey : scan.alpha;
     return true;
 }
 

@@ -101,4 +101,4 @@ static bool open_npy(struct raster *raster, struct error *error)
                         error);
 }
 
-const struct raster_decoder npy_decoder = {read_size, open_npy, strided_read_row};
+const struct raster_decoder npy_decoder = {read_size, open_npy, strided_read_strip};

@@ -1,27 +1,8 @@
 #include "source/raster/pixels.h"
 
-#include <endian.h>
 #include <math.h>
-#include <string.h>
 
 #include "base/simd.h"
-
-/* The first byte from `at` on in which two rows differ, or `end`. */
-static inline size_t next_difference(const uint8_t *row, const uint8_t *above, size_t at,
-                                     size_t end)
-{
-    while (at + 32 <= end && memcmp(row + at, above + at, 32) == 0)
-        at += 32;
-    for (uint64_t words[2]; at + 8 <= end; at += 8) {
-        memcpy(&words[0], row + at, 8);
-        memcpy(&words[1], above + at, 8);
-        if (words[0] != words[1])
-            return at + (size_t)__builtin_ctzll(le64toh(words[0] ^ words[1])) / 8;
-    }
-    while (at < end && row[at] == above[at])
-        at++;
-    return at;
-}
 
 VECTORISED bool raster_next_change(const struct raster *raster, struct raster_span *span)
 {

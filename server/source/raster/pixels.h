@@ -2,6 +2,12 @@
 #ifndef SERVER_SOURCE_RASTER_PIXELS_H
 #define SERVER_SOURCE_RASTER_PIXELS_H
 
+#include <endian.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include "base/input.h"
 #include "base/resources.h"
 
@@ -26,12 +32,35 @@ struct raster {
     const struct input *input;
     const struct resources *resources;
     const struct raster_decoder *decoder;
-    void *state; /* the decoder's, in the arena */
+    void *state;         /* the decoder's, in the arena */
+    uint32_t strip_rows; /* how many rows the decoder gives at once */
 };
 
 static inline size_t raster_pixel_bytes(const struct raster *raster)
 {
     return (size_t)raster->samples_per_pixel * raster->sample_bytes;
+}
+
+/* The first index from `at` on at which two arrays differ, or `end`. */
+HOST_DEVICE size_t next_difference(const uint8_t *a, const uint8_t *b, size_t at, size_t end)
+{
+#ifdef __SSE2__
+    for (; at + 64 <= end; at += 64) {
+        __m128i equal[4];
+        for (size_t i = 0; i < 4; i++)
+            equal[i] = _mm_cmpeq_epi8(_mm_loadu_si128((const void *)&a[at + 16 * i]),
+                                      _mm_loadu_si128((const void *)&b[at + 16 * i]));
+        if (_mm_movemask_epi8(equal[0] & equal[1] & equal[2] & equal[3]) == 0xffff)
+            continue;
+        uint64_t bits = 0;
+        for (size_t i = 0; i < 4; i++)
+            bits |= (uint64_t)_mm_movemask_epi8(equal[i]) << 16 * i;
+        return at + (size_t)__builtin_ctzll(~bits);
+    }
+#endif
+    while (at < end && a[at] == b[at])
+        at++;
+    return at;
 }
 
 enum { RASTER_MAX_SPAN = 256 };

@@ -35,7 +35,7 @@ struct png {
     uint8_t *line; /* scratch for one row of a pass */
     struct png_pass {
         struct png_grid grid;
-        uint32_t columns, rows, row_bytes;
+        uint32_t columns, row_bytes;
         uint8_t *lines[2]; /* the current row and the one above, in turn */
         struct png_stream stream;
     } passes[];
@@ -149,8 +149,8 @@ static int64_t take_number(struct png_stream *stream, int bytes)
 }
 
 /* Inflates `length` bytes into `line`. A length of 0 checks that the stream ends here. */
-static bool inflate_line(const struct raster *raster, struct png_stream *stream, uint8_t *line,
-                         uint32_t length, struct error *error)
+static bool inflate_bytes(const struct raster *raster, struct png_stream *stream, uint8_t *line,
+                          uint32_t length, struct error *error)
 {
     struct inflate_state *const inflater = &stream->inflater;
     inflater->next_out = line;
@@ -171,9 +171,10 @@ static bool inflate_line(const struct raster *raster, struct png_stream *stream,
            refuse(raster->input, "it has more data than pixels, or a wrong checksum", error);
 }
 
-static size_t line_bytes(const struct raster *raster)
+/* How many of a pass's rows lie above row `y` of the image. */
+static uint32_t rows_above(const struct png_pass *pass, uint32_t y)
 {
-    return ROUND_UP(1 + raster->width * raster_pixel_bytes(raster) + ROW_PADDING, 64);
+    return pass->columns > 0 ? (y + pass->grid.y_step - 1 - pass->grid.top) / pass->grid.y_step : 0;
 }
 
 /* Starts each pass after the first where the one before it ends. */
@@ -184,16 +185,14 @@ static bool find_passes(const struct raster *raster, struct png *png, struct err
         const struct png_grid grid = png->pass_count > 1 ? ADAM7[i] : (struct png_grid){0, 0, 1, 1};
         pass->grid = grid;
         pass->columns = (raster->width + grid.x_step - 1 - grid.left) / grid.x_step;
-        pass->rows =
-            pass->columns > 0 ? (raster->height + grid.y_step - 1 - grid.top) / grid.y_step : 0;
         pass->row_bytes = DIVIDE_UP(pass->columns * raster->samples_per_pixel * png->depth, 8);
         for (size_t k = 0; k < 2; k++)
             pass->lines[k] =
-                memset(png->line - (2 * i + k + 1) * line_bytes(raster), 0, line_bytes(raster));
+                memset(png->line - (2 * i + k + 1) * strip_stride(raster), 0, strip_stride(raster));
         if (i > 0)
             pass->stream = pass[-1].stream;
-        for (uint32_t y = 0; i > 0 && y < pass[-1].rows; y++)
-            if (!inflate_line(raster, &pass->stream, png->line, 1 + pass[-1].row_bytes, error))
+        for (uint32_t y = 0; i > 0 && y < rows_above(pass - 1, raster->height); y++)
+            if (!inflate_bytes(raster, &pass->stream, png->line, 1 + pass[-1].row_bytes, error))
                 return false;
     }
     return true;
@@ -216,9 +215,9 @@ static bool open_png(struct raster *raster, struct error *error)
 
     const uint32_t passes = interlace ? COUNT_OF(ADAM7) : 1;
     const size_t bytes =
-        sizeof(struct png) + passes * (sizeof(struct png_pass) + 2 * line_bytes(raster));
+        sizeof(struct png) + passes * (sizeof(struct png_pass) + 2 * strip_stride(raster));
     struct png *const png = raster->state =
-        arena_alloc(raster->resources->arena, bytes + line_bytes(raster), 1, error);
+        arena_alloc(raster->resources->arena, bytes + strip_stride(raster), 1, error);
     if (png == NULL)
         return false;
     *png = (struct png){depth, passes, (uint8_t *)png + bytes};
@@ -238,20 +237,35 @@ static bool open_png(struct raster *raster, struct error *error)
     return find_passes(raster, png, error);
 }
 
-static bool read_row(struct raster *raster, struct error *error)
+/* The strip gets the filtered rows of each pass in turn. */
+static bool read_strip(const struct raster *raster, uint32_t top, uint32_t count, uint8_t *strip,
+                       struct error *error)
 {
     struct png *const png = raster->state;
-    const size_t size = raster_pixel_bytes(raster);
-    const uint32_t y = raster->rows_read;
     for (struct png_pass *pass = png->passes; pass < png->passes + png->pass_count; pass++) {
-        const struct png_grid grid = pass->grid;
-        if (pass->rows == 0 || y % grid.y_step != grid.top)
-            continue;
-        uint8_t *const line = pass->lines[y / grid.y_step % 2];
-        const uint8_t *const above = pass->lines[1 - y / grid.y_step % 2];
-        if (!inflate_line(raster, &pass->stream, png->line, 1 + pass->row_bytes, error))
+        const uint32_t length = rows_above(pass, count) * (1 + pass->row_bytes);
+        if (length > 0 && !inflate_bytes(raster, &pass->stream, strip, length, error))
             return false;
-        if (!unfilter_row(png->line, line, above, pass->row_bytes, size))
+        strip += rows_above(pass, raster->strip_rows) * (1 + pass->row_bytes);
+    }
+    return top + count < raster->height ||
+           inflate_bytes(raster, &png->passes[png->pass_count - 1].stream, strip, 0, error);
+}
+
+static bool finish_row(struct raster *raster, const uint8_t *strip, struct error *error)
+{
+    const struct png *const png = raster->state;
+    const size_t size = raster_pixel_bytes(raster);
+    const uint32_t y = raster->rows_read % raster->strip_rows;
+    for (const struct png_pass *pass = png->passes; pass < png->passes + png->pass_count; pass++) {
+        const struct png_grid grid = pass->grid;
+        const uint8_t *const filtered = strip + rows_above(pass, y) * (1 + pass->row_bytes);
+        const uint32_t parity = rows_above(pass, raster->rows_read) % 2;
+        uint8_t *const line = pass->lines[parity];
+        strip += rows_above(pass, raster->strip_rows) * (1 + pass->row_bytes);
+        if (pass->columns == 0 || y % grid.y_step != grid.top)
+            continue;
+        if (!unfilter_row(filtered, line, pass->lines[1 - parity], pass->row_bytes, size))
             return refuse(raster->input, "a row's filter cannot be decoded", error);
         uint8_t *const pixels = grid.x_step == 1 ? raster->row : png->line;
         if (png->depth < 8)
@@ -262,8 +276,7 @@ static bool read_row(struct raster *raster, struct error *error)
             for (size_t i = 0, count = pass->columns; i < count; i++)
                 raster->row[(grid.left + i * grid.x_step) * size + k] = pixels[i * size + k];
     }
-    return y + 1 < raster->height ||
-           inflate_line(raster, &png->passes[png->pass_count - 1].stream, png->line, 0, error);
+    return true;
 }
 
-const struct raster_decoder png_decoder = {read_size, open_png, read_row};
+const struct raster_decoder png_decoder = {read_size, open_png, read_strip, finish_row};

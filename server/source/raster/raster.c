@@ -83,36 +83,86 @@ bool raster_open(struct raster *raster, const struct input *input,
 {
     *raster = (struct raster){
         .input = input, .resources = resources, .decoder = signature_of(input->text)->decoder};
-    if (!raster_size(input, &raster->width, &raster->height, error) ||
-        !raster->decoder->open(raster, error))
-        return false;
-    const size_t row_bytes = raster->width * raster_pixel_bytes(raster) + ROW_PADDING;
-    raster->row = arena_alloc(resources->arena, row_bytes, 1, error);
-    raster->above = raster->row != NULL ? arena_alloc(resources->arena, row_bytes, 1, error) : NULL;
-    return raster->above != NULL;
+    return raster_size(input, &raster->width, &raster->height, error) &&
+           raster->decoder->open(raster, error);
 }
 
-bool raster_read_row(struct raster *raster, struct error *error)
+/* Two strips: one is decoded while the other is consumed. For a mask, each takes about as long. */
+struct strip_pipeline {
+    struct raster *raster;
+    row_consumer *consume;
+    void *context;
+    uint8_t *strips[2];
+    uint32_t top; /* of the strip that is decoded */
+    struct error errors[2];
+};
+
+static bool next_row(struct raster *raster, const uint8_t *strip, struct error *error)
 {
     uint8_t *const row = raster->above, highest_index = 0;
     raster->above = raster->row;
     raster->row = row;
-    if (!cancel_check(raster->resources->cancel, error) ||
-        !raster->decoder->read_row(raster, error))
+    if (raster->decoder->finish_row == NULL)
+        memcpy(row, strip + raster->rows_read % raster->strip_rows * strip_stride(raster),
+               raster->width * raster_pixel_bytes(raster));
+    else if (!raster->decoder->finish_row(raster, strip, error))
         return false;
     raster->rows_read++;
-    if (raster->palette_size == 0)
-        return true;
-    for (size_t x = 0; x < raster->width; x++)
+    for (size_t x = 0, end = raster->palette_size > 0 ? raster->width : 0; x < end; x++)
         highest_index = MAX(highest_index, row[x]);
-    return highest_index < raster->palette_size ||
+    return highest_index < MAX(raster->palette_size, 1) ||
            fail_at(error, raster->input, NULL,
                    "the file is damaged: a pixel's colour is not in its palette. Save it again.");
+}
+
+/* Both tasks always run, so that which error is met first does not depend on the threads. */
+static bool run_stage(void *context, uint32_t stage, void *scratch)
+{
+    (void)scratch;
+    struct strip_pipeline *const pipeline = context;
+    struct raster *const raster = pipeline->raster;
+    struct error *const error = &pipeline->errors[stage];
+    const uint32_t top = MIN(pipeline->top, raster->height);
+    uint8_t *const strip = pipeline->strips[(pipeline->top / raster->strip_rows + stage) % 2];
+    if (stage == 0 && top < raster->height)
+        raster->decoder->read_strip(raster, top, MIN(raster->height - top, raster->strip_rows),
+                                    strip, error);
+    for (bool going = stage == 1; going && raster->rows_read < top;)
+        going = cancel_check(raster->resources->cancel, error) && next_row(raster, strip, error) &&
+                pipeline->consume(raster, pipeline->context, error);
+    return true;
+}
+
+bool raster_read(struct raster *raster, row_consumer *consume, void *context, struct error *error)
+{
+    enum { STRIP_BYTES = 1 << 20 };
+    const size_t stride = strip_stride(raster);
+    if (raster->strip_rows == 0)
+        raster->strip_rows =
+            (uint32_t)ROUND_UP(MIN(DIVIDE_UP(STRIP_BYTES, stride), raster->height), 8);
+    const uint32_t rows = raster->strip_rows;
+    uint8_t *const memory =
+        arena_alloc(raster->resources->arena, 2 + 2 * (size_t)rows, stride, error);
+    if (memory == NULL)
+        return false;
+    raster->row = memory;
+    raster->above = memory + stride;
+    struct strip_pipeline pipeline = {
+        raster, consume, context, {memory + 2 * stride, memory + (2 + rows) * stride}};
+    const struct error *failure = &pipeline.errors[0];
+    for (; raster->rows_read < raster->height && failure->code == ERROR_NONE;
+         pipeline.top += rows) {
+        const bool overlaps = pipeline.top > 0 && pipeline.top < raster->height;
+        thread_pool_run(overlaps ? raster->resources->threads : NULL, run_stage, &pipeline, 2,
+                        NULL);
+        failure = &pipeline.errors[pipeline.errors[1].code != ERROR_NONE];
+    }
+    arena_free(raster->resources->arena, memory);
+    *error = *failure;
+    return error->code == ERROR_NONE;
 }
 
 void raster_close(struct raster *raster)
 {
     arena_free(raster->resources->arena, raster->state);
-    arena_free(raster->resources->arena, raster->row);
-    arena_free(raster->resources->arena, raster->above);
 }

@@ -14,8 +14,11 @@ bool raster_size(const struct input *input, uint32_t *width, uint32_t *height, s
 bool raster_open(struct raster *raster, const struct input *input,
                  const struct resources *resources, struct error *error);
 
-/* Reads the next row, unless the job is cancelled. Damage may show only at the last one. */
-bool raster_read_row(struct raster *raster, struct error *error);
+typedef bool row_consumer(const struct raster *raster, void *context, struct error *error);
+
+/* Calls `consume` for each row in turn, though not always on the same thread, while the next rows
+ * are being decoded. Damage may show only at the end. */
+bool raster_read(struct raster *raster, row_consumer *consume, void *context, struct error *error);
 
 void raster_close(struct raster *raster);
 

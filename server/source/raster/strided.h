@@ -12,6 +12,7 @@ struct strides {
 
 /* These two make a decoder, once the raster's type is filled in. */
 bool strided_open(struct raster *raster, struct strides strides, struct error *error);
-bool strided_read_row(struct raster *raster, struct error *error);
+bool strided_read_strip(const struct raster *raster, uint32_t top, uint32_t count, uint8_t *strip,
+                        struct error *error);
 
 #endif

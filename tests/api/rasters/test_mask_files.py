@@ -193,6 +193,13 @@ def test_the_stream_may_be_cut_into_chunks_anywhere(inside, chunk_bytes):
         assert inside(file) == (levels[..., 0] > 0).tolist()
 
 
+@pytest.mark.parametrize("interlaced", [False, True])
+def test_a_png_of_several_strips_is_read_whole(cpu_daemon, interlaced):
+    levels = patches(np.random.default_rng(5), (301, 1001, 4), 2) * 65535
+    found = inside_of(cpu_daemon, png(levels, RGBA, 16, interlaced))
+    assert (found == (levels[..., 3] > 0)).all()
+
+
 def test_the_second_level_or_the_first_transparent_pixel_may_come_last(inside):
     for first, last in [(3, 7), (7, 3), (200, 250), (250, 200)]:
         levels = np.full((70, 300), first)
