@@ -2,28 +2,8 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/text.h"
-
-static bool is_printable(uint32_t code)
-{
-    const bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
-    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return !control && !surrogate && code <= 0x10ffff;
-}
-
-/* An error goes into JSON, logs and terminals, so it has to be plain text. */
-static void make_printable(char *text)
-{
-    for (const char *const end = text + strlen(text); text < end;) {
-        const struct character character = character_at(text, end);
-        if (is_printable(character.code))
-            text += character.bytes;
-        else
-            *text++ = '?';
-    }
-}
 
 bool fail(struct error *error, enum error_code code, const char *format, ...)
 {

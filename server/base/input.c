@@ -22,13 +22,13 @@ static uint32_t input_column(const struct input *input, const char *place)
     return column;
 }
 
-__attribute__((format(printf, 5, 0))) static void
+__attribute__((format(printf, 6, 0))) static void
 fail_with_place(struct error *error, enum error_code code, const struct input *input,
-                const char *place, const char *format, va_list arguments)
+                const char *place, uint32_t line, const char *format, va_list arguments)
 {
     char cause[sizeof error->detail];
     vsnprintf(cause, sizeof cause, format, arguments);
-    const uint32_t line = place != NULL ? input_line(input, place) : 0;
+    line = place != NULL ? input_line(input, place) : line;
     const uint32_t column = place != NULL && input->counts_columns ? input_column(input, place) : 0;
     if (column > 0)
         fail(error, code, "%s, line %u, column %u: %s", input->name, line, column, cause);
@@ -36,6 +36,8 @@ fail_with_place(struct error *error, enum error_code code, const struct input *i
         fail(error, code, "%s, line %u: %s", input->name, line, cause);
     else
         fail(error, code, "%s: %s", input->name, cause);
+    if (code == ERROR_BAD_BODY) /* which is no parameter, and no upload */
+        return;
     error->line = line;
     error->column = column;
     error_set_parameter(error, input->name);
@@ -46,7 +48,17 @@ bool fail_at(struct error *error, const struct input *input, const char *place, 
 {
     va_list arguments;
     va_start(arguments, format);
-    fail_with_place(error, input->code, input, place, format, arguments);
+    fail_with_place(error, input->code, input, place, 0, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool fail_on_line(struct error *error, const struct input *input, uint32_t line, const char *format,
+                  ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail_with_place(error, input->code, input, NULL, line, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -56,9 +68,16 @@ bool fail_too_large_at(struct error *error, const struct input *input, const cha
 {
     va_list arguments;
     va_start(arguments, format);
-    fail_with_place(error, ERROR_TOO_LARGE, input, place, format, arguments);
+    fail_with_place(error, ERROR_TOO_LARGE, input, place, 0, format, arguments);
     va_end(arguments);
     return false;
+}
+
+void input_replace(struct input *input, char *text, size_t length, struct arena *arena)
+{
+    arena_free(arena, input->converted);
+    input->converted = text;
+    input->text = (struct text){text, length};
 }
 
 static bool convert(struct input *input, const char *encoding, struct arena *arena,
@@ -83,18 +102,13 @@ static bool convert(struct input *input, const char *encoding, struct arena *are
                             encoding);
 }
 
-static bool has_mark(struct text text, const char *mark)
-{
-    return text.length >= strlen(mark) && memcmp(text.bytes, mark, strlen(mark)) == 0;
-}
-
 bool input_decode(struct input *input, const char *declared, struct arena *arena,
                   struct error *error)
 {
     const struct text text = input->text;
-    if (has_mark(text, "\xff\xfe") || has_mark(text, "\xfe\xff"))
+    if (text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff"))
         return convert(input, "UTF-16", arena, error);
-    if (has_mark(text, "\ufeff")) {
+    if (text_starts_with(text, "\ufeff")) {
         input->text = (struct text){text.bytes + strlen("\ufeff"), text.length - strlen("\ufeff")};
         return true;
     }

@@ -11,7 +11,7 @@ struct input {
     enum error_code code; /* for content that cannot be read */
     struct text text;
     bool counts_columns; /* an error names the column of its place, and not just the line */
-    char *converted;     /* what input_decode() has allocated in the arena, or NULL */
+    char *converted;     /* the text, where it was converted into the arena; else NULL */
 };
 
 /* Makes `input->text` UTF-8 with no byte-order mark, in the arena if it has to be converted. A
@@ -20,12 +20,19 @@ struct input {
 bool input_decode(struct input *input, const char *declared, struct arena *arena,
                   struct error *error);
 
+/* Puts a rewritten text, which starts an allocation in the arena, in the place of the input's. */
+void input_replace(struct input *input, char *text, size_t length, struct arena *arena);
+
 /* As fail(), with the input's code and parameter. The detail starts with its name, and with the
  * line of `place` unless that is NULL: "shape, line 3, column 7: ". */
 bool fail_at(struct error *error, const struct input *input, const char *place, const char *format,
              ...) __attribute__((format(printf, 4, 5)));
 
-/* The same with ERROR_TOO_LARGE. */
+/* The same for a reader that counts the lines itself. A `line` of 0 is none. */
+bool fail_on_line(struct error *error, const struct input *input, uint32_t line, const char *format,
+                  ...) __attribute__((format(printf, 4, 5)));
+
+/* As fail_at(), with ERROR_TOO_LARGE. */
 bool fail_too_large_at(struct error *error, const struct input *input, const char *place,
                        const char *format, ...) __attribute__((format(printf, 4, 5)));
 

@@ -68,3 +68,21 @@ struct character character_at(const char *at, const char *end)
     const bool overlong = bytes > 2 && code < (bytes == 3 ? 0x800U : 0x10000U);
     return overlong ? none : (struct character){code, bytes};
 }
+
+static bool is_printable(uint32_t code)
+{
+    const bool control = code < ' ' || (code >= 0x7f && code < 0xa0);
+    const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return !control && !surrogate && code <= 0x10ffff;
+}
+
+void make_printable(char *text)
+{
+    for (const char *const end = text + strlen(text); text < end;) {
+        const struct character character = character_at(text, end);
+        if (is_printable(character.code))
+            text += character.bytes;
+        else
+            *text++ = '?';
+    }
+}
