@@ -51,13 +51,14 @@ json_t *inspection_as_json(const struct request *request, const struct inspectio
     const struct job *const job = &request->job;
     const bool has_source = job->source.kind != SOURCE_CENTRE;
     /* clang-format off */
-    return json_pack("{s:s, s:I, s:I, s:o, s:b, s:o, s:o, s:o, s:o, s:I, s:I, s:o}",
+    return json_pack("{s:s, s:I, s:I, s:o, s:b, s:o, s:O?, s:o, s:o, s:o, s:I, s:I, s:o}",
         "formula", request->formula,
         "width", (json_int_t)job->x.count,
         "height", (json_int_t)job->y.count,
         "center", has_source ? json_null() : numbers((double[]){job->x.centre, job->y.centre}, 2),
         "center_estimated", inspection->centre_estimated,
         "source", has_source ? source_as_json(request) : json_null(),
+        "columns", request->columns,
         "min", number(inspection->min),
         "max", number(inspection->max),
         "sum", number(inspection->sum),

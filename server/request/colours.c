@@ -69,8 +69,7 @@ static uint32_t read_colour(struct text colour, double rgba[4])
 
 static bool read_position(struct text text, double *position)
 {
-    struct cell cell;
-    cell_read(&cell, text.bytes, text.bytes + text.length);
+    const struct cell cell = cell_read(text.bytes, text_end(text));
     *position = cell.value;
     return cell.kind == CELL_NUMBER && *position >= 0 && *position <= 1;
 }

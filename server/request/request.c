@@ -6,8 +6,9 @@
 #include <string.h>
 
 #include "image/format.h"
+#include "request/column_report.h"
 #include "request/uploads.h"
-#include "table/file.h"
+#include "table/profile.h"
 
 /* What a job points to. It is large and never cleared: only what the job counts is written. */
 struct job_arrays {
@@ -165,6 +166,15 @@ bool request_prepare(struct request *request, const struct resources *resources,
                      &request->source) &&
         check_work(request, error) &&
         (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
+    const enum error_code code = prepared ? ERROR_NONE : error->code;
+    const bool is_of_points = is_given(&reader, PARAMETER_POINTS) && code != ERROR_BAD_TABLE;
+    if (prepared
+            ? request->purpose == PURPOSE_INSPECT
+            : code == ERROR_BAD_TABLE || code == ERROR_BAD_POINTS || code == ERROR_BAD_FORMULA) {
+        json_decref(request->columns);
+        request->columns = columns_as_json(is_of_points ? &request->source.point_columns
+                                                        : &request->source.table_columns);
+    }
     if (!prepared) {
         request->job = unprepared;
         return false;
@@ -196,6 +206,7 @@ void request_free(struct request *request)
     arguments_free(request->arguments);
     free(request->arrays);
     free(request->formula);
+    json_decref(request->columns);
     free(request);
 }
 

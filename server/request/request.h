@@ -3,6 +3,8 @@
 #ifndef SERVER_REQUEST_REQUEST_H
 #define SERVER_REQUEST_REQUEST_H
 
+#include <jansson.h>
+
 #include "base/resources.h"
 #include "formula/formula.h"
 #include "radial/job.h"
@@ -20,6 +22,7 @@ struct request {
     struct job job;
     char *formula; /* as it was read, fully bracketed; only for PURPOSE_INSPECT, else NULL */
     struct source_facts source; /* once it is prepared */
+    json_t *columns; /* of the points or the table, to inspect or to explain a refusal; else NULL */
 
     /* The rest is private. */
     enum purpose purpose;

@@ -6,6 +6,7 @@
 #include "request/parameters.h"
 #include "source/outline.h"
 #include "source/raster/mask_cells.h"
+#include "table/columns.h"
 
 struct reader;
 
@@ -21,6 +22,7 @@ struct source_options {
 struct source_facts {
     struct view view; /* of points or a shape */
     struct mask_facts mask;
+    struct columns table_columns, point_columns;
 };
 
 /* The parameter that gives a source of this kind. */

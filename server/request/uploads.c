@@ -1,42 +1,52 @@
 #include "request/uploads.h"
 
-#include <assert.h>
 #include <math.h>
 
 #include "image/format.h"
-#include "source/points/points.h"
+#include "source/points/place.h"
 #include "source/sites.h"
 #include "source/vector/shape.h"
-#include "table/file.h"
-
-static_assert((int)FORMULA_MAX_POINT_NAMES <= (int)POINTS_MAX_NAMES, "a column for each name");
+#include "table/profile.h"
 
 static bool read_table(const struct reader *reader, const struct resources *resources,
-                       const struct formula_facts *formula, struct job *job)
+                       const struct formula_facts *formula, struct table *table,
+                       struct columns *columns)
 {
     int interpolation;
     if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
         return false;
+    const struct input input = {"table", ERROR_BAD_TABLE, value_of(reader, PARAMETER_TABLE)};
     const struct table_options options = {value_of(reader, PARAMETER_COLUMNS),
-                                          (enum interpolation)interpolation,
-                                          formula->table_reads_only_r};
-    return table_read(value_of(reader, PARAMETER_TABLE), &options, resources, &job->table,
-                      reader->error);
+                                          (enum interpolation)interpolation, TABLE_MAX_ROWS};
+    if (!table_decode(input, &options, resources, table, columns, reader->error))
+        return false;
+    return !formula->table_reads_only_r || table->count == 1 ||
+           table->knots[table->count - 1].radius > 0 ||
+           fail_at(reader->error, &input, NULL,
+                   "no radius is above 0, and r is never negative. Change their sign, or give "
+                   "f=table(-r).");
 }
 
 static bool read_points(const struct reader *reader, const struct resources *resources,
                         const struct formula_facts *formula, const struct placement *placement,
-                        struct job *job, struct view *view)
+                        struct job *job, struct source_facts *found)
 {
+    const struct input input = {"points", ERROR_BAD_POINTS, value_of(reader, PARAMETER_POINTS)};
     const struct points_options options = {
         value_is(reader, PARAMETER_XY, "auto") ? (struct text){""} : value_of(reader, PARAMETER_XY),
-        formula->point_names, formula->point_name_columns, formula->point_name_count};
+        POINTS_MAX_COUNT};
     struct point_list list;
-    if (!points_read(value_of(reader, PARAMETER_POINTS), &options, placement, resources, &list,
-                     reader->error))
+    struct point *positions;
+    double *values;
+    const bool decoded = points_decode(input, &options, resources, &list, reader->error);
+    found->point_columns = list.columns;
+    if (!decoded ||
+        !points_gather(&list, formula->point_names, formula->point_name_columns,
+                       formula->point_name_count, resources->arena, &values, reader->error))
         return reader->error->code == ERROR_BAD_FORMULA && refuse_formula(reader, PARAMETER_F);
-    *view = list.view;
-    return source_set_points(job, list.positions, list.count, list.values, list.column_count,
+    return points_place(&list, placement, resources->arena, &positions, &found->view,
+                        reader->error) &&
+           source_set_points(job, positions, list.count, values, formula->point_name_count,
                              resources, reader->error);
 }
 
@@ -80,10 +90,11 @@ bool read_uploads(const struct reader *reader, const struct resources *resources
                   const struct formula_facts *formula, const struct source_options *options,
                   struct job *job, struct source_facts *found)
 {
-    if (is_given(reader, PARAMETER_TABLE) && !read_table(reader, resources, formula, job))
+    if (is_given(reader, PARAMETER_TABLE) &&
+        !read_table(reader, resources, formula, &job->table, &found->table_columns))
         return false;
     if (is_given(reader, PARAMETER_POINTS))
-        return read_points(reader, resources, formula, &options->placement, job, &found->view);
+        return read_points(reader, resources, formula, &options->placement, job, found);
     if (is_given(reader, PARAMETER_SHAPE))
         return read_shape(reader, resources, options, job, &found->view);
     return !is_given(reader, PARAMETER_MASK) ||

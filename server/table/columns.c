@@ -1,167 +1,128 @@
-/* Finds a column by its number or its name. */
-#include <ctype.h>
+#include "table/columns.h"
+
+#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "table/matrix.h"
-
-enum { MAX_NAME_BYTES = 32 };
-
-bool is_unit(const char *at, const char *end)
-{
-    return (at < end && (strchr("([", *at) || character_at(at, end).code == 0xff08)) ||
-           is_one_of(at, end,
-                     "px|pix|pixel|pixels|nm|um|\u00b5m|\u03bcm|mm|cm|m|km|deg|degrees|rad|arcsec|"
-                     "arcmin|");
-}
-
-/* Such as " (mm)", "/s", " in mm" or "_deg", but not "_err". */
-static bool is_unit_suffix(const char *start, const char *end)
-{
-    const char *const at = skip_any(skip_blanks(start, end), end, "_");
-    return skip_any(at, end, "([/,:") > at ||
-           is_one_of(start, start + MIN(end - start, 4), " in |") ||
-           (is_unit(at, end) && (at > start || !isalpha((unsigned char)*at)));
-}
-
-bool name_matches(struct text header, struct text name, enum match match)
-{
-    const char *at = header.bytes, *const end = at + header.length;
-    for (size_t i = 0; i < name.length; i++) {
-        if (at == end)
-            return false;
-        const unsigned char own = (unsigned char)*at, wanted = (unsigned char)name.bytes[i];
-        if (own == wanted || (match > MATCH_EXACT && tolower(own) == tolower(wanted)))
-            at++;
-        else if ((own == '\r' || own == '\n') && (wanted == ' ' || wanted == '_'))
-            at = skip_line_break(at, end);
-        else if (match >= MATCH_WITH_UNIT && wanted == '_' && !isalnum(own))
-            at += MAX(character_at(at, end).bytes, 1);
-        else
-            return false;
-    }
-    return at == end || (match >= MATCH_WITH_UNIT && is_unit_suffix(at, end)) ||
-           (match == MATCH_FIRST_WORDS && (*at == '_' || *at == '.' || skip_blanks(at, end) > at));
-}
-
-bool is_radius_name(struct text name)
-{
-    return name_matches(name, TEXT_OF("r"), MATCH_WITH_UNIT) ||
-           name_matches(name, TEXT_OF("radius"), MATCH_FIRST_WORDS) ||
-           name_matches(name, TEXT_OF("distance"), MATCH_FIRST_WORDS) ||
-           name_matches(name, TEXT_OF("radial_distance"), MATCH_FIRST_WORDS);
-}
-
-uint32_t matrix_find_name(struct matrix *matrix, struct text name, enum match loosest,
-                          uint32_t *column)
-{
-    uint32_t matches = 0;
-    for (enum match match = MATCH_EXACT; match <= loosest && matches == 0; match++) {
-        for (uint32_t i = 0; i < matrix->heading_count && matches == 0; i++) {
-            const struct heading *const heading = &matrix->headings[i];
-            for (uint32_t c = 0; c < heading->names.count + heading->shift && heading->aligned;
-                 c++) {
-                if (name_matches(heading_name(heading, c), name, match)) {
-                    *column = c;
-                    matches++;
-                }
-            }
-            if (matches == 1 && matrix->is_points && heading->below.at < matrix->top.at)
-                matrix->top = heading->below;
-        }
-    }
-    return matches;
-}
-
-/* Of lines that are equally full, the upper has the names and the lower their units. */
-static const struct heading *fullest_heading(const struct matrix *matrix)
-{
-    const struct heading *fullest = NULL;
-    for (const struct heading *h = matrix->headings; h < matrix->headings + matrix->heading_count;
-         h++)
-        if (h->aligned && (!fullest || h->names.texts + h->names.numbers >=
-                                           fullest->names.texts + fullest->names.numbers))
-            fullest = h;
-    return fullest;
-}
-
-const char *matrix_list_columns(const struct matrix *matrix, char list[COLUMN_LIST_BYTES])
-{
-    const struct heading *const heading = fullest_heading(matrix);
-    size_t length = 0;
-    list[0] = '\0';
-    for (uint32_t column = 0, listed = 0; column < matrix->width; column++) {
-        if (matrix->columns[column].numbers == 0)
-            continue;
-        if (length + MAX_NAME_BYTES + 48 > COLUMN_LIST_BYTES) {
-            snprintf(list + length, COLUMN_LIST_BYTES - length, " and %u more",
-                     matrix->numeric_count - listed);
-            break;
-        }
-        const bool named = heading && heading_name(heading, column).length > 0;
-        const struct text name =
-            named ? heading_name(heading, column) : matrix->columns[column].top.text;
-        length += (size_t)snprintf(list + length, COLUMN_LIST_BYTES - length,
-                                   named             ? "%s%u \"%.*s\""
-                                   : name.length > 0 ? "%s%u (starts %.*s)"
-                                                     : "%s%u%.*s",
-                                   listed++ ? ", " : "", column + 1,
-                                   (int)MIN(name.length, MAX_NAME_BYTES), name.bytes);
-    }
-    return list;
-}
-
-bool matrix_choose(struct matrix *matrix, const char *parameter, const struct cell *name,
+bool columns_widen(struct columns *columns, uint32_t count, struct arena *arena,
                    struct error *error)
 {
-    const char *const end = name->text.bytes + name->text.length;
-    /* The first rows may not show every column of numbers, and reading finds what does not. */
-    const bool is_sure = matrix->scanner.sample_end == matrix->scanner.end && matrix->top_line > 0;
-    uint32_t column = 0, matches = 1;
-    /* A number past the last column may still be a name, such as the wavelength 550. */
-    if (!name->quoted && skip_any(name->text.bytes, end, DIGITS) == end && name->value >= 1 &&
-        name->value <= (matrix->top_line == 0 ? ROW_MAX_CELLS
-                        : is_sure             ? matrix->width
-                                              : matrix->column_count))
-        column = (uint32_t)name->value - 1;
-    else
-        matches = matrix_find_name(
-            matrix, name->text, matrix->is_points ? MATCH_WITH_UNIT : MATCH_FIRST_WORDS, &column);
-
-    if (matches == 1 && (!is_sure || matrix->is_points ||
-                         (column < matrix->width && matrix->columns[column].numbers > 0))) {
-        matrix->chosen[matrix->chosen_count++] = column;
-        return true;
-    }
-    char list[COLUMN_LIST_BYTES];
-    fail(error, matrix->is_points ? ERROR_BAD_POINTS : ERROR_BAD_TABLE,
-         "%s: \"%.*s\" %s. Choose by number or name from the columns of numbers: %s.", parameter,
-         SHOWN(name->text),
-         matches == 0   ? "is not a column of numbers"
-         : matches == 1 ? "holds no numbers"
-                        : "fits several columns",
-         matrix_list_columns(matrix, list));
-    return error_set_parameter(error, parameter);
+    if (!ARRAY_RESERVE(arena, columns->list, error, count))
+        return false;
+    while (columns->list.count < count)
+        columns->list.items[columns->list.count++] = (struct column){0};
+    return true;
 }
 
-bool matrix_choose_list(struct matrix *matrix, const char *parameter, struct text list,
-                        uint32_t fewest, uint32_t most, struct error *error)
+void column_measure(struct column *column, uint32_t row_count)
 {
-    struct row names = {.arena = matrix->scanner.row.arena, .failure = error};
-    const char *const end = list.bytes + list.length;
-    const bool whole = row_split(&names, list.bytes, end, ',') == end;
-    if (error->code != ERROR_NONE)
-        return false;
-    if (!whole || names.numbers + names.texts < names.count || names.count < fewest ||
-        names.count > most) {
-        fail(error, ERROR_BAD_PARAMETER,
-             "%s must be %s, each a number from 1 or a name in the header. Put a name in double "
-             "quotes if it is a number, holds a comma, or starts with # or %%.",
-             parameter, matrix->is_points ? "X,Y" : "V, or R,V with up to four values");
-        return error_set_parameter(error, parameter);
+    struct column_figures figures = {0};
+    for (uint32_t i = 0; i < row_count && column->values != NULL; i++)
+        if (!isnan(column->values[i]))
+            figures_add(&figures, column->values[i], column->notations[i]);
+    column->figures = figures;
+}
+
+void columns_count_numeric(struct columns *columns)
+{
+    columns->numeric_count = columns->first_numeric = columns->width = 0;
+    for (uint32_t i = 0; i < columns->list.count; i++) {
+        if (columns->list.items[i].figures.numbers == 0)
+            continue;
+        columns->first_numeric = columns->numeric_count++ == 0 ? i : columns->first_numeric;
+        columns->width = i + 1;
     }
-    for (uint32_t k = 0; k < names.count; k++)
-        if (!matrix_choose(matrix, parameter, &names.cells[k], error))
-            return false;
-    return true;
+}
+
+/* Returns POINT_DECIMAL or POINT_THOUSANDS, even for the comma, or anything else if it is unclear.
+ */
+static int meaning_of(bool is_comma, int own, int all, char separator)
+{
+    const int shift = is_comma ? COMMA_SHIFT : 0;
+    const int uses = all >> shift & (POINT_DECIMAL | POINT_THOUSANDS);
+    if (uses != 0 || all >> (COMMA_SHIFT - shift) & POINT_DECIMAL || (is_comma && separator == ','))
+        return uses;
+    /* Semicolons separate where the comma is the decimal mark. Against that custom, 1,200 beside
+     * 950 is more likely a count than a fraction. */
+    return is_comma == (separator == ';') || !(own & THREE_DIGITS) ? POINT_DECIMAL : 0;
+}
+
+void column_settle(struct columns *columns, uint32_t index, uint8_t notation)
+{
+    struct column *const column = &columns->list.items[index];
+    const uint8_t own = column->figures.notation;
+    for (int is_comma = 0; is_comma <= 1; is_comma++) {
+        const uint8_t ambiguous = is_comma ? COMMA_AMBIGUOUS : POINT_AMBIGUOUS;
+        const int meaning = meaning_of(is_comma, own, own | notation, columns->separator);
+        if (!(own & ambiguous) || meaning == POINT_DECIMAL)
+            continue;
+        for (uint32_t i = 0; i < columns->row_count; i++) {
+            if (isnan(column->values[i]) || !(column->notations[i] & ambiguous))
+                continue;
+            /* By way of a whole number, even for a percentage, so that it is rounded once. */
+            const double whole = round(column->values[i] * 1e5) / 100;
+            if (meaning != POINT_THOUSANDS) {
+                char text[SHOWN_CAPACITY];
+                const int length = snprintf(text, sizeof text, "%.3f", column->values[i]);
+                text[length - 4] = is_comma ? ',' : '.';
+                column_note_fault(column, columns->lines[i],
+                                  &(struct cell){{text, (size_t)length}, .kind = CELL_NUMBER});
+                break;
+            }
+            column->values[i] = whole;
+            column->notations[i] = 0;
+        }
+        column_measure(column, columns->row_count);
+    }
+}
+
+bool column_has_sure_range(const struct columns *columns, uint32_t index)
+{
+    const int own = columns->list.items[index].figures.notation;
+    return columns->row_count > 0 &&
+           (!(own & POINT_AMBIGUOUS) ||
+            meaning_of(false, own, own, columns->separator) == POINT_DECIMAL) &&
+           (!(own & COMMA_AMBIGUOUS) ||
+            meaning_of(true, own, own, columns->separator) == POINT_DECIMAL);
+}
+
+void column_note_fault(struct column *column, uint32_t line, const struct cell *cell)
+{
+    if (column->fault.line != 0 && column->fault.line <= line)
+        return;
+    column->fault = (struct cell_fault){line, cell->kind, isinf(cell->value)};
+    show_text(cell->text, column->fault.text);
+}
+
+static bool fail_on_fault(struct error *error, const struct input *input, uint32_t index,
+                          const struct cell_fault *fault)
+{
+    static const char *const causes[] = {
+        [CELL_NUMBER] = "could have a thousands mark or a decimal mark. Save the numbers without "
+                        "thousands marks, or with a fourth decimal",
+        [CELL_TEXT] = "is not a number. Correct it, or remove the row",
+        [CELL_MALFORMED] = "is not a number. Write a plain number, or remove the row",
+        [CELL_BRACKETED] = "is not a number. Remove the brackets, or send just a JSON array",
+        [CELL_UNSPLIT] = "looks like several cells. Use the same separator on every line",
+    };
+    if (fault->kind == CELL_EMPTY)
+        return fail_on_line(error, input, fault->line,
+                            "column %u is empty. Fill it, or remove the row.", index + 1);
+    return fail_on_line(
+        error, input, fault->line, "\"%s\" in column %u %s.", fault->text, index + 1,
+        fault->is_too_large ? "is too large. Numbers end near 1.8e308" : causes[fault->kind]);
+}
+
+bool column_check(const struct columns *columns, uint32_t index, const struct input *input,
+                  struct error *error)
+{
+    const struct cell_fault *const fault = &columns->list.items[index].fault;
+    return fault->line == 0 || fail_on_fault(error, input, index, fault);
+}
+
+bool fail_on_cell(struct error *error, const struct input *input, uint32_t line, uint32_t index,
+                  const struct cell *cell)
+{
+    struct column column = {0};
+    column_note_fault(&column, line, cell);
+    return fail_on_fault(error, input, index, &column.fault);
 }

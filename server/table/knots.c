@@ -6,48 +6,49 @@
 
 #include "radial/maths.h"
 
-struct table_row {
-    double radius, values[TABLE_MAX_COLUMNS];
-    uint32_t line;
-};
-
 static int by_radius_then_line(const void *left, const void *right)
 {
-    const struct table_row *const a = left, *const b = right;
+    const struct measurement *const a = left, *const b = right;
     if (a->radius != b->radius)
         return a->radius < b->radius ? -1 : 1;
     return (a->line > b->line) - (a->line < b->line);
 }
 
-/* Sets the table's count. A row that is merely repeated is dropped. */
-static bool sort_rows(const struct matrix *matrix, struct table_row *rows, struct table *table,
+static bool sort_rows(const struct sheet *sheet, struct measurement *rows, struct table *table,
                       struct error *error)
 {
-    qsort(rows, matrix->row_count, sizeof *rows, by_radius_then_line);
-    struct table_row *last = rows;
-    for (const struct table_row *row = rows + 1; row < rows + matrix->row_count; row++) {
+    struct measurement *last = rows, *const end = last + table->count;
+    while (last + 1 < end && last->radius < last[1].radius)
+        last++;
+    if (last + 1 == end)
+        return true;
+    qsort(rows, table->count, sizeof *last, by_radius_then_line);
+    last = rows;
+    for (const struct measurement *row = last + 1; row < end; row++) {
         if (row->radius != last->radius)
             *++last = *row;
         for (uint32_t k = 0; k < table->column_count; k++) {
             const double value = row->values[k], other = last->values[k];
-            const bool commas = matrix->scanner.separator == ',' && matrix->width == 2 &&
-                                value == floor(value) && other == floor(other);
-            if (value != other)
-                return fail_at_line(
-                    error, row->line,
-                    "radius %.15g has the value %.15g here and %.15g on line %u. Keep one of "
-                    "the two rows.%s",
-                    row->radius, value, other, last->line,
-                    commas ? " If this is one column with decimal commas, say so with a first line "
-                             "sep=;"
-                           : "");
+            if (value == other)
+                continue;
+            const bool may_be_one_column = sheet->csv.separator == ',' &&
+                                           sheet->columns->width == 2 && value == floor(value) &&
+                                           other == floor(other);
+            return fail_on_line(
+                error, &sheet->input, row->line,
+                "radius %.15g has the value %.15g here and %.15g on line %u. Keep one of the two "
+                "rows.%s",
+                row->radius, value, other, last->line,
+                may_be_one_column
+                    ? " If this is one column with decimal commas, say so with a first line sep=;"
+                    : "");
         }
     }
     table->count = (uint32_t)(last - rows) + 1;
     return true;
 }
 
-/* The stretch from a knot to the next. */
+/* From a knot to the next. */
 struct interval {
     double width, slope;
 };
@@ -96,12 +97,6 @@ static void fit_pchip(struct knot *knots, uint32_t count)
     }
 }
 
-static void fit_lines(struct knot *knots, uint32_t count)
-{
-    for (uint32_t i = 0; i + 1 < count; i++)
-        knots[i].c1 = interval_after(&knots[i]).slope;
-}
-
 static void build_index(struct table *table)
 {
     const double span = table->knots[table->count - 1].radius - table->knots[0].radius;
@@ -114,51 +109,32 @@ static void build_index(struct table *table)
         table->knots_before[bucket + 1] += table->knots_before[bucket];
 }
 
-static bool fit_column(const struct table_row *rows, uint32_t column,
-                       enum interpolation interpolation, struct table *table, struct error *error)
+bool knots_build(const struct sheet *sheet, struct measurement *rows,
+                 enum interpolation interpolation, struct table *table, struct error *error)
 {
-    struct knot *const knots = table->knots + (size_t)column * table->count;
-    for (uint32_t i = 0; i < table->count; i++)
-        knots[i] = (struct knot){rows[i].radius, rows[i].values[column]};
-    if (interpolation == INTERPOLATION_PCHIP && table->count > 2)
-        fit_pchip(knots, table->count);
-    else
-        fit_lines(knots, table->count);
-
-    for (uint32_t i = 0; i < table->count; i++)
-        if (!isfinite(knots[i].c1) || !isfinite(knots[i].c2) || !isfinite(knots[i].c3) ||
-            !isfinite(knots[i].radius - knots[0].radius))
-            return fail_at_line(error, rows[i].line,
-                                "the profile is too steep or too wide here to interpolate in "
-                                "doubles. Use other units for the radius or the value.");
-    return true;
-}
-
-bool knots_build(const struct matrix *matrix, enum interpolation interpolation, struct arena *arena,
-                 struct table *table, struct error *error)
-{
-    const bool has_radius = matrix->chosen_count > 1;
-    *table = (struct table){.column_count = matrix->chosen_count - has_radius};
-    struct table_row *const rows = arena_alloc(arena, matrix->row_count, sizeof *rows, error);
-    if (!rows)
+    struct arena *const arena = sheet->resources->arena;
+    if (!sort_rows(sheet, rows, table, error))
         return false;
-    for (uint32_t i = 0; i < matrix->row_count; i++) {
-        const double *const values = matrix->values + (size_t)i * matrix->chosen_count;
-        rows[i] =
-            (struct table_row){.radius = has_radius ? values[0] : i, .line = matrix->lines[i]};
-        memcpy(rows[i].values, values + has_radius, table->column_count * sizeof *values);
+    const uint32_t count = table->count, columns = table->column_count;
+    if (!(table->knots = arena_alloc(arena, count, columns * sizeof(struct knot), error)) ||
+        !(table->knots_before = arena_alloc(arena, count + 1, sizeof(uint32_t), error)))
+        return false;
+
+    for (uint32_t column = 0; column < columns; column++) {
+        struct knot *const knots = table->knots + (size_t)column * count;
+        for (uint32_t i = 0; i < count; i++)
+            knots[i] = (struct knot){rows[i].radius, rows[i].values[column]};
+        for (uint32_t i = 0; i + 1 < count; i++)
+            knots[i].c1 = interval_after(&knots[i]).slope;
+        if (interpolation == INTERPOLATION_PCHIP && count > 2)
+            fit_pchip(knots, count);
+        for (uint32_t i = 0; i < count; i++)
+            if (!isfinite(knots[i].c1) || !isfinite(knots[i].c2) || !isfinite(knots[i].c3) ||
+                !isfinite(knots[i].radius - knots[0].radius))
+                return fail_on_line(error, &sheet->input, rows[i].line,
+                                    "the profile is too steep or too wide here to interpolate in "
+                                    "doubles. Use other units for the radius or the value.");
     }
-    arena_free(arena, matrix->values);
-    arena_free(arena, matrix->lines);
-    if (!sort_rows(matrix, rows, table, error) ||
-        !(table->knots =
-              arena_alloc(arena, table->count, table->column_count * sizeof(struct knot), error)) ||
-        !(table->knots_before = arena_alloc(arena, table->count + 1, sizeof(uint32_t), error)))
-        return false;
-    for (uint32_t column = 0; column < table->column_count; column++)
-        if (!fit_column(rows, column, interpolation, table, error))
-            return false;
-    arena_free(arena, rows);
     build_index(table);
     return true;
 }

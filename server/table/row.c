@@ -1,8 +1,8 @@
 #include "table/row.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
+
+#include "base/spelling.h"
 
 static const char *find(const char *at, const char *end, char byte)
 {
@@ -10,13 +10,10 @@ static const char *find(const char *at, const char *end, char byte)
     return found ? found : end;
 }
 
-/* In pieces, or a file whose lines end in CR would be searched to its end for each of them. */
 const char *line_end(const char *at, const char *end)
 {
-    for (const char *piece = at; at == piece && at < end;) {
-        piece = at + MIN(end - at, 256);
-        at = find(at, find(at, piece, '\n'), '\r');
-    }
+    while (!is_line_end(at, end))
+        at++;
     return at;
 }
 
@@ -36,34 +33,6 @@ uint32_t count_line_breaks(const char *at, const char *end)
     return count;
 }
 
-void row_clear(struct row *row)
-{
-    row->count = row->numbers = row->texts = 0;
-    row->comment = row->quoted = row->leads_with_number = row->unsplit = row->too_wide = false;
-}
-
-void row_set(struct row *row, uint32_t column, const struct cell *cell)
-{
-    if (column >= row->capacity) {
-        const uint32_t capacity = MIN(2 * column + 16, ROW_MAX_CELLS);
-        row->too_wide = column >= capacity;
-        struct cell *const cells =
-            arena_realloc(row->arena, row->cells, capacity, sizeof *cells, row->failure);
-        row->cells = cells ? cells : row->cells;
-        row->capacity = cells ? capacity : row->capacity;
-        if (column >= row->capacity)
-            return;
-    }
-    for (; row->count < column; row->count++)
-        row->cells[row->count] = *row_cell(row, row->count);
-    row->cells[column] = *cell;
-    row->count = MAX(row->count, column + 1);
-    row->leads_with_number |= cell->kind == CELL_NUMBER && row->texts == 0;
-    row->numbers += cell->kind == CELL_NUMBER;
-    row->texts += cell->kind >= CELL_TEXT;
-    row->unsplit |= cell->kind == CELL_UNSPLIT;
-}
-
 static bool is_space(char c)
 {
     return c == ' ' || c == '\t';
@@ -81,20 +50,17 @@ static const char *skip_padding(const char *at, const char *end, char separator)
     return at;
 }
 
-static const char *cell_end(const char *at, const char *end, char separator)
+/* Whether a cell ends at `at`. One space does not part a number from its per cent sign. */
+static inline bool is_cell_end(const char *at, const char *end, char separator)
 {
-    if (!is_by_spaces(separator))
-        return find(at, end, separator);
-    for (; at < end; at++) {
-        if (!is_space(*at))
-            continue;
-        if (*at == '\t' || at + 1 == end || is_space(at[1]))
-            break;
-        const bool percent = at[1] == '%' && (at + 2 == end || is_space(at[2]));
-        if (separator == ' ' ? !percent : separator == AT_WORDS && !strchr("([", at[1]))
-            break;
-    }
-    return at;
+    if (is_line_end(at, end))
+        return true;
+    if (!is_by_spaces(separator) || !is_space(*at))
+        return *at == separator;
+    if (*at == '\t' || is_line_end(at + 1, end) || is_space(at[1]))
+        return true;
+    return separator == ' ' ? at[1] != '%' || !(is_line_end(at + 2, end) || is_space(at[2]))
+                            : separator == AT_WORDS && at[1] != '(' && at[1] != '[';
 }
 
 /* NULL for a stray quote, such as an inch mark or a ditto mark, which is text like any other. */
@@ -103,115 +69,126 @@ static const char *closing_quote(const char *open, const char *end, char separat
     const char *at = find(open + 1, end, '"');
     while (end - at > 1 && at[1] == '"')
         at = find(at + 2, end, '"');
-    if (at == end || open[1] == '\r' || open[1] == '\n')
+    if (at == end || is_line_end(open + 1, end))
         return NULL;
     const char *const next = skip_padding(at + 1, end, separator);
-    const bool ends = next == end || *next == separator || *next == '\r' || *next == '\n';
+    const bool ends = is_line_end(next, end) || *next == separator;
     return ends || (next > at + 1 && (is_by_spaces(separator) || *next == '#')) ? at : NULL;
 }
 
 /* Cuts off a remark that follows a number, as in "0.5 # centre". Returns whether there was one. */
 static bool cut_remark(struct cell *cell, bool follows_number)
 {
-    const char *const start = cell->text.bytes, *const end = start + cell->text.length;
+    const char *const start = cell->text.bytes, *const end = text_end(cell->text);
     const char *const hash = find(start, end, '#');
     if (hash == end || is_spreadsheet_error(hash, end))
         return false;
-    struct cell before;
-    cell_read(&before, start, hash);
+    const struct cell before = cell_read(start, hash);
     if (hash == start ? !follows_number : before.kind != CELL_NUMBER || !is_space(hash[-1]))
         return false;
     *cell = before;
     return true;
 }
 
-/* Reads any cell, and returns its end: a separator, or `*stop`, which quotes can move on. */
-static const char *read_cell(struct row *row, const char *at, const char **stop, const char *end,
-                             char separator, struct cell *cell)
+/* Reads any cell, and returns the separator or the line's end that follows it. */
+static const char *scan_cell(const struct row *row, const char *at, const char *end, char separator,
+                             struct cell *cell)
 {
-    const char *const close = at < *stop && *at == '"' ? closing_quote(at, end, separator) : NULL;
-    if (close && close > *stop)
-        *stop = line_end(close, end);
-    const char *const next = cell_end(close ? close : at, *stop, separator);
-    cell_read(cell, close ? at + 1 : at, close ? close : next);
-    row->quoted |= cell->quoted = close != NULL;
-    const bool remark = close ? find(close, next, '#') < next
-                              : cell->kind >= CELL_TEXT &&
-                                    cut_remark(cell, is_by_spaces(separator) && row->numbers > 0);
-    return remark ? *stop : next;
+    const char *const close = at < end && *at == '"' ? closing_quote(at, end, separator) : NULL;
+    const char *next = close ? close : at;
+    while (!is_cell_end(next, end, separator))
+        next++;
+    *cell = close ? cell_read(at + 1, close) : cell_read(at, next);
+    cell->is_quoted = close != NULL;
+    const bool has_remark = close ? find(close, next, '#') < next
+                                  : cell->kind >= CELL_TEXT &&
+                                        cut_remark(cell, is_by_spaces(separator) && row->numbers);
+    return has_remark ? line_end(next, end) : next;
 }
 
 size_t comment_marker_length(const char *at, const char *end)
 {
-    if (end - at >= 2 && (memcmp(at, "//", 2) == 0 || memcmp(at, "``", 2) == 0))
-        return 2;
-    return at < end && (*at == '%' || (*at == '#' && !is_spreadsheet_error(at, end)));
+    if (at < end && (*at == '/' || *at == '`'))
+        return end - at >= 2 && at[1] == *at ? 2 : 0;
+    return at < end && (*at == '%' || (*at == '#' && !is_spreadsheet_error(at, line_end(at, end))));
 }
 
-/* Most lines are just plain numbers. Returns NULL for any other, and leaves the row empty. */
-static const char *split_plain_numbers(struct row *row, const char *start, const char *end,
-                                       char separator)
+static void add_cell(struct row *row, const struct cell *cell)
 {
-    const char *at = start;
-    for (uint32_t count = 1; count <= row->capacity; count++, at++) {
-        at = cell_scan_plain(skip_padding(at, end, separator), end, &row->cells[count - 1]);
-        if (at && (at == end || *at == '\n' || *at == '\r')) {
-            row->count = row->numbers = count;
-            row->leads_with_number = true;
-            row->source = (struct text){start, (size_t)(at - start)};
-            return at;
-        }
-        if (!at || *at != separator)
-            break;
-    }
-    return NULL;
+    row->is_too_wide = row->count == row->capacity;
+    if (row->is_too_wide)
+        return;
+    row->cells[row->count++] = *cell;
+    row->leads_with_number |= cell->kind == CELL_NUMBER && row->texts == 0;
+    row->numbers += cell->kind == CELL_NUMBER;
+    row->texts += cell->kind >= CELL_TEXT;
+    row->malformed += cell->kind > CELL_TEXT;
+    row->has_quotes |= cell->is_quoted;
+    row->has_unsplit_cell |= cell->kind == CELL_UNSPLIT;
 }
 
-const char *row_split(struct row *row, const char *at, const char *end, char separator)
+const char *row_split(struct row *row, const char *start, const char *end, char separator)
 {
-    row_clear(row);
-    const char *const start = at, *stop = split_plain_numbers(row, at, end, separator),
-                      *next = NULL;
-    if (stop)
-        return stop;
-    stop = line_end(at, end);
-    at = skip_padding(at, stop, separator);
-    const size_t marker = comment_marker_length(at, stop);
-    if (marker > 0) {
-        row->comment = true;
-        row->source = (struct text){at + marker, (size_t)(stop - at) - marker};
-        return stop;
+    row->count = row->numbers = row->texts = row->malformed = 0;
+    row->has_quotes = row->has_unsplit_cell = row->leads_with_number = row->is_too_wide = false;
+    const char *at = skip_padding(start, end, separator), *next = NULL;
+    const size_t marker = comment_marker_length(at, end);
+    row->is_comment = marker > 0;
+    if (row->is_comment) {
+        row->text = text_between(at + marker, line_end(at, end));
+        return text_end(row->text);
     }
     /* Markdown and IPAC put a bar at each end of the line too. */
-    at += separator == '|' && at < stop && *at == '|';
-    for (; next != stop && !row->too_wide; at = next + (next < stop)) {
+    for (at += separator == '|' && at < end && *at == '|';; at = next + 1) {
         struct cell cell;
-        at = skip_padding(at, stop, separator);
-        next = cell_scan(at, stop, true, &cell);
-        if (!next || (next < stop && *next != separator))
-            next = read_cell(row, at, &stop, end, separator, &cell);
-        if (cell.kind != CELL_EMPTY || cell.quoted ||
-            !(is_by_spaces(separator) || (separator == '|' && next == stop)))
-            row_set(row, row->count, &cell);
+        at = skip_padding(at, end, separator);
+        next = cell_scan_plain(at, end, &cell);
+        if (next == NULL || !is_cell_end(next, end, separator))
+            next = scan_cell(row, at, end, separator, &cell);
+        const bool is_last = is_line_end(next, end);
+        if (cell.kind != CELL_EMPTY || cell.is_quoted ||
+            !(is_by_spaces(separator) || (separator == '|' && is_last)))
+            add_cell(row, &cell);
+        if (is_last || row->is_too_wide)
+            break;
     }
-    row->source = (struct text){start, (size_t)(stop - start)};
-    return stop;
+    row->text = text_between(start, row->is_too_wide ? line_end(next, end) : next);
+    return text_end(row->text);
+}
+
+/* "50 mm 2" is a title, unless no row is plainer than that. "12 March 2024" always is. */
+static bool is_prose(const struct row *row)
+{
+    const struct cell *const first = row_cell(row, 0), *const second = row_cell(row, 1);
+    if (first->kind == CELL_NUMBER && second->kind == CELL_NUMBER)
+        return false;
+    const bool is_date =
+        first->kind == CELL_NUMBER && second->text.length >= 3 &&
+        is_listed(second->text.bytes, 3, "jan feb mar apr may jun jul aug sep oct nov dec");
+    return row->texts > row->numbers ||
+           (second->kind == CELL_TEXT && row->count > 2 && (row->csv->has_bare_rows || is_date));
+}
+
+bool row_next(struct row *row)
+{
+    const struct csv *const csv = row->csv;
+    for (row->follows_blank &= row->is_comment;
+         row->next.at < row->stop && !is_cancelled(csv->cancel); row->follows_blank = true) {
+        row->start = row->next;
+        const char *const last = row_split(row, row->start.at, csv->end, csv->separator);
+        row->next.at = skip_line_break(last, csv->end);
+        row->next.line += 1 + (row->has_quotes ? count_line_breaks(row->start.at, last) : 0);
+        row->is_prose = csv->separator == ' ' && is_prose(row);
+        /* Two quotes stand for JSON's null, and for a missing value in a file of one column. */
+        if (row->numbers + row->texts > 0 || row->is_comment || row->is_too_wide ||
+            (row->has_quotes && (row->count == 1 || csv->is_json)))
+            return true;
+    }
+    return false;
 }
 
 bool row_is_rule(const struct row *row)
 {
-    const char *const at = row->source.bytes, *const end = at + row->source.length;
+    const char *const at = row->text.bytes, *const end = text_end(row->text);
     return skip_any(at, end, "-=+|: \t") == end && skip_any(at, end, "+|: \t") < end;
-}
-
-bool fail_at_line(struct error *error, uint32_t line, const char *format, ...)
-{
-    char cause[sizeof error->detail];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    fail(error, ERROR_BAD_TABLE, "%s", cause);
-    error->line = line;
-    return false;
 }

@@ -3,24 +3,29 @@
 #include <math.h>
 
 #include "checks.h"
-#include "source/points/points.h"
+#include "source/points/place.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct text text = {(const char *)data, size};
     const struct text xy = take_option(&text, "xy="), name = take_option(&text, "point.");
-    const struct points_options options = {xy, &name, &(uint32_t){1}, name.length > 0};
+    const struct points_options options = {xy, POINTS_MAX_COUNT, .keeps_spans = true};
     const struct view views[] = {{VIEW_AUTO}, {VIEW_FIT}, {VIEW_GIVEN, -180, 90, 180, -90}};
     const struct placement placement = {640, 480, size % 3, views[size % 3]};
     struct arena arena = {0};
     const struct resources resources = {&arena, &(struct cancel_token){0}};
     struct point_list list;
     struct error error = {ERROR_NONE};
-    if (points_read(text, &options, &placement, &resources, &list, &error)) {
-        REQUIRE(list.count <= size / 3 && list.column_count == options.name_count);
+    struct point *positions;
+    double *values;
+    if (points_decode((struct input){"points", ERROR_BAD_POINTS, text}, &options, &resources, &list,
+                      &error) &&
+        points_gather(&list, &name, &(uint32_t){1}, name.length > 0, &arena, &values, &error) &&
+        points_place(&list, &placement, &arena, &positions, &(struct view){0}, &error)) {
+        REQUIRE(list.count <= size / 3);
         for (uint32_t i = 0; i < list.count; i++) {
-            REQUIRE(fabs(list.positions[i].x) < 0x1p31 && fabs(list.positions[i].y) < 0x1p31);
-            REQUIRE(list.column_count == 0 || isfinite(list.values[i]));
+            REQUIRE(fabs(positions[i].x) < 0x1p31 && fabs(positions[i].y) < 0x1p31);
+            REQUIRE(name.length == 0 || isfinite(values[i]));
         }
     } else {
         check_error(&error);

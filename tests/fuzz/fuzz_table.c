@@ -1,7 +1,7 @@
 /* Any file gives a table that passes through its own points, or a proper refusal. A first line of
  * "columns=..." stands for that parameter. */
 #include "checks.h"
-#include "table/file.h"
+#include "table/profile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -9,13 +9,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct table_options options = {
         .columns = take_option(&text, "columns="),
         .interpolation = size % 2 ? INTERPOLATION_PCHIP : INTERPOLATION_LINEAR,
-        .is_read_at_r_only = size % 3 == 0,
+        .max_rows = TABLE_MAX_ROWS,
     };
     struct arena arena = {0};
     const struct resources resources = {&arena, &(struct cancel_token){0}};
     struct table table = {0};
     struct error error = {ERROR_NONE};
-    if (table_read(text, &options, &resources, &table, &error)) {
+    struct columns columns;
+    if (table_decode((struct input){"table", ERROR_BAD_TABLE, text}, &options, &resources, &table,
+                     &columns, &error)) {
         check_table(&table);
         REQUIRE(table.column_count == table_column_count(options.columns));
     } else {

@@ -1,199 +1,187 @@
 #include "source/points/points.h"
 
-#include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "table/matrix.h"
+#include "table/header.h"
+#include "table/json_lines.h"
+#include "table/names.h"
+#include "table/values.h"
 
-static_assert(2 + POINTS_MAX_NAMES <= MAX_CHOSEN_COLUMNS, "a column for x, y and each name");
-
-/* Copies the number at `*at` and then `after` to `*out`, and moves both on. */
-static bool copy_number(const char **at, const char *end, char after, char **out)
+/* Skips a number and the blanks around it, or returns NULL. */
+static char *skip_number(char *at, const char *end)
 {
-    const char *const start = skip_blanks(*at, end);
-    for (*at = start; *at < end && !strchr(",; \t", **at);)
-        ++*at;
-    struct cell cell;
-    cell_read(&cell, start, *at);
-    *out = mempcpy(*out, start, (size_t)(*at - start));
-    *(*out)++ = after;
-    *at = skip_blanks(*at, end);
-    return cell.kind == CELL_NUMBER;
+    char *const start = at = (char *)skip_blanks(at, end);
+    while (at < end && !strchr(",; ", *at))
+        at++;
+    return cell_read(start, at).kind == CELL_NUMBER ? (char *)skip_blanks(at, end) : NULL;
 }
 
-/* Rewrites "1,2;3,4" as a file with a pair on each line. */
-static bool pairs_to_lines(struct text *text, const struct resources *resources,
-                           struct error *error)
+/* Rewrites "1,2;3,4" as a file with a pair on each line. Every number keeps its offset. */
+static bool pairs_to_lines(struct sheet *sheet, struct error *error)
 {
-    const char *at = text->bytes, *const end = at + text->length;
-    char *const lines = arena_alloc(resources->arena, text->length + 1, 1, error), *out = lines;
-    if (!lines)
+    const struct text text = sheet->input.text;
+    char *const lines = arena_alloc(sheet->resources->arena, text.length, 1, error);
+    if (lines == NULL)
         return false;
+    for (size_t i = 0; i < text.length; i++)
+        lines[i] = (char)(text.bytes[i] == '\t' ? ' ' : text.bytes[i]);
+    input_replace(&sheet->input, lines, text.length, sheet->resources->arena);
+    char *at = lines, *const end = lines + text.length;
     for (uint32_t count = 1; at < end; count++) {
-        const char *const pair = at;
-        if (count > POINTS_MAX_COUNT)
-            return fail_too_many_rows(error, POINTS_MAX_COUNT);
-        if (!copy_number(&at, end, ',', &out) || at == end || *at++ != ',' ||
-            !copy_number(&at, end, '\n', &out) || (at < end && *at == ','))
-            return fail(error, ERROR_BAD_TABLE,
-                        "point %u, at \"%.*s\", is not a pair X,Y. Write pairs as in 40,60;200,90, "
-                        "or put each row on a line of its own; to send a file, write points=@FILE.",
-                        count, QUOTED(pair, end - pair));
-        at = skip_blanks(at + (at < end && *at == ';'), end);
-        if (!cancel_check(resources->cancel, error))
+        char *const pair = at, *const comma = skip_number(at, end);
+        at = comma != NULL && comma < end && *comma == ',' ? skip_number(comma + 1, end) : NULL;
+        if (at == NULL || (at < end && *at == ','))
+            return fail_at(error, &sheet->input, NULL,
+                           "point %u, at \"%.*s\", is not a pair X,Y. Write pairs as in "
+                           "40,60;200,90, or put each row on a line of its own; to send a file, "
+                           "write points=@FILE.",
+                           count, QUOTED(pair, end - pair));
+        if (at < end)
+            *(*at == ';' ? at : (char *)memrchr(pair, ' ', (size_t)(at - pair))) = '\n';
+        at = (char *)skip_blanks(at, end);
+        if (count > sheet->max_rows)
+            return fail_on_row_count(error, sheet);
+        if (!cancel_check(sheet->resources->cancel, error))
             return false;
     }
-    *text = (struct text){lines, (size_t)(out - lines)};
     return true;
 }
 
 /* Images and maps often put the vertical coordinate first. */
-static bool is_headed_as_vertical(struct matrix *matrix, uint32_t column)
+static bool is_headed_as_vertical(const struct column *column)
 {
     const struct text names[] = {TEXT_OF("y"), TEXT_OF("row"), TEXT_OF("lat"), TEXT_OF("latitude")};
-    for (uint32_t i = 0; i < matrix->heading_count; i++)
-        for (size_t n = 0; n < COUNT_OF(names); n++)
-            if (name_matches(heading_name(&matrix->headings[i], column), names[n],
-                             MATCH_FIRST_WORDS))
+    for (uint32_t line = 0; line < MAX_HEADER_LINES; line++)
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            if (name_matches(column->names[line], names[i], NAME_FIRST_WORDS))
                 return true;
     return false;
 }
 
-static bool choose_position(struct matrix *matrix, struct text xy, struct error *error)
+static bool choose_position(const struct sheet *sheet, struct text xy,
+                            struct column_match position[2], struct error *error)
 {
-    uint32_t *const chosen = matrix->chosen;
-    /* Even where xy chooses, since these names show where the header ends. */
-    const bool named = matrix_find_name(matrix, TEXT_OF("x"), MATCH_WITH_UNIT, &chosen[0]) == 1 &&
-                       matrix_find_name(matrix, TEXT_OF("y"), MATCH_WITH_UNIT, &chosen[1]) == 1;
-    /* With no numbers to show what is data, all below the first line of names is. */
-    const struct heading *const first = &matrix->headings[MAX(matrix->heading_count, 1) - 1];
-    const bool no_numbers = matrix->top_line == 0;
-    if (no_numbers && !named) {
-        matrix->top = matrix->heading_count > 0 ? first->below : matrix->scanner.start;
-        if (xy.length == 0 && (first->names.count != 2 || matrix->separator == ' '))
-            return fail(error, ERROR_BAD_TABLE,
-                        "it has no rows of numbers. Send rows such as 40,60 or, for no points, "
-                        "just the header x,y.");
-    }
+    const struct columns *const columns = sheet->columns;
+    const struct chooser chooser = {{"xy", ERROR_BAD_POINTS, xy}, NAME_WITH_UNIT, 2, 2, "X,Y"};
     if (xy.length > 0)
-        return matrix_choose_list(matrix, "xy", xy, 2, 2, error);
-    matrix->chosen_count = 2;
-    if (named)
+        return columns_choose_list(columns, &chooser, position, error) > 0;
+    position[0] = columns_find(columns, TEXT_OF("x"), NAME_WITH_UNIT);
+    position[1] = columns_find(columns, TEXT_OF("y"), NAME_WITH_UNIT);
+    if (position[0].count == 1 && position[1].count == 1)
         return true;
-    matrix->is_all_chosen = true;
-    chosen[0] = no_numbers ? 0 : matrix->first_numeric;
-    chosen[1] = no_numbers ? 1 : matrix->width - 1;
+    position[0] = (struct column_match){columns->first_numeric};
+    position[1] = (struct column_match){columns->width > 0 ? columns->width - 1 : 1};
+    if (columns->numeric_count == 0)
+        return (columns->list.count == 2 && sheet->csv.separator != ' ') ||
+               fail_at(error, &sheet->input, NULL,
+                       "it has no rows of numbers. Send rows such as 40,60 or, for no points, just "
+                       "the header x,y.");
+    const bool are_two = columns->numeric_count == 2;
     char list[COLUMN_LIST_BYTES];
-    if (matrix->numeric_count > 2 && matrix->expected_cells < matrix->width)
-        return fail_at_line(
-            error, matrix->widest_line,
-            "it has more than the %u cells of other lines. Write numbers with no thousands mark "
-            "or decimal comma, or choose with xy=X,Y from %s.",
-            matrix->expected_cells, matrix_list_columns(matrix, list));
-    return no_numbers ||
-           (matrix->numeric_count == 2 && !is_headed_as_vertical(matrix, chosen[0])) ||
-           fail(error, ERROR_BAD_TABLE,
-                "%s Its columns of numbers are %s. Head two columns x and y, or choose them with "
-                "xy=X,Y, by number or by name.",
-                matrix->numeric_count == 2 ? "the first column seems to be y."
-                                           : "there is no telling which columns are x and y.",
-                matrix_list_columns(matrix, list));
+    return (are_two && !is_headed_as_vertical(&columns->list.items[columns->first_numeric])) ||
+           fail_on_line(error, &sheet->input, are_two ? 0 : values_late_line(columns),
+                        "%s Its columns of numbers are %s. Head two columns x and y, or choose "
+                        "them with xy=X,Y, by number or by name.",
+                        are_two ? "the first column seems to be y."
+                                : "there is no telling which columns are x and y.",
+                        columns_list(columns, list));
 }
 
-static bool choose_values(struct matrix *matrix, const struct points_options *options,
-                          struct error *error)
+/* No point may be taken for a part of the header. So between the names of the position and the
+ * data there can only be a rule, units, or IPAC's lines between bars. JSON has no details above
+ * its points either. */
+static bool check_below_names(const struct sheet *sheet, const struct column_match position[2],
+                              struct error *error)
 {
-    for (uint32_t k = 0; k < options->name_count; k++) {
-        const struct text name = options->names[k];
-        struct cell cell;
-        char label[SHOWN_CAPACITY + sizeof "point."];
-        cell_read(&cell, name.bytes, name.bytes + name.length);
-        snprintf(label, sizeof label, "point.%.*s", SHOWN(name));
-        if (!matrix_choose(matrix, label, &cell, error)) {
-            error->code = ERROR_BAD_FORMULA;
-            error->column = options->name_columns[k];
-            return error_set_parameter(error, "f");
+    const struct columns *const columns = sheet->columns;
+    uint32_t line = MAX(MAX(position[0].header_line, position[1].header_line),
+                        columns_find(columns, TEXT_OF("x"), NAME_WITH_UNIT).header_line);
+    while (line + 1 < sheet->header_count &&
+           (columns->width == 0 ? position->count == 0
+                                : columns->list.items[position->column].names[line].length == 0))
+        line++;
+    const char *const below = line < sheet->header_count ? sheet->header[line].below.at : NULL;
+    for (struct row row = csv_rows(&sheet->csv, sheet->csv.start, sheet->data.at);
+         row_next(&row);) {
+        const struct cell *const x = row_cell(&row, position[0].column);
+        const struct cell *const y = row_cell(&row, position[1].column);
+        const bool is_header = row.is_comment || row_is_rule(&row) ||
+                               (sheet->csv.separator == ' ' && *row.text.bytes == '|') ||
+                               (is_unit(x->text) && is_unit(y->text));
+        const bool has_number = x->kind == CELL_NUMBER || y->kind == CELL_NUMBER;
+        const bool is_below = below != NULL ? row.start.at >= below : !columns->width;
+        if ((is_below && !is_header) || (has_number && sheet->csv.is_json))
+            return fail_on_cell(error, &sheet->input, row.start.line,
+                                position[x->kind == CELL_NUMBER].column,
+                                x->kind == CELL_NUMBER ? y : x);
+    }
+    return true;
+}
+
+static bool find_spans(const struct sheet *sheet, struct point_list *list, struct error *error)
+{
+    list->spans = arena_alloc(sheet->resources->arena, list->count, sizeof *list->spans, error);
+    struct point_spans *next = list->spans;
+    const char *const text = sheet->input.text.bytes;
+    for (struct row row = csv_rows(&sheet->csv, sheet->data, sheet->csv.end);
+         next != NULL && row_next(&row);) {
+        const struct text x = row_cell(&row, list->x_column)->text;
+        const struct text y = row_cell(&row, list->y_column)->text;
+        if (!row.is_comment)
+            *next++ = (struct point_spans){
+                {(uint32_t)(row.text.bytes - text), (uint32_t)(text_end(row.text) - text)},
+                {(uint32_t)(x.bytes - text), (uint32_t)(text_end(x) - text)},
+                {(uint32_t)(y.bytes - text), (uint32_t)(text_end(y) - text)}};
+    }
+    return next != NULL;
+}
+
+static bool read_list(struct sheet *sheet, const struct points_options *options,
+                      struct point_list *list, struct error *error)
+{
+    struct columns *const columns = &list->columns;
+    struct column_match position[2];
+    if (!header_read(sheet, error) || !values_read(sheet, error) ||
+        !choose_position(sheet, options->xy, position, error) ||
+        !check_below_names(sheet, position, error))
+        return false;
+    const struct column *const x = &columns->list.items[position[0].column];
+    const struct column *const y = &columns->list.items[position[1].column];
+    const uint8_t notation = x->figures.notation | y->figures.notation;
+    for (uint32_t i = 0; i < columns->list.count; i++) {
+        struct column *const column = &columns->list.items[i];
+        column_settle(columns, i, notation);
+        if (column->fault.line > 0) {
+            arena_free(sheet->resources->arena, column->values);
+            column->values = NULL;
         }
     }
-    return true;
+    list->count = columns->row_count;
+    list->x = x->values;
+    list->y = y->values;
+    list->x_column = position[0].column;
+    list->y_column = position[1].column;
+    list->bounds =
+        (struct bounds){{x->figures.min, y->figures.min}, {x->figures.max, y->figures.max}};
+    return columns_check(columns, position, 2, &sheet->input, error) &&
+           (!options->keeps_spans || sheet->csv.is_json || find_spans(sheet, list, error));
 }
 
-/* The positions take over the matrix's memory. */
-static bool split_columns(struct matrix *matrix, struct arena *arena, struct point_list *list,
-                          struct error *error)
+bool points_decode(struct input input, const struct points_options *options,
+                   const struct resources *resources, struct point_list *list, struct error *error)
 {
-    const size_t extra = list->column_count;
-    list->count = matrix->row_count;
-    arena_free(arena, matrix->lines);
-    list->values = arena_alloc(arena, list->count, extra * sizeof(double), error);
-    if (!list->values)
-        return false;
-    for (size_t i = 0; i < list->count && extra > 0; i++) {
-        const double *const row = matrix->values + i * (2 + extra);
-        memcpy(list->values + i * extra, row + 2, extra * sizeof *row);
-        memmove(matrix->values + i * 2, row, sizeof(struct point));
-    }
-    list->positions =
-        arena_realloc(arena, matrix->values, list->count, sizeof(struct point), error);
-    return list->positions != NULL;
-}
-
-static bool place(struct point_list *list, const struct placement *placement, struct error *error)
-{
-    list->view = placement->view;
-    if (placement->view.kind == VIEW_AUTO)
-        list->view =
-            (struct view){VIEW_GIVEN, -0.5, -0.5, placement->width - 0.5, placement->height - 0.5};
-    if (placement->view.kind == VIEW_FIT) {
-        struct bounds bounds = EMPTY_BOUNDS;
-        for (uint32_t i = 0; i < list->count; i++)
-            bounds_add(&bounds, list->positions[i]);
-        list->view = view_fit(placement, bounds, false);
-    }
-    const struct mapping mapping =
-        placement->view.kind == VIEW_AUTO ? IDENTITY_MAPPING : view_mapping(placement, list->view);
-    for (uint32_t i = 0; i < list->count; i++) {
-        list->positions[i] = map_point(&mapping, list->positions[i]);
-        if (!check_near_canvas(placement, list->positions[i], error))
-            return false;
-    }
-    return true;
-}
-
-static bool read_list(struct text text, const struct points_options *options,
-                      const struct resources *resources, struct point_list *list,
-                      struct error *error)
-{
-    error->code = ERROR_NONE;
-    text = text_as_utf8(text, resources->arena, error);
-    const char *const end = text.bytes + text.length;
-    struct matrix matrix;
-    if (error->code != ERROR_NONE ||
-        (line_end(text.bytes, end) == end && !is_json_array(text_trimmed(text)) &&
-         !pairs_to_lines(&text, resources, error)) ||
-        !matrix_open(&matrix, text, POINTS_MAX_COUNT, true, resources, error))
-        return false;
-    /* An empty array has no header that a name could be missing from. */
-    const struct text array = matrix.scanner.json.text;
-    const bool empty = matrix.scanner.is_json &&
-                       text_trimmed((struct text){array.bytes + 1, array.length - 2}).length == 0;
-    return (empty || (choose_position(&matrix, options->xy, error) &&
-                      choose_values(&matrix, options, error) && matrix_read(&matrix, error))) &&
-           split_columns(&matrix, resources->arena, list, error);
-}
-
-bool points_read(struct text text, const struct points_options *options,
-                 const struct placement *placement, const struct resources *resources,
-                 struct point_list *list, struct error *error)
-{
-    *list = (struct point_list){.column_count = options->name_count};
-    if (placement->margin > 0 && placement->view.kind == VIEW_AUTO) {
-        fail(error, ERROR_BAD_PARAMETER,
-             "margin needs a view for points, which are otherwise in pixels of the canvas. Add "
-             "view=fit.");
-        return error_set_parameter(error, "margin");
-    }
-    return (read_list(text, options, resources, list, error) && place(list, placement, error)) ||
-           matrix_name_error(error, "points", ERROR_BAD_POINTS);
+    struct sheet sheet = {input, resources, &list->columns, options->max_count, .is_points = true};
+    *list = (struct point_list){0};
+    bool read = input_decode(&sheet.input, NULL, resources->arena, error);
+    const struct text text = sheet.input.text;
+    if (json_rows_in(text).length > 0)
+        list->form = POINTS_AS_JSON;
+    else if (line_end(text.bytes, text_end(text)) == text_end(text))
+        list->form = POINTS_AS_PAIRS;
+    read = read && (list->form != POINTS_AS_PAIRS || pairs_to_lines(&sheet, error)) &&
+           sheet_open(&sheet, error);
+    const bool is_empty_array = sheet.csv.is_json && sheet.csv.start.at == sheet.csv.end;
+    read = read && (is_empty_array || read_list(&sheet, options, list, error));
+    sheet_close(&sheet);
+    return cancel_check(resources->cancel, error) && read;
 }

@@ -3,30 +3,38 @@
 #define SERVER_SOURCE_POINTS_POINTS_H
 
 #include "base/resources.h"
-#include "base/text.h"
-#include "source/view.h"
+#include "radial/geometry.h"
+#include "table/columns.h"
 
-enum { POINTS_MAX_COUNT = 1000000, POINTS_MAX_NAMES = 16 };
+enum { POINTS_MAX_COUNT = 1000000 };
 
 struct points_options {
     struct text xy; /* that parameter; empty if it is not given */
-    /* Each NAME of the formula's point.NAME, and its column in the formula for an error. */
-    const struct text *names;
-    const uint32_t *name_columns;
-    uint32_t name_count;
+    uint32_t max_count;
+    bool keeps_spans;
 };
 
+/* Offsets into the decoded text: of a point's line or pair, and of its two numbers. */
+struct point_spans {
+    struct {
+        uint32_t start, end;
+    } row, x, y;
+};
+
+/* It lies in the arena, is never changed, and has no pointer into the upload. */
 struct point_list {
-    uint32_t count, column_count;
-    struct point *positions; /* in pixels of the canvas, in the order sent */
-    double *values;          /* values[point * column_count + k] is that of `names[k]` */
-    struct view view;        /* as it was resolved; with no view, the canvas's own edges */
+    uint32_t count;
+    const double *x, *y; /* in the file's own units, in the order sent */
+    struct bounds bounds;
+    uint32_t x_column, y_column;
+    struct columns columns; /* only those with no fault have their values */
+    enum { POINTS_AS_LINES, POINTS_AS_PAIRS, POINTS_AS_JSON } form;
+    struct point_spans *spans; /* NULL unless they were asked for, and for JSON */
 };
 
-/* The list lies in the arena. An unknown name is an ERROR_BAD_FORMULA of `f`, and other errors are
- * of `points` or `xy`. Safe from any thread. */
-bool points_read(struct text text, const struct points_options *options,
-                 const struct placement *placement, const struct resources *resources,
-                 struct point_list *list, struct error *error);
+/* The list's columns are given on failure too, if the reading got as far as to find them. Safe from
+ * any thread. */
+bool points_decode(struct input input, const struct points_options *options,
+                   const struct resources *resources, struct point_list *list, struct error *error);
 
 #endif
