@@ -33,8 +33,10 @@ static json_t *source_as_json(const struct request *request)
             "channel", request->source.mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
             "threshold", number(request->source.mask.threshold),
             "inside", (json_int_t)request->source.mask.inside);
-    return json_pack("{s:s, s:I, s:o}",
+    const uint32_t *const xy = request->source.xy;
+    return json_pack("{s:s, s:o*, s:I, s:o}",
         "kind", kind,
+        "xy", source->kind == SOURCE_POINTS ? json_pack("[i, i]", xy[0] + 1, xy[1] + 1) : NULL,
         "count", (json_int_t)source->sites.point_count + source->sites.edge_count,
         "view", numbers((double[]){view.left, view.top, view.right, view.bottom}, 4));
     /* clang-format on */
@@ -51,7 +53,7 @@ json_t *inspection_as_json(const struct request *request, const struct inspectio
     const struct job *const job = &request->job;
     const bool has_source = job->source.kind != SOURCE_CENTRE;
     /* clang-format off */
-    return json_pack("{s:s, s:I, s:I, s:o, s:b, s:o, s:O?, s:o, s:o, s:o, s:I, s:I, s:o}",
+    return json_pack("{s:s, s:I, s:I, s:o, s:b, s:o, s:O?, s:O?, s:o, s:o, s:o, s:I, s:I, s:o}",
         "formula", request->formula,
         "width", (json_int_t)job->x.count,
         "height", (json_int_t)job->y.count,
@@ -59,6 +61,7 @@ json_t *inspection_as_json(const struct request *request, const struct inspectio
         "center_estimated", inspection->centre_estimated,
         "source", has_source ? source_as_json(request) : json_null(),
         "columns", request->columns,
+        "cells", request->cells,
         "min", number(inspection->min),
         "max", number(inspection->max),
         "sum", number(inspection->sum),

@@ -37,6 +37,10 @@ function setUpToken() {
 
 async function start() {
   const [reference, recipes] = await Promise.all([load("reference.json"), load("recipes.json")]);
+  // `cells` is for the point editor alone: it changes no picture.
+  reference.parameters = reference.parameters.filter(
+    (/** @type {{name: string}} */ { name }) => name !== "cells",
+  );
   setUpToken();
   setUpControls(reference.parameters);
   setUpProblems();

@@ -127,6 +127,9 @@ PARAMETER(MARGIN, "margin", WHOLE, "N", "pixels left free on each side of points
 PARAMETER(XY, "xy", LIST, "X,Y|auto", "the two columns of the points' position, by number or header",
           "`X,Y`: the two columns of `points` that hold the position, by header or by number from 1.",
           .fallback = "auto", .least = 2, .most = 2, .examples = {"2,1"})
+PARAMETER(CELLS, "cells", BOOLEAN, "false|true|0|1", "has inspect tell where each point stands in its file",
+          "Only for inspect, with up to 10,000 `points`: lists each one with the offsets of its cells.",
+          .fallback = "false")
 PARAMETER(COMBINE, "combine", KEYWORD, "nearest|sum|max|min",
           "evaluates f for the nearest point, or for each and combines the values",
           "`sum`, `max` and `min` evaluate `f` for every point within `reach`, and combine the "

@@ -7,6 +7,7 @@
 
 #include "image/format.h"
 #include "request/column_report.h"
+#include "request/point_report.h"
 #include "request/uploads.h"
 #include "table/profile.h"
 
@@ -126,8 +127,12 @@ static bool read_parameters(struct request *request, struct error *error)
         !read_formula(&reader, &request->arrays->tape, &request->facts) ||
         !read_channels(&reader, job) || !check_pixels(job, &request->limits, error) ||
         !check_work(request, error) || !format_check_size(job, error) ||
-        !check_table_options(&reader))
+        !check_table_options(&reader) ||
+        !read_boolean(&reader, PARAMETER_CELLS, &request->lists_cells))
         return false;
+    if (request->lists_cells &&
+        (request->purpose != PURPOSE_INSPECT || !is_given(&reader, PARAMETER_POINTS)))
+        return refuse_no_effect(&reader, PARAMETER_CELLS, "unless points are inspected");
     if (request->purpose != PURPOSE_INSPECT)
         return true;
 
@@ -165,6 +170,7 @@ bool request_prepare(struct request *request, const struct resources *resources,
         read_uploads(&reader, resources, &request->facts, &request->options, &request->job,
                      &request->source) &&
         check_work(request, error) &&
+        (!request->lists_cells || report_point_cells(&reader, resources, &request->cells)) &&
         (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
     const enum error_code code = prepared ? ERROR_NONE : error->code;
     const bool is_of_points = is_given(&reader, PARAMETER_POINTS) && code != ERROR_BAD_TABLE;
@@ -207,6 +213,7 @@ void request_free(struct request *request)
     free(request->arrays);
     free(request->formula);
     json_decref(request->columns);
+    json_decref(request->cells);
     free(request);
 }
 

@@ -23,10 +23,12 @@ struct request {
     char *formula; /* as it was read, fully bracketed; only for PURPOSE_INSPECT, else NULL */
     struct source_facts source; /* once it is prepared */
     json_t *columns; /* of the points or the table, to inspect or to explain a refusal; else NULL */
+    json_t *cells;   /* of the points, with cells=true; else NULL */
 
     /* The rest is private. */
     enum purpose purpose;
     struct arguments *arguments; /* NULL once it is prepared */
+    bool lists_cells;
     struct limits limits;
     struct formula_facts facts;
     struct source_options options;

@@ -21,6 +21,7 @@ struct source_options {
 /* How a source was read. */
 struct source_facts {
     struct view view; /* of points or a shape */
+    uint32_t xy[2];   /* the columns of the points' position, from 0 */
     struct mask_facts mask;
     struct columns table_columns, point_columns;
 };

@@ -40,6 +40,8 @@ static bool read_points(const struct reader *reader, const struct resources *res
     double *values;
     const bool decoded = points_decode(input, &options, resources, &list, reader->error);
     found->point_columns = list.columns;
+    found->xy[0] = list.x_column;
+    found->xy[1] = list.y_column;
     if (!decoded ||
         !points_gather(&list, formula->point_names, formula->point_name_columns,
                        formula->point_name_count, resources->arena, &values, reader->error))

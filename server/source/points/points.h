@@ -14,11 +14,13 @@ struct points_options {
     bool keeps_spans;
 };
 
+struct byte_range {
+    uint32_t start, end;
+};
+
 /* Offsets into the decoded text: of a point's line or pair, and of its two numbers. */
 struct point_spans {
-    struct {
-        uint32_t start, end;
-    } row, x, y;
+    struct byte_range row, x, y;
 };
 
 /* It lies in the arena, is never changed, and has no pointer into the upload. */

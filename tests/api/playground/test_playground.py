@@ -201,7 +201,9 @@ def test_a_huge_image_shows_its_true_centre(page, show, scaling):
 def test_there_is_a_control_for_every_parameter_and_each_suggestion_works(page, show, cpu_daemon):
     show(f="u")
     names = [p["name"] for p in cpu_daemon.get("/playground/reference.json").json()["parameters"]]
-    folded = [name for name in names if name != "mask" and not page.shows(f"#{name}")]
+    folded = [
+        name for name in names if name not in ("mask", "cells") and not page.shows(f"#{name}")
+    ]
     assert "samples" in folded and "width" not in folded
     ids = page.run("return [...document.querySelectorAll('[id]')].map(e => e.id)")
     assert len(ids) == len(set(ids))

@@ -79,6 +79,8 @@ def as_text(value):
 
 def render_with(daemon, name, value):
     companions = COMPANIONS.get((name, value), COMPANIONS.get(name, {}))
+    if name == "cells":
+        return daemon.inspect(f"width=1&points=1,2&cells={as_text(value)}")
     return daemon.render(urlencode({"width": 16, "f": "u", **companions, name: as_text(value)}))
 
 

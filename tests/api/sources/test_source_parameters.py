@@ -324,7 +324,7 @@ def mask(channel, threshold, inside):
 )
 def test_inspect_tells_how_the_source_was_read(daemon, request_, source):
     report, distance = daemon.inspect(multipart=request_).json(), field(daemon, request_)
-    assert report["source"] == source
+    assert report["source"] == source | ({"xy": [1, 2]} if source["kind"] == "points" else {})
     assert (report["center"], report["profile"], report["center_estimated"]) == (None, None, False)
     assert (report["formula"], report["height"], report["width"]) == ("d", *distance.shape)
     figures = [report[name] for name in ("min", "max", "sum", "clipped")]
