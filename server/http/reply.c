@@ -247,10 +247,11 @@ void reply_problem(struct exchange *exchange)
     const struct error *const error = &exchange->error;
     const unsigned status = problems[error->code].status;
     json_t *const problem =
-        json_pack("{s:i, s:s, s:s, s:s, s:s*, s:o*, s:o*}", "status", (int)status, "title",
+        json_pack("{s:i, s:s, s:s, s:s, s:s*, s:o*, s:o*, s:O*}", "status", (int)status, "title",
                   problems[error->code].title, "code", problems[error->code].code, "detail",
                   error->detail, "parameter", error->parameter[0] != '\0' ? error->parameter : NULL,
-                  "column", position_or_null(error->column), "line", position_or_null(error->line));
+                  "column", position_or_null(error->column), "line", position_or_null(error->line),
+                  "columns", exchange->task != NULL ? exchange->task->request->columns : NULL);
     const struct http_header headers[] = {
         {"Content-Type", "application/problem+json"},
         {"Cache-Control", "no-store"},
