@@ -23,17 +23,17 @@ static json_t *source_as_json(const struct request *request)
 {
     const struct source *const source = &request->job.source;
     const char *const kind = parameters[source_parameter(source->kind)].name;
-    const struct view view = request->source.view;
+    const struct view view = request->uploads.facts.view;
     /* clang-format off */
     if (source->kind == SOURCE_MASK)
         return json_pack("{s:s, s:I, s:I, s:s, s:o, s:I}",
             "kind", kind,
             "width", (json_int_t)source->sites.mask.width,
             "height", (json_int_t)source->sites.mask.height,
-            "channel", request->source.mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
-            "threshold", number(request->source.mask.threshold),
-            "inside", (json_int_t)request->source.mask.inside);
-    const uint32_t *const xy = request->source.xy;
+            "channel", request->uploads.facts.mask.channel == CHANNEL_ALPHA ? "alpha" : "grey",
+            "threshold", number(request->uploads.facts.mask.threshold),
+            "inside", (json_int_t)request->uploads.facts.mask.inside);
+    const uint32_t *const xy = request->uploads.facts.xy;
     return json_pack("{s:s, s:o*, s:I, s:o}",
         "kind", kind,
         "xy", source->kind == SOURCE_POINTS ? json_pack("[i, i]", xy[0] + 1, xy[1] + 1) : NULL,

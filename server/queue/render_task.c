@@ -29,7 +29,8 @@ static bool plan_drawing(struct render_task *task, struct error *error)
     if (task->inspection == NULL)
         task->peak_bytes += render_memory_bound(scheduler->engine, job);
 
-    const size_t needed = task->peak_bytes + task->arena.reservation.bytes;
+    const size_t needed =
+        task->peak_bytes + task->arena.reservation.bytes + uploads_memory(&task->request->uploads);
     return needed <= budget_ceiling(&scheduler->budget) ||
            fail(error, ERROR_TOO_LARGE,
                 "This job may need %zu bytes of memory, and the server's --memory of %zu "
@@ -94,8 +95,10 @@ static bool run(void *context, struct renderer *renderer)
         task->entry.lane = task->is_prepared ? LANE_BIG : LANE_READING;
     else if (!good)
         task->error = error;
-    if (!stopped || !task->is_prepared)
+    if (!stopped || !task->is_prepared) {
         arena_clear(&task->arena);
+        uploads_release(&task->request->uploads);
+    }
     return !stopped;
 }
 

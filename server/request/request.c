@@ -8,8 +8,7 @@
 #include "image/format.h"
 #include "request/column_report.h"
 #include "request/point_report.h"
-#include "request/uploads.h"
-#include "table/profile.h"
+#include "request/table.h"
 
 /* What a job points to. It is large and never cleared: only what the job counts is written. */
 struct job_arrays {
@@ -68,13 +67,12 @@ static bool check_pixels(const struct job *job, const struct limits *limits, str
 
 /* Where points are combined, a pixel counts once for each that may reach it. So that work is 0
  * until they have been read. */
-static bool check_work(const struct request *request, struct error *error)
+static bool check_work(const struct request *request, const struct job *job, struct error *error)
 {
-    const struct job *const job = &request->job;
     const bool combines = job->source.combine != COMBINE_NEAREST;
     const uint64_t pixels = (uint64_t)llround((combines ? job->source.points_per_pixel : 1) *
                                               ((double)job->x.count * job->y.count));
-    const uint32_t operations = MAX(request->facts.operations, 1);
+    const uint32_t operations = MAX(request->options.formula.operations, 1);
     /* Divided, since the product can pass 64 bits. */
     const uint64_t per_pixel = (uint64_t)job->frames * job->samples * job->samples * operations;
     if (pixels <= request->limits.max_work / per_pixel)
@@ -87,20 +85,6 @@ static bool check_work(const struct request *request, struct error *error)
                     "such as the radius where f has faded out, or use"
                   : "Use");
     return combines && error_set_parameter(error, "reach");
-}
-
-static bool check_table_options(const struct reader *reader)
-{
-    int interpolation;
-    if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
-        return false;
-    if (!reader->scope.has_table)
-        return allow_only_default(reader, PARAMETER_COLUMNS,
-                                  is_given(reader, PARAMETER_POINTS)
-                                      ? "on points, whose columns xy chooses"
-                                      : "without a table") &&
-               allow_only_default(reader, PARAMETER_INTERP, "without a table");
-    return check_has_no_nul(reader, PARAMETER_COLUMNS);
 }
 
 static enum formula_source formula_source_of(const struct source *source)
@@ -119,15 +103,16 @@ static bool read_parameters(struct request *request, struct error *error)
     job->tape = &request->arrays->tape;
     job->stops = request->arrays->stops;
     if (!choose_source(&reader, job) || !read_canvas(&reader, job) ||
-        !read_file_format(&reader, job) || !read_source(&reader, job, &request->options))
+        !read_file_format(&reader, job) ||
+        !read_source(&reader, job, &request->options.decode, &request->options.index))
         return false;
     reader.scope.source = formula_source_of(&job->source);
     reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));
     if (!read_shading(&reader, job) ||
-        !read_formula(&reader, &request->arrays->tape, &request->facts) ||
+        !read_formula(&reader, &request->arrays->tape, &request->options.formula) ||
         !read_channels(&reader, job) || !check_pixels(job, &request->limits, error) ||
-        !check_work(request, error) || !format_check_size(job, error) ||
-        !check_table_options(&reader) ||
+        !check_work(request, job, error) || !format_check_size(job, error) ||
+        !read_table_options(&reader, &request->options.table) ||
         !read_boolean(&reader, PARAMETER_CELLS, &request->lists_cells))
         return false;
     if (request->lists_cells &&
@@ -160,33 +145,38 @@ struct request *request_new(struct arguments *arguments, enum purpose purpose,
     return NULL;
 }
 
+static bool needs_columns(enum error_code refusal)
+{
+    return refusal == ERROR_BAD_TABLE || refusal == ERROR_BAD_POINTS ||
+           refusal == ERROR_BAD_FORMULA;
+}
+
 bool request_prepare(struct request *request, const struct resources *resources,
                      struct error *error)
 {
     const struct reader reader = {request->arguments, error};
-    const struct job unprepared = request->job;
+    const bool inspects = request->purpose == PURPOSE_INSPECT;
+    struct job job = request->job;
+    struct uploads uploads = {0};
     const bool prepared =
         cancel_check(resources->cancel, error) &&
-        read_uploads(&reader, resources, &request->facts, &request->options, &request->job,
-                     &request->source) &&
-        check_work(request, error) &&
+        uploads_read(&reader, &request->options, resources, &uploads, &job) &&
+        check_work(request, &job, error) &&
         (!request->lists_cells || report_point_cells(&reader, resources, &request->cells)) &&
-        (request->purpose == PURPOSE_INSPECT || check_table_is_visible(&reader, &request->job));
-    const enum error_code code = prepared ? ERROR_NONE : error->code;
-    const bool is_of_points = is_given(&reader, PARAMETER_POINTS) && code != ERROR_BAD_TABLE;
-    if (prepared
-            ? request->purpose == PURPOSE_INSPECT
-            : code == ERROR_BAD_TABLE || code == ERROR_BAD_POINTS || code == ERROR_BAD_FORMULA) {
+        (inspects || check_table_is_visible(&reader, &job));
+    if (uploads.columns != NULL && (prepared ? inspects : needs_columns(error->code))) {
         json_decref(request->columns);
-        request->columns = columns_as_json(is_of_points ? &request->source.point_columns
-                                                        : &request->source.table_columns);
+        request->columns = columns_as_json(uploads.columns);
     }
     if (!prepared) {
-        request->job = unprepared;
+        uploads_release(&uploads);
         return false;
     }
+    uploads_release_data(&uploads);
     arguments_free(request->arguments);
     request->arguments = NULL;
+    request->uploads = uploads;
+    request->job = job;
     return true;
 }
 
@@ -210,6 +200,7 @@ void request_free(struct request *request)
     if (request == NULL)
         return;
     arguments_free(request->arguments);
+    uploads_release(&request->uploads);
     free(request->arrays);
     free(request->formula);
     json_decref(request->columns);

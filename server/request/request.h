@@ -11,6 +11,7 @@
 #include "request/arguments.h"
 #include "request/limits.h"
 #include "request/source.h"
+#include "request/uploads.h"
 
 enum purpose {
     PURPOSE_RENDER,
@@ -21,7 +22,7 @@ enum purpose {
 struct request {
     struct job job;
     char *formula; /* as it was read, fully bracketed; only for PURPOSE_INSPECT, else NULL */
-    struct source_facts source; /* once it is prepared */
+    struct uploads uploads; /* once it is prepared */
     json_t *columns; /* of the points or the table, to inspect or to explain a refusal; else NULL */
     json_t *cells;   /* of the points, with cells=true; else NULL */
 
@@ -30,8 +31,7 @@ struct request {
     struct arguments *arguments; /* NULL once it is prepared */
     bool lists_cells;
     struct limits limits;
-    struct formula_facts facts;
-    struct source_options options;
+    struct upload_options options;
     struct job_arrays *arrays;
 };
 
@@ -41,7 +41,8 @@ struct request *request_new(struct arguments *arguments, enum purpose purpose,
                             const struct limits *limits, struct error *error);
 
 /* Reads the uploads, finishes the job and frees the arguments. The job can then be drawn until the
- * arena is cleared. After a failure, the request is as it was, and can be prepared again. */
+ * arena is cleared or the uploads are released. After a failure, the request is as it was, and can
+ * be prepared again. */
 bool request_prepare(struct request *request, const struct resources *resources,
                      struct error *error);
 
@@ -50,7 +51,8 @@ double request_prepare_cost(const struct request *request);
 
 void request_free(struct request *request);
 
-/* The request's own bytes. The arguments and the arena are charged to the budget separately. */
+/* The request's own bytes. The arguments, the uploads and the arena are charged to the budget
+ * separately. */
 size_t request_memory(const struct request *request);
 
 #endif

@@ -111,9 +111,9 @@ bool choose_source(const struct reader *reader, struct job *job)
 
 static bool read_view(const struct reader *reader, struct view *view)
 {
-    view->kind = value_is(reader, PARAMETER_VIEW, "auto")  ? VIEW_AUTO
-                 : value_is(reader, PARAMETER_VIEW, "fit") ? VIEW_FIT
-                                                           : VIEW_GIVEN;
+    *view = (struct view){value_is(reader, PARAMETER_VIEW, "auto")  ? VIEW_AUTO
+                          : value_is(reader, PARAMETER_VIEW, "fit") ? VIEW_FIT
+                                                                    : VIEW_GIVEN};
     if (view->kind != VIEW_GIVEN)
         return true;
     double edges[4];
@@ -139,7 +139,8 @@ static bool read_reach(const struct reader *reader, struct source *source)
                          "is below 0. Write a distance in the units of pitch, or reach=all."));
 }
 
-static bool read_points_options(const struct reader *reader, struct job *job)
+static bool read_points_options(const struct reader *reader, struct job *job,
+                                struct points_options *options)
 {
     enum { ALONG_X = 1, ALONG_Y = 2 }; /* bits of a place among none, x, y, both */
     int combine, periodic;
@@ -149,6 +150,9 @@ static bool read_points_options(const struct reader *reader, struct job *job)
     job->source.combine = (enum combine)combine;
     job->source.period = (struct point){periodic & ALONG_X ? (double)job->x.canvas : INFINITY,
                                         periodic & ALONG_Y ? (double)job->y.canvas : INFINITY};
+    *options = (struct points_options){
+        value_is(reader, PARAMETER_XY, "auto") ? (struct text){""} : value_of(reader, PARAMETER_XY),
+        POINTS_MAX_COUNT};
     return read_reach(reader, &job->source) && check_has_no_nul(reader, PARAMETER_XY);
 }
 
@@ -189,17 +193,22 @@ static bool read_mask_options(const struct reader *reader, struct mask_options *
            read_boolean(reader, PARAMETER_INVERT, &options->invert);
 }
 
-bool read_source(const struct reader *reader, struct job *job, struct source_options *options)
+bool read_source(const struct reader *reader, struct job *job, struct decode_options *decode,
+                 struct index_options *index)
 {
     if (job->source.kind == SOURCE_CENTRE)
         return true;
     int fill;
-    options->placement = (struct placement){job->x.canvas, job->y.canvas, reader->margin};
-    if (!read_view(reader, &options->placement.view) ||
-        !read_keyword(reader, PARAMETER_FILL, &fill))
+    struct view view;
+    if (!read_view(reader, &view) || !read_keyword(reader, PARAMETER_FILL, &fill) ||
+        !read_points_options(reader, job, &decode->points))
         return false;
-    options->fill = (enum fill)fill;
-    return read_points_options(reader, job) &&
-           read_mask_options(reader, &options->mask, &options->mask_outline.closed) &&
-           read_edge(reader, job, reader->margin, &options->mask_outline.to_centres);
+    decode->kind = job->source.kind;
+    decode->shape.fill = (enum fill)fill;
+    *index = (struct index_options){{job->x.canvas, job->y.canvas, reader->margin, view},
+                                    {job->x.pitch, job->y.pitch},
+                                    job->source.period,
+                                    job->source.combine == COMBINE_NEAREST};
+    return read_mask_options(reader, &decode->mask, &index->mask.closed) &&
+           read_edge(reader, job, reader->margin, &index->mask.to_centres);
 }

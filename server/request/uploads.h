@@ -1,18 +1,37 @@
-/* Hands a request's uploads to their readers, and puts what they find in the job. */
+/* Takes a request's uploads through their steps: a table is decoded, and a source is decoded,
+ * indexed and placed. */
 #ifndef SERVER_REQUEST_UPLOADS_H
 #define SERVER_REQUEST_UPLOADS_H
 
-#include "base/resources.h"
-#include "request/source.h"
+#include "base/counted.h"
 #include "request/values.h"
+#include "source/index/index.h"
+#include "table/profile.h"
 
-/* Does nothing for a request with no table and no source. */
-bool read_uploads(const struct reader *reader, const struct resources *resources,
-                  const struct formula_facts *formula, const struct source_options *options,
-                  struct job *job, struct source_facts *found);
+/* What the parameters say of the uploads. */
+struct upload_options {
+    struct table_options table;
+    struct decode_options decode;
+    struct index_options index;
+    struct formula_facts formula;
+};
 
-/* Refuses a table that is drawn unscaled although its values leave 0 to 1. Raw counts would
- * otherwise give a plain white picture, and no hint of the cause. */
-bool check_table_is_visible(const struct reader *reader, const struct job *job);
+/* What they have been read into. Starts as all zeros. */
+struct uploads {
+    struct counted *table, *data, *index;
+    struct source_facts facts;
+    const struct columns *columns; /* of the last file of columns that was read, or NULL */
+};
+
+/* Gives `job` its table and its source, which point into `uploads` and into the arena. The caller
+ * releases `uploads`, whatever the result. */
+bool uploads_read(const struct reader *reader, const struct upload_options *options,
+                  const struct resources *resources, struct uploads *uploads, struct job *job);
+
+/* Lets go of what drawing does not need, `columns` included. */
+void uploads_release_data(struct uploads *uploads);
+void uploads_release(struct uploads *uploads);
+
+size_t uploads_memory(const struct uploads *uploads);
 
 #endif

@@ -10,7 +10,7 @@ enum { LEAF_SITES = 4, CANCEL_CHECK_SITES = 4096, UNSORTED_SITES = 8 };
 
 /* Of each pair, the first is for x and the second for y. */
 struct builder {
-    const struct source *source;
+    const struct sites *sites;
     const struct cancel_token *cancel;
     struct bounds *boxes;
     double *middles[2]; /* of each site */
@@ -19,11 +19,10 @@ struct builder {
     uint32_t *spare;
 };
 
-static struct segment site_ends(const struct source *source, uint32_t site)
+static struct segment site_ends(const struct sites *all, uint32_t site)
 {
-    return source->kind == SOURCE_SHAPE
-               ? (struct segment){source->sites.edges[site].from, source->sites.edges[site].to}
-               : (struct segment){source->sites.points[site], source->sites.points[site]};
+    return all->edge_count > 0 ? (struct segment){all->edges[site].from, all->edges[site].to}
+                               : (struct segment){all->points[site], all->points[site]};
 }
 
 static uint32_t bucket_of(double middle, double low, double scale)
@@ -80,11 +79,11 @@ static void partition(uint32_t *sites, uint32_t count, const uint32_t *ranks, ui
     memcpy(sites + front, spare, (count - front) * sizeof *sites);
 }
 
-static bool are_one_point(const struct source *source, const uint32_t *sites, uint32_t count)
+static bool are_one_point(const struct sites *all, const uint32_t *sites, uint32_t count)
 {
-    const struct point first = site_ends(source, sites[0]).from;
+    const struct point first = site_ends(all, sites[0]).from;
     for (uint32_t i = 0; i < count; i++) {
-        const struct segment ends = site_ends(source, sites[i]);
+        const struct segment ends = site_ends(all, sites[i]);
         if (ends.from.x != first.x || ends.from.y != first.y || ends.to.x != first.x ||
             ends.to.y != first.y)
             return false;
@@ -102,13 +101,13 @@ static double extent(const struct builder *builder, int axis, uint32_t start, ui
 static struct bounds build_node(struct builder *builder, uint32_t node,
                                 uint32_t height) /* NOLINT(misc-no-recursion) */
 {
-    const struct source *const source = builder->source;
-    const uint32_t start = leaf_start(&source->sites.tree, node << height);
-    const uint32_t end = leaf_start(&source->sites.tree, (node + 1) << height);
+    const struct sites *const all = builder->sites;
+    const uint32_t start = leaf_start(&all->tree, node << height);
+    const uint32_t end = leaf_start(&all->tree, (node + 1) << height);
     struct bounds box = EMPTY_BOUNDS;
     if (height == 0) {
         for (uint32_t i = start; i < end; i++) {
-            const struct segment ends = site_ends(source, builder->lists[0][i]);
+            const struct segment ends = site_ends(all, builder->lists[0][i]);
             bounds_add(&box, ends.from);
             bounds_add(&box, ends.to);
         }
@@ -120,12 +119,12 @@ static struct bounds build_node(struct builder *builder, uint32_t node,
     const double width = extent(builder, 0, start, end), tall = extent(builder, 1, start, end);
     /* Of points in one place only the first two can be nearest or second, and they are in front.
      * The other child keeps its empty box, which no search enters. */
-    if (width + tall == 0 && are_one_point(source, builder->lists[0] + start, end - start))
+    if (width + tall == 0 && are_one_point(all, builder->lists[0] + start, end - start))
         return builder->boxes[node] = build_node(builder, 2 * node, height - 1);
 
-    const int axis = tall * source->sites.scale.y > width * source->sites.scale.x;
+    const int axis = tall * all->scale.y > width * all->scale.x;
     const uint32_t median =
-        builder->lists[axis][leaf_start(&source->sites.tree, (2 * node + 1) << (height - 1))];
+        builder->lists[axis][leaf_start(&all->tree, (2 * node + 1) << (height - 1))];
     partition(builder->lists[!axis] + start, end - start, builder->ranks[axis],
               builder->ranks[axis][median], builder->spare);
     box = build_node(builder, 2 * node, height - 1);
@@ -138,7 +137,7 @@ static struct bounds build_node(struct builder *builder, uint32_t node,
 static void make_lists(struct builder *builder, uint32_t count)
 {
     for (uint32_t site = 0; site < count; site++) {
-        const struct segment ends = site_ends(builder->source, site);
+        const struct segment ends = site_ends(builder->sites, site);
         builder->middles[0][site] = (ends.from.x + ends.to.x) / 2;
         builder->middles[1][site] = (ends.from.y + ends.to.y) / 2;
         builder->lists[0][site] = builder->lists[1][site] = site;
@@ -150,11 +149,11 @@ static void make_lists(struct builder *builder, uint32_t count)
     }
 }
 
-bool tree_build(struct job *job, const struct resources *resources, struct error *error)
+bool tree_build(struct sites *all, const struct placement *placement,
+                const struct resources *resources, struct error *error)
 {
-    struct source *const source = &job->source;
-    struct box_tree *const tree = &source->sites.tree;
-    const size_t count = source->sites.point_count + source->sites.edge_count;
+    struct box_tree *const tree = &all->tree;
+    const size_t count = all->point_count + all->edge_count;
     if (count == 0)
         return true;
     *tree = (struct box_tree){.site_count = (uint32_t)count};
@@ -170,7 +169,7 @@ bool tree_build(struct job *job, const struct resources *resources, struct error
     if (scratch == NULL)
         return false;
 
-    struct builder builder = {.source = source,
+    struct builder builder = {.sites = all,
                               .cancel = resources->cancel,
                               .boxes = boxes,
                               .middles = {middles, middles + count},
@@ -180,12 +179,12 @@ bool tree_build(struct job *job, const struct resources *resources, struct error
     for (uint32_t node = 0; node < 2U << tree->depth; node++)
         boxes[node] = EMPTY_BOUNDS;
     make_lists(&builder, tree->site_count);
-    const struct bounds all = build_node(&builder, 1, tree->depth);
+    const struct bounds root = build_node(&builder, 1, tree->depth);
     arena_free(arena, scratch);
     arena_free(arena, middles);
 
-    const double farthest = fmax(fmax(-all.min.x, all.max.x), fmax(-all.min.y, all.max.y));
-    tree->rounding_error = 0x1p-48 * (farthest + job->x.canvas + job->y.canvas);
+    const double farthest = fmax(fmax(-root.min.x, root.max.x), fmax(-root.min.y, root.max.y));
+    tree->rounding_error = 0x1p-48 * (farthest + placement->width + placement->height);
     tree->boxes = boxes;
     tree->order = sites;
     return cancel_check(resources->cancel, error);

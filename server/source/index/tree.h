@@ -3,9 +3,11 @@
 #define SERVER_SOURCE_INDEX_TREE_H
 
 #include "base/resources.h"
-#include "radial/job.h"
+#include "radial/source.h"
+#include "source/view.h"
 
-/* Fills `job->source.tree` for the source's points or edges. */
-bool tree_build(struct job *job, const struct resources *resources, struct error *error);
+/* Fills `all->tree` for its points or edges. */
+bool tree_build(struct sites *all, const struct placement *placement,
+                const struct resources *resources, struct error *error);
 
 #endif

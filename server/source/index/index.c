@@ -1,0 +1,94 @@
+#include "source/index/index.h"
+
+#include "source/index/tree.h"
+#include "source/points/place.h"
+
+static void set_scale(struct sites *sites, struct point pitch)
+{
+    /* Below this, one axis only breaks the other's ties. */
+    const double least_scale = 1e-100;
+    const double larger = MAX(pitch.x, pitch.y);
+    sites->scale =
+        (struct point){MAX(pitch.x / larger, least_scale), MAX(pitch.y / larger, least_scale)};
+    sites->inverse_scale = (struct point){1 / sites->scale.x, 1 / sites->scale.y};
+}
+
+/* The copy of `place` that lies from 0 to the period. */
+static double first_copy(double place, double period)
+{
+    const double remainder = period < INFINITY ? fmod(place, period) : place;
+    return period < INFINITY && remainder < 0 ? remainder + period : remainder;
+}
+
+static bool index_points(const struct point_list *list, const struct index_options *options,
+                         const struct resources *resources, struct source_index *index,
+                         struct error *error)
+{
+    const struct point period = options->period;
+    struct point *points;
+    if (!points_place(list, &options->placement, resources->arena, &points, &index->facts.view,
+                      error))
+        return false;
+    for (uint32_t i = 0; i < list->count && MIN(period.x, period.y) < INFINITY; i++)
+        points[i] =
+            (struct point){first_copy(points[i].x, period.x), first_copy(points[i].y, period.y)};
+    index->facts.xy[0] = list->x_column;
+    index->facts.xy[1] = list->y_column;
+    index->sites.points = points;
+    index->sites.point_count = list->count;
+    return !options->finds_nearest ||
+           tree_build(&index->sites, &options->placement, resources, error);
+}
+
+static struct edge edge_of(struct segment segment, struct point scale)
+{
+    const double x = (segment.to.x - segment.from.x) * scale.x;
+    const double y = (segment.to.y - segment.from.y) * scale.y;
+    const double length = hypot(x, y);
+    return (struct edge){segment.from, segment.to,
+                         length > 0 ? (struct point){x / length, y / length} : (struct point){0}};
+}
+
+static bool index_outline(struct outline *outline, const struct placement *placement,
+                          const struct resources *resources, struct source_index *index,
+                          struct error *error)
+{
+    struct edge *const edges = arena_alloc(resources->arena, outline->count, sizeof *edges, error);
+    if (edges == NULL)
+        return false;
+    for (uint32_t i = 0; i < outline->count; i++)
+        edges[i] = edge_of(outline->segments[i], index->sites.scale);
+    arena_free(resources->arena, outline->segments);
+    index->sites.edges = edges;
+    index->sites.edge_count = outline->count;
+    index->sites.ring_edge_count = outline->ring_segments;
+    index->facts.view = outline->view;
+    return tree_build(&index->sites, placement, resources, error);
+}
+
+bool source_index_build(const struct source_data *data, const struct decode_options *decoded,
+                        const struct index_options *options, const struct resources *resources,
+                        struct source_index *index, struct error *error)
+{
+    const struct placement *const placement = &options->placement;
+    index->sites.slot = &index->slot;
+    set_scale(&index->sites, options->pitch);
+    if (decoded->kind == SOURCE_POINTS)
+        return index_points(&data->points, options, resources, index, error);
+    if (decoded->kind == SOURCE_SHAPE) {
+        struct outline outline;
+        return shape_trace(&data->drawing, decoded->shape.fill, placement, resources, &outline,
+                           error) &&
+               index_outline(&outline, placement, resources, index, error);
+    }
+    index->facts.mask = data->mask.facts;
+    return mask_place(&data->mask, options->mask, placement, resources->arena, &index->sites.mask,
+                      error);
+}
+
+void source_index_finish(void *index)
+{
+    const struct backend_slot *const slot = &((struct source_index *)index)->slot;
+    if (slot->release != NULL)
+        slot->release(slot->copy);
+}

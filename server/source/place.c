@@ -1,0 +1,53 @@
+#include "source/place.h"
+
+#include <float.h>
+
+#include "source/index/bins.h"
+
+/* A patch meets about the sites that lie in it, and as many again around it. Far from a dense
+ * outline, it meets those on the part that it faces. */
+static double search_cost_ns(const struct job *job, double sites)
+{
+    const double pixels = (double)job->x.count * job->y.count;
+    const double patch_pixels = MIN(PATCH_COLUMNS * PATCH_ROWS, pixels);
+    return 5 + 4 * sites * patch_pixels / MAX(pixels, patch_pixels) + sites / 1000;
+}
+
+/* Lets `r <= reach` be tested with no root, and still as the formula would see it. */
+static double greatest_square_within(double reach)
+{
+    double square = MIN(reach * reach, DBL_MAX);
+    while (sqrt(square) > reach)
+        square = nextafter(square, 0);
+    while (square < INFINITY && sqrt(nextafter(square, INFINITY)) <= reach)
+        square = nextafter(square, INFINITY);
+    return square;
+}
+
+static bool place_combined_points(const struct resources *resources, struct job *job,
+                                  struct error *error)
+{
+    struct source *const source = &job->source;
+    const double pixels = (double)job->x.count * job->y.count;
+    source->reach_squared = greatest_square_within(source->reach);
+    source->points_per_pixel = (double)count_reached_pixels(job) / pixels;
+    source->search_cost_ns =
+        1 + source->points_per_pixel + 300 * (source->sites.point_count / pixels);
+    return bins_build(job, resources, error);
+}
+
+bool source_place(const struct sites *sites, const struct resources *resources, struct job *job,
+                  struct error *error)
+{
+    struct source *const source = &job->source;
+    source->sites = *sites;
+    if (source->combine != COMBINE_NEAREST)
+        return place_combined_points(resources, job, error);
+    if (source->kind == SOURCE_MASK)
+        source->search_cost_ns = 8 + MIN(4.0 * sites->mask.width / job->x.count, 400);
+    else if (source->kind == SOURCE_SHAPE)
+        source->search_cost_ns = 2 * search_cost_ns(job, sites->edge_count);
+    else
+        source->search_cost_ns = search_cost_ns(job, sites->point_count);
+    return true;
+}
