@@ -121,7 +121,7 @@ static const char *scan_number(const char *at, const char *end, struct cell *cel
     if (last - digits == (point != NULL) || last - digits > MAX_NUMBER_BYTES)
         return NULL;
     at = scan_exponent(last, end, &exponent);
-    if (at > last && cell->notation & AMBIGUOUS)
+    if (at > last && point != NULL && cell->notation & AMBIGUOUS)
         cell->notation = notation_for(*point, POINT_DECIMAL);
     /* A per cent sign goes into the exponent, so that 95% is rounded once, exactly as 0.95 is. */
     const char *const percent = at + length_of_any(at, end, blanks);

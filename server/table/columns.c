@@ -97,8 +97,8 @@ static bool fail_on_fault(struct error *error, const struct input *input, uint32
                           const struct cell_fault *fault)
 {
     static const char *const causes[] = {
-        [CELL_NUMBER] = "could have a thousands mark or a decimal mark. Save the numbers without "
-                        "thousands marks, or with a fourth decimal",
+        [CELL_NUMBER] = ("could have a thousands mark or a decimal mark. Save the numbers without "
+                         "thousands marks, or with a fourth decimal"),
         [CELL_TEXT] = "is not a number. Correct it, or remove the row",
         [CELL_MALFORMED] = "is not a number. Write a plain number, or remove the row",
         [CELL_BRACKETED] = "is not a number. Remove the brackets, or send just a JSON array",

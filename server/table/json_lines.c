@@ -18,7 +18,8 @@ struct line_writer {
     struct arena *arena;
     ARRAY(char) text;
     uint32_t row, key_count;
-    struct text keys[MAX_KEYS]; /* in the order first seen, which is that of the columns */
+    struct text keys[MAX_KEYS];   /* in the order first seen, which is that of the columns */
+    struct text values[MAX_KEYS]; /* of the current record; of no length where it has none */
 };
 
 struct text json_rows_in(struct text text)
@@ -90,11 +91,11 @@ static bool put_unquoted(struct line_writer *writer, struct text value, struct e
 static bool put_cell(struct line_writer *writer, uint32_t column, struct text value,
                      struct error *error)
 {
-    const char *const end = text_end(value);
     if (column > 0 && !put(writer, TEXT_OF("\t"), error))
         return false;
     if (value.length == 0 || equals_ignoring_case(value.bytes, value.length, "null"))
         return put(writer, TEXT_OF("\"\""), error);
+    const char *const end = text_end(value);
     if (is_digit(end[-1]) && skip_any(value.bytes, end, DIGITS "+-.eE") == end) {
         /* A fourth decimal shows that the point of 1.234 is no thousands mark. */
         const bool is_ambiguous =
@@ -125,14 +126,13 @@ static bool expect(struct line_writer *writer, char mark, struct error *error)
 
 static bool put_record(struct line_writer *writer, struct error *error)
 {
-    struct text values[MAX_KEYS];
-    for (uint32_t column = 0; column <= MIN(writer->key_count, MAX_KEYS - 1); column++)
-        values[column] = TEXT_OF("");
+    struct text *const values = writer->values;
     for (uint32_t i = 0; !json_accept(&writer->json, '}'); i++) {
         struct text key;
-        if ((i > 0 && !expect(writer, ',', error)) || !read_value(writer, &key, error) ||
-            !expect(writer, key.bytes[0] == '"' ? ':' : '"', error))
+        if ((i > 0 && !expect(writer, ',', error)) || !read_value(writer, &key, error))
             return false;
+        if (key.bytes[0] != '"' || !json_accept(&writer->json, ':'))
+            return fail_on_syntax(writer, key.bytes, error);
         uint32_t column = 0;
         while (column < writer->key_count && !text_equals(writer->keys[column], key))
             column++;
@@ -140,14 +140,16 @@ static bool put_record(struct line_writer *writer, struct error *error)
             return fail_on_shape(writer, "the records have over 256 keys", error);
         if (column == writer->key_count)
             writer->keys[writer->key_count++] = key;
-        else if (values[column].length > 0)
+        if (values[column].length > 0)
             return fail_on_shape(writer, "a key is repeated", error);
         if (!read_value(writer, &values[column], error))
             return false;
     }
-    for (uint32_t column = 0; column < MAX(writer->key_count, 1); column++)
+    for (uint32_t column = 0; column < MAX(writer->key_count, 1); column++) {
         if (!put_cell(writer, column, values[column], error))
             return false;
+        values[column].length = 0;
+    }
     return true;
 }
 

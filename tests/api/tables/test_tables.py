@@ -257,3 +257,9 @@ def test_thousands_of_columns_are_read_and_listed_in_short(daemon):
     table = names + "".join(f"\n{r}{',7' * 4998},{v}" for r, v in POINTS)
     assert_read_as(daemon, table, POINTS, columns="1,c4999")
     assert "more" in refusal(daemon, table)["detail"]
+
+
+def test_a_record_may_bring_several_new_keys_in_any_row(cpu_daemon):
+    rows = [{"r": r, "v": v} for r, v in POINTS]
+    rows[2] = {"a": "x", "b": None, "c": "y", **rows[2]}
+    assert_read_as(cpu_daemon, json.dumps(rows), POINTS)
