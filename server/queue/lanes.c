@@ -27,11 +27,22 @@ void lanes_remove(struct lanes *lanes, struct task *task)
     lanes->count--;
 }
 
+void lanes_exclude(struct lanes *lanes, uint64_t key, bool excluded)
+{
+    for (int lane = 0; key != 0 && lane < LANE_COUNT; lane++)
+        for (struct task *task = TAILQ_FIRST(&lanes->lists[lane]); task != NULL;
+             task = TAILQ_NEXT(task, lane_link))
+            if (task->exclusion_key == key)
+                task->excluded = excluded;
+}
+
 struct task *lanes_oldest(const struct lanes *lanes, unsigned mask)
 {
     struct task *oldest = NULL;
     for (int lane = 0; lane < LANE_COUNT; lane++) {
-        struct task *const first = mask >> lane & 1 ? TAILQ_FIRST(&lanes->lists[lane]) : NULL;
+        struct task *first = mask >> lane & 1 ? TAILQ_FIRST(&lanes->lists[lane]) : NULL;
+        while (first != NULL && first->excluded)
+            first = TAILQ_NEXT(first, lane_link);
         if (first != NULL && (oldest == NULL || first->sequence < oldest->sequence))
             oldest = first;
     }
@@ -43,10 +54,12 @@ struct task *lanes_newest(const struct lanes *lanes, enum lane lane)
     return TAILQ_LAST(&lanes->lists[lane], task_list);
 }
 
-struct task *lanes_newest_cheaper(const struct lanes *lanes, enum lane lane, double cost_ns)
+struct task *lanes_cheapest(const struct lanes *lanes, enum lane lane)
 {
-    struct task *task = lanes_newest(lanes, lane);
-    while (task != NULL && task->cost_ns >= cost_ns)
-        task = TAILQ_PREV(task, task_list, lane_link);
-    return task != NULL ? task : lanes_newest(lanes, lane);
+    struct task *cheapest = NULL;
+    for (struct task *task = TAILQ_FIRST(&lanes->lists[lane]); task != NULL;
+         task = TAILQ_NEXT(task, lane_link))
+        if (!task->excluded && (cheapest == NULL || task->cost_ns < cheapest->cost_ns))
+            cheapest = task;
+    return cheapest;
 }

@@ -15,10 +15,14 @@ void lanes_init(struct lanes *lanes);
 void lanes_add(struct lanes *lanes, struct task *task);
 void lanes_remove(struct lanes *lanes, struct task *task);
 
-/* NULL if none waits. `mask` has a bit for each lane to look in. */
+/* Sets `excluded` in each task that has this key. */
+void lanes_exclude(struct lanes *lanes, uint64_t key, bool excluded);
+
+/* The oldest task that is not excluded, or NULL. `mask` has a bit for each lane to look in. */
 struct task *lanes_oldest(const struct lanes *lanes, unsigned mask);
+/* The cheapest task that is not excluded, or NULL. Of equally cheap ones it is the oldest. */
+struct task *lanes_cheapest(const struct lanes *lanes, enum lane lane);
+/* The last to have arrived, or NULL. */
 struct task *lanes_newest(const struct lanes *lanes, enum lane lane);
-/* The newest that costs less than `cost_ns`, or failing that the newest. */
-struct task *lanes_newest_cheaper(const struct lanes *lanes, enum lane lane, double cost_ns);
 
 #endif

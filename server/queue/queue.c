@@ -8,7 +8,7 @@
 
 /* How long a worker for small tasks may spend on one while others wait. */
 #define TIME_SLICE (200 * MILLISECOND)
-/* How long a task may take to stop before a spare worker takes over the lanes of its own. */
+/* How long a cancelled task may take to stop, before a spare thread takes its worker's place. */
 #define STOP_TIMEOUT (50 * MILLISECOND)
 
 enum {
@@ -24,11 +24,11 @@ struct worker {
     struct renderer *renderer;
     pthread_t thread;
     sem_t wake;
-    struct task *task;     /* NULL while idle; a wake-up with none tells it to end */
-    int64_t started;       /* of that task */
-    double cost_ns;        /* a copy, since the task changes its own while it runs */
-    int64_t overdue_since; /* when that task should have stopped, or 0 */
-    bool warm;             /* while idle: whether its renderer keeps its scratch */
+    struct task *task;      /* NULL while idle; a wake-up with none tells it to end */
+    int64_t started;        /* of that task */
+    uint64_t exclusion_key; /* a copy, since the task may change its own while it runs */
+    int64_t overdue_since;  /* when that task should have stopped, or 0 */
+    bool warm;              /* while idle: whether its renderer keeps its scratch */
     TAILQ_ENTRY(worker) idle_link;
 };
 
@@ -38,8 +38,6 @@ struct queue {
     struct lanes waiting;
     uint32_t capacity, running;
     uint64_t last_sequence;
-    /* The estimate of the last small task to pass its time slice; 0 once no small task waits. */
-    double overrun_cost_ns;
 
     struct worker *workers;
     uint32_t worker_count, worker_limit;
@@ -54,9 +52,18 @@ static void assign(struct worker *worker, struct task *task)
 {
     worker->task = task;
     worker->started = clock_now();
-    worker->cost_ns = task->cost_ns;
+    worker->exclusion_key = task->exclusion_key;
     worker->overdue_since = 0;
     worker->queue->running++;
+    lanes_exclude(&worker->queue->waiting, task->exclusion_key, true);
+}
+
+static bool key_is_running(const struct queue *queue, uint64_t key)
+{
+    for (uint32_t i = 0; key != 0 && i < queue->worker_count; i++)
+        if (queue->workers[i].task != NULL && queue->workers[i].exclusion_key == key)
+            return true;
+    return false;
 }
 
 static void make_idle(struct worker *worker, bool warm)
@@ -70,7 +77,8 @@ static void make_idle(struct worker *worker, bool warm)
         TAILQ_INSERT_TAIL(&queue->idle, worker, idle_link);
 }
 
-/* One that serves any lane of `mask`, or for 0 a spare. NULL if there is none. */
+/* Takes an idle worker that serves any lane of `mask`, or a spare if `mask` is 0. May return NULL.
+ */
 static struct worker *take_idle(struct queue *queue, unsigned mask)
 {
     struct worker *worker = TAILQ_FIRST(&queue->idle);
@@ -83,24 +91,12 @@ static struct worker *take_idle(struct queue *queue, unsigned mask)
     return worker;
 }
 
-/* Underestimated tasks come in runs of like cost, and each uses up a time slice. After one of them,
- * the tasks that are least like it go first. */
-static struct task *choose_small_task(struct queue *queue)
-{
-    struct task *const oldest = lanes_oldest(&queue->waiting, ONLY_SMALL);
-    if (oldest == NULL)
-        queue->overrun_cost_ns = 0;
-    return queue->overrun_cost_ns == 0
-               ? oldest
-               : lanes_newest_cheaper(&queue->waiting, LANE_SMALL, queue->overrun_cost_ns / 2);
-}
-
 /* Wakes the worker with a waiting task, and returns whether there was one for it. */
 static bool take_next_task(struct worker *worker)
 {
     struct queue *const queue = worker->queue;
     struct task *const task = worker->lanes == ONLY_SMALL
-                                  ? choose_small_task(queue)
+                                  ? lanes_cheapest(&queue->waiting, LANE_SMALL)
                                   : lanes_oldest(&queue->waiting, worker->lanes);
     if (task == NULL)
         return false;
@@ -117,7 +113,18 @@ static void reschedule(struct worker *worker)
         make_idle(worker, worker->lanes != 0 && queue->warm_count < queue->warm_limit);
 }
 
-/* Removes and returns the task that an overfull queue rejects after one has joined `lane`. */
+/* Hands waiting tasks to idle workers, for as long as any pair suits. */
+static void wake_idle_workers(struct queue *queue)
+{
+    for (int lane = 0; lane < LANE_COUNT; lane++) {
+        struct worker *worker;
+        while (lanes_oldest(&queue->waiting, 1U << lane) != NULL &&
+               (worker = take_idle(queue, 1U << lane)) != NULL)
+            reschedule(worker);
+    }
+}
+
+/* If a task that joined `lane` has overfilled the queue, removes and returns the one to reject. */
 static struct task *reject_excess(struct queue *queue, enum lane lane)
 {
     if (queue->waiting.count <= queue->capacity)
@@ -142,17 +149,18 @@ static struct task *end_run(struct worker *worker)
     struct task *const task = worker->task;
     queue->running--;
     worker->task = NULL;
-    if (task->ran || task->withdrawn) {
-        reschedule(worker);
-        return task;
+    lanes_exclude(&queue->waiting, worker->exclusion_key, false);
+    const bool runs_again = !task->ran && !task->withdrawn;
+    if (runs_again) {
+        task->cancel = (struct cancel_token){0};
+        task->excluded = key_is_running(queue, task->exclusion_key);
+        lanes_add(&queue->waiting, task);
     }
-    task->cancel = (struct cancel_token){0};
-    lanes_add(&queue->waiting, task);
+    /* Once a worker has the task, it may change the lane without the lock. */
+    const enum lane lane = task->lane;
     reschedule(worker);
-    struct worker *const other = task->waiting ? take_idle(queue, 1U << task->lane) : NULL;
-    if (other != NULL)
-        reschedule(other);
-    return reject_excess(queue, task->lane);
+    wake_idle_workers(queue);
+    return runs_again ? reject_excess(queue, lane) : task;
 }
 
 static void *worker_main(void *argument)
@@ -269,7 +277,8 @@ void queue_submit(struct queue *queue, struct task *task)
     pthread_mutex_lock(&queue->lock);
     if (task->sequence == 0)
         task->sequence = ++queue->last_sequence;
-    struct worker *const worker = take_idle(queue, 1U << task->lane);
+    task->excluded = key_is_running(queue, task->exclusion_key);
+    struct worker *const worker = task->excluded ? NULL : take_idle(queue, 1U << task->lane);
     if (worker != NULL)
         assign(worker, task);
     else
@@ -315,8 +324,6 @@ static void supervise(struct queue *queue, struct worker *worker, int64_t now)
     if (task == NULL || lanes_oldest(&queue->waiting, worker->lanes) == NULL)
         return;
     const bool overran = worker->lanes == ONLY_SMALL && now - worker->started > TIME_SLICE;
-    if (overran)
-        queue->overrun_cost_ns = worker->cost_ns;
     if (overran && task->preemptible)
         cancel_job(&task->cancel, ERROR_OVERLOADED);
     if (worker->overdue_since == 0 && (overran || task->withdrawn))

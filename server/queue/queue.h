@@ -1,4 +1,8 @@
-/* A bounded queue of tasks, and the workers that run them. Safe from any thread. */
+/* A bounded queue of tasks, and the workers that run them. Safe from any thread.
+ *
+ * Most workers take tasks in their order of arrival, so that none starves. Those that serve only
+ * small tasks take the shortest job first, by its estimate, and have a time slice. So a cheap task
+ * waits for one slice at most, however many costlier ones are ahead of it. */
 #ifndef SERVER_QUEUE_QUEUE_H
 #define SERVER_QUEUE_QUEUE_H
 
@@ -10,7 +14,7 @@ struct queue;
 struct queue *queue_new(uint32_t capacity);
 
 struct worker_counts {
-    uint32_t any, only_small; /* a few more only read */
+    uint32_t any, only_small; /* the queue adds one that only reads for every four of `any` */
     uint32_t cores;           /* bounds how many idle workers keep their scratch */
 };
 

@@ -23,10 +23,14 @@ enum lane {
 struct task {
     enum lane lane;
     double cost_ns; /* the estimate that chose the lane */
-    struct inbox *inbox;
-    /* On a worker. Returns false to be queued and run again, and may first change `lane`. */
+    /* Tasks with the same key, unless it is 0, never run at the same time. One that is held back
+     * waits in its lane, where it takes no worker and others pass it. */
+    uint64_t exclusion_key;
+    /* Called on a worker. Returns false to be queued and run again, and may first change the
+     * task's lane, cost and key. */
     bool (*run)(void *context, struct renderer *renderer);
-    void (*finish)(void *context, bool ran); /* on the inbox's thread, afterwards */
+    struct inbox *inbox;
+    void (*finish)(void *context, bool ran); /* called afterwards, on the inbox's thread */
     void *context;
     struct cancel_token cancel; /* for `run` to heed */
     /* Lets the queue cancel a run that holds up small tasks. The token is cleared for the next. */
@@ -37,6 +41,7 @@ struct task {
     TAILQ_ENTRY(task) lane_link;
     struct task *next_posted;
     bool waiting, withdrawn, ran;
+    bool excluded; /* whether it waits while a task with its key runs */
 };
 
 /* Gives the task LANE_SMALL if it is cheap enough, and else `big_lane`. */

@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -52,14 +53,40 @@ def timed(action: Callable[[], object]) -> float:
 
 
 def misjudged(program: Path) -> str:
-    """A thumbnail's wait behind a busy worker and eight jobs that are slower than they look"""
-    with start(program, "--workers", "1") as daemon:
-        slow = ["width=2&height=30000&samples=14&f=y", "width=512&f=mod(y*1e290,1e-290)+x"]
-        clients = [submit(daemon, query) for query in [ENDLESS, *4 * slow]]
-        time.sleep(0.05)
-        wait_s = timed(lambda: daemon.render(THUMBNAIL).ok())
-        for client in clients:
-            client.close()
+    """A thumbnail's longest wait behind a busy worker and 13 jobs that are slower than they look"""
+    tall, cheap = "width=2&height=30000&samples=14&f=y", "width=1&height=900&samples=32&f="
+    slow = [*12 * [tall], cheap + "mod(y*1e290,1e-290)"]
+    waits = []
+    for queries in slow, slow[::-1]:
+        with start(program, "--workers", "1") as daemon:
+            clients = [submit(daemon, query) for query in [ENDLESS, *queries]]
+            time.sleep(0.05)
+            waits += [timed(lambda: daemon.render(THUMBNAIL).ok()) for _ in range(3)]
+            for client in clients:
+                client.close()
+    return f"{max(waits):.2f} s"
+
+
+def crowd_of_uploads(program: Path) -> str:
+    """The slowest of 20 icons, while 48 clients send SVG files of 22 kB that count as small"""
+    icon = post_of("shape", stroked("M100 100L900 500L100 900"))
+    done = threading.Event()
+
+    def keep_sending(client: int) -> None:
+        for turn in range(1000):
+            padding = f"<!-- {client} {turn} -->".encode().ljust(20_000)  # a new file each time
+            daemon.request(*post_of("shape", stroked(scribble(250)) + padding)).ok()
+            if done.is_set():
+                return
+
+    with start(program) as daemon, ThreadPoolExecutor(48) as pool:
+        clients = pool.map(keep_sending, range(48))
+        try:
+            time.sleep(0.5)
+            wait_s = max(timed(lambda: daemon.request(*icon).ok()) for _ in range(20))
+        finally:
+            done.set()
+        list(clients)
     return f"{wait_s:.2f} s"
 
 
@@ -227,6 +254,7 @@ TRIALS = {
     for trial in [
         misjudged,
         misjudged_uploads,
+        crowd_of_uploads,
         abandoned,
         json_burst,
         big_tables,

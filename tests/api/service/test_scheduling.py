@@ -65,6 +65,28 @@ def test_small_jobs_pass_misjudged_ones_which_still_get_their_images(busy, fault
     daemon.wait_for_gauges(jobs_running=0, queue_depth=0, memory_used_bytes=0)
 
 
+def test_an_icon_passes_a_crowd_of_uploads_that_also_count_as_small(busy, faults):
+    daemon, _running = busy()
+    faults.arm("no-preempt")
+    faults.arm("hold-34")
+    first = submit(daemon, "width=34&f=r<10")
+    daemon.wait_for_gauges(jobs_running=2)
+    # None of these ends, so the icon gets its reply only if it is drawn before any of them.
+    faults.arm("hold-200")
+    crowd = [upload(daemon, "width=200", long_table(500)) for _ in range(6)]
+    daemon.wait_for_gauges(queue_depth=6)
+    icon = upload(daemon, "width=4", b"0,1\n9,1\n")
+    daemon.wait_for_gauges(queue_depth=7)
+    crowd += [upload(daemon, "width=200", long_table(500)) for _ in range(6)]
+    daemon.wait_for_gauges(queue_depth=13)
+    faults.clear("hold-34")
+    first.receive().ok()
+    assert "read" in icon.receive().headers["Server-Timing"]
+    faults.clear_all()
+    for connection in crowd:
+        connection.receive().ok()
+
+
 def test_a_preempted_job_keeps_the_upload_that_it_has_read(busy, faults):
     daemon, _running = busy()
     faults.arm("hold-34")
