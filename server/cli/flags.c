@@ -131,6 +131,8 @@ bool flag_secret(const struct flag *flag, const char *text, size_t bytes, char *
 
 bool flag_secret_file(const struct flag *flag, const char *text, void *member, struct error *error)
 {
+    if (text[0] == '\0')
+        return fail(error, ERROR_BAD_PARAMETER, "must name the file that holds the %s", flag->noun);
     char contents[2048];
     FILE *const file = fopen(text, "r");
     const size_t bytes = file != NULL ? fread(contents, 1, sizeof contents, file) : 0;

@@ -156,7 +156,8 @@ static bool apply_flag(const struct flag *flag, const char *given, char *member,
     for (char *letter = variable; *letter != '\0'; letter++)
         *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
     const char *text = given != NULL ? given : getenv(variable);
-    if (given == NULL && (text == NULL || text[0] == '\0'))
+    /* An empty variable counts as unset, unless that would leave the API open. */
+    if (given == NULL && (text == NULL || (text[0] == '\0' && flag->secret == NULL)))
         text = flag->fallback;
     if (text != NULL)
         return flag->read(flag, text, member, error) ||

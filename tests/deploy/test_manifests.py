@@ -45,10 +45,9 @@ def kubectl(own_network, tmp_path):
         yield functools.partial(run, *client)
 
 
-@pytest.mark.parametrize("overlay, backend, gpus", [("cpu", "cpu", None), ("gpu", "cuda", "1")])
-def test_an_api_server_takes_the_manifests_with_no_warning(
-    kubectl, overlay, backend, gpus, record_property
-):
+@pytest.mark.parametrize("overlay", ["cpu", "gpu", "cpu-open", "gpu-open"])
+def test_an_api_server_takes_the_manifests_with_no_warning(kubectl, overlay, record_property):
+    backend, gpus = ("cuda", "1") if "gpu" in overlay else ("cpu", None)
     unconfined = kubectl("create", "deployment", "unconfined", "--image=none", status=1)
     assert b"PodSecurity" in unconfined.stderr
 
@@ -62,6 +61,8 @@ def test_an_api_server_takes_the_manifests_with_no_warning(
     (container,) = pod["spec"]["containers"]
     assert container["env"] == [{"name": "RADIALD_BACKEND", "value": backend}]
     assert container["resources"]["limits"].get("nvidia.com/gpu") == gpus
+    secrets = [each["secretRef"] for each in container["envFrom"] if "secretRef" in each]
+    assert secrets == ([] if "open" in overlay else [{"name": "radiald"}])
     version = json.loads(kubectl("get", "--raw=/version").stdout)["gitVersion"]
     record_property(f"Kubernetes for the {overlay} overlay", version)
 

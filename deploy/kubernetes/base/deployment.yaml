@@ -37,15 +37,14 @@ spec:
           ports:
             - name: http
               containerPort: 8080
-          # Settings by their RADIALD_ names; the secret is the place for RADIALD_TOKEN and
-          # RADIALD_SIGNING_KEY.
+          # Settings by their RADIALD_ names. The Secret holds RADIALD_TOKEN or RADIALD_SIGNING_KEY,
+          # and no pod starts without it.
           envFrom:
             - configMapRef:
                 name: radiald
                 optional: true
             - secretRef:
                 name: radiald
-                optional: true
           # --workers follows the CPU limit, and --memory is half of the memory limit.
           resources:
             requests:

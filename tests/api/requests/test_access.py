@@ -85,6 +85,13 @@ def test_an_unusable_token_stops_the_start_and_is_not_shown(radiald, tmp_path, t
         assert b"token must be" in result.stderr and b"secret" not in result.stderr
 
 
+@pytest.mark.parametrize("variable", ["RADIALD_TOKEN_FILE", "RADIALD_SIGNING_KEY_FILE"])
+def test_an_empty_name_for_a_secrets_file_stops_the_start(radiald, variable):
+    result = radiald("--listen", "127.0.0.1:0", env={variable: ""})
+    assert result.returncode == 2
+    assert f'{variable} is "", but must name the file'.encode() in result.stderr
+
+
 def test_a_preflight_needs_no_token(guarded):
     asking = {"Origin": ORIGIN, "Access-Control-Request-Method": "POST"}
     reply = guarded.request("OPTIONS", "/v1/render", None, asking)
