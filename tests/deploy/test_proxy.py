@@ -250,6 +250,22 @@ def test_neither_the_cache_nor_a_browser_keeps_a_signed_reply_past_its_end(stack
     reply.problem(401, "unauthorized")
 
 
+def test_no_log_holds_a_signature_when_requests_fail(stack, program):
+    first, second = stack.start(**KEY)
+    signed = output(program, "sign", *RINGS, env=KEY)
+    signature = signed.split("&sig=")[1]
+    first.stop()
+    for _ in range(4):
+        get(signed.replace("render", "inspect"), Referer=signed)
+    request("POST", signed, None, {**FORM, "Content-Length": 1 << 30}).problem(413, "too_large")
+    second.stop()
+    get(signed, X_Request_Id="last").problem(503, "unavailable")
+    (last,) = wait_for(lambda: [line for line in stack.log() if line["id"] == "last"], "the log")
+    assert "502" in last["answers"] and "127.0.0.2" in last["replicas"]
+    for log in (stack.folder / "nginx.log").read_text(), first.log_text(), second.log_text():
+        assert signature not in log
+
+
 def test_the_proxy_has_the_limits_of_the_daemon(stack):
     stack.start()
     assert_rings(get(f"{RENDER}&_=".ljust(16 * 1024 - 64, "x")).ok())
