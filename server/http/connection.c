@@ -12,6 +12,7 @@
 
 #include "base/clock.h"
 #include "http/jobs.h"
+#include "http/reply.h"
 
 #define SWEEP_INTERVAL  (20 * MILLISECOND)
 #define SAMPLE_INTERVAL (250 * MILLISECOND)
@@ -19,6 +20,9 @@
 #define PROBE_INTERVAL  (400 * MILLISECOND)
 /* A client that is about to send a request is given this long before it can be evicted. */
 #define EVICTION_GRACE (500 * MILLISECOND)
+
+/* How long the exit waits for clients whose uploads it has refused to stop sending. */
+#define EXIT_LINGER (400 * MILLISECOND)
 
 #define IDLE_TIMEOUT (75 * SECOND)
 #define MIN_TIMEOUT  (2 * SECOND)
@@ -299,11 +303,22 @@ int connections_sweep(struct connections *group)
     return (int)((group->active ? SWEEP_INTERVAL : SECOND) / MILLISECOND);
 }
 
-bool connections_cancel_jobs(struct connections *group)
+static void cut_off(struct exchange *exchange)
+{
+    if (!exchange->admitted || exchange->is_cut_off)
+        return;
+    exchange->is_cut_off = true;
+    if (exchange->has_head)
+        reply_unavailable(exchange);
+}
+
+bool connections_refuse_all(struct connections *group)
 {
     bool suspended = false;
     for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL;
          each = TAILQ_NEXT(each, link)) {
+        if (each->phase == PHASE_RECEIVING)
+            cut_off(&each->exchange);
         if (each->phase != PHASE_WORKING)
             continue;
         suspended = true;
@@ -315,9 +330,15 @@ bool connections_cancel_jobs(struct connections *group)
 
 void connections_free(struct connections *group)
 {
-    struct connection *next = NULL;
-    for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
-        next = TAILQ_NEXT(each, link);
-        destroy(each);
+    const int64_t end = clock_now() + EXIT_LINGER;
+    while (!TAILQ_EMPTY(&group->all)) {
+        struct connection *next = NULL;
+        for (struct connection *each = TAILQ_FIRST(&group->all); each != NULL; each = next) {
+            next = TAILQ_NEXT(each, link);
+            if (!each->exchange.is_cut_off || clock_now() >= end || !discard_input(each->socket))
+                destroy(each);
+        }
+        if (!TAILQ_EMPTY(&group->all))
+            clock_sleep(MILLISECOND);
     }
 }

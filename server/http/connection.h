@@ -60,10 +60,12 @@ void connection_close(struct connection *connection);
  * again. */
 int connections_sweep(struct connections *group);
 
-/* Cancels every job. Returns whether any connection is still suspended. */
-bool connections_cancel_jobs(struct connections *group);
+/* Cancels every job, and refuses every request that is still arriving. Returns whether any
+ * connection is still suspended. */
+bool connections_refuse_all(struct connections *group);
 
-/* Frees those that linger, after libmicrohttpd has closed the rest. */
+/* Frees those that linger, after libmicrohttpd has closed the rest. A client whose upload was
+ * refused first gets a moment to notice that. */
 void connections_free(struct connections *group);
 
 #endif

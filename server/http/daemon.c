@@ -22,7 +22,8 @@ enum { SMALL_WORKERS_PER_GPU_WORKER = 4 };
 /* After losing the GPU, so that probes and callers can learn why the daemon exits. */
 #define EXIT_DELAY SECOND
 
-/* How long the exit waits for the workers and for the log. Together they stay under 2 s. */
+/* How long the exit waits for the workers and for the log. With the wait for refused uploads,
+ * in connection.c, they stay under 2 s. */
 #define WORKERS_TIMEOUT (500 * MILLISECOND)
 #define LOG_TIMEOUT     SECOND
 

@@ -40,6 +40,7 @@ struct exchange {
     int64_t expires; /* of that signature, in seconds since 1970 */
     struct body body;
     bool has_head;      /* whether its headers have come */
+    bool is_cut_off;    /* whether shutdown has given up waiting for the rest of it */
     struct error error; /* why it is refused, or ERROR_NONE */
 
     /* The state of its job: see jobs.c. */

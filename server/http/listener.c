@@ -100,6 +100,8 @@ void listener_stop(struct listener *listener)
     close(listener->socket);
     for (size_t i = 0; i < listener->loop_count; i++)
         loop_stop(listener->loops[i]);
+    for (size_t i = 0; i < listener->loop_count; i++)
+        loop_join(listener->loops[i]);
 }
 
 void listener_free(struct listener *listener)

@@ -86,7 +86,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *http, co
 {
     (void)context, (void)http;
     struct connection *const connection = *slot;
-    if (connection == NULL)
+    if (connection == NULL || connection->exchange.is_cut_off)
         return MHD_NO;
     struct exchange *const exchange = &connection->exchange;
 
@@ -146,7 +146,7 @@ static void *serve(void *argument)
         {MHD_get_daemon_info(loop->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, POLLIN},
     };
     /* MHD_stop_daemon() aborts the process if a connection is still suspended. */
-    while (sources[1].fd >= 0 || connections_cancel_jobs(&loop->connections)) {
+    while (sources[1].fd >= 0 || connections_refuse_all(&loop->connections)) {
         const int timeout_ms = connections_sweep(&loop->connections);
         MHD_UNSIGNED_LONG_LONG unused = 0;
         const bool has_work = MHD_get_timeout(loop->http, &unused) == MHD_YES;
@@ -211,6 +211,10 @@ void loop_add_socket(struct loop *loop, int socket)
 void loop_stop(struct loop *loop)
 {
     close(loop->socket_pipe[1]);
+}
+
+void loop_join(struct loop *loop)
+{
     pthread_join(loop->thread, NULL);
 }
 

@@ -12,8 +12,11 @@ struct loop *loop_start(struct service *service); /* NULL if resources are short
 /* Hands over a socket that was just accepted. */
 void loop_add_socket(struct loop *loop, int socket);
 
-/* Cancels the jobs, closes the connections and ends the thread. */
+/* Tells the thread to refuse the requests in flight, close the connections and end. */
 void loop_stop(struct loop *loop);
+
+/* Waits until it has. */
+void loop_join(struct loop *loop);
 
 /* Only after the workers have ended, since abandoned jobs still come back to the loop. */
 void loop_free(struct loop *loop);

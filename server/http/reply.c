@@ -1,8 +1,10 @@
 #include "http/reply.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 #include "http/access.h"
 
@@ -88,6 +90,39 @@ static void reply(struct exchange *exchange, unsigned status, struct MHD_Respons
         return;
     fail_out_of_memory(&exchange->error);
     reply_problem(exchange);
+}
+
+static enum MHD_Result print_header(void *out, enum MHD_ValueKind kind, const char *name,
+                                    const char *value)
+{
+    (void)kind;
+    fprintf(out, "%s: %s\r\n", name, value);
+    return MHD_YES;
+}
+
+/* Like try_reply(), while the request's body is still arriving, when libmicrohttpd takes no reply.
+ * `body` is the text of `response`. */
+static void write_to_socket(struct exchange *exchange, unsigned status,
+                            struct MHD_Response *response, const char *body,
+                            const struct http_header *headers)
+{
+    char message[4096];
+    FILE *const out = fmemopen(message, sizeof message, "w");
+    if (out != NULL && add_headers(response, headers) && add_common_headers(response, exchange)) {
+        fprintf(out, "HTTP/1.1 %u %s\r\n", status, MHD_get_reason_phrase_for(status));
+        MHD_get_response_headers(response, print_header, out);
+        fprintf(out, "Content-Length: %zu\r\n\r\n%s", strlen(body), body);
+        const int socket =
+            MHD_get_connection_info(exchange->http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        if (fflush(out) == 0 &&
+            send(socket, message, (size_t)ftell(out), MSG_NOSIGNAL | MSG_DONTWAIT) > 0) {
+            exchange->status = status;
+            exchange->reply_bytes = strlen(body);
+        }
+    }
+    if (out != NULL)
+        fclose(out);
+    MHD_destroy_response(response);
 }
 
 /* Takes over `text`, which may be NULL. */
@@ -261,8 +296,12 @@ void reply_problem(struct exchange *exchange)
         {NULL},
     };
     size_t bytes = 0;
-    struct MHD_Response *const response = response_of_text(json_line(problem), &bytes);
-    try_reply(exchange, status, response, bytes, headers);
+    char *const text = json_line(problem);
+    struct MHD_Response *const response = response_of_text(text, &bytes);
+    if (exchange->is_cut_off && response != NULL)
+        write_to_socket(exchange, status, response, text, headers);
+    else
+        try_reply(exchange, status, response, bytes, headers);
 
     if (error->code == ERROR_INTERNAL)
         log_notice(exchange->service->log, "error", "Request %s failed: %s", exchange->id,

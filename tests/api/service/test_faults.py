@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import select
 import signal
 import socket
 import threading
@@ -130,6 +131,30 @@ def test_a_second_signal_gives_up_the_jobs_and_ends_cleanly(start_seam, faults, 
     for connection in jobs:
         check_unavailable(connection.receive(), "shutting down")
     daemon.wait(0)
+
+
+@pytest.mark.parametrize("second_signal", [True, False], ids=["second signal", "past the timeout"])
+def test_an_upload_that_outlasts_the_shutdown_gets_503(start_daemon, second_signal):
+    daemon = start_daemon("--timeout", "0.1", "--cors", "*")
+    headers = {"Content-Type": "application/json", "Content-Length": 32 << 20, "X-Request-Id": "up"}
+    uploading = daemon.connect().send(
+        "POST", "/v1/render", None, headers | {"Expect": "100-continue"}
+    )
+    uploading.socket.recv(100)
+    daemon.terminate()
+    daemon.wait_for_gauges(ready=0)
+    if second_signal:
+        daemon.terminate()
+    # As curl does, it sends until there is a reply. Any slower, and it would be cut for stalling.
+    while not select.select([uploading.socket], [], [], 0.1)[0]:
+        uploading.socket.sendall(b" " * (32 << 10))
+    reply = uploading.receive()
+    uploading.close()
+    check_unavailable(reply, "shutting down")
+    assert reply.headers["Connection"] == "close"
+    assert reply.headers["Access-Control-Allow-Origin"] == "*"
+    daemon.wait(0)
+    assert daemon.log_entry("up")["status"] == 503
 
 
 def check_ends_as_broken(daemon, jobs, uploading):
