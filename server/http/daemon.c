@@ -160,6 +160,7 @@ bool daemon_run(const struct settings *settings)
         fputs("radiald: Too few threads or too little memory to start.\n", stderr);
         return false;
     }
+    build_id_read(service.build_id);
     if (getentropy(&service.id_prefix, sizeof service.id_prefix) != 0)
         service.id_prefix = (uint64_t)clock_now();
 

@@ -49,7 +49,7 @@ static void parse(struct exchange *exchange)
     arguments->cancel = &exchange->parsing.cancel;
     if (arguments_add_query(arguments, exchange->query, strlen(exchange->query), &error) &&
         body_parse(&exchange->body, arguments, &error)) {
-        arguments_digest(arguments, RADIALD_VERSION, exchange->digest);
+        arguments_digest(arguments, exchange->service->build_id, exchange->digest);
         exchange->request =
             request_new(arguments, exchange->purpose, &exchange->service->settings->limits, &error);
     } else {

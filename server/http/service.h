@@ -2,6 +2,7 @@
 #ifndef SERVER_HTTP_SERVICE_H
 #define SERVER_HTTP_SERVICE_H
 
+#include "http/build_id.h"
 #include "http/log.h"
 #include "queue/render_task.h"
 
@@ -18,6 +19,8 @@ struct service {
     struct scheduler scheduler; /* has its engine once the state is past STATE_STARTING */
     struct log *log;
     struct metrics *metrics;
+    char build_id[BUILD_ID_CHARACTERS +
+                  1]; /* in every ETag, since another build may draw other pixels */
 
     _Atomic enum state state;
     atomic_uint requests_in_flight; /* the admitted requests, which shutdown waits for */
