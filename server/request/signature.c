@@ -1,9 +1,10 @@
 #include "request/signature.h"
 
 #include <nettle/base16.h>
-#include <nettle/hmac.h>
 #include <nettle/memops.h>
 #include <string.h>
+
+#include "base/sha256.h"
 
 void signature_of(const char *key, struct text target, char hex[SIGNATURE_CHARACTERS + 1])
 {
@@ -11,7 +12,7 @@ void signature_of(const char *key, struct text target, char hex[SIGNATURE_CHARAC
     uint8_t digest[SHA256_DIGEST_SIZE];
     hmac_sha256_set_key(&hmac, strlen(key), (const uint8_t *)key);
     hmac_sha256_update(&hmac, target.length, (const uint8_t *)target.bytes);
-    hmac_sha256_digest(&hmac, sizeof digest, digest);
+    hmac_sha256_finish(&hmac, digest);
     base16_encode_update(hex, sizeof digest, digest);
     hex[SIGNATURE_CHARACTERS] = '\0';
 }
