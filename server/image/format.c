@@ -21,8 +21,7 @@ const struct format_info *format_find(struct text name, bool is_extension)
 const struct writer *writer_for(const struct job *job)
 {
     const struct format_info *const format = &formats[job->format];
-    if (job->encoder == ENCODER_STB ||
-        (format->writer == &jpeg_writer && MAX(job->x.count, job->y.count) > JPEG_MAX_SIDE))
+    if (job->encoder == ENCODER_STB)
         return format->stb_writer;
     if (job->encoder == ENCODER_SMALL)
         return format->small_writer;
@@ -32,6 +31,14 @@ const struct writer *writer_for(const struct job *job)
 
 bool format_check_size(const struct job *job, struct error *error)
 {
+    const uint32_t side = MAX(job->x.count, job->y.count), max_side = writer_for(job)->max_side;
+    if (max_side != 0 && side > max_side) {
+        fail(error, ERROR_TOO_LARGE,
+             "Most programs open format=%s only up to %u pixels a side, and this image has %u. Use "
+             "format=png or tiles with window, or encoder=stb to write it all the same.",
+             formats[job->format].name, max_side, side);
+        return error_set_parameter(error, "format");
+    }
     const uint64_t bytes = frame_bytes(job), limit = writer_for(job)->max_bytes;
     if (limit == 0 || bytes <= limit)
         return true;

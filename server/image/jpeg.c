@@ -21,8 +21,6 @@ enum {
     MAX_SUBSAMPLED_QUALITY = 90,
 };
 
-_Static_assert(JPEG_MAX_SIDE == JPEG_MAX_DIMENSION, "writer_for() must know libjpeg's limit");
-
 /* Some of a strip's output, in the file's store. */
 struct scan_piece {
     uint32_t strip;
@@ -296,6 +294,10 @@ static struct footprint jpeg_footprint(const struct job *job)
     return (struct footprint){file_bound(job), pixels + libjpeg + lists};
 }
 
-const struct writer jpeg_writer = {
-    write_jpeg,     jpeg_footprint,        .passes = 1,
-    .byte_cost = 2, .interruptible = true, .max_bytes = INT32_FORMAT_MAX_BYTES};
+const struct writer jpeg_writer = {write_jpeg,
+                                   jpeg_footprint,
+                                   .passes = 1,
+                                   .byte_cost = 2,
+                                   .interruptible = true,
+                                   .max_bytes = INT32_FORMAT_MAX_BYTES,
+                                   .max_side = JPEG_MAX_DIMENSION};

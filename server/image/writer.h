@@ -17,6 +17,7 @@ struct writer {
     double byte_cost;   /* about the nanoseconds that a byte of pixels takes on one core */
     bool interruptible; /* whether it ends within milliseconds of a cancellation */
     uint64_t max_bytes; /* of a frame's pixels, or 0 for no limit */
+    uint32_t max_side;  /* in pixels, or 0 for no limit of its own */
 };
 
 /* For the formats whose sizes, or whose libraries' sizes, are signed integers of 32 bits. */
@@ -26,8 +27,6 @@ extern const struct writer fast_png_writer, small_png_writer, stb_png_writer;
 extern const struct writer jpeg_writer, stb_jpeg_writer;
 extern const struct writer grey_bmp_writer, colour_bmp_writer, tga_writer;
 extern const struct writer npy_writer, tiff_writer, fits_writer;
-
-enum { JPEG_MAX_SIDE = 65500 }; /* for jpeg_writer; stb goes up to the format's 65,535 */
 
 const struct writer *writer_for(const struct job *job);
 

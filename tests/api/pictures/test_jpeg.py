@@ -53,8 +53,9 @@ def test_quality_means_the_same_tables_and_chroma_with_either_encoder(daemon, qu
 
 
 @pytest.mark.parametrize("size", [(65501, 2), (2, 65535)])
-def test_a_side_beyond_libjpeg_goes_to_stb(daemon, size):
+def test_a_side_that_libjpeg_could_not_open_is_refused_unless_stb_is_asked_for(daemon, size):
     request = dict(width=size[0], height=size[1], format="jpeg", **PICTURE)
-    body = fetch(daemon, **request)
-    assert body == fetch(daemon, encoder="stb", **request)
-    assert opened(body).size == size
+    problem = daemon.render(multipart=request).problem(413, "too_large")
+    assert problem["parameter"] == "format"
+    assert "65500" in problem["detail"] and "encoder=stb" in problem["detail"]
+    assert opened(fetch(daemon, encoder="stb", **request)).size == size
