@@ -11,15 +11,19 @@ function(cuda_toolkit_problem nvcc result)
     elseif(CMAKE_MATCH_1 VERSION_LESS oldest)
         set(problem "${nvcc} is ${release}, and ${oldest} or later is needed")
     else()
-        # A toolkit also refuses a host compiler that is newer than itself.
+        # A toolkit also refuses a host compiler that is newer than itself, and its headers may
+        # clash with a newer C library's. Only compiling shows that; preprocessing does not.
         if(CMAKE_CUDA_HOST_COMPILER)
             set(host -ccbin ${CMAKE_CUDA_HOST_COMPILER})
         elseif(NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
             set(host -ccbin $ENV{CUDAHOSTCXX})
         endif()
         separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
-        execute_process(COMMAND ${nvcc} ${host} ${flags} -E -x cu /dev/null
-            RESULT_VARIABLE failed OUTPUT_QUIET ERROR_VARIABLE complaint)
+        set(probe ${CMAKE_CURRENT_BINARY_DIR}/toolkit_probe)
+        file(WRITE ${probe}.cu "#include <cmath>\n__global__ void probe(double *v) { *v = cos(*v); }\n")
+        execute_process(COMMAND ${nvcc} ${host} ${flags} -std=c++17 -c ${probe}.cu -o ${probe}.o
+            RESULT_VARIABLE failed OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
+        file(REMOVE ${probe}.cu ${probe}.o)
         if(failed)
             set(problem "${nvcc} cannot compile here: ${complaint}")
         endif()

@@ -30,7 +30,7 @@ def cmake(folder, release, gpus, *words, compiling="true"):
         (folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (folder / name).chmod(0o755)
     env = {**os.environ, "PATH": f"{folder}:{os.environ['PATH']}"}
-    result = subprocess.run(["cmake", *words], env=env, capture_output=True, text=True)
+    result = subprocess.run(["cmake", *words], cwd=folder, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return " ".join(result.stderr.split())
 
@@ -68,9 +68,10 @@ def test_the_targets_are_those_that_nvcc_knows_for_the_gpus_there(
     [
         ("11.5", "true", "is release 11.5, and 11.8 or later is needed"),
         ("11.8", "echo unsupported GNU version >&2; exit 1", "unsupported GNU version"),
+        ("12.6", 'case " $* " in *" -E "*) ;; *) echo cospi clashes >&2; exit 2 ;; esac', "cospi"),
     ],
 )
-def test_a_toolkit_that_is_too_old_gives_a_cpu_build_and_says_why(
+def test_a_toolkit_that_cannot_compile_gives_a_cpu_build_and_says_why(
     tmp_path, release, compiling, reason
 ):
     words = ["-C", ROOT / "deploy/release.cmake", "-S", ROOT, "-B", tmp_path / "build", "-GNinja"]
