@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(radiald VERSION 1.1.0 LANGUAGES C DESCRIPTION "Renders radial functions to images")
+project(radiald VERSION 2.0.0 LANGUAGES C DESCRIPTION "Renders radial functions to images")
 
 option(RADIALD_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(RADIALD_ALL_GPUS "Build for every GPU that nvcc knows, not just this machine's" OFF)
@@ -58,6 +58,9 @@ target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})
 target_compile_definitions(radial PUBLIC RADIALD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(radial PUBLIC
     microhttpd deflate jansson xxhash nettle expat isal jpeg Threads::Threads m)
+
+# ETags are made from it.
+target_link_options(radial PUBLIC LINKER:--build-id=sha1)
 
 # stb's JPEG writer shifts bits off the top of an int.
 set_source_files_properties(server/image/stb.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift-base")
