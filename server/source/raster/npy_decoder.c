@@ -7,13 +7,13 @@
 #include "source/raster/strided.h"
 
 /* numpy's own reader has the same limit, and it writes about a hundred bytes. */
-enum { MAX_HEADER_BYTES = 10000 };
+enum { MAX_HEADER_BYTES = 10000, MAX_DIMENSIONS = 64 };
 
 struct npy {
     char type[16]; /* such as <f8 */
     bool by_columns;
     uint32_t dimensions;
-    uint64_t shape[2];
+    uint64_t shape[MAX_DIMENSIONS];
     struct text data;
 };
 
@@ -31,9 +31,20 @@ static bool read_dict(const char *dict, struct npy *npy)
     npy->by_columns = order[0] == 'T';
     if (*at++ != '(' || strncmp(order, npy->by_columns ? "True" : "False", 4) != 0)
         return false;
-    for (char *end; *at >= '0' && *at <= '9'; at = end + strspn(end, ", "))
-        npy->shape[npy->dimensions++ % 2] = strtoull(at, &end, 10);
+    for (char *end; *at >= '0' && *at <= '9' && npy->dimensions < MAX_DIMENSIONS;
+         at = end + strspn(end, ", "))
+        npy->shape[npy->dimensions++] = strtoull(at, &end, 10);
     return *at == ')' && sscanf(value_of_key(dict, "descr"), "%*1['\"]%15[^'\"]", npy->type) == 1;
+}
+
+/* Drops axes of length 1, from the first on, while more than two are left. */
+static void squeeze(struct npy *npy)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < npy->dimensions; i++)
+        if (npy->shape[i] != 1 || kept + npy->dimensions - i <= 2)
+            npy->shape[kept++] = npy->shape[i];
+    npy->dimensions = kept;
 }
 
 static bool read_header(const struct input *input, struct npy *npy, struct error *error)
@@ -54,6 +65,12 @@ static bool read_header(const struct input *input, struct npy *npy, struct error
         return fail_at(error, input, NULL,
                        "the npy file's header is not that of a plain array of numbers. Save one "
                        "with numpy.save().");
+    if (npy->type[1] == 'O')
+        return fail_at(
+            error, input, NULL,
+            "the npy file holds pickled Python objects, which are never loaded. Save the array of "
+            "numbers itself, such as the \"masks\" of a dict, with numpy.save().");
+    squeeze(npy);
     if (npy->dimensions != 2)
         return fail_at(error, input, NULL,
                        "it needs two dimensions, but the npy array has %u. Save one plane of it.",

@@ -33,6 +33,8 @@ static const struct file_signature {
     {"n+1", "a NIfTI file", .offset = 344},
     {"\x89HDF", "an HDF5 file"},
     {"MATLAB", "a MATLAB file"},
+    {"\x80\x04\x95", "a pickled Python object"},
+    {"\x80\x05\x95", "a pickled Python object"},
     {"%PDF", "a PDF file"},
     {"PK\x03\x04", "an npz or ZIP archive"},
     {"\x1f\x8b", "compressed with gzip"},

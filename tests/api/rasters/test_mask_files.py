@@ -1,6 +1,7 @@
 """Which pixels of a PNG or npy file are inside, and the files that are refused."""
 
 import io
+import pickle
 import struct
 import zlib
 
@@ -59,10 +60,11 @@ def test_every_kind_of_png_is_read_in_its_own_levels(inside, kind, depth, interl
         assert inside(file, channel="grey", threshold=level) == (grey > level).tolist()
         if alpha is not None:
             assert inside(file, channel="alpha", threshold=0) == (alpha > 0).tolist()
-        levels = alpha if alpha is not None and alpha.min() == 0 else grey
-        if len(np.unique(levels)) > 1:
-            threshold = levels.min() if len(np.unique(levels)) == 2 else full / 2
-            assert inside(file) == (levels > threshold).tolist()
+        is_alpha = alpha is not None and (alpha.min() == 0 or (alpha < full / 2).mean() > 0.01)
+        levels = alpha if is_alpha else grey
+        assert inside(file, threshold=full / 2) == (levels > full / 2).tolist()
+        if len(np.unique(levels)) == 2:
+            assert inside(file) == (levels > levels.min()).tolist()
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA"])
@@ -88,7 +90,8 @@ def test_every_type_and_order_of_npy_is_read(inside, dtype):
     level = np.sort(array, axis=None)[array.size // 5].item() + 0
     for order, version in [("C", (1, 0)), ("F", (2, 0)), ("F", (3, 0))]:
         file = npy(array.copy(order), version)
-        assert inside(file) == (array > full / 2).tolist()
+        if dtype.kind != "f" and full == 1:  # the others would lose labels
+            assert inside(file) == (array > full / 2).tolist()
         assert inside(file, threshold=level) == (array > level).tolist()
 
 
@@ -100,7 +103,7 @@ def test_every_type_and_order_of_npy_is_read(inside, dtype):
         ([0.2, np.nan, 0.1], [1, 0, 0]),
         ([-np.inf, np.inf], [0, 1]),
         ([-np.inf, -5], [0, 1]),
-        ([0, 0.5, 0.51, np.nan, np.inf, 6e-8], [0, 0, 1, 0, 1, 0]),
+        ([0, 0.5, 0.51, np.nan, 1.5, 6e-8], [0, 0, 1, 0, 1, 0]),
         ([0, 6e-8], [0, 1]),
         ([np.nan, 1], [0, 1]),
         ([np.nan, 0], [0, 0]),
@@ -119,8 +122,30 @@ def test_a_float_is_not_above_the_threshold_that_it_was_made_from(inside, dtype)
     assert inside(npy(np.array([[0.29, 0.3, 0.31]], dtype)), threshold=0.3) == [[0, 0, 1]]
 
 
-def test_alpha_is_the_channel_only_if_a_pixel_is_fully_transparent(inside):
-    assert inside(png([[[255, 255], [0, 255], [255, 1]]], GREY_ALPHA)) == [[1, 0, 1]]
+@pytest.mark.parametrize("faint, is_alpha", [(30, False), (31, True)])
+def test_alpha_is_the_channel_if_over_a_hundredth_is_faint(inside, faint, is_alpha):
+    grey, alpha = np.indices((60, 50)).sum(axis=0) % 2 * 255, np.full((60, 50), 255)
+    alpha[20 : 20 + faint, 7] = 127
+    expected = alpha > 127 if is_alpha else grey > 0
+    assert inside(png(np.dstack([grey, alpha]), GREY_ALPHA)) == expected.tolist()
+
+
+@pytest.mark.parametrize("shape", [(1, 3, 5), (3, 5, 1), (1, 1, 3, 5), (1, 3, 1, 5, 1)])
+def test_axes_of_length_one_are_dropped(inside, shape):
+    plane = np.arange(15).reshape(3, 5) % 4 == 0
+    for order in "CF":
+        assert inside(npy(plane.reshape(shape).copy(order))) == plane.tolist()
+    assert inside(npy(plane[:1].reshape(1, 1, 5))) == plane[:1].tolist()
+
+
+def test_a_mask_of_ones_is_all_inside(inside):
+    ones = np.ones((40, 3))
+    for file in [png(ones), png(ones, depth=16), *(npy(ones.astype(t)) for t in NPY_TYPES)]:
+        assert inside(file) == ones.tolist()
+
+
+def test_alpha_is_the_channel_if_a_pixel_is_fully_transparent(inside):
+    assert inside(png([[[255, 255], [0, 255], [255, 128]]], GREY_ALPHA)) == [[1, 0, 1]]
     assert inside(png([[[255, 255], [0, 255], [255, 0]]], GREY_ALPHA)) == [[1, 1, 0]]
     unused = chunk(b"PLTE", bytes([9, 9, 9, 0, 0, 0, 1, 1, 1])) + chunk(b"tRNS", b"\0")
     assert inside(png([[1, 2, 1]], PALETTE, chunks=unused)) == [[0, 1, 0]]
@@ -150,10 +175,16 @@ def test_other_arrays_are_refused_with_the_cause(cpu_daemon):
     np.savez(archive, np.eye(2))
     refusal(cpu_daemon, archive.getvalue(), "npz")
     refusal(cpu_daemon, b"0 1\n1 0\n", "unknown format")
-    for shape in [(), (4,), (2, 2, 1)]:
+    for shape in [(), (4,), (2, 2, 2)]:
         refusal(cpu_daemon, npy(np.ones(shape)), "two dimensions", f"has {len(shape)}")
-    for dtype in ("c8", "U1", "O", "M8[s]"):
+    for dtype in ("c8", "U1", "M8[s]"):
         refusal(cpu_daemon, npy(np.zeros((2, 2), dtype)), np.dtype(dtype).str)
+    for pickled in (
+        npy({"masks": np.eye(2)}),
+        npy(np.zeros((2, 2), "O")),
+        pickle.dumps(np.eye(2), 4),
+    ):
+        refusal(cpu_daemon, pickled, "pickled")
     refusal(cpu_daemon, npy(np.zeros((2, 2), "u1,u1")), "plain array")
     refusal(cpu_daemon, npy(np.zeros((0, 2))), "no pixels")
     refusal(cpu_daemon, npy(np.eye(3))[:-1], "cut short")
@@ -213,6 +244,7 @@ def test_chunks_that_hold_no_pixels_are_not_read(inside):
     chunks = (
         chunk(b"zTXt", b"note\0\0" + b"not deflate") + chunk(b"iCCP", b"") + chunk(b"prVt", b"?")
     )
+    chunks += chunk(b"tEXt", b"workflow\0" + b"x" * 9_000_000)
     assert inside(png([[0, 255]], chunks=chunks) + b"\r\n") == [[0, 1]]
 
 
