@@ -46,6 +46,7 @@ find_dependency(nettle nettle/hmac.h nettle-dev)
 find_dependency(expat expat.h libexpat1-dev)
 find_dependency(isal isa-l/igzip_lib.h libisal-dev)
 find_dependency(jpeg jpeglib.h libjpeg-dev)
+find_dependency(tiff tiffio.h libtiff-dev)
 find_path(stb_INCLUDE stb/stb_image_write.h REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -57,7 +58,7 @@ target_include_directories(radial PUBLIC include server)
 target_include_directories(radial SYSTEM PRIVATE ${stb_INCLUDE})
 target_compile_definitions(radial PUBLIC RADIALD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(radial PUBLIC
-    microhttpd deflate jansson xxhash nettle expat isal jpeg Threads::Threads m)
+    microhttpd deflate jansson xxhash nettle expat isal jpeg tiff Threads::Threads m)
 
 # ETags are made from it.
 target_link_options(radial PUBLIC LINKER:--build-id=sha1)

@@ -8,7 +8,7 @@ exec >&2 </dev/null
 
 wanted=(gcc libc6-dev cmake ninja-build
     libmicrohttpd-dev libstb-dev libdeflate-dev libjansson-dev libxxhash-dev nettle-dev
-    libexpat1-dev libisal-dev libjpeg-dev "$@")
+    libexpat1-dev libisal-dev libjpeg-dev libtiff-dev "$@")
 if PATH=$PATH:/usr/local/cuda/bin command -v nvcc >/dev/null; then
     wanted+=(g++)
 fi

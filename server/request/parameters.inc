@@ -109,8 +109,8 @@ PARAMETER(SHAPE, "shape", UPLOAD, "SVG|PATH|GEOJSON",
           "that it paints, and `d` is negative inside.", .code = ERROR_BAD_SHAPE,
           .takes_object = true, .examples = {"M2 2H9V9Z"}, .member = "object",
           .synonyms = "svg path geojson polygon geometry")
-PARAMETER(MASK, "mask", UPLOAD, "BYTES", "measures r to the outline of a mask in a PNG or npy file",
-          "A PNG or a two-dimensional npy file; in JSON, as base64. `r` is then the distance to its "
+PARAMETER(MASK, "mask", UPLOAD, "BYTES", "measures r to the outline of a mask in an image file",
+          "A PNG, npy, TIFF, JPEG or BMP file; in JSON, as base64. `r` is then the distance to its "
           "outline, and `d` is negative inside.", .code = ERROR_BAD_MASK, .is_binary = true,
           .synonyms = "image img bitmap")
 PARAMETER(VIEW, "view", CONSTANTS, "LEFT,TOP,RIGHT,BOTTOM|fit|auto",
@@ -156,11 +156,13 @@ PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers",
 PARAMETER(BORDER, "border", KEYWORD, "open|closed", "closed makes all that is beyond a mask outside",
           "`closed` makes everything beyond the mask outside, as a margin does.", .fallback = "open")
 PARAMETER(CHANNEL, "channel", KEYWORD, "auto|alpha|grey", "which of a mask's channels is read",
-          "Which of the mask's channels is read. `auto` is alpha if some pixel is fully transparent.",
+          "Which of the mask's channels is read. `auto` is alpha if some pixel is fully transparent, "
+          "or over 1% are less than half opaque.",
           .fallback = "auto")
 PARAMETER(THRESHOLD, "threshold", FORMULA, "LEVEL|auto", "a mask's pixel is inside above this level",
           "A mask's pixel is inside above this constant formula, in the file's own levels. `auto` "
-          "takes the higher of exactly two values, and otherwise half of full scale.",
+          "takes the higher of exactly two values, and otherwise half of full scale. It refuses "
+          "labels that this would lose, and soft values on another scale.",
           .fallback = "auto", .least = 1, .most = 1, .examples = {"0.5"},
           .synonyms = "thresh")
 PARAMETER(INVERT, "invert", BOOLEAN, "false|true|0|1", "swaps a mask's inside and outside",

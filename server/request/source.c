@@ -72,8 +72,9 @@ static bool is_file_name(struct text text)
         memchr(text.bytes, '\r', text.length) != NULL)
         return false;
     const char *const dot = memrchr(text.bytes, '.', text.length);
-    return dot != NULL && is_listed(dot + 1, (size_t)(text.bytes + text.length - dot - 1),
-                                    "csv tsv txt dat svg json geojson png npy");
+    return dot != NULL &&
+           is_listed(dot + 1, (size_t)(text.bytes + text.length - dot - 1),
+                     "csv tsv txt dat svg json geojson png npy tif tiff jpg jpeg bmp");
 }
 
 /* A forgotten @, or a URL, would otherwise be refused as a file that makes no sense. */

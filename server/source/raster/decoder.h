@@ -11,11 +11,20 @@ static inline size_t strip_stride(const struct raster *raster)
     return ROUND_UP(raster->width * raster_pixel_bytes(raster) + 16, 64) | 64;
 }
 
+/* The size as it is stored, however large. */
+struct raster_header {
+    uint64_t width, height;
+    uint32_t
+        orientation; /* as in TIFF and EXIF: from 2 to 8, the image has to be turned or mirrored */
+};
+
+enum { ORIENTATION_BOTTOM_UP = 4 };
+
 struct raster_decoder {
-    /* Gives the width and the height that the header declares, however large. */
-    bool (*read_size)(const struct input *input, uint64_t size[2], struct error *error);
+    bool (*read_header)(const struct input *input, struct raster_header *header,
+                        struct error *error);
     /* Fills in the type of the pixels and `state`, and `strip_rows` unless any multiple of 8 will
-     * do. The size is set, and within the limits. */
+     * do. The stored size is set, and within the limits. */
     bool (*open)(struct raster *raster, struct error *error);
     /* Decodes `count` rows from `top` on. Strips come in order, each while another thread may be
      * reading the rows of the one before. */
@@ -23,9 +32,27 @@ struct raster_decoder {
                        struct error *error);
     /* Writes row number `rows_read` into `row`. NULL where a strip holds finished rows. */
     bool (*finish_row)(struct raster *raster, const uint8_t *strip, struct error *error);
+    /* Frees what `state` points to, even if `open` failed. May be NULL. */
+    void (*close)(const struct raster *raster);
 };
 
-extern const struct raster_decoder png_decoder, npy_decoder;
+extern const struct raster_decoder png_decoder, npy_decoder, tiff_decoder, jpeg_decoder,
+    bmp_decoder;
+
+/* Does nothing unless the profile is wanted. */
+static inline bool append_to_profile(struct raster *raster, struct text part, struct error *error)
+{
+    const struct text old = raster->profile;
+    if (!raster->wants_profile || part.length == 0)
+        return true;
+    char *const bytes = arena_realloc(raster->resources->arena, (void *)old.bytes,
+                                      old.length + part.length, 1, error);
+    if (bytes == NULL)
+        return false;
+    memcpy(bytes + old.length, part.bytes, part.length);
+    raster->profile = (struct text){bytes, old.length + part.length};
+    return true;
+}
 
 /* Gives a byte to each of `count` samples of 1, 2 or 4 bits, which are packed from the highest bit
  * down. One multiplication moves a copy of the packed byte into place for each of its samples. */

@@ -97,8 +97,8 @@ static bool is_ramp(struct level_survey *survey, int32_t x)
 {
     const double *const row = survey->rows[2];
     const int32_t rise = row[x + 1] > row[x] ? 1 : -1, low = x + (rise < 0), high = low + rise;
-    const bool falls = next_level(survey, low, -rise) < row[low];
-    const bool rises = next_level(survey, high, rise) > row[high];
+    const bool falls = row[low] > survey->lowest && next_level(survey, low, -rise) < row[low];
+    const bool rises = row[high] < survey->highest && next_level(survey, high, rise) > row[high];
     if (!(falls || rises) || !(falls || row[low] == survey->lowest) ||
         !(rises || row[high] == survey->highest))
         return false;

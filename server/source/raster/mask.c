@@ -141,7 +141,7 @@ bool mask_decode(const struct input *input, const struct mask_options *options,
     struct raster raster;
     struct mask_scan scan = {0};
     const bool is_read =
-        raster_open(&raster, input, resources, error) &&
+        raster_open(&raster, input, resources, false, error) &&
         scan_rows(&raster, options, &scan, error) &&
         finish_mask(&raster, options, is_running(&scan.grey) ? &scan.grey : &scan.alpha, data,
                     error);

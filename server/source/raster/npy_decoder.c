@@ -47,7 +47,7 @@ static void squeeze(struct npy *npy)
     npy->dimensions = kept;
 }
 
-static bool read_header(const struct input *input, struct npy *npy, struct error *error)
+static bool read_array_header(const struct input *input, struct npy *npy, struct error *error)
 {
     const struct text file = input->text;
     const int version = file.length >= 12 ? (uint8_t)file.bytes[6] : 0;
@@ -71,9 +71,11 @@ static bool read_header(const struct input *input, struct npy *npy, struct error
             "the npy file holds pickled Python objects, which are never loaded. Save the array of "
             "numbers itself, such as the \"masks\" of a dict, with numpy.save().");
     squeeze(npy);
-    if (npy->dimensions != 2)
+    if (npy->dimensions != 2 &&
+        (npy->dimensions != 3 || (npy->shape[2] != 3 && npy->shape[2] != 4)))
         return fail_at(error, input, NULL,
-                       "it needs two dimensions, but the npy array has %u. Save one plane of it.",
+                       "it needs two dimensions, or a third with 3 or 4 channels, but the npy "
+                       "array has %u. Save one plane of it.",
                        npy->dimensions);
     const char *const type = npy->type;
     return (strlen(type) == 3 && strchr(type[2] == '1' ? "<>|" : "<>", type[0]) != NULL &&
@@ -85,12 +87,12 @@ static bool read_header(const struct input *input, struct npy *npy, struct error
                    type);
 }
 
-static bool read_size(const struct input *input, uint64_t size[2], struct error *error)
+static bool read_header(const struct input *input, struct raster_header *header,
+                        struct error *error)
 {
     struct npy npy = {0};
-    const bool is_read = read_header(input, &npy, error);
-    size[0] = npy.shape[1];
-    size[1] = npy.shape[0];
+    const bool is_read = read_array_header(input, &npy, error);
+    *header = (struct raster_header){npy.shape[1], npy.shape[0]};
     return is_read;
 }
 
@@ -98,24 +100,28 @@ static bool open_npy(struct raster *raster, struct error *error)
 {
     static const char kinds[] = "uifb"; /* in the order of enum sample_type */
     struct npy npy = {0};
-    if (!read_header(raster->input, &npy, error))
+    if (!read_array_header(raster->input, &npy, error))
         return false;
-    const ptrdiff_t size = npy.type[2] - '0';
-    const size_t needed = (size_t)size * raster->width * raster->height;
+    const ptrdiff_t size = npy.type[2] - '0',
+                    samples = npy.dimensions == 3 ? (ptrdiff_t)npy.shape[2] : 1;
+    const size_t needed = (size_t)(size * samples) * raster->width * raster->height;
     if (npy.data.length < needed)
         return fail_at(error, raster->input, NULL,
                        "the npy file is cut short: it has %zu of its array's %zu bytes.",
                        npy.data.length, needed);
-    raster->samples_per_pixel = 1;
+    raster->samples_per_pixel = (uint32_t)samples;
+    raster->has_alpha = samples == 4;
     raster->sample_bytes = (uint32_t)size;
     raster->type = (enum sample_type)(strchr(kinds, npy.type[1]) - kinds);
     raster->big_endian = npy.type[0] == '>';
     raster->full_scale = raster->type == SAMPLE_UNSIGNED && size <= 2 ? (1 << 8 * size) - 1 : 1;
     const uint8_t *const data = (const uint8_t *)npy.data.bytes;
     return strided_open(raster,
-                        npy.by_columns ? (struct strides){data, size * raster->height, size}
-                                       : (struct strides){data, size, size * raster->width},
+                        npy.by_columns ? (struct strides){data, size * raster->height, size,
+                                                          size * raster->height * raster->width}
+                                       : (struct strides){data, size * samples,
+                                                          size * samples * raster->width, size},
                         error);
 }
 
-const struct raster_decoder npy_decoder = {read_size, open_npy, strided_read_strip};
+const struct raster_decoder npy_decoder = {read_header, open_npy, strided_read_strip};

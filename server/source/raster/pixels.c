@@ -71,8 +71,8 @@ static inline double grey_of(double red, double green, double blue)
     return (299 * red + 587 * green + 114 * blue) / 1000;
 }
 
-VECTORISED void raster_levels(const struct raster *raster, struct raster_span span,
-                              enum raster_channel channel, double *restrict levels)
+VECTORISED static void stored_levels(const struct raster *raster, struct raster_span span,
+                                     enum raster_channel channel, double *restrict levels)
 {
     const uint32_t colours = raster->samples_per_pixel < 3 ? 1 : 3;
     double rgb[3][RASTER_MAX_SPAN];
@@ -100,4 +100,20 @@ VECTORISED void raster_levels(const struct raster *raster, struct raster_span sp
         for (size_t i = 0; i < span.count; i++)
             levels[i] = grey_of(rgb[0][i], rgb[1][i], rgb[2][i]);
     }
+}
+
+void raster_levels(const struct raster *raster, struct raster_span span,
+                   enum raster_channel channel, double *levels)
+{
+    stored_levels(raster, span, channel, levels);
+    if (channel == RASTER_ALPHA)
+        return;
+    if (raster->is_premultiplied) {
+        double alphas[RASTER_MAX_SPAN];
+        stored_levels(raster, span, RASTER_ALPHA, alphas);
+        for (size_t i = 0; i < span.count; i++)
+            levels[i] = alphas[i] > 0 ? levels[i] * raster->full_scale / alphas[i] : levels[i];
+    }
+    for (size_t i = 0; i < span.count && raster->white_is_zero; i++)
+        levels[i] = raster->full_scale - levels[i];
 }

@@ -26,14 +26,22 @@ struct raster {
     uint32_t palette_size; /* 0 where there is no palette */
     uint8_t palette[256][4];
 
+    bool white_is_zero, is_premultiplied; /* raster_levels() undoes both */
+    bool is_lossy;                        /* compressed as JPEG */
+    /* The ICC profile, if it was asked for and there is one. It is in the arena, and outlasts the
+     * raster. */
+    struct text profile;
+
     uint32_t rows_read;
     uint8_t *row, *above; /* the last row that was read, and the one before it */
 
     const struct input *input;
     const struct resources *resources;
     const struct raster_decoder *decoder;
-    void *state;         /* the decoder's, in the arena */
-    uint32_t strip_rows; /* how many rows the decoder gives at once */
+    bool wants_profile;
+    uint8_t *stored_image; /* all the pixels of a file that has to be turned */
+    void *state;           /* the decoder's, in the arena */
+    uint32_t strip_rows;   /* how many rows the decoder gives at once */
 };
 
 static inline size_t raster_pixel_bytes(const struct raster *raster)
@@ -78,7 +86,8 @@ bool raster_next_change(const struct raster *raster, struct raster_span *span);
 void raster_samples(const struct raster *raster, struct raster_span span, uint32_t sample,
                     double *values);
 
-/* Gives the span's levels in any channel, whichever the file has. They run up to `full_scale`. */
+/* Gives the span's levels in any channel, whichever the file has. They run from black or
+ * transparent at 0 up to `full_scale`, with straight alpha. */
 void raster_levels(const struct raster *raster, struct raster_span span,
                    enum raster_channel channel, double *levels);
 

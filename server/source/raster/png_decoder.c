@@ -9,7 +9,8 @@ enum {
     SIGNATURE_BYTES = 8,
     CHUNK_FRAME_BYTES = 12,   /* the length and the type before the data, and the CRC after it */
     MAX_DEFLATE_RATIO = 1032, /* a match of 258 bytes in two bits */
-    FEED_BYTES = 16 << 10,    /* inflated between two checks of the deadline */
+    MAX_PROFILE_BYTES = 4 << 20,
+    FEED_BYTES = 16 << 10, /* inflated between two checks of the deadline */
 };
 
 enum { COLOUR_GREY, COLOUR_RGB = 2, COLOUR_PALETTE, COLOUR_GREY_ALPHA, COLOUR_RGBA = 6 };
@@ -51,14 +52,14 @@ static uint32_t number_at(const uint8_t *bytes)
     return (uint32_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
 }
 
-static bool read_size(const struct input *input, uint64_t size[2], struct error *error)
+static bool read_header(const struct input *input, struct raster_header *header,
+                        struct error *error)
 {
     const uint8_t *const chunk = (const uint8_t *)input->text.bytes + SIGNATURE_BYTES;
     if (input->text.length < SIGNATURE_BYTES + CHUNK_FRAME_BYTES + 13 ||
         memcmp(chunk, "\0\0\0\15IHDR", 8) != 0)
         return refuse(input, "it does not start with an IHDR chunk", error);
-    size[0] = number_at(chunk + 8);
-    size[1] = number_at(chunk + 12);
+    *header = (struct raster_header){number_at(chunk + 8), number_at(chunk + 12)};
     return true;
 }
 
@@ -87,6 +88,32 @@ static bool read_transparency(struct raster *raster, bool indexed, const uint8_t
     return true;
 }
 
+/* The chunk holds a name, a NUL, the method 0 and a zlib stream. One that is damaged is passed
+ * over, as viewers do. */
+static bool read_profile(struct raster *raster, const uint8_t *data, uint32_t length,
+                         struct error *error)
+{
+    const size_t start = strnlen((const char *)data, length) + 2;
+    if (!raster->wants_profile || start >= length)
+        return true;
+    const size_t room = MIN((size_t)length * MAX_DEFLATE_RATIO, MAX_PROFILE_BYTES);
+    char *const bytes = arena_alloc(raster->resources->arena, room, 1, error);
+    if (bytes == NULL)
+        return false;
+    struct libdeflate_decompressor *const inflater = libdeflate_alloc_decompressor();
+    if (inflater == NULL)
+        return fail_out_of_memory(error);
+    size_t filled = 0;
+    const bool is_whole = libdeflate_zlib_decompress(inflater, data + start, length - start, bytes,
+                                                     room, &filled) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    const bool is_kept =
+        !is_whole || append_to_profile(raster, (struct text){bytes, filled}, error);
+    arena_free(raster->resources->arena, bytes);
+    raster->wants_profile = false;
+    return is_kept;
+}
+
 /* Checks the chunks up to the last IDAT, and tells `stream` where the IDAT chunks are. */
 static bool read_chunks(struct raster *raster, bool indexed, struct png_stream *stream,
                         struct error *error)
@@ -106,6 +133,8 @@ static bool read_chunks(struct raster *raster, bool indexed, struct png_stream *
         const uint8_t *const type = at + 4, *const data = at + 8;
         if (libdeflate_crc32(0, type, 4 + (size_t)length) != number_at(data + length))
             return refuse(input, "a chunk has a wrong CRC", error);
+        if (memcmp(type, "iCCP", 4) == 0 && !read_profile(raster, data, length, error))
+            return false;
         const bool is_ancillary = (type[0] & 0x20) != 0;
         if (!(memcmp(type, "PLTE", 4) == 0   ? !indexed || read_palette(raster, data, length)
               : memcmp(type, "tRNS", 4) == 0 ? read_transparency(raster, indexed, data, length)
@@ -279,4 +308,4 @@ static bool finish_row(struct raster *raster, const uint8_t *strip, struct error
     return true;
 }
 
-const struct raster_decoder png_decoder = {read_size, open_png, read_strip, finish_row};
+const struct raster_decoder png_decoder = {read_header, open_png, read_strip, finish_row};

@@ -4,6 +4,7 @@
 
 #include "radial/mask.h"
 #include "source/raster/decoder.h"
+#include "source/raster/strided.h"
 
 /* The first that matches counts. Those with no decoder are known only to be refused by name. */
 static const struct file_signature {
@@ -13,11 +14,11 @@ static const struct file_signature {
 } signatures[] = {
     {"\x89PNG\r\n\x1a\n", .decoder = &png_decoder},
     {"\x93NUMPY", .decoder = &npy_decoder},
-    {"\xff\xd8\xff", "a JPEG file"},
+    {"II", .decoder = &tiff_decoder},
+    {"MM", .decoder = &tiff_decoder},
+    {"\xff\xd8\xff", .decoder = &jpeg_decoder},
+    {"BM", .decoder = &bmp_decoder},
     {"GIF8", "a GIF file"},
-    {"BM", "a BMP file"},
-    {"II", "a TIFF file"},
-    {"MM", "a TIFF file"},
     {"WEBP", "a WebP file", .offset = 8},
     {"ftyp", "an AVIF or HEIF file", .offset = 4},
     {"8BPS", "a Photoshop file"},
@@ -58,35 +59,100 @@ static const struct file_signature *signature_of(struct text file)
     }
 }
 
-bool raster_size(const struct input *input, uint32_t *width, uint32_t *height, struct error *error)
+static bool read_header(const struct input *input, struct raster_header *header,
+                        struct error *error)
 {
     const struct file_signature *const signature = signature_of(input->text);
-    uint64_t size[2] = {0, 0};
     if (signature->decoder == NULL)
-        return fail_at(error, input, NULL, "it is %s. Send the bytes of a PNG or npy file.",
+        return fail_at(error, input, NULL,
+                       "it is %s. Send the bytes of a PNG, npy, TIFF, JPEG or BMP file.",
                        input->text.length == 0 ? "empty" : signature->name);
-    if (!signature->decoder->read_size(input, size, error))
+    if (!signature->decoder->read_header(input, header, error))
         return false;
-    if (size[0] == 0 || size[1] == 0)
+    const uint64_t width = header->width, height = header->height;
+    if (width == 0 || height == 0)
         return fail_at(error, input, NULL, "it has no pixels: it is %" PRIu64 "x%" PRIu64 ".",
-                       size[0], size[1]);
-    if (MAX(size[0], size[1]) > MASK_MAX_SIDE)
-        return fail_too_large_at(error, input, NULL,
-                                 "it is %" PRIu64 "x%" PRIu64
-                                 ", but a side may be at most %d pixels.",
-                                 size[0], size[1], MASK_MAX_SIDE);
-    *width = (uint32_t)size[0];
-    *height = (uint32_t)size[1];
+                       width, height);
+    return MAX(width, height) <= MASK_MAX_SIDE ||
+           fail_too_large_at(error, input, NULL,
+                             "it is %" PRIu64 "x%" PRIu64 ", but a side may be at most %d pixels.",
+                             width, height, MASK_MAX_SIDE);
+}
+
+static bool is_transposed(const struct raster_header *header)
+{
+    return header->orientation >= 5 && header->orientation <= 8;
+}
+
+bool raster_size(const struct input *input, uint32_t *width, uint32_t *height, struct error *error)
+{
+    struct raster_header header = {0};
+    if (!read_header(input, &header, error))
+        return false;
+    *width = (uint32_t)(is_transposed(&header) ? header.height : header.width);
+    *height = (uint32_t)(is_transposed(&header) ? header.width : header.height);
     return true;
 }
 
-bool raster_open(struct raster *raster, const struct input *input,
-                 const struct resources *resources, struct error *error)
+static void close_decoder(struct raster *raster)
 {
-    *raster = (struct raster){
-        .input = input, .resources = resources, .decoder = signature_of(input->text)->decoder};
-    return raster_size(input, &raster->width, &raster->height, error) &&
-           raster->decoder->open(raster, error);
+    if (raster->state != NULL && raster->decoder->close != NULL)
+        raster->decoder->close(raster);
+    arena_free(raster->resources->arena, raster->state);
+    raster->state = NULL;
+}
+
+static bool store_row(const struct raster *raster, void *context, struct error *error)
+{
+    (void)context, (void)error;
+    const size_t bytes = raster->width * raster_pixel_bytes(raster);
+    memcpy(raster->stored_image + (raster->rows_read - 1) * bytes, raster->row, bytes);
+    return true;
+}
+
+/* Decodes the whole image, and has its rows read from memory the right way round. */
+static bool turn_upright(struct raster *raster, const struct raster_header *header,
+                         struct error *error)
+{
+    static const struct raster_decoder stored_decoder = {.read_strip = strided_read_strip};
+    const uint32_t width = raster->width, height = raster->height, turn = header->orientation;
+    const ptrdiff_t size = (ptrdiff_t)raster_pixel_bytes(raster), row_bytes = width * size;
+    raster->stored_image = arena_alloc(raster->resources->arena, height, (size_t)row_bytes, error);
+    if (raster->stored_image == NULL || !raster_read(raster, store_row, NULL, error))
+        return false;
+    close_decoder(raster);
+    raster->decoder = &stored_decoder;
+    raster->rows_read = 0;
+
+    /* Which end of the stored rows and columns comes first. */
+    const bool from_right = turn == 2 || turn == 3 || turn >= 7;
+    const bool from_bottom = turn == 3 || turn == 4 || turn == 6 || turn == 7;
+    const uint8_t *const origin = raster->stored_image + (from_right ? row_bytes - size : 0) +
+                                  (from_bottom ? (height - 1) * row_bytes : 0);
+    const ptrdiff_t across = from_right ? -size : size, down = from_bottom ? -row_bytes : row_bytes;
+    if (!is_transposed(header))
+        return strided_open(raster, (struct strides){origin, across, down, raster->sample_bytes},
+                            error);
+    raster->width = height, raster->height = width;
+    return strided_open(raster, (struct strides){origin, down, across, raster->sample_bytes},
+                        error);
+}
+
+bool raster_open(struct raster *raster, const struct input *input,
+                 const struct resources *resources, bool wants_profile, struct error *error)
+{
+    *raster = (struct raster){.input = input,
+                              .resources = resources,
+                              .decoder = signature_of(input->text)->decoder,
+                              .wants_profile = wants_profile};
+    struct raster_header header = {0};
+    if (!read_header(input, &header, error))
+        return false;
+    raster->width = (uint32_t)header.width;
+    raster->height = (uint32_t)header.height;
+    return raster->decoder->open(raster, error) &&
+           (header.orientation < 2 || header.orientation > 8 ||
+            turn_upright(raster, &header, error));
 }
 
 /* Two strips: one is decoded while the other is consumed. For a mask, each takes about as long. */
@@ -166,5 +232,6 @@ bool raster_read(struct raster *raster, row_consumer *consume, void *context, st
 
 void raster_close(struct raster *raster)
 {
-    arena_free(raster->resources->arena, raster->state);
+    close_decoder(raster);
+    arena_free(raster->resources->arena, raster->stored_image);
 }

@@ -1,4 +1,5 @@
 /* Reads an image file once, row by row from the top, in memory that does not grow with its height.
+ * Only a file that has to be turned or mirrored is held whole.
  */
 #ifndef SERVER_SOURCE_RASTER_RASTER_H
 #define SERVER_SOURCE_RASTER_RASTER_H
@@ -12,7 +13,7 @@ bool raster_size(const struct input *input, uint32_t *width, uint32_t *height, s
 /* The raster borrows `input` and `resources`. Call raster_close() afterwards, whatever the result.
  */
 bool raster_open(struct raster *raster, const struct input *input,
-                 const struct resources *resources, struct error *error);
+                 const struct resources *resources, bool wants_profile, struct error *error);
 
 typedef bool row_consumer(const struct raster *raster, void *context, struct error *error);
 

@@ -163,11 +163,11 @@ def test_bytes_that_look_like_white_space_are_kept(inside):
     assert inside(npy(np.array([[32, 9, 13, 10]], "u1")), threshold=9) == [[1, 0, 1, 1]]
 
 
-@pytest.mark.parametrize("name", ["JPEG", "GIF", "BMP", "TIFF", "WebP"])
+@pytest.mark.parametrize("name", ["GIF", "WebP"])
 def test_another_image_format_is_named(cpu_daemon, name):
     file = io.BytesIO()
     Image.new("L", (4, 4)).save(file, name)
-    refusal(cpu_daemon, file.getvalue(), name, "PNG or npy")
+    refusal(cpu_daemon, file.getvalue(), name, "PNG, npy, TIFF, JPEG or BMP")
 
 
 def test_other_arrays_are_refused_with_the_cause(cpu_daemon):
