@@ -13,7 +13,22 @@
  * @property {number | null} threshold
  * @property {number} inside
  *
+ * @typedef {object} Column one that holds numbers, in a table or in points
+ * @property {number} number from 1
+ * @property {string | null} name
+ * @property {number} min
+ * @property {number} max
+ * @property {number} count
+ * @property {boolean} rises
+ *
+ * @typedef {object} Cells where the points stand in their file
+ * @property {"lines" | "pairs" | "json"} form
+ * @property {string} decimal_mark
+ * @property {number[][]} rows x and y, then the start and end in bytes of the row, of x and of y
+ *
  * @typedef {object} Inspection
+ * @property {Column[] | null} [columns]
+ * @property {Cells | null} [cells]
  * @property {string} formula
  * @property {number} width
  * @property {number} height
@@ -33,6 +48,7 @@
  * @property {string} [parameter]
  * @property {number} [column]
  * @property {number} [line]
+ * @property {Column[]} [columns]
  */
 
 export class Problem extends Error {

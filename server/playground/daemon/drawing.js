@@ -9,10 +9,10 @@ import { fetchPreview } from "./preview.js";
 
 /** @import {Preview} from "./preview.js" */
 
-/** How long an overtaken drawing may go on. Were it 0, nothing would be shown during a drag. */
-const GRACE_MS = 250;
-/** How long the old picture passes unmarked, so that quick edits do not flicker. */
-const PATIENCE_MS = 400;
+/** A drawing goes on this long after a newer edit. Otherwise a drag would show no pictures. */
+const ABORT_DELAY_MS = 250;
+/** The old picture is marked as out of date only after this, so quick edits do not flicker. */
+const STALE_DELAY_MS = 400;
 const RETRY_MS = 1000;
 
 /** @type {Preview | undefined} */
@@ -22,6 +22,7 @@ let running;
 /** Counts the calls of redraw(), so that a drawing can tell that it has been overtaken. */
 let wanted = 0;
 let staleTimer = 0;
+let preparing = 0;
 
 /** @type {((preview: Preview) => void)[]} */
 const viewers = [];
@@ -55,10 +56,10 @@ function markStale(reason) {
 function enter(state) {
   document.body.dataset.state = state;
   byId("viewer").ariaBusy = String(state === "busy");
+  const label = shown ? "Out of date. Drawing…" : "Drawing…";
   if (state === "drawn") markStale("");
   else if (state === "failed") markStale(shown ? "Out of date" : "Nothing drawn");
-  else
-    staleTimer ||= setTimeout(markStale, PATIENCE_MS, `${shown ? "Out of date. " : ""}Drawing…`);
+  else staleTimer ||= setTimeout(markStale, STALE_DELAY_MS, label);
 }
 
 /** @param {number} turn */
@@ -96,8 +97,18 @@ export function redraw() {
   wanted++;
   enter("busy");
   const overtaken = running;
-  if (overtaken) setTimeout(() => overtaken.abort(), GRACE_MS);
+  if (overtaken) setTimeout(() => overtaken.abort(), ABORT_DELAY_MS);
   else draw();
+}
+
+/**
+ * Shows the page as busy while an edit is being prepared.
+ * @template T
+ * @param {Promise<T>} work
+ */
+export function whileBusy(work) {
+  document.body.ariaBusy = String(++preparing > 0);
+  return work.finally(() => (document.body.ariaBusy = String(--preparing > 0)));
 }
 
 export function setUpDrawing() {

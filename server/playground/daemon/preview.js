@@ -7,12 +7,14 @@ import { byId } from "../views/dom.js";
 import { inspect, measure, render } from "./api.js";
 import { locate, windowOf } from "./geometry.js";
 import { overlayOf } from "./overlay.js";
+import { fetchPointList, MAX_EDITED_POINTS } from "./reading.js";
 import { divisorOf, fetchValues, firstFrame } from "./values.js";
 
 /**
  * @import {Inspection} from "./api.js"
  * @import {Geometry} from "./geometry.js"
  * @import {Job} from "../model/job.js"
+ * @import {PointList} from "../model/point_list.js"
  *
  * @typedef {object} Profile
  * @property {number} [row] of the canvas, along which it runs; without one it runs along r
@@ -26,6 +28,7 @@ import { divisorOf, fetchValues, firstFrame } from "./values.js";
  * @property {Profile} profile
  * @property {HTMLImageElement} image
  * @property {HTMLImageElement} [overlay]
+ * @property {PointList} [list] of the points, if they are few enough to edit
  * @property {string[]} notes how `image` differs from the file; none if it is the file
  * @property {Headers} headers of the file if `isMeasured`, else of the stand-in
  * @property {boolean} isMeasured false for a file that is too large to make on each keystroke
@@ -182,6 +185,10 @@ export async function fetchPreview(job, signal) {
     source && byId("show-source", HTMLInputElement).checked
       ? await decode((await render(overlayOf(job, source, geometry), signal)).file)
       : undefined;
+  const list =
+    source?.kind === "points" && source.count <= MAX_EDITED_POINTS
+      ? await fetchPointList(job.uploads.points, job.values.xy ?? "auto", signal)
+      : undefined;
   const image = await decode(picture.file);
-  return { job, inspection, geometry, profile, image, overlay, notes, headers, isMeasured };
+  return { job, inspection, geometry, profile, image, overlay, list, notes, headers, isMeasured };
 }

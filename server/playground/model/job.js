@@ -1,6 +1,7 @@
 // A job is all that a request says. It is never altered: each edit makes a new one.
 
 /**
+ * @import {Column} from "../daemon/api.js"
  * @import {Upload} from "./upload.js"
  *
  * @typedef {Record<string, string>} Values parameters by name, none of them blank
@@ -114,6 +115,18 @@ export function uses(job, name) {
 /** @param {Job} job */
 export function holdsFloats(job) {
   return ["npy", "tiff", "tif", "fits"].includes(keyword(job, "format"));
+}
+
+/**
+ * The column with one of these names, with or without its unit.
+ * @param {Column[]} columns
+ * @param {string[]} wanted spellings in lower case, the likeliest first
+ */
+export function findColumn(columns, ...wanted) {
+  const names = columns.map(({ name }) => name?.toLowerCase() ?? "");
+  const bare = names.map((name) => name.replace(/[\s_]*[([/].*|[ _](px|[nuµcmk]?m|deg)$/, ""));
+  const found = wanted.flatMap((name) => [names.indexOf(name), bare.indexOf(name)]);
+  return columns.at(found.find((index) => index >= 0) ?? columns.length);
 }
 
 /**

@@ -11,6 +11,8 @@ import { fromBase64, fromText, missing, toBase64 } from "./upload.js";
 const MAX_UPLOAD_CHARACTERS = 20000;
 /** Before an upload's name, where the link has only the key under which its maker keeps it. */
 const OMITTED = "omitted-";
+/** Before the name of a table or a source whose bytes are not plain UTF-8. */
+const BASE64 = "base64-";
 
 /**
  * The names of the uploads that a link cannot hold.
@@ -18,8 +20,8 @@ const OMITTED = "omitted-";
  */
 export function omissions({ uploads }) {
   return Object.keys(uploads).filter((name) => {
-    const { bytes, text, isMissing } = uploads[name];
-    const characters = name === "mask" ? (bytes.length * 4) / 3 : text.length;
+    const { bytes, text, isPlain, isMissing } = uploads[name];
+    const characters = isPlain ? text.length : (bytes.length * 4) / 3;
     return isMissing || characters > MAX_UPLOAD_CHARACTERS;
   });
 }
@@ -28,9 +30,10 @@ export function omissions({ uploads }) {
 export function linkTo(job) {
   const query = new URLSearchParams(job.values);
   const omitted = omissions(job);
-  for (const [name, { key, bytes, text }] of Object.entries(job.uploads)) {
+  for (const [name, { key, bytes, text, isPlain }] of Object.entries(job.uploads)) {
     if (omitted.includes(name)) query.set(OMITTED + name, key);
-    else query.set(name, name === "mask" ? toBase64(bytes) : text);
+    else if (name === "mask") query.set(name, toBase64(bytes));
+    else query.set(isPlain ? name : BASE64 + name, isPlain ? text : toBase64(bytes));
   }
   // With %20 for a space, a + in a link that someone has typed can be a plus.
   const state = String(query).replaceAll("+", "%20");
@@ -49,15 +52,16 @@ export function readLink(parameters) {
   const ignored = [];
   for (const [key, raw] of new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"))) {
     const spelling = key.trim().toLowerCase();
-    const omitted = UPLOADS.find((each) => spelling === OMITTED + each);
-    const name =
-      omitted ?? parameters.find((each) => [each.name, each.alias].includes(spelling))?.name;
+    const prefix = [OMITTED, BASE64].find((each) => UPLOADS.some((to) => spelling === each + to));
+    const bare = spelling.slice(prefix?.length);
+    const name = parameters.find((each) => [each.name, each.alias].includes(bare))?.name;
     // A control character would be sent, but not seen.
     const value = raw.replace(/[^\P{Cc}\t\n\r]/gu, "\ufffd");
     if (name === undefined || name in values || name in uploads) ignored.push(key);
-    else if (omitted) uploads[name] = missing(value);
+    else if (prefix === OMITTED) uploads[name] = missing(value);
     else if (!UPLOADS.includes(name)) values[name] = value;
-    else if (value.trim()) uploads[name] = name === "mask" ? fromBase64(value) : fromText(value);
+    else if (value.trim())
+      uploads[name] = prefix === BASE64 || name === "mask" ? fromBase64(value) : fromText(value);
   }
   return { job: changed({ values, uploads }, {}), ignored };
 }

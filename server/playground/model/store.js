@@ -1,6 +1,6 @@
 // Keeps uploads in the browser, so that they outlast a reload though the address cannot hold them.
 
-import { keyAt } from "./upload.js";
+import { fromBytes, keyAt } from "./upload.js";
 
 /** @import {Upload} from "./upload.js" */
 
@@ -49,7 +49,8 @@ export function isKnown({ key }) {
  */
 export async function keep(upload) {
   known.set(upload.key, upload);
-  await transact((uploads) => uploads.put(upload));
+  const { key, bytes, name, isOnDisk } = upload;
+  await transact((uploads) => uploads.put({ key, bytes, name, isOnDisk }));
 }
 
 /**
@@ -57,9 +58,9 @@ export async function keep(upload) {
  * @returns {Promise<Upload | undefined>}
  */
 export async function recall(key) {
-  const upload = known.get(key) ?? (await transact((uploads) => uploads.get(key)).catch(() => {}));
-  if (upload) known.set(key, upload);
-  return upload;
+  const stored = !known.has(key) && (await transact((all) => all.get(key)).catch(() => {}));
+  if (stored) known.set(key, { ...fromBytes(stored.bytes, stored.name, stored.isOnDisk), key });
+  return known.get(key);
 }
 
 /** @param {string} key */

@@ -4,7 +4,8 @@
  * @typedef {object} Upload
  * @property {string} key under which the browser keeps it
  * @property {Uint8Array} bytes what the daemon is sent
- * @property {string} text the same for people, with \n between lines; empty if it is not text
+ * @property {string} text the same for people, with U+FFFD for what is not Unicode; empty if binary
+ * @property {boolean} isPlain whether `bytes` is just `text` in UTF-8, which can then stand for it
  * @property {string} name of the file that it came from, or empty
  * @property {boolean} isOnDisk whether that file has just these bytes, so a command can read it
  * @property {boolean} [isMissing] a link left it out, and this browser does not have it
@@ -19,44 +20,23 @@ function newKey() {
   return keyAt() + crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 }
 
-/**
- * @param {string} text
- * @returns {Upload}
- */
-export function fromText(text, name = "") {
-  return { key: newKey(), bytes: new TextEncoder().encode(text), text, name, isOnDisk: false };
+/** @param {string} text */
+export function fromText(text) {
+  return fromBytes(new TextEncoder().encode(text));
 }
 
 /**
- * UTF-8, or UTF-16 with its byte-order mark. Undefined for anything else.
- * @param {Uint8Array} bytes
- */
-function decodeUnicode(bytes) {
-  const mark = 256 * bytes[0] + bytes[1];
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * Text in no Unicode encoding is taken for Windows-1252. It is sent as UTF-8, since a column's
- * name is sent so too.
+ * The bytes stay as they are. They are shown as UTF-8, unless a byte-order mark says UTF-16.
  * @param {Uint8Array} bytes
  * @returns {Upload}
  */
 export function fromBytes(bytes, name = "", isOnDisk = false) {
-  const unicode = decodeUnicode(bytes);
-  if (unicode?.includes("\0") ?? bytes.includes(0))
-    return { key: newKey(), bytes, text: "", name, isOnDisk };
-  // Once it is edited or put in a link, an XML file is UTF-8 whatever its prolog said.
-  const text = (unicode ?? new TextDecoder("windows-1252").decode(bytes))
-    .replace(/\r\n?/g, "\n")
-    .replace(/^(<\?xml[^>]*encoding=["'])(?!utf-8)[\w-]+/i, "$1UTF-8");
-  if (unicode === undefined) return fromText(text, name);
-  return { key: newKey(), bytes, text, name, isOnDisk };
+  const mark = 256 * bytes[0] + bytes[1];
+  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
+  const decoded = new TextDecoder(encoding, { ignoreBOM: encoding === "utf-8" }).decode(bytes);
+  const text = decoded.includes("\0") ? "" : decoded;
+  const isPlain = encoding === "utf-8" && !/\ufffd|[^\P{Cc}\t\n\r]/u.test(decoded);
+  return { key: newKey(), bytes, text, isPlain, name, isOnDisk };
 }
 
 /**
@@ -67,12 +47,25 @@ export function missing(key) {
   return { ...fromText(""), key, isMissing: true };
 }
 
-/** @param {Uint8Array} bytes */
-export function toBase64(bytes) {
+/**
+ * A string with one character for each byte, in which offsets count bytes.
+ * @param {Uint8Array} bytes
+ */
+export function toByteString(bytes) {
   let characters = "";
   for (let at = 0; at < bytes.length; at += 8192)
     characters += String.fromCharCode(...bytes.subarray(at, at + 8192));
-  return btoa(characters);
+  return characters;
+}
+
+/** @param {string} characters one for each byte */
+export function fromByteString(characters) {
+  return fromBytes(Uint8Array.from(characters, (character) => character.charCodeAt(0)));
+}
+
+/** @param {Uint8Array} bytes */
+export function toBase64(bytes) {
+  return btoa(toByteString(bytes));
 }
 
 /**
@@ -81,7 +74,7 @@ export function toBase64(bytes) {
  */
 export function fromBase64(text) {
   try {
-    return fromBytes(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)));
+    return fromByteString(atob(text));
   } catch {
     return fromText(text);
   }

@@ -35,12 +35,9 @@ function curlPath(name) {
   return /^\w[\w.-]*$/.test(name) ? name : `"./${name.replace(/["\\]/g, "\\$&")}"`;
 }
 
-/**
- * @param {string} name
- * @param {Upload} upload
- */
-function printingUpload(name, { bytes, text }) {
-  return name === "mask" ? `${printing(toBase64(bytes))} | base64 --decode` : printing(text);
+/** @param {Upload} upload */
+function printingUpload({ bytes, text, isPlain }) {
+  return isPlain ? printing(text) : `${printing(toBase64(bytes))} | base64 --decode`;
 }
 
 /**
@@ -57,10 +54,11 @@ export function curlCommand(job, url, needsToken) {
   const pipes = [];
   for (const [name, upload] of uploads) {
     if (upload.isOnDisk) fields.push(`-F ${word(`${name}=@${curlPath(upload.name)}`)}`);
-    else if (/^[ -~]{1,200}$/.test(upload.text)) fields.push(curlField(name, upload.text, true));
+    else if (upload.isPlain && /^[ -~]{1,200}$/.test(upload.text))
+      fields.push(curlField(name, upload.text, true));
     else {
       fields.push(`-F ${name}=@${pipes.length === 0 ? "-" : "/dev/fd/3"}`);
-      pipes.push(printingUpload(name, upload));
+      pipes.push(printingUpload(upload));
     }
   }
 
@@ -77,12 +75,11 @@ export function curlCommand(job, url, needsToken) {
 
 /**
  * A JSON string is also a Python string.
- * @param {string} name
  * @param {Upload} upload
  */
-function pythonUpload(name, upload) {
+function pythonUpload(upload) {
   if (upload.isOnDisk) return `open(${JSON.stringify(upload.name)}, "rb")`;
-  if (name === "mask") return `base64.b64decode("${toBase64(upload.bytes)}")`;
+  if (!upload.isPlain) return `base64.b64decode("${toBase64(upload.bytes)}")`;
   return JSON.stringify(upload.text);
 }
 
@@ -105,10 +102,10 @@ export function pythonProgram(job, url, needsToken) {
     name,
     /^[1-9]\d{0,9}$/.test(value) ? value : JSON.stringify(value),
   ]);
-  const files = Object.entries(job.uploads).map(([name, each]) => [name, pythonUpload(name, each)]);
+  const files = Object.entries(job.uploads).map(([name, each]) => [name, pythonUpload(each)]);
   const authorization = '{"Authorization": "Bearer " + os.environ["RADIALD_TOKEN"]}';
   return [
-    ...(job.uploads.mask?.isOnDisk === false ? ["import base64"] : []),
+    ...(files.some(([, code]) => code.startsWith("base64.")) ? ["import base64"] : []),
     ...(needsToken ? ["import os"] : []),
     "import requests",
     "",

@@ -1,17 +1,16 @@
 // Menus of a table's or the points' columns, which set `columns` and `xy`.
 
-import { inspect, memoized, Problem } from "../daemon/api.js";
 import { onSettled } from "../daemon/drawing.js";
-import { changed, splitList } from "../model/job.js";
-import { findName } from "../model/sheet.js";
+import { readAs } from "../daemon/reading.js";
+import { changed, findColumn, splitList } from "../model/job.js";
 import { currentJob, edit, onChange } from "../model/state.js";
+import { brief } from "../text/numbers.js";
 import { choose } from "./controls.js";
 import { byId, make } from "./dom.js";
 
 /**
  * @import {Job} from "../model/job.js"
- * @import {Upload} from "../model/upload.js"
- * @typedef {{number: string, name: string, label: string}} Column
+ * @import {Column} from "../daemon/api.js"
  */
 
 /** @type {Record<string, {parameter: string, roles: string[]}>} */
@@ -20,28 +19,6 @@ const MENUS = {
   points: { parameter: "xy", roles: ["x", "y"] },
 };
 
-const LISTED_COLUMN = /(\d+) (?:"([^]*?)"|\(starts .*?\))(?=, \d+ ["(]| and \d+ more|\.$)/g;
-
-/** The daemon lists the columns of numbers, as it reads them, when asked for one that is absent. */
-const listColumns = memoized(
-  /**
-   * @param {Upload} upload
-   * @param {string} kind
-   * @returns {Promise<Column[]>}
-   */
-  async (upload, kind) => {
-    const values = { width: "1", [MENUS[kind].parameter]: "no-such-column,no-such-column" };
-    const refusal = await inspect({ values, uploads: { [kind]: upload } }).catch((error) => error);
-    if (!(refusal instanceof Problem) || refusal.fault.status !== 400) throw refusal;
-    const list = refusal.message.split("columns of numbers: ")[1] ?? "";
-    return [...list.matchAll(LISTED_COLUMN)].map(([all, number, name = ""]) => ({
-      number,
-      name: name.toLowerCase(),
-      label: name ? `${number}: ${name}` : all,
-    }));
-  },
-);
-
 /**
  * The parameter's value for these choices, of which one has just been made.
  * @param {string} kind
@@ -49,7 +26,7 @@ const listColumns = memoized(
  * @param {Column[]} columns
  */
 function listOf(kind, choices, columns) {
-  const spare = columns.map(({ number }) => number).filter((each) => !choices.includes(each));
+  const spare = columns.map(({ number }) => `${number}`).filter((each) => !choices.includes(each));
   if (kind === "points")
     return choices.some(Boolean) ? choices.map((each) => each || spare.shift()).join() : "";
   const [radius, ...values] = choices;
@@ -82,7 +59,10 @@ function makeMenus(kind, columns) {
       "select",
       { id: `${kind}-column-${i}` },
       new Option(i < 2 ? "auto" : "none", ""),
-      ...columns.map(({ number, label }) => new Option(label, number)),
+      ...columns.map(
+        ({ number, name, min, max }) =>
+          new Option(`${number}: ${name ?? `${brief(min)} to ${brief(max)}`}`, `${number}`),
+      ),
     ),
   );
   const onchange = () => {
@@ -100,15 +80,14 @@ const offered = { table: [], points: [] };
 /** @param {Job} job */
 function showChoices(job) {
   for (const [kind, { parameter }] of Object.entries(MENUS)) {
-    const names = offered[kind].map(({ name }) => name);
     const chosen = splitList((job.values[parameter] ?? "").replace(/^\s*auto\s*$/i, ""));
     if (chosen.length === 1) chosen.unshift("");
     byId(`${kind}-columns`).hidden = !job.uploads[kind];
     for (const [i, menu] of byId(`${kind}-columns`).querySelectorAll("select").entries()) {
       const choice = chosen[i] ?? "";
-      const isName = /\D/.test(choice);
-      const named = isName ? findName(names, choice.toLowerCase().replaceAll('"', "")) : -1;
-      choose(menu, offered[kind][named]?.number ?? choice);
+      const name = choice.toLowerCase().replaceAll('"', "");
+      const named = /\D/.test(choice) ? findColumn(offered[kind], name) : undefined;
+      choose(menu, `${named?.number ?? choice}`);
       // A further value is offered once the one before it is chosen.
       if (menu.parentElement) menu.parentElement.hidden = i > 1 && !chosen[i - 1];
     }
@@ -118,7 +97,7 @@ function showChoices(job) {
 /** @param {string} kind */
 async function refresh(kind) {
   const upload = currentJob().uploads[kind];
-  const columns = upload ? await listColumns(upload, kind).catch(() => []) : [];
+  const columns = (upload && (await readAs[kind](upload).catch(() => {}))?.columns) ?? [];
   const isSame = JSON.stringify(columns) === JSON.stringify(offered[kind]);
   if (isSame || upload !== currentJob().uploads[kind]) return;
   offered[kind] = columns;

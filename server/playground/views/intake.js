@@ -1,6 +1,7 @@
 // Takes in what is dropped, pasted or chosen. What cannot be used changes nothing.
 
 import { messageOf } from "../daemon/api.js";
+import { whileBusy } from "../daemon/drawing.js";
 import { firstPicture, kindsOf, withSource } from "../model/first_picture.js";
 import { currentJob, edit, onChange } from "../model/state.js";
 import { fromBytes, fromText } from "../model/upload.js";
@@ -31,7 +32,7 @@ export function tell(...parts) {
  * @param {string[]} kinds
  * @param {Job} before
  */
-export function take(upload, kinds = kindsOf(upload), before = currentJob()) {
+async function takeAs(upload, kinds, before = currentJob()) {
   // What a link left out is not in doubt.
   const awaited = kinds.filter((each) => before.uploads[each]?.isMissing);
   const [kind, other] = awaited.length > 0 ? awaited : kinds;
@@ -42,22 +43,34 @@ export function take(upload, kinds = kindsOf(upload), before = currentJob()) {
       : "is not rows of numbers, SVG, path data, GeoJSON, PNG or npy";
     return tell(`${what} ${reason}. Nothing has changed.`);
   }
-  const job = firstPicture(before, kind, upload);
+  const job = await firstPicture(before, kind, upload);
   edit(job);
   if (other)
     return tell(
       `${what} is taken as ${NOUNS[kind]}, but could be ${NOUNS[other]}. Which is it? `,
       ...kinds.map((each) =>
         button(each === "table" ? "A table of radius and value" : "Points at x and y", () =>
-          take(upload, [each], before),
+          takeAs(upload, [each], before),
         ),
       ),
     );
   if (kind !== "table" && job.values.f !== before.values.f)
     tell(
       `Taken as ${NOUNS[kind]}, with a formula to start from. `,
-      button("Keep my formula and settings", () => edit(withSource(before, kind, upload))),
+      button("Keep my formula and settings", () => withSource(before, kind, upload).then(edit)),
     );
+}
+
+/**
+ * @param {Upload} upload
+ * @param {string} [kind] settles whether rows are a table or points
+ */
+export function take(upload, kind = "") {
+  const taking = kindsOf(upload).then((kinds) => {
+    const areRows = [kind, kinds[0]].every((each) => each === "table" || each === "points");
+    return takeAs(upload, areRows ? [kind] : kinds);
+  });
+  return whileBusy(taking).catch((error) => tell(messageOf(error)));
 }
 
 /**
@@ -71,9 +84,7 @@ export async function takeFile(file, { isOnDisk, kind = "" }) {
       throw new Error(`it is past the limit of ${grouped(maxBytes)} bytes for a request.`);
     if (file.size === 0) throw new Error("it is empty.");
     const upload = fromBytes(new Uint8Array(await file.arrayBuffer()), file.name, isOnDisk);
-    const kinds = kindsOf(upload);
-    const areRows = [kind, kinds[0]].every((each) => each === "table" || each === "points");
-    take(upload, areRows ? [kind] : kinds);
+    await take(upload, kind);
   } catch (error) {
     tell(`${file.name} cannot be used: ${messageOf(error)}`);
   }
@@ -94,10 +105,9 @@ function onPaste(event) {
     return;
   }
   const isFileText = /^\s*(<[?!a-z]|[{[])|(\n[-+\d.,;\t eE]+\r?){2}/.test(text);
-  const upload = fromText(text.replace(/\r\n?/g, "\n"));
-  if (field ? !(field.id === "f" && isFileText && kindsOf(upload).length > 0) : !text) return;
+  if (field ? !(field.id === "f" && isFileText) : !text) return;
   event.preventDefault();
-  take(upload);
+  take(fromText(text));
 }
 
 /** @param {number} limit on the size of a request's body */

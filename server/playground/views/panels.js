@@ -1,7 +1,7 @@
 // The panels of the table and of the source: each upload's text, its file, and how it was read.
 
 import { messageOf } from "../daemon/api.js";
-import { onPreview } from "../daemon/drawing.js";
+import { onPreview, whileBusy } from "../daemon/drawing.js";
 import { firstPicture } from "../model/first_picture.js";
 import { changed, cleared, sourceOf, UPLOADS } from "../model/job.js";
 import { currentJob, edit, onChange } from "../model/state.js";
@@ -44,8 +44,10 @@ function show(job) {
     if (upload === boxed[name]) continue;
     boxed[name] = upload;
     const text = upload?.text ?? "";
-    box.readOnly = text.length > MAX_EDITED_CHARACTERS;
-    box.value = box.readOnly ? text.slice(0, EXCERPT_CHARACTERS) : text;
+    const isLong = text.length > MAX_EDITED_CHARACTERS;
+    // Saving the box would replace the bytes that it cannot show.
+    box.readOnly = isLong || text.includes("\ufffd");
+    box.value = isLong ? text.slice(0, EXCERPT_CHARACTERS) : text;
     if (upload) unfold(box);
   }
   byId("table-file").textContent = label(job.uploads.table);
@@ -78,8 +80,10 @@ function setUpBox(name) {
     // A source that is emptied stays, or its box would vanish under the caret.
     if (name === "table" && box.value.trim() === "") return edit(cleared(job, name), gesture);
     const upload = (boxed[name] = fromText(box.value));
-    const isFirst = !job.uploads[name];
-    edit(isFirst ? firstPicture(job, name, upload) : changed(job, {}, { [name]: upload }), gesture);
+    if (job.uploads[name]) return edit(changed(job, {}, { [name]: upload }), gesture);
+    whileBusy(firstPicture(job, name, upload))
+      .catch(() => changed(job, {}, { [name]: upload }))
+      .then((next) => upload === boxed[name] && edit(next, gesture));
   });
 }
 
@@ -100,7 +104,7 @@ function setUpPicker(panel, kindOfRows) {
 async function measureTo(kind) {
   const job = currentJob();
   try {
-    if (kind) take(await exampleOf(kind), [kind]);
+    if (kind) take(await exampleOf(kind), kind);
     else edit(cleared(job, sourceOf(job) ?? ""));
   } catch (error) {
     show(currentJob());

@@ -2,10 +2,10 @@
 
 import { currentPreview, onSettled } from "../daemon/drawing.js";
 import { fromSource, toSource } from "../daemon/geometry.js";
+import { MAX_EDITED_POINTS, pointLists } from "../daemon/reading.js";
 import { changed, keyword } from "../model/job.js";
-import { PointList } from "../model/point_list.js";
+import { added, moved, removed, uploadOf } from "../model/point_list.js";
 import { edit, onChange } from "../model/state.js";
-import { fromText } from "../model/upload.js";
 import { grouped } from "../text/numbers.js";
 import { byId } from "./dom.js";
 import { frame, heldWithin, mark, placeOf, reduction, stage, stepOf } from "./picture.js";
@@ -14,6 +14,7 @@ import { probe, probedPlace } from "./probe.js";
 /**
  * @import {Geometry} from "../daemon/geometry.js"
  * @import {Job} from "../model/job.js"
+ * @import {PointList} from "../model/point_list.js"
  *
  * @typedef {object} Editing
  * @property {Job} job the one that was drawn, or that an edit here has made of it
@@ -22,10 +23,10 @@ import { probe, probedPlace } from "./probe.js";
  * @property {string} view as the daemon resolved it
  */
 
-const MAX_POINTS = 10000;
-/** In pixels of the screen: how near a point must be to be taken, and how far a drag must go. */
-const REACH = { mouse: 10, touch: 22 };
-const SLACK = 3;
+/** How near a point must be to be selected, in pixels of the screen. */
+const HIT_RADIUS = { mouse: 10, touch: 22 };
+/** How far the pointer must go before a press becomes a drag, in pixels of the screen. */
+const DRAG_THRESHOLD = 3;
 
 /** @type {Editing | undefined} */
 let editing;
@@ -39,7 +40,7 @@ let tookPoint = false;
 
 /** @param {number} index */
 function placeOfPoint(index) {
-  const position = editing?.list.positions[index];
+  const position = editing?.list.rows[index]?.position;
   return editing && position && fromSource(editing.geometry, position);
 }
 
@@ -62,7 +63,7 @@ function select(index) {
  */
 function pointAt([column, row], reach) {
   let [found, least] = [-1, reach * reduction()];
-  for (const index of editing?.list.positions.keys() ?? []) {
+  for (const index of editing?.list.rows.keys() ?? []) {
     const [x, y] = placeOfPoint(index) ?? [];
     const distance = Math.hypot(x - column, y - row);
     if (distance < least) [found, least] = [index, distance];
@@ -85,14 +86,16 @@ function positionAt(geometry, place, pixels) {
 
 /**
  * @param {Editing} before
- * @param {string} text
+ * @param {PointList} list
  */
-function commit(before, text) {
+function commit(before, list) {
   const { job, view } = before;
   // A view that is fitted anew would slide the points away under the pointer.
   const held = { view: keyword(job, "view") === "fit" ? view : job.values.view };
-  const next = changed(job, held, { points: fromText(text) });
-  editing = { ...before, job: next, list: new PointList(text, job.values.xy) };
+  const points = uploadOf(list);
+  pointLists.set(points, { xy: job.values.xy ?? "auto", list });
+  const next = changed(job, held, { points });
+  editing = { ...before, job: next, list };
   edit(next, gesture);
   showSelection();
 }
@@ -100,8 +103,8 @@ function commit(before, text) {
 /** @param {number[]} place */
 function add(place) {
   if (!editing) return;
-  select(editing.list.positions.length);
-  commit(editing, editing.list.added(positionAt(editing.geometry, place, reduction())));
+  select(editing.list.rows.length);
+  commit(editing, added(editing.list, positionAt(editing.geometry, place, reduction())));
 }
 
 /**
@@ -110,19 +113,19 @@ function add(place) {
  */
 function move(place, precision) {
   if (!editing) return;
-  commit(editing, editing.list.moved(selected, positionAt(editing.geometry, place, precision)));
+  commit(editing, moved(editing.list, selected, positionAt(editing.geometry, place, precision)));
 }
 
 function remove() {
   const index = selected;
   if (!editing || !placeOfPoint(index)) return;
   select(-1);
-  commit(editing, editing.list.removed(index));
+  commit(editing, removed(editing.list, index));
 }
 
 /** @param {number} step 1 for the next point, -1 for the one before */
 function selectNext(step) {
-  const count = editing?.list.positions.length ?? 0;
+  const count = editing?.list.rows.length ?? 0;
   if (count === 0) return;
   select((Math.max(selected, step > 0 ? -1 : 0) + step + count) % count);
   probe(placeOfPoint(selected));
@@ -132,7 +135,7 @@ function selectNext(step) {
 function onPress(event) {
   if (!editing || !event.isPrimary || event.button !== 0) return;
   const from = placeOf(event);
-  select(pointAt(from, event.pointerType === "touch" ? REACH.touch : REACH.mouse));
+  select(pointAt(from, event.pointerType === "touch" ? HIT_RADIUS.touch : HIT_RADIUS.mouse));
   const point = placeOfPoint(selected);
   tookPoint = point !== undefined;
   if (!point) return;
@@ -144,10 +147,11 @@ function onPress(event) {
 function onMove(event) {
   if (!editing || !event.isPrimary) return;
   const place = placeOf(event);
-  frame.classList.toggle("over-point", drag !== undefined || pointAt(place, REACH.mouse) >= 0);
+  frame.classList.toggle("over-point", drag !== undefined || pointAt(place, HIT_RADIUS.mouse) >= 0);
   if (!drag) return;
   const { from, offset } = drag;
-  drag.hasMoved ||= Math.hypot(place[0] - from[0], place[1] - from[1]) > SLACK * reduction();
+  const distance = Math.hypot(place[0] - from[0], place[1] - from[1]);
+  drag.hasMoved ||= distance > DRAG_THRESHOLD * reduction();
   if (drag.hasMoved) move(heldWithin(place.map((value, i) => value + offset[i])), reduction());
 }
 
@@ -164,7 +168,7 @@ function onKey(event) {
     probe(probedPlace(), true);
   } else if (key === "enter") {
     const place = probedPlace() ?? editing.geometry.map((axis) => Math.floor(axis.count / 2));
-    select(pointAt(place, SLACK));
+    select(pointAt(place, DRAG_THRESHOLD));
     if (selected < 0) add(place);
   } else if (key === "n") selectNext(event.shiftKey ? -1 : 1);
   else if (key === "delete" || key === "backspace") remove();
@@ -172,22 +176,15 @@ function onKey(event) {
   event.preventDefault();
 }
 
-/** Points can be edited if they are read here as the daemon has just read them. */
 function resume() {
   const preview = currentPreview();
   if (!preview) return;
-  const { job, geometry, inspection } = preview;
-  const { count = 0, view = [] } = inspection.source ?? {};
-  const { points } = job.uploads;
-  const list = points && count <= MAX_POINTS && new PointList(points.text, job.values.xy);
-  const agrees = list && list.positions.length === count;
-  editing = agrees ? { job, list, geometry, view: view.join() } : undefined;
+  const { job, geometry, inspection, list } = preview;
+  editing = list && { job, list, geometry, view: String(inspection.source?.view) };
   byId("point-hint").hidden = byId("remove-point").hidden = !editing;
-  byId("points-fixed").hidden = !points || editing !== undefined;
+  byId("points-fixed").hidden = !job.uploads.points || editing !== undefined;
   byId("points-fixed").textContent =
-    count > MAX_POINTS
-      ? `Up to ${grouped(MAX_POINTS)} points can be edited on the picture.`
-      : "Points in this layout can be edited only as text.";
+    `Up to ${grouped(MAX_EDITED_POINTS)} points can be edited on the picture.`;
   showSelection();
 }
 

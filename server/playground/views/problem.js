@@ -39,7 +39,7 @@ function excerpt({ parameter = "", column, line }, { values, uploads }) {
   // The line of a JSON array is the number of its row.
   if (!text || !line || /^\s*\[/.test(text)) return "";
   const start = Math.max(0, (column ?? 0) - 100);
-  const row = (text.split("\n", line)[line - 1] ?? "").slice(start, start + 200);
+  const row = (text.split(/\r\n?|\n/, line)[line - 1] ?? "").slice(start, start + 200);
   return make("pre", {}, `line ${line}: `, make("mark", {}, row));
 }
 

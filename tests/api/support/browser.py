@@ -118,7 +118,8 @@ class Page:
 
     def settle(self):
         """Waits for the answer to the last edit, and returns "drawn" or "failed"."""
-        state = "const {state} = document.body.dataset; return state !== 'busy' && state"
+        state = """const {dataset: {state}, ariaBusy} = document.body;
+            return state !== "busy" && ariaBusy !== "true" && state"""
         return wait_for(lambda: self.run(state), "the page to settle")
 
     def find(self, selector):
