@@ -148,6 +148,12 @@ PARAMETER(FILL, "fill", KEYWORD, "auto|nonzero|evenodd|none",
           "`nonzero` and `evenodd` replace the shape's fill rules. `none` measures to the lines "
           "themselves: nothing is inside, and strokes have no width.", .fallback = "auto",
           .synonyms = "fill_rule fill-rule fillrule winding")
+PARAMETER(ANTIMERIDIAN, "antimeridian", KEYWORD, "auto|none|crossed",
+          "crossed takes GeoJSON's edges the short way, over 180 degrees",
+          "For GeoJSON. With `none` every edge is straight as written. With `crossed`, one that spans "
+          "over 180 degrees goes the short way, as in TopoJSON and PostGIS. `auto` is `none`, but "
+          "refuses an edge of 340 degrees or more.", .fallback = "auto",
+          .synonyms = "dateline wrapdateline")
 PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers",
           "measures to the edges of a mask's pixels, or to their centres",
           "`pixels` measures to the outline of the inside pixels' squares. `centers` measures to the "

@@ -52,6 +52,7 @@ static bool check_options_apply(const struct reader *reader, enum source_kind ki
         {PARAMETER_REACH, points, "without points"},
         {PARAMETER_PERIODIC, points, "without points"},
         {PARAMETER_FILL, shape, "without a shape"},
+        {PARAMETER_ANTIMERIDIAN, shape, "without GeoJSON"},
         {PARAMETER_EDGE, mask, "without a mask"},
         {PARAMETER_BORDER, mask, "without a mask"},
         {PARAMETER_CHANNEL, mask, "without a mask"},
@@ -199,13 +200,15 @@ bool read_source(const struct reader *reader, struct job *job, struct decode_opt
 {
     if (job->source.kind == SOURCE_CENTRE)
         return true;
-    int fill;
+    int fill, antimeridian;
     struct view view;
     if (!read_view(reader, &view) || !read_keyword(reader, PARAMETER_FILL, &fill) ||
+        !read_keyword(reader, PARAMETER_ANTIMERIDIAN, &antimeridian) ||
         !read_points_options(reader, job, &decode->points))
         return false;
     decode->kind = job->source.kind;
     decode->shape.fill = (enum fill)fill;
+    decode->shape.antimeridian = (enum antimeridian)antimeridian;
     *index = (struct index_options){{job->x.canvas, job->y.canvas, reader->margin, view},
                                     {job->x.pitch, job->y.pitch},
                                     job->source.period,

@@ -1,5 +1,7 @@
 #include "source/vector/geojson.h"
 
+#include <string.h>
+
 #include "base/json.h"
 
 enum geometry { GEOMETRY_POINTS, GEOMETRY_LINES, GEOMETRY_POLYGONS, GEOMETRY_NONE };
@@ -201,7 +203,22 @@ bool geojson_decode(const struct input *input, const struct resources *resources
         json_open(input, resources->cancel), {drawing, resources->arena, error}, error};
     /* Some tools write one feature to a line, with no collection round them. */
     while (reader.json.at != reader.json.end)
-        if (!read_objects(&reader, 1))
+        if (!json_accept(&reader.json, RECORD_SEPARATOR) && !read_objects(&reader, 1))
             return false;
+    return true;
+}
+
+bool geojson_next_run(const struct drawing *drawing, struct path_range *path,
+                      struct position_run *run)
+{
+    if (path->verb_count == 0)
+        return false;
+    const uint8_t *const verbs = drawing->verbs.items + path->first_verb;
+    const uint8_t *const next = memchr(verbs + 1, VERB_MOVE, path->verb_count - 1);
+    const uint32_t count = next != NULL ? (uint32_t)(next - verbs) : path->verb_count;
+    const bool is_ring = verbs[count - 1] == VERB_CLOSE;
+    *run = (struct position_run){path->first_point, count - is_ring, is_ring};
+    *path = (struct path_range){path->first_verb + count, path->verb_count - count,
+                                path->first_point + run->count};
     return true;
 }

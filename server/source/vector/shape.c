@@ -24,6 +24,25 @@ static bool decode_path_data(struct input input, struct arena *arena, struct dra
     return read && drawing_add_node(&builder, node, NULL, NULL);
 }
 
+static bool decode_geojson(const struct input *input, const struct shape_options *options,
+                           const struct resources *resources, struct drawing *drawing,
+                           struct error *error)
+{
+    const struct antimeridian_options cut = {options->antimeridian,
+                                             .rings_as_lines = options->fill == FILL_NONE};
+    return geojson_decode(input, resources, drawing, error) &&
+           antimeridian_apply(drawing, &cut, input, resources, error);
+}
+
+/* Refuses the options that only GeoJSON takes, for a shape that is something else. */
+static bool check_suits_others(const struct shape_options *options, struct error *error)
+{
+    if (options->antimeridian == ANTIMERIDIAN_AUTO)
+        return true;
+    fail(error, ERROR_BAD_PARAMETER, "antimeridian has no effect without GeoJSON. Leave it out.");
+    return error_set_parameter(error, "antimeridian");
+}
+
 static bool decode_text(const struct input *input, const struct shape_options *options,
                         const struct resources *resources, struct drawing *drawing,
                         struct error *error)
@@ -38,7 +57,8 @@ static bool decode_text(const struct input *input, const struct shape_options *o
         return svg_decode(input, options->fill == FILL_NONE, resources, drawing, error);
     case '{':
     case '[':
-        return geojson_decode(input, resources, drawing, error);
+    case RECORD_SEPARATOR:
+        return decode_geojson(input, options, resources, drawing, error);
     default:
         return decode_path_data(*input, resources->arena, drawing, error);
     }
@@ -57,9 +77,10 @@ bool shape_decode(struct text bytes, const struct shape_options *options,
                           "it says that it is in %s, but is not. Make it say UTF-8.", encoding);
     decoded = decoded && decode_text(&input, options, resources, drawing, error);
     arena_free(resources->arena, input.converted);
-    if (decoded)
-        drawing_trim(drawing, resources->arena);
-    return decoded || error_set_parameter(error, "shape");
+    if (!decoded)
+        return error_set_parameter(error, "shape");
+    drawing_trim(drawing, resources->arena);
+    return drawing->format == DRAWING_GEOJSON || check_suits_others(options, error);
 }
 
 /* GeoJSON is fitted by all of its positions, and an SVG file with no frame by what it paints. */

@@ -4,10 +4,11 @@
 
 #include "base/text.h"
 #include "source/outline.h"
-#include "source/vector/drawing.h"
+#include "source/vector/antimeridian.h"
 
 struct shape_options {
     enum fill fill;
+    enum antimeridian antimeridian;
 };
 
 /* The drawing lies in the arena, and has no pointer into `bytes`. Safe from any thread. */

@@ -57,6 +57,7 @@ COMPANIONS = {
     **dict.fromkeys(("edge", "border", "channel", "threshold", "invert"), MASK),
     "margin": {**POINTS, "view": "fit", "width": 1 << 24, "window": "0,0,1,1"},
     "reach": {**POINTS, "combine": "sum"},
+    "antimeridian": {"shape": '{"type": "Point", "coordinates": [1, 2]}'},
     "fill": {"shape": "M2 2H9V9Z"},
     "quality": {"format": "jpeg"},
     "levels": {"wrap": "1", "depth": 16},

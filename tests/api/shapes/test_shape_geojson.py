@@ -60,8 +60,9 @@ PROPERTIES = {"type": "Point", "coordinates": [0, 0], "a": ['"]}\\', "é", None,
         json.dumps(PLAIN).encode("utf-16"),
         f"{json.dumps(feature(None))}\n{json.dumps(feature(PLAIN))}\n",
         json.dumps([feature(PLAIN)]),
+        f"\x1e{json.dumps(feature(None))}\n\x1e\x1e{json.dumps(PLAIN, indent=1)}\n".encode(),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_every_way_to_write_a_polygon_with_a_hole(daemon, shape):
     assert_rings(field(daemon, shape, view=DOWNWARDS), [SHELL, HOLE])
