@@ -29,3 +29,17 @@ bool error_set_parameter(struct error *error, const char *parameter)
     make_printable(error->parameter);
     return false;
 }
+
+bool error_offer(struct error *error, const char *parameter, const char *format, ...)
+{
+    if (error->choice_count == ERROR_MAX_CHOICES)
+        return false;
+    struct error_choice *const choice = &error->choices[error->choice_count++];
+    snprintf(choice->parameter, sizeof choice->parameter, "%s", parameter);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(choice->value, sizeof choice->value, format, arguments);
+    va_end(arguments);
+    make_printable(choice->value);
+    return false;
+}

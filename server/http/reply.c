@@ -277,16 +277,27 @@ json_t *problems_as_json(void)
     return list;
 }
 
+static json_t *choices_or_null(const struct error *error)
+{
+    json_t *const list = error->choice_count > 0 ? json_array() : NULL;
+    for (uint32_t i = 0; i < error->choice_count; i++)
+        json_array_append_new(list,
+                              json_pack("{s:s, s:s}", "parameter", error->choices[i].parameter,
+                                        "value", error->choices[i].value));
+    return list;
+}
+
 void reply_problem(struct exchange *exchange)
 {
     const struct error *const error = &exchange->error;
     const unsigned status = problems[error->code].status;
-    json_t *const problem =
-        json_pack("{s:i, s:s, s:s, s:s, s:s*, s:o*, s:o*, s:O*}", "status", (int)status, "title",
-                  problems[error->code].title, "code", problems[error->code].code, "detail",
-                  error->detail, "parameter", error->parameter[0] != '\0' ? error->parameter : NULL,
-                  "column", position_or_null(error->column), "line", position_or_null(error->line),
-                  "columns", exchange->task != NULL ? exchange->task->request->columns : NULL);
+    json_t *const problem = json_pack(
+        "{s:i, s:s, s:s, s:s, s:s*, s:o*, s:o*, s:o*, s:O*}", "status", (int)status, "title",
+        problems[error->code].title, "code", problems[error->code].code, "detail", error->detail,
+        "parameter", error->parameter[0] != '\0' ? error->parameter : NULL, "column",
+        position_or_null(error->column), "line", position_or_null(error->line), "choices",
+        choices_or_null(error), "columns",
+        exchange->task != NULL ? exchange->task->request->columns : NULL);
     const struct http_header headers[] = {
         {"Content-Type", "application/problem+json"},
         {"Cache-Control", "no-store"},

@@ -46,6 +46,8 @@ static bool check_unit_interval(const struct table *table, uint32_t first, uint3
     fail(error, ERROR_BAD_TABLE,
          "The table's %s run from %.15g to %.15g, and only 0 to 1 is drawn. %s", what, low, high,
          advice);
+    if (first < ALPHA_CHANNEL)
+        error_offer(error, "range", "auto");
     return error_set_parameter(error, "table");
 }
 

@@ -62,3 +62,10 @@ def test_the_glossary_explains_built_in_names_that_a_formula_can_use(cpu_daemon)
     for name in names:
         reply = cpu_daemon.render(f"width=1&f={name['usage']}")
         assert reply.status == 200 or "points" in reply.problem(400, "bad_formula")["detail"]
+
+
+def test_a_refusal_lists_as_data_the_settings_that_would_settle_it(cpu_daemon):
+    counts = {"width": 4, "table": "0,900\n9,0\n"}
+    [choice] = cpu_daemon.render(json=counts).problem(400, "bad_table")["choices"]
+    cpu_daemon.render(json=counts | {choice["parameter"]: choice["value"]}).ok()
+    assert "choices" not in cpu_daemon.render("width=4&f=2r").json()
