@@ -53,12 +53,13 @@ static bool check_edges(const struct drawing *drawing, struct path_range path,
             const uint32_t next = i + 1 < run.count ? i + 1 : 0;
             if (!is_doubtful(points, run, i, next))
                 continue;
-            return fail_at(
-                error, input, NULL,
-                "the edge from %.9g,%.9g to %.9g,%.9g could run across the whole map, or the "
-                "short way over 180 degrees. Add antimeridian=crossed for the short way, as "
-                "TopoJSON and PostGIS mean it, or antimeridian=none to take it as written.",
-                points[i].x, points[i].y, points[next].x, points[next].y);
+            fail_at(error, input, NULL,
+                    "the edge from %.9g,%.9g to %.9g,%.9g could run across the whole map, or the "
+                    "short way over 180 degrees. Add antimeridian=crossed for the short way, as "
+                    "TopoJSON and PostGIS mean it, or antimeridian=none to take it as written.",
+                    points[i].x, points[i].y, points[next].x, points[next].y);
+            error_offer(error, "antimeridian", "crossed");
+            return error_offer(error, "antimeridian", "none");
         }
     }
     return true;

@@ -115,7 +115,8 @@ def test_what_is_fitted_is_the_result(cpu_daemon):
     ],
 )
 def test_an_edge_that_could_mean_either_is_refused(cpu_daemon, shape):
-    shape_problem(cpu_daemon, json.dumps(shape), "antimeridian=crossed", "=none")
+    problem = shape_problem(cpu_daemon, json.dumps(shape), "antimeridian=crossed", "=none")
+    assert [choice["value"] for choice in problem["choices"]] == ["crossed", "none"]
     world(cpu_daemon, shape, antimeridian="none")
 
 
