@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/json.h"
+#include "source/vector/coordinates.h"
 
 enum geometry { GEOMETRY_POINTS, GEOMETRY_LINES, GEOMETRY_POLYGONS, GEOMETRY_NONE };
 
@@ -28,6 +28,7 @@ struct geojson_reader {
     struct json_cursor json;
     struct drawing_builder builder;
     struct error *error;
+    struct scanned_coordinates scanned;
     bool in_subpath; /* the next position continues a line or a ring */
 };
 
@@ -41,16 +42,33 @@ static bool refuse_levels(const struct geojson_reader *reader, const struct geoj
                    type->name, type->levels, type->levels > 1 ? "s" : "");
 }
 
-static bool add_position(struct geojson_reader *reader, enum geometry geometry,
-                         struct point position)
+static bool add_positions(struct geojson_reader *reader, enum geometry geometry,
+                          const struct point *positions, uint32_t count)
 {
     struct drawing_builder *const builder = &reader->builder;
-    const bool starts = !reader->in_subpath || geometry == GEOMETRY_POINTS;
-    reader->in_subpath = true;
-    bounds_add(&builder->drawing->frame, position);
+    struct drawing *const drawing = builder->drawing;
     /* A line to the first position makes a point, or a line of one position, draw something. */
-    return (!starts || drawing_add_verb(builder, VERB_MOVE, position)) &&
-           drawing_add_verb(builder, VERB_LINE, position);
+    const uint32_t moves = geometry == GEOMETRY_POINTS ? count : !reader->in_subpath;
+    if (!ARRAY_RESERVE(builder->arena, drawing->verbs, reader->error,
+                       (size_t)drawing->verbs.count + moves + count) ||
+        !ARRAY_RESERVE(builder->arena, drawing->points, reader->error,
+                       (size_t)drawing->points.count + moves + count))
+        return false;
+    uint8_t *verb = drawing->verbs.items + drawing->verbs.count;
+    struct point *point = drawing->points.items + drawing->points.count;
+    struct bounds frame = drawing->frame;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i < moves)
+            *verb++ = VERB_MOVE, *point++ = positions[i];
+        *verb++ = VERB_LINE, *point++ = positions[i];
+        bounds_add(&frame, positions[i]);
+    }
+    drawing->frame = frame;
+    drawing->verbs.count += moves + count;
+    drawing->points.count += moves + count;
+    builder->path.verb_count += moves + count;
+    reader->in_subpath = true;
+    return true;
 }
 
 /* Comes after the opening bracket. Any numbers after the second are heights or measures. */
@@ -71,7 +89,7 @@ static bool read_position(struct geojson_reader *reader, const struct geojson_ty
         return fail_at(reader->error, json->input, start,
                        "this position has one number, where it needs two: [x, y].");
     return count == 0 ||
-           add_position(reader, type->geometry, (struct point){numbers[0], numbers[1]});
+           add_positions(reader, type->geometry, &(struct point){numbers[0], numbers[1]}, 1);
 }
 
 static bool end_node(struct drawing_builder *builder, enum node_kind kind, bool paints)
@@ -94,8 +112,13 @@ static bool read_coordinates(struct geojson_reader *reader, const struct geojson
     bool has_shell = false;
     reader->in_subpath = false;
     for (uint32_t i = 0; !json_accept(&reader->json, ']'); i++) {
-        if (!json_next_item(&reader->json, i, reader->error) ||
-            !read_coordinates(reader, type, level - 1))
+        if (!json_next_item(&reader->json, i, reader->error))
+            return false;
+        const struct point *positions = NULL;
+        const uint32_t count =
+            level == RING_LEVEL ? coordinates_take(&reader->scanned, &reader->json, &positions) : 0;
+        if (!(count > 0 ? add_positions(reader, type->geometry, positions, count)
+                        : read_coordinates(reader, type, level - 1)))
             return false;
         has_shell |= i == 0 && reader->in_subpath;
     }
@@ -201,11 +224,13 @@ bool geojson_decode(const struct input *input, const struct resources *resources
     *drawing = (struct drawing){DRAWING_GEOJSON, EMPTY_BOUNDS};
     struct geojson_reader reader = {
         json_open(input, resources->cancel), {drawing, resources->arena, error}, error};
+    reader.scanned = coordinates_scan(reader.json, resources);
     /* Some tools write one feature to a line, with no collection round them. */
-    while (reader.json.at != reader.json.end)
-        if (!json_accept(&reader.json, RECORD_SEPARATOR) && !read_objects(&reader, 1))
-            return false;
-    return true;
+    bool read = true;
+    while (read && reader.json.at != reader.json.end)
+        read = json_accept(&reader.json, RECORD_SEPARATOR) || read_objects(&reader, 1);
+    coordinates_free(&reader.scanned);
+    return read;
 }
 
 bool geojson_next_run(const struct drawing *drawing, struct path_range *path,

@@ -68,6 +68,22 @@ def test_every_way_to_write_a_polygon_with_a_hole(daemon, shape):
     assert_rings(field(daemon, shape, view=DOWNWARDS), [SHELL, HOLE])
 
 
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_large_file_is_read_in_pieces_as_a_small_one_is_whole(cpu_daemon, indent):
+    angles = np.linspace(0, 2 * np.pi, 9000)
+    ring = (6 + (4 + np.sin(7 * angles)) * np.stack([np.cos(angles), np.sin(angles)])).T.tolist()
+    for i in range(0, len(ring), 97):
+        ring[i] += [[5.5], [None], [1, 2]][i % 3]
+    decoys = {"text": json.dumps([[0.5, 0.5]] * 30000), "coordinates": [[11.5, 0.5]] * 9000}
+    shape = collection(polygon(ring), geometry("MultiPoint", [[0.5, 11.5], [11.5, 11.5]]))
+    text = json.dumps({**decoys, **shape}, indent=indent)
+    expected = field(cpu_daemon, json.dumps(shape).encode(), view=DOWNWARDS)
+    assert (field(cpu_daemon, text.encode(), view=DOWNWARDS) == expected).all()
+    place = text.index(repr(ring[5000][1]))
+    problem = shape_problem(cpu_daemon, f"{text[:place]}x{text[place:]}", "a number")
+    assert problem["line"] == text.count("\n", 0, place) + 1
+
+
 def test_points_and_lines_have_no_width_and_are_buried_in_polygons(daemon):
     shape = collection(
         PLAIN,
