@@ -1,205 +1,139 @@
 #include "source/outline.h"
 
+#include "source/painter.h"
 #include "source/region/boolean.h"
-#include "source/vector/drawing.h"
+#include "source/region/lines.h"
 
 /* In pixels. The corner where two curves cross at 50 degrees or more is then within 1/256. */
 #define CURVE_TOLERANCE (1.0 / 640)
 
-/* A point is held as an upright line of this length, since a sweep sees nothing shorter. */
-#define POINT_LENGTH (2 * GRID_STEP)
+/* Areas are measured on a square canvas of this side, with curves within this many pixels. */
+enum { AREA_CANVAS = 1024 };
+#define AREA_TOLERANCE (1.0 / 16)
 
+/* One pass over a drawing. It must not move. */
 struct tracer {
+    struct quota segments, crossings;
     struct workspace work;
-    const struct drawing *drawing;
-    const struct placement *placement;
-    enum fill fill;
-
-    struct mapping mapping;     /* from the drawing to the canvas */
-    double tolerance;           /* of curves, in pixels */
-    bool measuring;             /* Only `bounds` is wanted. */
-    struct bounds bounds;       /* of what is painted, in the drawing's coordinates */
-    struct transform transform; /* from `path` to the drawing */
-    struct path path;           /* of the present node */
-
-    uint32_t segments;             /* so far, before crossings */
-    struct polylines part;         /* one fill or stroke, whose rings may cross */
-    struct polylines shell, holes; /* of one polygon */
-    struct polylines rings, lines; /* all that is painted */
     struct sweep sweep;
+    struct painting painting;
+    uint32_t batch, part; /* the next one to be laid */
+    struct laid_paint paint;
 };
 
-static bool add_command(struct path *path, const struct path_command *command)
+static void start(struct tracer *tracer, struct painting painting,
+                  const struct resources *resources, struct error *error)
 {
-    switch (command->verb) {
-    case VERB_MOVE:
-        return path_move(path, command->to);
-    case VERB_LINE:
-        return path_line(path, command->to);
-    case VERB_CUBIC:
-        return path_cubic(path, command->controls[0], command->controls[1], command->to);
-    case VERB_ARC:
-        return path_arc(path, command->arc.radii, command->arc.degrees, command->arc.large,
-                        command->arc.positive, command->to);
-    default:
-        return path_close(path);
-    }
+    /* Measuring follows curves more closely, which takes nearly three times the segments. */
+    const uint64_t segments = (painting.measuring ? 3 : 1) * (uint64_t)MAX_SEGMENTS;
+    *tracer = (struct tracer){
+        {segments},
+        {MAX_CROSSINGS},
+        {resources->arena, resources->cancel, resources->threads, error, &tracer->segments,
+         &tracer->crossings},
+        {&tracer->work},
+        painting,
+    };
 }
 
-static bool flatten(struct tracer *tracer, const struct drawing_node *node, double stroke_width)
+static void finish(struct tracer *tracer)
 {
-    const struct transform transform = tracer->transform = node_transform(tracer->drawing, node);
-    /* The most that the way to the canvas stretches any length is its larger singular value. */
-    const struct point scale = tracer->mapping.scale;
-    const double a = scale.x * transform.x.x, b = scale.y * transform.x.y,
-                 c = scale.x * transform.y.x, d = scale.y * transform.y.y;
-    const double stretch = (hypot(a + d, b - c) + hypot(a - d, b + c)) / 2;
-    path_reset(&tracer->path, tracer->tolerance / stretch, stroke_width / 2);
-    struct path_command command;
-    for (struct path_range rest = node->path; path_next(tracer->drawing, &rest, &command);)
-        if (!add_command(&tracer->path, &command))
-            return false;
-    return true;
+    sweep_free(&tracer->sweep);
+    laid_paint_free(tracer->work.arena, &tracer->paint);
 }
 
-/* Adds a point of the path to `lines`, on the canvas. The points of rings go on the grid. */
-static bool place(struct tracer *tracer, struct polylines *lines, struct point point,
-                  uint32_t curve)
+/* The next part, if it is one of that node's. */
+static const struct painted_part *next_part(struct tracer *tracer, uint32_t node)
 {
-    point = transform_point(&tracer->transform, point);
-    bounds_add(&tracer->bounds, point);
-    point = map_point(&tracer->mapping, point);
-    return tracer->measuring ||
-           ((fabs(point.x) + fabs(point.y) < 0x1p29 ||
-             check_near_canvas(tracer->placement, point, tracer->work.error)) &&
-            polyline_add(&tracer->work, lines, lines == &tracer->lines ? point : on_grid(point),
-                         curve));
+    const struct paint_batch *batch = &tracer->painting.batches.items[tracer->batch];
+    for (; batch->end_node <= node; batch++, tracer->batch++)
+        tracer->part = 0;
+    return tracer->part < batch->parts.count && batch->parts.items[tracer->part].node == node
+               ? &batch->parts.items[tracer->part++]
+               : NULL;
 }
 
-static bool count_segments(struct tracer *tracer, uint32_t count)
+/* Lays the list of nodes from `first` up to `end`, having first laid the clips among them. */
+static bool lay_nodes(struct tracer *tracer, uint32_t first, uint32_t end, struct laid_paint *paint)
 {
-    tracer->segments += count;
-    return check_segment_count(&tracer->work, tracer->segments, tracer->measuring ? 3 : 1);
-}
-
-static bool place_subpath(struct tracer *tracer, struct polylines *lines, struct subpath subpath)
-{
-    const struct path_vertex *const vertices = tracer->path.vertices.items + subpath.first;
-    for (uint32_t i = 0; i < subpath.count; tracer->work.curve += !vertices[i++].in_curve)
-        if (!place(tracer, lines, vertices[i].at, tracer->work.curve))
-            return false;
-    return true;
-}
-
-/* Adds to `output` the boundary of the inside of the subpaths from `first` up to `end`. */
-static bool fill_subpaths(struct tracer *tracer, uint32_t first, uint32_t end, bool evenodd,
-                          struct polylines *output)
-{
-    struct polylines *const part = &tracer->part;
-    polylines_clear(part);
-    for (uint32_t i = first; i < end; i++) {
-        const struct subpath subpath = tracer->path.subpaths.items[i];
-        if (subpath.count >= 3U + subpath.closed &&
-            !(place_subpath(tracer, part, subpath) && polyline_close(&tracer->work, part) &&
-              count_segments(tracer, subpath.count - subpath.closed)))
-            return false;
-    }
-    evenodd = tracer->fill == FILL_AUTO ? evenodd : tracer->fill == FILL_EVENODD;
-    return sweep_add(&tracer->sweep, part, 1) &&
-           sweep_boundary(&tracer->sweep, evenodd ? SWEEP_EVENODD : SWEEP_NONZERO, output);
-}
-
-static bool paint_polygon(struct tracer *tracer)
-{
-    const uint32_t count = tracer->path.subpaths.count;
-    if (count <= 1)
-        return fill_subpaths(tracer, 0, count, true, &tracer->rings);
-    polylines_clear(&tracer->shell);
-    polylines_clear(&tracer->holes);
-    for (uint32_t i = 0; i < count; i++)
-        if (!fill_subpaths(tracer, i, i + 1, true, i == 0 ? &tracer->shell : &tracer->holes))
-            return false;
-    return region_combine(&tracer->sweep, &tracer->shell, REGION_DIFFERENCE, &tracer->holes,
-                          &tracer->rings);
-}
-
-static bool paint_stroke(struct tracer *tracer, const struct stroke *stroke)
-{
-    struct polylines *const part = &tracer->part;
-    polylines_clear(part);
-    bool good =
-        stroke_path(&tracer->path, stroke, part) && count_segments(tracer, segment_count(part));
-    const struct point scale = tracer->mapping.scale;
-    const bool mirrored = cross(tracer->transform.x, tracer->transform.y) * scale.x * scale.y < 0;
-    for (uint32_t i = 0; good && i < part->ends.count; i++) {
-        for (uint32_t k = polyline_start(part, i); good && k < part->ends.items[i]; k++)
-            good = place(tracer, &tracer->rings, part->vertices.items[k].at,
-                         part->vertices.items[k].curve);
-        good = good && polyline_end(&tracer->work, &tracer->rings, mirrored);
-    }
-    return good;
-}
-
-static bool paint_lines(struct tracer *tracer)
-{
-    struct polylines *const lines = &tracer->lines;
+    const struct workspace *const work = &tracer->work;
+    const struct drawing_node *const nodes = tracer->painting.drawing->nodes.items;
+    struct clip_region *const clips = tracer->painting.clips;
+    ARRAY(struct painted_part) parts = {0};
     bool good = true;
-    for (uint32_t i = 0; good && i < tracer->path.subpaths.count; i++) {
-        const struct subpath subpath = tracer->path.subpaths.items[i];
-        const uint32_t start = lines->vertices.count;
-        good = place_subpath(tracer, lines, subpath);
-        if (good && lines->vertices.count == start + 1) {
-            const struct point point = ARRAY_LAST(lines->vertices).at;
-            const double y = nextafter(point.y + POINT_LENGTH, INFINITY);
-            good = polyline_add(&tracer->work, lines, (struct point){point.x, y}, NO_CURVE);
+    for (uint32_t i = first; good && i < end; i += 1 + nodes[i].descendants) {
+        for (const struct painted_part *part; good && (part = next_part(tracer, i)) != NULL;)
+            good = ARRAY_APPEND(work->arena, parts, work->error, *part);
+        if (good && nodes[i].kind == NODE_CLIP) {
+            struct laid_paint clip = {0};
+            good = lay_nodes(tracer, i + 1, i + 1 + nodes[i].descendants, &clip);
+            region_mark(&clip.region, CUT_CLIPPED);
+            clips[i] = (struct clip_region){clip.region,
+                                            nodes[i].clip > 0 ? &clips[nodes[i].clip - 1] : NULL};
+            polylines_free(work->arena, &clip.lines);
         }
-        good = good && polyline_end(&tracer->work, lines, false) &&
-               count_segments(tracer, MAX(subpath.count, 2) - 1);
     }
+    good = good && lay_parts(&tracer->sweep, parts.items, parts.count, first == 0, paint);
+    arena_free(work->arena, parts.items);
     return good;
 }
 
-static bool paint_node(struct tracer *tracer, const struct drawing_node *node)
+/* Makes `paint` the figure: its region, and the lines that lie outside that. */
+static bool trace(struct tracer *tracer)
 {
-    const bool filled = node->fill.effect != EFFECT_NONE;
-    const struct stroke *const stroke = node->pen > 0 && node->stroke.effect != EFFECT_NONE
-                                            ? &tracer->drawing->strokes.items[node->pen - 1]
-                                            : NULL;
-    if (node->kind == NODE_CLIP || (!filled && stroke == NULL))
-        return true;
-    if (node->kind == NODE_LINES || tracer->fill == FILL_NONE)
-        return flatten(tracer, node, 0) && paint_lines(tracer);
-    if (node->kind == NODE_POLYGON)
-        return flatten(tracer, node, 0) && paint_polygon(tracer);
-    return flatten(tracer, node, stroke != NULL ? stroke->width : 0) &&
-           (!filled ||
-            fill_subpaths(tracer, 0, tracer->path.subpaths.count, node->evenodd, &tracer->rings)) &&
-           (stroke == NULL || paint_stroke(tracer, stroke));
+    struct laid_paint *const paint = &tracer->paint;
+    const bool laid = painting_make(&tracer->work, &tracer->painting) &&
+                      lay_nodes(tracer, 0, tracer->painting.drawing->nodes.count, paint);
+    painting_free(tracer->work.arena, &tracer->painting);
+    return laid && region_finish(&tracer->sweep, &paint->region, paint->upright_gaps_closed) &&
+           lines_drop_repeats(&tracer->work, &paint->lines) &&
+           lines_clip(&tracer->sweep, &paint->lines, &paint->region, SWEEP_LINES_OUTSIDE);
 }
 
-static bool paint_drawing(struct tracer *tracer, struct view view, double tolerance, bool measuring)
+/* Whether any paint erases, or with `clips_count` is clipped. */
+static bool has_cuts(const struct drawing *drawing, bool clips_count)
 {
-    tracer->mapping = view_mapping(tracer->placement, view);
-    tracer->tolerance = tolerance;
-    tracer->measuring = measuring;
-    tracer->bounds = EMPTY_BOUNDS;
-    tracer->segments = 0;
-    tracer->path.work = &tracer->work;
-    tracer->sweep.work = &tracer->work;
-    const struct drawing_node *const nodes = tracer->drawing->nodes.items;
-    bool good = true;
-    for (uint32_t i = 0; good && i < tracer->drawing->nodes.count; i += 1 + nodes[i].descendants)
-        good =
-            cancel_check(tracer->work.cancel, tracer->work.error) && paint_node(tracer, &nodes[i]);
+    for (uint32_t i = 0; i < drawing->nodes.count; i += 1 + drawing->nodes.items[i].descendants) {
+        const struct drawing_node *const node = &drawing->nodes.items[i];
+        if (node->fill.effect == EFFECT_ERASE || node->stroke.effect == EFFECT_ERASE ||
+            (clips_count && node->clip > 0))
+            return true;
+    }
+    return false;
+}
 
-    struct arena *const arena = tracer->work.arena;
-    arena_free(arena, tracer->path.vertices.items);
-    arena_free(arena, tracer->path.subpaths.items);
-    tracer->path = (struct path){0};
-    polylines_free(arena, &tracer->part);
-    polylines_free(arena, &tracer->shell);
-    polylines_free(arena, &tracer->holes);
+static void add_to_bounds(const struct polylines *lines, const struct mapping *mapping,
+                          struct bounds *bounds)
+{
+    for (uint32_t i = 0; i < lines->vertices.count; i++) {
+        const struct point at = minus(lines->vertices.items[i].at, mapping->offset);
+        bounds_add(bounds, plus(mapping->origin,
+                                (struct point){at.x / mapping->scale.x, at.y / mapping->scale.y}));
+    }
+}
+
+/* Paints in the view that fits `bounds`, and replaces them by those of the result. */
+static bool refine_bounds(struct painting painting, const struct resources *resources,
+                          struct bounds *bounds, struct error *error)
+{
+    painting.placement.view = view_fit(&painting.placement, *bounds, false);
+    struct tracer tracer;
+    start(&tracer, painting, resources, error);
+    const bool good =
+        painting.measuring ? painting_make(&tracer.work, &tracer.painting) : trace(&tracer);
+    const struct mapping mapping = view_mapping(&painting.placement, painting.placement.view);
+    *bounds = painting.measuring ? tracer.painting.bounds : EMPTY_BOUNDS;
+    add_to_bounds(&tracer.paint.region, &mapping, bounds);
+    add_to_bounds(&tracer.paint.lines, &mapping, bounds);
+    if (painting.measuring)
+        painting_free(resources->arena, &tracer.painting);
+    finish(&tracer);
     return good;
+}
+
+static double diagonal(struct bounds bounds)
+{
+    return norm(minus(bounds.max, bounds.min));
 }
 
 bool outline_bounds(const struct drawing *drawing, enum fill fill,
@@ -207,13 +141,55 @@ bool outline_bounds(const struct drawing *drawing, enum fill fill,
                     struct bounds *bounds, struct error *error)
 {
     /* Curves need the scale, which needs their bounds. So those are found roughly, then finely. */
-    struct tracer tracer = {{resources->arena, resources->cancel, error}, drawing, placement, fill};
+    *bounds = EMPTY_BOUNDS;
+    if (!refine_bounds((struct painting){drawing, fill, *placement, INFINITY, true}, resources,
+                       bounds, error) ||
+        !refine_bounds((struct painting){drawing, fill, *placement, CURVE_TOLERANCE / 8, true},
+                       resources, bounds, error))
+        return false;
+    /* Only tracing shows what cuts leave. If that is much smaller, it is traced again up close. */
+    double before = has_cuts(drawing, true) ? INFINITY : 0;
+    for (int pass = 0; pass < 3 && 2 * diagonal(*bounds) < before; pass++) {
+        before = diagonal(*bounds);
+        if (!refine_bounds((struct painting){drawing, fill, *placement, CURVE_TOLERANCE}, resources,
+                           bounds, error))
+            return false;
+    }
+    return true;
+}
+
+static bool clip_to_canvas(struct tracer *tracer)
+{
+    const double low = -0.5, high = AREA_CANVAS - 0.5;
+    struct vertex corners[] = {
+        {{low, low}}, {{high, low}}, {{high, high}}, {{low, high}}, {{low, low}}};
+    uint32_t count = COUNT_OF(corners);
+    const struct polylines square = {{corners, count}, {&count, 1}};
+    return region_combine(&tracer->sweep, &tracer->paint.region, REGION_INTERSECTION, &square);
+}
+
+bool outline_area(const struct drawing *drawing, const struct drawing *outer, struct bounds box,
+                  const struct resources *resources, double *area, struct error *error)
+{
+    *area = 0;
+    if (!(box.min.x < box.max.x && box.min.y < box.max.y))
+        return true;
+    const struct placement placement = {
+        AREA_CANVAS, AREA_CANVAS, 0, {VIEW_GIVEN, box.min.x, box.min.y, box.max.x, box.max.y}};
+    struct tracer figure, limit;
+    start(&figure, (struct painting){drawing, FILL_AUTO, placement, AREA_TOLERANCE}, resources,
+          error);
+    start(&limit, (struct painting){outer, FILL_AUTO, placement, AREA_TOLERANCE}, resources, error);
     const bool good =
-        paint_drawing(&tracer, view_fit(placement, EMPTY_BOUNDS, false), INFINITY, true) &&
-        paint_drawing(&tracer, view_fit(placement, tracer.bounds, false), CURVE_TOLERANCE / 8,
-                      true);
-    sweep_free(&tracer.sweep);
-    *bounds = tracer.bounds;
+        trace(&figure) && clip_to_canvas(&figure) &&
+        (outer == NULL || (trace(&limit) && region_fill_holes(&limit.sweep, &limit.paint.region) &&
+                           region_combine(&figure.sweep, &figure.paint.region, REGION_INTERSECTION,
+                                          &limit.paint.region)));
+    const struct point pixel = times(minus(box.max, box.min), 1.0 / AREA_CANVAS);
+    for (uint32_t i = 0; good && i < figure.paint.region.ends.count; i++)
+        *area += ring_area(&figure.paint.region, i) * pixel.x * pixel.y;
+    finish(&figure);
+    finish(&limit);
     return good;
 }
 
@@ -231,41 +207,48 @@ static struct segment *copy_segments(const struct polylines *lines, bool has_poi
     return segment;
 }
 
+static bool refuse_emptiness(const struct painting *painting, struct error *error)
+{
+    const bool erases = has_cuts(painting->drawing, false);
+    fail(error, ERROR_BAD_SHAPE,
+         "shape paints nothing: all of it is empty, hidden, unpainted or without area. %s",
+         erases ? "Paint of the background's colour erases, unless you add background=none."
+                : "Give it a fill or a stroke, or add fill=none to measure to its lines.");
+    return (erases || painting->fill != FILL_NONE) &&
+           error_offer(error, erases ? "background" : "fill", "none");
+}
+
 static bool make_segments(const struct tracer *tracer, struct outline *outline)
 {
     const struct workspace *const work = &tracer->work;
-    outline->ring_segments = segment_count(&tracer->rings);
-    outline->count = outline->ring_segments + segment_count(&tracer->lines);
+    const struct laid_paint *const paint = &tracer->paint;
+    outline->ring_segments = segment_count(&paint->region);
+    outline->count = outline->ring_segments + segment_count(&paint->lines);
     if (outline->count == 0)
-        return fail(work->error, ERROR_BAD_SHAPE,
-                    "shape paints nothing: all of it is empty, hidden, unpainted or without "
-                    "area. Give it a fill or a stroke, or add fill=none to measure to its lines.");
-    if (!check_segment_count(work, outline->count, 1))
+        return refuse_emptiness(&tracer->painting, work->error);
+    if (!check_segment_count(work, outline->count))
         return false;
     outline->segments =
         arena_alloc(work->arena, outline->count, sizeof(struct segment), work->error);
     if (outline->segments != NULL)
-        copy_segments(&tracer->lines, true,
-                      copy_segments(&tracer->rings, false, outline->segments));
+        copy_segments(&paint->lines, true, copy_segments(&paint->region, false, outline->segments));
     return outline->segments != NULL;
 }
 
 bool outline_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
                    const struct resources *resources, struct outline *outline, struct error *error)
 {
-    outline->view = placement->view;
+    struct painting painting = {drawing, fill, *placement, CURVE_TOLERANCE};
     if (placement->view.kind == VIEW_FIT) {
         struct bounds bounds;
         if (!outline_bounds(drawing, fill, placement, resources, &bounds, error))
             return false;
-        outline->view = view_fit(placement, bounds, false);
+        painting.placement.view = view_fit(placement, bounds, false);
     }
-    struct tracer tracer = {{resources->arena, resources->cancel, error}, drawing, placement, fill};
-    bool good = paint_drawing(&tracer, outline->view, CURVE_TOLERANCE, false) &&
-                finish_union(&tracer.sweep, &tracer.rings, &tracer.lines);
-    sweep_free(&tracer.sweep);
-    good = good && make_segments(&tracer, outline);
-    polylines_free(resources->arena, &tracer.rings);
-    polylines_free(resources->arena, &tracer.lines);
+    outline->view = painting.placement.view;
+    struct tracer tracer;
+    start(&tracer, painting, resources, error);
+    const bool good = trace(&tracer) && make_segments(&tracer, outline);
+    finish(&tracer);
     return good;
 }

@@ -3,11 +3,10 @@
 #define SERVER_SOURCE_OUTLINE_H
 
 #include "base/resources.h"
+#include "source/region/path.h"
 #include "source/view.h"
 
 struct drawing;
-
-enum fill { FILL_AUTO, FILL_NONZERO, FILL_EVENODD, FILL_NONE };
 
 struct outline {
     struct segment *segments;
@@ -23,10 +22,16 @@ struct outline {
 bool outline_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
                    const struct resources *resources, struct outline *outline, struct error *error);
 
-/* The bounds of what is painted, in the drawing's coordinates. They may be empty. Curves are
- * followed as closely as for a view that fits them to `placement`. */
+/* The bounds of the figure, as clipped and erased, in the drawing's coordinates. They may be empty.
+ * Curves are followed as closely as for a view that fits them to `placement`. */
 bool outline_bounds(const struct drawing *drawing, enum fill fill,
                     const struct placement *placement, const struct resources *resources,
                     struct bounds *bounds, struct error *error);
+
+/* The area that the drawing paints inside `box`, both in the drawing's coordinates. Curves are
+ * followed only to a 16,000th of the box. Unless `outer` is NULL, only that part counts which lies
+ * within the outer outline of what `outer` paints: in that paint, or in its holes. */
+bool outline_area(const struct drawing *drawing, const struct drawing *outer, struct bounds box,
+                  const struct resources *resources, double *area, struct error *error);
 
 #endif

@@ -1,80 +1,93 @@
 #include "source/region/boolean.h"
 
-#include "source/region/pinholes.h"
-
-bool region_combine(struct sweep *sweep, const struct polylines *first,
-                    enum region_operation operation, const struct polylines *second,
-                    struct polylines *result)
+bool region_sweep(struct sweep *sweep, struct polylines *rings, enum sweep_rule rule)
 {
-    return sweep_add(sweep, first, 1) &&
-           sweep_add(sweep, second, operation == REGION_DIFFERENCE ? -1 : 1) &&
-           sweep_boundary(sweep, operation == REGION_INTERSECTION ? SWEEP_TWICE : SWEEP_POSITIVE,
-                          result);
-}
-
-/* A sweep cannot see what lies along its line, so some are run again on the plane turned by a right
- * angle. That is exact, and keeps the winding numbers. */
-static void turn(struct polylines *lines, double sine)
-{
-    for (uint32_t i = 0; i < lines->vertices.count; i++)
-        lines->vertices.items[i].at = rotated(lines->vertices.items[i].at, (struct point){0, sine});
-}
-
-/* Sweeps `rings` in place, and then turns them unless `sine` is 0. */
-static bool sweep_and_turn(struct sweep *sweep, struct polylines *rings, enum sweep_rule rule,
-                           double sine)
-{
-    const struct workspace *const work = sweep->work;
-    const uint32_t count = rings->vertices.count;
-    struct polylines boundary = {0};
-    const bool good =
-        ARRAY_RESERVE(work->arena, boundary.vertices, work->error, count + count / 4) &&
-        sweep_add(sweep, rings, 1) && sweep_boundary(sweep, rule, &boundary);
-    polylines_free(work->arena, rings);
-    *rings = boundary;
-    if (sine != 0)
-        turn(rings, sine);
+    struct polylines result = {0};
+    const bool good = sweep_add(sweep, all_polylines(rings), 1) && sweep_run(sweep, rule, &result);
+    polylines_free(sweep->work->arena, rings);
+    *rings = result;
     return good;
 }
 
-static bool clip_lines(struct sweep *sweep, struct polylines *rings, struct polylines *lines)
+bool region_combine(struct sweep *sweep, struct polylines *region, enum region_operation operation,
+                    const struct polylines *other)
 {
-    struct polylines upright = {0}, level = {0};
-    bool good = true;
-    for (uint32_t i = 0; i < lines->ends.count; i++) {
-        for (uint32_t k = polyline_start(lines, i) + 1; good && k < lines->ends.items[i]; k++) {
-            const struct vertex from = lines->vertices.items[k - 1], to = lines->vertices.items[k];
-            const bool is_level = fabs(to.at.x - from.at.x) > fabs(to.at.y - from.at.y);
-            good = polylines_add_segment(sweep->work, is_level ? &level : &upright, from.at, to.at,
-                                         to.curve);
-        }
+    if (operation == REGION_INTERSECTION ? region->ends.count == 0 : other->ends.count == 0)
+        return true;
+    return sweep_add(sweep, all_polylines(other), operation == REGION_DIFFERENCE ? -1 : 1) &&
+           region_sweep(sweep, region,
+                        operation == REGION_INTERSECTION ? SWEEP_TWICE : SWEEP_POSITIVE);
+}
+
+void region_mark(struct polylines *region, enum cut cut)
+{
+    for (uint32_t i = 0; i < region->vertices.count; i++)
+        region->vertices.items[i].cut = MAX(region->vertices.items[i].cut, cut);
+}
+
+static bool sweep_turned(struct sweep *sweep, struct polylines *region, enum sweep_rule rule)
+{
+    polylines_turn(region, 1);
+    const bool good = region_sweep(sweep, region, rule);
+    polylines_turn(region, -1);
+    return good;
+}
+
+bool region_trim(struct sweep *sweep, struct polylines *region)
+{
+    if (sweep->found_hairline && !region_sweep(sweep, region, SWEEP_POSITIVE))
+        return false;
+    /* A sweep misses a hairline only if its edges hardly rise. They cannot all be quite level. */
+    const struct vertex *const vertices = region->vertices.items;
+    bool suspect = false;
+    for (uint32_t i = 1; i < region->vertices.count; i++) {
+        const double rise = fabs(vertices[i].at.y - vertices[i - 1].at.y);
+        suspect |= rise > 0 && rise < 4 * HAIRLINE_WIDTH;
     }
-    polylines_clear(lines);
-    turn(rings, 1);
-    turn(&level, 1);
-    good = good && sweep_add(sweep, rings, 1) && sweep_add(sweep, &level, 0) &&
-           sweep_clip(sweep, lines);
-    turn(rings, -1);
-    turn(lines, -1);
-    good = good && sweep_add(sweep, rings, 1) && sweep_add(sweep, &upright, 0) &&
-           sweep_clip(sweep, lines);
-    polylines_free(sweep->work->arena, &upright);
-    polylines_free(sweep->work->arena, &level);
+    const bool good = !suspect || sweep_turned(sweep, region, SWEEP_POSITIVE);
+    sweep->found_hairline = false;
     return good;
 }
 
-bool finish_union(struct sweep *sweep, struct polylines *rings, struct polylines *lines)
+/* Whether a ring is more than what rounding leaves, as where three parts should meet in a point. A
+ * square or a circle of the least width is at the limit, and anything with a wider part is beyond
+ * it unless it is nearly all thin. */
+static bool is_substantial(const struct polylines *rings, uint32_t index)
 {
-    if (!sweep_and_turn(sweep, rings, SWEEP_POSITIVE, 1))
-        return false;
-    sweep->crossings = 0; /* Closing a gap counts as a crossing, so it has a limit of its own. */
-    if (!sweep_and_turn(sweep, rings, SWEEP_POSITIVE, 0))
-        return false;
-    if (!sweep->gaps.found)
-        turn(rings, -1);
-    else if (!sweep_and_turn(sweep, rings, SWEEP_CLOSE_GAPS, -1) ||
-             !sweep_and_turn(sweep, rings, SWEEP_CLOSE_GAPS, 0))
-        return false;
-    return fill_pinholes(sweep->work, rings) &&
-           (rings->ends.count == 0 || lines->ends.count == 0 || clip_lines(sweep, rings, lines));
+    const struct vertex *const vertices = rings->vertices.items;
+    double length = 0;
+    enum cut least = CUT_ERASED, most = CUT_NONE;
+    for (uint32_t i = polyline_start(rings, index) + 1; i < rings->ends.items[index]; i++) {
+        length += norm(minus(vertices[i].at, vertices[i - 1].at));
+        least = vertices[i].curve != NO_CURVE ? MIN(least, vertices[i].cut) : least;
+        most = MAX(most, vertices[i].cut);
+    }
+    const double area = ring_area(rings, index);
+    const bool is_meant = area > 0 ? most == CUT_NONE : least == CUT_ERASED;
+    return fabs(area) >= length * (is_meant ? HAIRLINE_WIDTH : GAP_WIDTH) / 4;
+}
+
+bool region_finish(struct sweep *sweep, struct polylines *region, bool upright_gaps_closed)
+{
+    bool has_cuts = false;
+    for (uint32_t i = 0; i < region->vertices.count; i++)
+        has_cuts |= region->vertices.items[i].cut != CUT_NONE;
+    const bool good = (!has_cuts || (region_sweep(sweep, region, SWEEP_POSITIVE) &&
+                                     sweep_turned(sweep, region, SWEEP_POSITIVE))) &&
+                      (upright_gaps_closed || region_sweep(sweep, region, SWEEP_CLOSE_GAPS)) &&
+                      sweep_turned(sweep, region, SWEEP_CLOSE_GAPS);
+    if (good)
+        polylines_filter(region, is_substantial);
+    return good;
+}
+
+static bool is_outer(const struct polylines *rings, uint32_t index)
+{
+    return ring_area(rings, index) > 0;
+}
+
+bool region_fill_holes(struct sweep *sweep, struct polylines *region)
+{
+    polylines_filter(region, is_outer);
+    return region_sweep(sweep, region, SWEEP_POSITIVE);
 }

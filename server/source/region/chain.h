@@ -1,10 +1,9 @@
-/* A monotone chain: a part of a polyline that only rises or only falls. A sweep follows it from
- * its least y, one edge at a time. */
+/* A monotone chain is a part of a polyline that only rises or only falls. A sweep follows it from
+ * its top, which is its least y. This file decides in which order two chains lie. */
 #ifndef SERVER_SOURCE_REGION_CHAIN_H
 #define SERVER_SOURCE_REGION_CHAIN_H
 
 #include "source/region/polylines.h"
-#include "source/region/skip_list.h"
 
 /* Edges that face each other within this many pixels may be taken to touch. */
 #define GAP_WIDTH (1.0 / 128)
@@ -13,77 +12,94 @@
 #define HAIRLINE_WIDTH (8 * GRID_STEP)
 
 struct chain {
-    struct point top, bottom;           /* of the present edge */
-    double slope;                       /* its dx/dy */
-    struct skip_node *node;             /* NULL while the chain is not on the sweep line */
-    const struct vertex *vertex, *last; /* `bottom` in the polyline, and the chain's end */
-    int8_t step;                        /* from one vertex to the next: 1 or -1 */
-    int8_t weight;   /* what it adds to the winding number; 0 for a line with no inside */
-    int8_t side;     /* 1 or -1 while the result lies just to its right or left, and otherwise 0 */
-    bool stale;      /* `winding` and `side` are yet to be computed */
-    int32_t winding; /* to its right */
-    struct point piece_start;          /* where `side` last changed */
-    const struct vertex *piece_vertex; /* the first vertex after that */
+    const struct vertex *top;
+    double left, right; /* the least and the greatest x */
+    uint32_t edges;
+    int8_t step;   /* from a vertex to the one below it: 1 or -1 */
+    int8_t weight; /* what it adds to the winding number on its right; 0 for a bare line */
 };
 
-/* Moves on to the edge that starts at `vertex`. */
-static inline void chain_advance(struct chain *chain)
-{
-    chain->top = chain->vertex->at;
-    chain->vertex += chain->step;
-    chain->bottom = chain->vertex->at;
-    chain->slope = (chain->bottom.x - chain->top.x) / (chain->bottom.y - chain->top.y);
-}
-
-/* The curve of the chain's edge that has `bottom` as its lower end. */
-static inline uint32_t chain_curve(const struct chain *chain, const struct vertex *bottom)
-{
-    return bottom[chain->step < 0].curve;
-}
-
-static inline double chain_x(const struct chain *chain, double y)
-{
-    return y == chain->bottom.y ? chain->bottom.x
-                                : chain->top.x + (y - chain->top.y) * chain->slope;
-}
-
-/* Whether two edges with these slopes, which stay within `width` of each other along the sweep
- * line, bound a sliver. A gap's sides must be nearly parallel, so that corners stay sharp, and more
- * upright than level, so that it is cut off squarely where it widens. */
-static inline bool is_sliver(double first, double second, double width, bool is_gap)
-{
-    const double least = MIN(fabs(first), fabs(second));
-    return is_gap ? width < GAP_WIDTH && least < 1.25 &&
-                        fabs(first - second) < (1 + first * second) / 2
-                  : width < HAIRLINE_WIDTH * (1 + least);
-}
-
-struct gaps {
-    bool closing; /* A sweep either closes narrow gaps or removes hairlines of paint. */
-    bool found;   /* Set when two neighbouring edges enclose a narrow gap, and never cleared. */
+/* One of its edges. */
+struct chain_edge {
+    const struct vertex *bottom;
+    ptrdiff_t step;
 };
 
-/* The y from which `left` belongs to the right of `right`: `y` or less if it does so already, and
- * infinity if their present edges never change places. Two chains never each belong to the right of
+static inline double chain_bottom(const struct chain *chain)
+{
+    return chain->top[(ptrdiff_t)chain->edges * chain->step].at.y;
+}
+
+static inline struct point edge_top(struct chain_edge edge)
+{
+    return edge.bottom[-edge.step].at;
+}
+
+/* The vertex that holds the edge's curve and cut. */
+static inline const struct vertex *edge_owner(struct chain_edge edge)
+{
+    return edge.bottom + (edge.step < 0);
+}
+
+/* Its dx/dy. */
+static inline double edge_slope(struct chain_edge edge)
+{
+    const struct point along = minus(edge.bottom->at, edge_top(edge));
+    return along.x / along.y;
+}
+
+static inline double edge_x(struct chain_edge edge, double y)
+{
+    const struct point top = edge_top(edge);
+    return y == edge.bottom->at.y ? edge.bottom->at.x : top.x + (y - top.y) * edge_slope(edge);
+}
+
+/* How a sweep treats slivers, which lie between two edges that stay close to each other. */
+struct slivers {
+    /* It fills gaps, but not what has been erased on purpose. Otherwise it removes hairlines, and
+     * thin paint that a cut has left over. */
+    bool closing;
+    bool found_hairline; /* Set when any two edges are within a hairline, and never cleared. */
+};
+
+/* Whether two edges of opposite weights bound a sliver that is to go. */
+static inline bool is_unwanted(struct chain_edge left, struct chain_edge right, bool is_hairline,
+                               bool closing)
+{
+    const enum cut a = edge_owner(left)->cut, b = edge_owner(right)->cut;
+    return closing ? MIN(a, b) != CUT_ERASED : is_hairline || MAX(a, b) != CUT_NONE;
+}
+
+/* The y from which the edge `left` belongs to the right of `right`: `y` or less if it does so
+ * already, and infinity if they never change places. Two edges never each belong to the right of
  * the other, whatever the rounding, so swapping neighbours comes to an end. */
-static inline double chain_swap_y(const struct chain *left, const struct chain *right, double y,
-                                  struct gaps *gaps)
+static inline double edge_swap_y(struct chain_edge left, int left_weight, struct chain_edge right,
+                                 int right_weight, double y, struct slivers *slivers)
 {
-    if (MIN(right->top.x, right->bottom.x) - MAX(left->top.x, left->bottom.x) > GAP_WIDTH)
+    const struct point left_top = edge_top(left), right_top = edge_top(right);
+    if (MIN(right_top.x, right.bottom->at.x) - MAX(left_top.x, left.bottom->at.x) > GAP_WIDTH)
         return INFINITY;
-    const double top = MAX(left->top.y, right->top.y);
-    const double bottom = MIN(left->bottom.y, right->bottom.y);
-    const double above = chain_x(right, top) - chain_x(left, top);
-    const double below = chain_x(right, bottom) - chain_x(left, bottom);
+    const double top = MAX(left_top.y, right_top.y);
+    const double bottom = MIN(left.bottom->at.y, right.bottom->at.y);
+    const double above = edge_x(right, top) - edge_x(left, top);
+    const double below = edge_x(right, bottom) - edge_x(left, bottom);
+    const double width = MAX(fabs(above), fabs(below));
+    const double first = edge_slope(left), second = edge_slope(right);
+    const double least = MIN(fabs(first), fabs(second));
+    const bool is_hairline = width < HAIRLINE_WIDTH * (1 + least);
 
-    /* Opposite edges that stay close are ordered to overlap, which closes the gap between them, or
-     * the other way, which removes the paint between them. */
-    if (left->weight * right->weight < 0) {
-        const double width = MAX(fabs(above), fabs(below));
-        const bool is_gap = is_sliver(left->slope, right->slope, width, true);
-        gaps->found |= is_gap;
-        if (gaps->closing ? is_gap : is_sliver(left->slope, right->slope, width, false))
-            return (left->weight > 0) == gaps->closing ? INFINITY : y;
+    /* A wider sliver's sides must be nearly parallel, so that corners stay sharp, and more upright
+     * than level, so that it is cut off squarely where it widens. */
+    if (is_hairline ||
+        (width < GAP_WIDTH && least < 1.25 && fabs(first - second) < (1 + first * second) / 2)) {
+        slivers->found_hairline |= is_hairline;
+        /* The sides are ordered to overlap, which closes the gap between them, or the other way,
+         * which removes the paint between them. A bare line along an edge goes inside it. */
+        const int product = left_weight * right_weight;
+        if (product < 0 && is_unwanted(left, right, is_hairline, slivers->closing))
+            return (left_weight > 0) == slivers->closing ? INFINITY : y;
+        if (product == 0 && left_weight != right_weight && is_hairline)
+            return left_weight > right_weight ? INFINITY : y;
     }
     if (above >= 0 && below >= 0)
         return INFINITY;

@@ -1,62 +1,56 @@
-/* A binary heap of pointers, least key first. */
+/* Keeps keyed items as an indexed binary heap, least key first. The first member of each item is a
+ * uint32_t, in which the heap keeps the item's place, so that its key can be changed. */
 #ifndef SERVER_SOURCE_REGION_HEAP_H
 #define SERVER_SOURCE_REGION_HEAP_H
 
 #include <math.h>
 
-#include "base/array.h"
+#include "source/region/sort.h"
 
-struct heap_entry {
-    double key;
-    void *item;
-};
-
-/* Starts as all zeros. */
-struct heap {
-    ARRAY(struct heap_entry) entries;
-};
-
-static inline double heap_least(const struct heap *heap)
+static inline double heap_least(const struct keyed_items *heap)
 {
     return heap->entries.count > 0 ? heap->entries.items[0].key : INFINITY;
 }
 
-/* Puts `entry` in the hole at `at`, or as far above it as it belongs. */
-static inline void heap_sift_up(struct heap *heap, size_t at, struct heap_entry entry)
+static inline void heap_store(struct keyed_items *heap, uint32_t at, struct keyed_item entry)
 {
-    struct heap_entry *const entries = heap->entries.items;
-    for (; at > 0 && entries[(at - 1) / 2].key > entry.key; at = (at - 1) / 2)
-        entries[at] = entries[(at - 1) / 2];
-    entries[at] = entry;
+    heap->entries.items[at] = entry;
+    *(uint32_t *)entry.item = at;
 }
 
-static inline bool heap_reserve(struct arena *arena, struct heap *heap, size_t more,
-                                struct error *error)
+/* Puts `entry` in the hole at `at`, or as far above or below it as it belongs. */
+static inline void heap_sift(struct keyed_items *heap, uint32_t at, struct keyed_item entry)
 {
-    return ARRAY_RESERVE(arena, heap->entries, error, heap->entries.count + more);
+    const struct keyed_item *const entries = heap->entries.items;
+    const uint32_t count = heap->entries.count;
+    for (; at > 0 && entries[(at - 1) / 2].key > entry.key; at = (at - 1) / 2)
+        heap_store(heap, at, entries[(at - 1) / 2]);
+    for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += entries[child + (child + 1 < count)].key < entries[child].key;
+        if (entries[child].key >= entry.key)
+            break;
+        heap_store(heap, at, entries[child]);
+    }
+    heap_store(heap, at, entry);
 }
 
 /* Room must have been reserved. */
-static inline void heap_push(struct heap *heap, double key, void *item)
+static inline void heap_push(struct keyed_items *heap, double key, void *item)
 {
-    heap_sift_up(heap, heap->entries.count++, (struct heap_entry){key, item});
+    heap_sift(heap, heap->entries.count++, (struct keyed_item){key, item});
 }
 
-/* The heap must not be empty. The hole sinks to the bottom first, which needs no branch. */
-static inline void *heap_pop(struct heap *heap)
+static inline void heap_set_key(struct keyed_items *heap, double key, void *item)
 {
-    struct heap_entry *const entries = heap->entries.items;
-    void *const least = entries[0].item;
-    const size_t count = --heap->entries.count;
-    size_t at = 0;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += entries[child + 1].key < entries[child].key;
-        if (child == count)
-            break;
-        entries[at] = entries[child];
-    }
-    heap_sift_up(heap, at, entries[count]);
-    return least;
+    const uint32_t at = *(uint32_t *)item;
+    if (heap->entries.items[at].key != key)
+        heap_sift(heap, at, (struct keyed_item){key, item});
+}
+
+static inline void heap_remove_least(struct keyed_items *heap)
+{
+    if (--heap->entries.count > 0)
+        heap_sift(heap, 0, heap->entries.items[heap->entries.count]);
 }
 
 #endif

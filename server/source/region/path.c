@@ -21,19 +21,13 @@ struct curve_point {
     struct point at, tangent;
 };
 
-static struct point unit(struct point vector)
-{
-    const double length = norm(vector);
-    return length > 0 ? times(vector, 1 / length) : (struct point){1, 0};
-}
-
 static struct curve_point curve_at(const struct curve *curve, double t)
 {
     if (curve->is_arc) {
         const struct point radial = direction_of(curve->start + t * curve->sweep);
         const struct point along = rotated(radial, (struct point){0, curve->sweep});
         return (struct curve_point){t, transform_point(&curve->ellipse, radial),
-                                    unit(transform_vector(&curve->ellipse, along))};
+                                    unit_vector(transform_vector(&curve->ellipse, along))};
     }
     const struct point *const p = curve->controls;
     const struct point a = minus(p[1], p[0]), b = minus(p[2], p[1]), c = minus(p[3], p[2]);
@@ -42,27 +36,34 @@ static struct curve_point curve_at(const struct curve *curve, double t)
     /* The derivative is 0 at a repeated control point, so the tangent is taken just beside t. */
     const double v = 1e-9 + t * (1 - 3e-9), u = 1 - v;
     const struct point along = plus(plus(times(a, u * u), times(b, 2 * u * v)), times(c, v * v));
-    return (struct curve_point){t, plus(p[0], moved), unit(along)};
+    return (struct curve_point){t, plus(p[0], moved), unit_vector(along)};
+}
+
+bool path_add_vertex(struct path *path, struct path_vertex vertex)
+{
+    struct workspace *const work = path->work;
+    ARRAY_LAST(path->subpaths).count++;
+    return count_segment(work) && ARRAY_APPEND(work->arena, path->vertices, work->error, vertex);
+}
+
+bool path_start_subpath(struct path *path, struct path_vertex vertex)
+{
+    path->state = PEN_DRAWING;
+    return ARRAY_APPEND(path->work->arena, path->subpaths, path->work->error,
+                        (struct subpath){.first = path->vertices.count}) &&
+           path_add_vertex(path, vertex);
 }
 
 static bool add_vertex(struct path *path, struct point at, struct point tangent, bool in_curve)
 {
-    const struct workspace *const work = path->work;
-    ARRAY_LAST(path->subpaths).count++;
-    return check_segment_count(work, path->vertices.count + 1 - path->subpaths.count, 4) &&
-           ARRAY_APPEND(work->arena, path->vertices, work->error,
-                        (struct path_vertex){at, tangent, tangent, in_curve});
+    return path_add_vertex(path, (struct path_vertex){at, tangent, tangent, in_curve});
 }
 
 /* Starts a subpath at the pen if none is open. */
 static bool lower_pen(struct path *path)
 {
-    if (path->state == PEN_DRAWING)
-        return true;
-    path->state = PEN_DRAWING;
-    return ARRAY_APPEND(path->work->arena, path->subpaths, path->work->error,
-                        (struct subpath){.first = path->vertices.count}) &&
-           add_vertex(path, path->pen, (struct point){1, 0}, false);
+    return path->state == PEN_DRAWING ||
+           path_start_subpath(path, (struct path_vertex){path->pen, {1, 0}, {1, 0}});
 }
 
 /* A chord strays from its curve by an eighth of the acceleration times the step squared, and the
@@ -91,7 +92,7 @@ static bool add_curve(struct path *path, const struct curve *curve, struct point
 {
     const double error = (curve->acceleration + path->half_width * curve->turn * curve->turn) / 8;
     const double steps = ceil(fmax(sqrt(error / path->tolerance), curve->turn));
-    if (!check_segment_count(path->work, steps, 4) || !lower_pen(path))
+    if (!check_segment_count(path->work, steps) || !lower_pen(path))
         return false;
     const uint32_t count = isinf(path->tolerance) ? ROUGH_STEPS : (uint32_t)MAX(steps, 1);
     struct curve_point from = curve_at(curve, 0);
@@ -132,8 +133,8 @@ bool path_line(struct path *path, struct point to)
     path->pen = to;
     if (norm(along) <= path->negligible)
         return true;
-    ARRAY_LAST(path->vertices).leaving = unit(along);
-    return add_vertex(path, to, unit(along), false);
+    ARRAY_LAST(path->vertices).leaving = unit_vector(along);
+    return add_vertex(path, to, unit_vector(along), false);
 }
 
 static double angle_between(struct point a, struct point b)
@@ -168,7 +169,7 @@ bool path_arc(struct path *path, struct point radii, double degrees, bool large,
     const double sine = MIN(norm(half), 1), sign = positive ? 1 : -1;
     const double cosine = sine > 1 - 1e-14 ? 0 : sqrt(1 - sine * sine) * (large ? -1 : 1);
     radii = times(radii, MAX(norm(half), 1));
-    const struct point start = rotated(unit(half), (struct point){-sine, -sign * cosine});
+    const struct point start = rotated(unit_vector(half), (struct point){-sine, -sign * cosine});
 
     struct curve curve = {
         .is_arc = true,
@@ -195,4 +196,10 @@ bool path_close(struct path *path)
     ARRAY_LAST(path->subpaths).closed = true;
     path->state = PEN_CLOSED;
     return true;
+}
+
+void path_free(struct path *path)
+{
+    arena_free(path->work->arena, path->vertices.items);
+    arena_free(path->work->arena, path->subpaths.items);
 }

@@ -5,15 +5,19 @@
 #include "source/region/plane.h"
 #include "source/region/workspace.h"
 
+/* How paths are filled: each by its own rule, all by one rule, or not at all. */
+enum fill { FILL_AUTO, FILL_NONZERO, FILL_EVENODD, FILL_NONE };
+
 struct path_vertex {
     struct point at;
-    struct point arriving, leaving; /* the true path's unit tangents, if it is to be stroked */
+    struct point arriving, leaving; /* the true path's unit tangents */
     bool in_curve; /* It lies within a curve, so tangents that differ are a cusp. */
 };
 
 struct subpath {
-    uint32_t first, count; /* of the vertices; with one, it has no length */
-    bool closed;           /* its last vertex then repeats its first */
+    uint32_t first,
+        count;   /* of the vertices; with one it has no length, and with none it is unused */
+    bool closed; /* its last vertex then repeats its first */
 };
 
 /* Starts as all zeros but for `work`. */
@@ -38,5 +42,11 @@ bool path_cubic(struct path *path, struct point first, struct point second, stru
 bool path_arc(struct path *path, struct point radii, double degrees, bool large, bool positive,
               struct point to);
 bool path_close(struct path *path);
+
+/* These add a vertex as it is, to a new subpath or to the last. */
+bool path_start_subpath(struct path *path, struct path_vertex vertex);
+bool path_add_vertex(struct path *path, struct path_vertex vertex);
+
+void path_free(struct path *path);
 
 #endif

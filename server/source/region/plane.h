@@ -37,6 +37,13 @@ static inline double norm(struct point a)
     return sqrt(dot(a, a));
 }
 
+/* The x axis stands in for a vector of no length. */
+static inline struct point unit_vector(struct point a)
+{
+    const double length = norm(a);
+    return length > 0 ? times(a, 1 / length) : (struct point){1, 0};
+}
+
 static inline bool same_point(struct point a, struct point b)
 {
     return a.x == b.x && a.y == b.y;

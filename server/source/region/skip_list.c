@@ -30,10 +30,7 @@ bool skip_list_reset(struct skip_list *list, uint32_t insertions, struct arena *
     return true;
 }
 
-struct skip_node *skip_list_insert(struct skip_list *list, void *item,
-                                   bool (*in_order)(void *context, const void *first,
-                                                    const void *second),
-                                   void *context)
+struct skip_node *skip_list_insert(struct skip_list *list, struct skip_node *before, void *item)
 {
     struct skip_node *const head = (void *)list->memory.items;
     struct skip_node *const node = (void *)(list->memory.items + list->memory.count);
@@ -41,18 +38,12 @@ struct skip_node *skip_list_insert(struct skip_list *list, void *item,
     list->memory.count += node_bytes(node->height);
     for (; head->height < node->height; head->height++)
         head->links[head->height] = (struct skip_link){head, head};
-
-    struct skip_node *before = head, *bound = head;
-    for (size_t level = head->height; level-- > 0;) {
-        struct skip_node *after = before->links[level].after;
-        for (; after != bound && in_order(context, after->item, item);
-             after = after->links[level].after)
-            before = after;
-        bound = after;
-        if (level < node->height) {
-            node->links[level] = (struct skip_link){before, after};
-            before->links[level].after = after->links[level].before = node;
-        }
+    for (size_t level = 0; level < node->height; level++) {
+        while (before->height <= level)
+            before = before->links[level - 1].before;
+        struct skip_node *const after = before->links[level].after;
+        node->links[level] = (struct skip_link){before, after};
+        before->links[level].after = after->links[level].before = node;
     }
     return node;
 }

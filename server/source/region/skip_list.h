@@ -1,4 +1,4 @@
-/* Pugh's skip list: an ordered list with insertion in logarithmic time. It never compares two items
+/* Pugh's skip list: an ordered list with search in logarithmic time. It never compares two items
  * that are in it, so the caller may exchange the items of any nodes. */
 #ifndef SERVER_SOURCE_REGION_SKIP_LIST_H
 #define SERVER_SOURCE_REGION_SKIP_LIST_H
@@ -23,10 +23,25 @@ struct skip_list {
 bool skip_list_reset(struct skip_list *list, uint32_t insertions, struct arena *arena,
                      struct error *error);
 
-struct skip_node *skip_list_insert(struct skip_list *list, void *item,
-                                   bool (*in_order)(void *context, const void *first,
-                                                    const void *second),
-                                   void *context);
+/* The last node whose item comes before `item`, or the head. It is inline so that `in_order` is. */
+static inline struct skip_node *
+skip_list_find(const struct skip_list *list, void *item,
+               bool (*in_order)(void *context, void *first, void *second), void *context)
+{
+    struct skip_node *const head = (void *)list->memory.items;
+    struct skip_node *before = head, *bound = head;
+    for (size_t level = head->height; level-- > 0;) {
+        struct skip_node *after = before->links[level].after;
+        for (; after != bound && in_order(context, after->item, item);
+             after = after->links[level].after)
+            before = after;
+        bound = after;
+    }
+    return before;
+}
+
+/* Puts `item` just after `before`. */
+struct skip_node *skip_list_insert(struct skip_list *list, struct skip_node *before, void *item);
 
 void skip_list_remove(const struct skip_node *node);
 

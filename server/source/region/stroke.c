@@ -3,21 +3,20 @@
  * line along each side of the path. */
 #include "source/region/stroke.h"
 
-struct stroker {
-    const struct path *path;
-    const struct stroke *stroke;
-    struct polylines *rings;
-};
+/* The inner side of each join runs in to the path and out again, and so crosses that of every other
+ * join within the stroke's width. A part has at most this many joins. */
+enum { JOINS_PER_PART = 16 };
 
 /* Adds a point of the curve that is being traced, which goes on from there if `smooth`. */
-static bool add_point(const struct stroker *stroker, struct point point, bool smooth)
+static bool add_point(struct stroker *stroker, struct point point, bool smooth)
 {
     struct workspace *const work = stroker->path->work;
     work->curve += !smooth;
-    return polyline_add(work, stroker->rings, point, work->curve - !smooth);
+    return count_segment(work) &&
+           polyline_add(work, &stroker->rings, (struct vertex){point, work->curve - !smooth});
 }
 
-static bool add_corner(const struct stroker *stroker, struct point point)
+static bool add_corner(struct stroker *stroker, struct point point)
 {
     return add_point(stroker, point, false);
 }
@@ -29,12 +28,11 @@ static struct point normal(const struct stroker *stroker, struct point tangent)
 }
 
 /* Adds the points between the ends of an arc. */
-static bool add_arc(const struct stroker *stroker, struct point centre, struct point radius,
-                    double angle)
+static bool add_arc(struct stroker *stroker, struct point centre, struct point radius, double angle)
 {
     const struct path *const path = stroker->path;
     const double steps = ceil(angle * fmax(sqrt(path->half_width / (8 * path->tolerance)), 0.6));
-    bool good = check_segment_count(path->work, steps + stroker->rings->vertices.count, 8);
+    bool good = check_segment_count(path->work, steps);
     const struct point step = direction_of(angle / steps);
     for (uint32_t i = 1; good && i < steps; i++) {
         radius = rotated(radius, step);
@@ -43,7 +41,7 @@ static bool add_arc(const struct stroker *stroker, struct point centre, struct p
     return good;
 }
 
-static bool add_outer_join(const struct stroker *stroker, const struct path_vertex *vertex)
+static bool add_outer_join(struct stroker *stroker, const struct path_vertex *vertex)
 {
     const struct point in = vertex->arriving, out = vertex->leaving;
     const enum join join = vertex->in_curve ? JOIN_ROUND : stroker->stroke->join;
@@ -63,7 +61,7 @@ static bool add_outer_join(const struct stroker *stroker, const struct path_vert
 }
 
 /* Adds the end of the edge that arrives at `vertex`, and the join to the one that leaves. */
-static bool add_join(const struct stroker *stroker, const struct path_vertex *vertex)
+static bool add_join(struct stroker *stroker, const struct path_vertex *vertex)
 {
     const struct point in = vertex->arriving, out = vertex->leaving;
     const struct point before = plus(vertex->at, normal(stroker, in));
@@ -75,13 +73,13 @@ static bool add_join(const struct stroker *stroker, const struct path_vertex *ve
            add_corner(stroker, plus(vertex->at, normal(stroker, out)));
 }
 
-static bool add_cap(const struct stroker *stroker, const struct path_vertex *end)
+static bool add_cap(struct stroker *stroker, const struct path_vertex *end, enum cap cap)
 {
     const struct point side = normal(stroker, end->arriving);
     const struct point beyond = plus(end->at, times(end->arriving, stroker->path->half_width));
-    if (stroker->stroke->cap == CAP_ROUND)
+    if (cap == CAP_ROUND)
         return add_arc(stroker, end->at, side, M_PI);
-    return stroker->stroke->cap == CAP_BUTT ||
+    return cap == CAP_BUTT ||
            (add_corner(stroker, plus(beyond, side)) && add_corner(stroker, minus(beyond, side)));
 }
 
@@ -102,7 +100,7 @@ static bool normals_meet(const struct stroker *stroker, const struct path_vertex
 
 /* Beyond where they meet, the normals sweep backwards. This goes round that part the other way, so
  * that it too winds positively. It moves `*next` to the last vertex that it has dealt with. */
-static bool add_tight_curve(const struct stroker *stroker, const struct path_vertex **next,
+static bool add_tight_curve(struct stroker *stroker, const struct path_vertex **next,
                             const struct path_vertex *end)
 {
     const struct path_vertex *const first = *next, *at = first;
@@ -125,7 +123,7 @@ static bool add_tight_curve(const struct stroker *stroker, const struct path_ver
     return good;
 }
 
-static bool add_side(const struct stroker *stroker, const struct path_vertex *first, uint32_t count)
+static bool add_side(struct stroker *stroker, const struct path_vertex *first, uint32_t count)
 {
     bool good = add_corner(stroker, plus(first->at, normal(stroker, first->leaving)));
     for (const struct path_vertex *at = first + 1; good && at < first + count; at++)
@@ -139,15 +137,19 @@ static struct path_vertex reversed(struct path_vertex vertex)
                                 vertex.in_curve};
 }
 
-static bool stroke_subpath(const struct stroker *stroker, struct path_vertex *first, uint32_t count,
-                           bool closed)
+/* Strokes `stroker->vertices`, with the caps at their end and at their start, or NULL if they are
+ * closed. */
+static bool stroke_part(struct stroker *stroker, const enum cap caps[2])
 {
-    struct path_vertex *const last = first + count - 1;
+    const uint32_t count = stroker->vertices.count;
+    struct path_vertex *const first = stroker->vertices.items, *const last = first + count - 1;
+    const bool closed = caps == NULL;
     first->arriving = closed ? last->arriving : first->leaving;
     last->leaving = closed ? first->leaving : last->arriving;
+    polylines_clear(&stroker->rings);
     for (int side = 0; side < 2; side++) {
-        if (!add_side(stroker, first, count) || (!closed && !add_cap(stroker, last)) ||
-            ((closed || side == 1) && !polyline_close(stroker->path->work, stroker->rings)))
+        if (!add_side(stroker, first, count) || (!closed && !add_cap(stroker, last, caps[side])) ||
+            ((closed || side == 1) && !polyline_close(stroker->path->work, &stroker->rings)))
             return false;
         for (struct path_vertex *a = first, *b = last; side == 0 && a <= b; a++, b--) {
             const struct path_vertex vertex = reversed(*a);
@@ -155,19 +157,52 @@ static bool stroke_subpath(const struct stroker *stroker, struct path_vertex *fi
             *b = vertex;
         }
     }
-    return true;
+    return stroker->take_part(stroker->context, &stroker->rings);
 }
 
-bool stroke_path(struct path *path, const struct stroke *stroke, struct polylines *rings)
+/* Each part starts with the last edge of the one before. If a closed subpath needs several, the
+ * last goes on over its first edge. */
+static bool stroke_subpath(struct stroker *stroker, const struct path_vertex *vertices,
+                           uint32_t edges, bool closed)
 {
-    const struct stroker stroker = {path, stroke, rings};
+    const struct workspace *const work = stroker->path->work;
+    const enum cap cap = closed ? CAP_BUTT : stroker->stroke->cap;
+    for (uint32_t start = 0, end = 0;; start = --end) {
+        stroker->vertices.count = 0;
+        const uint32_t last = edges + (closed && start > 0);
+        for (uint32_t joins = 0;; end++) {
+            struct path_vertex vertex = vertices[end <= edges ? end : 1];
+            vertex.leaving = closed && end == edges ? vertices[0].leaving : vertex.leaving;
+            if (!ARRAY_APPEND(work->arena, stroker->vertices, work->error, vertex))
+                return false;
+            joins += !vertex.in_curve;
+            if (end == last || joins == JOINS_PER_PART + 2)
+                break;
+        }
+        const enum cap caps[2] = {end == last ? cap : CAP_BUTT, start == 0 ? cap : CAP_BUTT};
+        if (!stroke_part(stroker, closed && start == 0 && end == last ? NULL : caps))
+            return false;
+        if (end == last)
+            return true;
+    }
+}
+
+bool stroke_path(struct stroker *stroker, const struct path *path, const struct stroke *stroke)
+{
+    stroker->path = path;
+    stroker->stroke = stroke;
     bool good = true;
     for (uint32_t i = 0; good && i < path->subpaths.count; i++) {
         const struct subpath subpath = path->subpaths.items[i];
-        if (subpath.count > 1 || stroke->cap != CAP_BUTT)
-            good = cancel_check(path->work->cancel, path->work->error) &&
-                   stroke_subpath(&stroker, path->vertices.items + subpath.first, subpath.count,
+        if (subpath.count > (stroke->cap == CAP_BUTT))
+            good = stroke_subpath(stroker, path->vertices.items + subpath.first, subpath.count - 1,
                                   subpath.closed && subpath.count > 1);
     }
     return good;
+}
+
+void stroker_free(struct arena *arena, struct stroker *stroker)
+{
+    arena_free(arena, stroker->vertices.items);
+    polylines_free(arena, &stroker->rings);
 }

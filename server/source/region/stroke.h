@@ -17,8 +17,22 @@ struct stroke {
     double path_length; /* if positive, the length of the whole path in the units of the dashes */
 };
 
-/* Adds rings whose winding number is positive in the stroke and 0 elsewhere. They may cross. The
- * path must have been built for this width, and is left reversed. */
-bool stroke_path(struct path *path, const struct stroke *stroke, struct polylines *rings);
+/* Scratch for any number of strokes. Starts as all zeros but for `take_part` and `context`. */
+struct stroker {
+    /* Gets the stroke in parts that overlap, so that a long one need not cross itself in one sweep.
+     * The winding number of the rings is positive in the part and 0 elsewhere. They may cross. */
+    bool (*take_part)(void *context, const struct polylines *rings);
+    void *context;
+
+    const struct path *path;
+    const struct stroke *stroke;
+    ARRAY(struct path_vertex) vertices; /* of the present part */
+    struct polylines rings;
+};
+
+/* The path must have been built for the stroke's width, and cut into any dashes. */
+bool stroke_path(struct stroker *stroker, const struct path *path, const struct stroke *stroke);
+
+void stroker_free(struct arena *arena, struct stroker *stroker);
 
 #endif

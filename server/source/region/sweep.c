@@ -1,299 +1,217 @@
 #include "source/region/sweep.h"
 
-#include <stdlib.h>
+/* A band has at least this many edges, and this many for each that its bottom cuts. One edge in
+ * SAMPLE_STEP is looked at to choose the bands. */
+enum { BAND_EDGES = 16384, EDGES_PER_CUT = 16, SAMPLE_STEP = 128 };
 
-/* A place on the sweep line where pieces of the boundary end or start, or else the left end of one
- * of the input's level edges. */
-struct joint {
-    double x;
-    int arrivals;              /* how many more pieces end here than start */
-    const struct vertex *edge; /* the vertex at which that level edge ends, or NULL */
+/* A crossing takes about as long as so many edges that cross nothing. */
+enum { EDGES_PER_CROSSING = 32 };
+
+struct band_list {
+    struct sweep_band *bands; /* from top to bottom */
+    uint32_t count;
+    uint32_t recent; /* the one that was found last */
+    size_t chains;
 };
 
-bool sweep_add(struct sweep *sweep, const struct polylines *lines, int weight)
+bool sweep_add(struct sweep *sweep, struct polyline_range range, int weight)
+{
+    return range.first == range.end ||
+           ARRAY_APPEND(sweep->work->arena, sweep->inputs, sweep->work->error,
+                        (struct sweep_input){range, weight});
+}
+
+/* Lists the top and the bottom of each sampled edge, in order. The item of a bottom is NULL. */
+static bool sample_edges(struct sweep *sweep, struct keyed_items *samples)
 {
     const struct workspace *const work = sweep->work;
-    for (uint32_t i = 0; i < lines->ends.count; i++) {
-        struct vertex *vertex = lines->vertices.items + polyline_start(lines, i);
+    uint32_t skip = 0;
+    for (uint32_t i = 0; i < sweep->inputs.count; i++) {
+        const struct polyline_range range = sweep->inputs.items[i].range;
+        for (uint32_t line = range.first; line < range.end; line++) {
+            const uint32_t end = range.lines->ends.items[line];
+            uint32_t at = polyline_start(range.lines, line) + 1 + skip;
+            /* The step varies, so that it cannot keep time with a pattern in the input. */
+            for (; at < end;
+                 at += 1 + (samples->entries.count * 0x9e3779b9U >> 16) % (2 * SAMPLE_STEP - 1)) {
+                struct vertex *const vertex = &range.lines->vertices.items[at];
+                if (!keyed_items_reserve(work->arena, samples, 2, work->error))
+                    return false;
+                keyed_items_add(samples, MIN(vertex[-1].at.y, vertex->at.y), vertex);
+                keyed_items_add(samples, MAX(vertex[-1].at.y, vertex->at.y), NULL);
+            }
+            skip = at - end;
+        }
+    }
+    return keyed_items_sort(work->arena, samples, work->error);
+}
+
+static bool choose_bands(struct sweep *sweep, struct band_list *list)
+{
+    const struct workspace *const work = sweep->work;
+    struct keyed_items samples = {0};
+    if (!sample_edges(sweep, &samples))
+        return false;
+    const uint32_t least = BAND_EDGES / SAMPLE_STEP, count = samples.entries.count;
+    list->bands = arena_alloc(work->arena, count / 2 / least + 1, sizeof *list->bands, work->error);
+    if (list->bands == NULL)
+        return false;
+    list->bands[0] = (struct sweep_band){.top = -INFINITY, .bottom = INFINITY};
+    for (uint32_t i = 0, edges = 0, open = 0; i + 1 < count; i++) {
+        const struct keyed_item *const sample = &samples.entries.items[i];
+        edges += sample->item != NULL;
+        open += sample->item != NULL ? 1 : -1U;
+        if (edges >= MAX(least, EDGES_PER_CUT * open) && sample[1].key > sample->key) {
+            const double y = sample->key + (sample[1].key - sample->key) / 2;
+            struct sweep_band *const above = &list->bands[list->count - 1];
+            if (y > above->top) {
+                above->bottom = y;
+                list->bands[list->count++] = (struct sweep_band){.top = y, .bottom = INFINITY};
+                edges = 0;
+            }
+        }
+    }
+    arena_free(work->arena, samples.entries.items);
+    return true;
+}
+
+static struct sweep_band *band_at(struct band_list *list, double y)
+{
+    const struct sweep_band *const recent = &list->bands[list->recent];
+    if (y < recent->top || y >= recent->bottom) {
+        list->recent = 0;
+        for (uint32_t end = list->count; end - list->recent > 1;) {
+            const uint32_t middle = (list->recent + end) / 2;
+            *(y < list->bands[middle].top ? &end : &list->recent) = middle;
+        }
+    }
+    return &list->bands[list->recent];
+}
+
+/* Adds the chain to each band that it reaches into. */
+static bool add_chain(const struct workspace *work, struct band_list *list, struct chain chain)
+{
+    list->chains++;
+    for (struct sweep_band *band = band_at(list, chain.top->at.y);; band++) {
+        if (!ARRAY_APPEND(work->arena, band->chains, work->error, chain))
+            return false;
+        if (chain_bottom(&chain) <= band->bottom)
+            return true;
+        for (; chain.top[chain.step].at.y <= band->bottom; chain.edges--)
+            chain.top += chain.step;
+    }
+}
+
+static bool add_chains(const struct workspace *work, struct band_list *list,
+                       struct sweep_input input)
+{
+    const struct polylines *const lines = input.range.lines;
+    for (uint32_t i = input.range.first; i < input.range.end; i++) {
+        const struct vertex *vertex = lines->vertices.items + polyline_start(lines, i);
         const struct vertex *const last = lines->vertices.items + lines->ends.items[i] - 1;
         while (vertex < last) {
-            const struct vertex *const first = vertex++;
-            if (vertex->at.y == first->at.y) {
-                if (!heap_reserve(work->arena, &sweep->levels, 1, work->error))
-                    return false;
-                heap_push(&sweep->levels, first->at.y, vertex);
-                continue;
-            }
-            const int8_t step = vertex->at.y > first->at.y ? 1 : -1;
-            while (vertex < last && (vertex[1].at.y - vertex->at.y) * step > 0)
+            const struct vertex *const first = vertex;
+            const int step = (first[1].at.y > first->at.y) - (first[1].at.y < first->at.y);
+            double left = first->at.x, right = left;
+            do {
                 vertex++;
-            const struct chain chain = {.vertex = step > 0 ? first : vertex,
-                                        .last = step > 0 ? vertex : first,
-                                        .step = step,
-                                        .weight = (int8_t)(-step * weight)};
-            if (!ARRAY_APPEND(work->arena, sweep->chains, work->error, chain))
+                left = MIN(left, vertex->at.x);
+                right = MAX(right, vertex->at.x);
+            } while (vertex < last && (vertex[1].at.y - vertex->at.y) * step > 0);
+            const struct chain chain = {
+                step > 0 ? first : vertex,  left,         right,
+                (uint32_t)(vertex - first), (int8_t)step, (int8_t)(-step * input.weight)};
+            if (!add_chain(work, list, chain))
                 return false;
         }
     }
     return true;
 }
 
-static bool add_joint(struct sweep *sweep, struct joint joint)
+static bool sweep_one_band(struct workspace *work, void *bands, uint32_t index)
 {
-    return sweep->clipping ||
-           ARRAY_APPEND(sweep->work->arena, sweep->joints, sweep->work->error, joint);
+    struct sweep_band *const band = (struct sweep_band *)bands + index;
+    const bool good = band_sweep(work, band);
+    band_free_scratch(work->arena, band);
+    return good;
 }
 
-static bool end_piece(struct sweep *sweep, const struct chain *chain, struct point end)
+static bool join_bands(const struct workspace *work, const struct band_list *list)
 {
-    bool good = polyline_add(sweep->work, sweep->output, chain->piece_start, NO_CURVE);
-    for (const struct vertex *at = chain->piece_vertex; at != chain->vertex; at += chain->step)
-        good = good && polyline_add(sweep->work, sweep->output, at->at, chain_curve(chain, at));
-    return good &&
-           polyline_add(sweep->work, sweep->output, end, chain_curve(chain, chain->vertex)) &&
-           polyline_end(sweep->work, sweep->output, chain->side > 0);
-}
-
-/* Ends the chain's piece of the output at the sweep line, and starts another. */
-static bool set_side(struct sweep *sweep, struct chain *chain, int side)
-{
-    if (side == chain->side)
-        return true;
-    const struct point here = on_grid((struct point){chain_x(chain, sweep->y), sweep->y});
-    if ((chain->side != 0 && !end_piece(sweep, chain, here)) ||
-        !add_joint(sweep, (struct joint){here.x, side - chain->side}))
-        return false;
-    chain->side = (int8_t)side;
-    chain->piece_start = here;
-    chain->piece_vertex = chain->vertex;
-    return true;
-}
-
-static void mark_stale(struct sweep *sweep, struct chain *chain)
-{
-    if (chain != NULL && !chain->stale) {
-        chain->stale = true;
-        heap_push(&sweep->stale, chain_x(chain, sweep->y), chain);
-    }
-}
-
-/* Edges that end at the sweep line are judged when their chains have moved on. */
-static double swap_y(struct sweep *sweep, const struct chain *left, const struct chain *right)
-{
-    if (left == NULL || right == NULL || MIN(left->bottom.y, right->bottom.y) <= sweep->y)
-        return INFINITY;
-    return chain_swap_y(left, right, sweep->y, &sweep->gaps);
-}
-
-static bool in_order(void *context, const void *left, const void *right)
-{
-    struct sweep *const sweep = context;
-    return swap_y(sweep, left, right) > sweep->y;
-}
-
-static void plan_swap(struct sweep *sweep, struct chain *left, const struct chain *right)
-{
-    const double y = swap_y(sweep, left, right);
-    if (y < INFINITY)
-        heap_push(&sweep->swaps, y, left);
-}
-
-static void enter_edge(struct sweep *sweep, struct chain *chain)
-{
-    heap_push(&sweep->bends, chain->bottom.y, chain);
-    plan_swap(sweep, item_before(chain->node), chain);
-    plan_swap(sweep, chain, item_after(chain->node));
-}
-
-static void start_chain(struct sweep *sweep, struct chain *chain)
-{
-    chain_advance(chain);
-    chain->node = skip_list_insert(&sweep->active, chain, in_order, sweep);
-    mark_stale(sweep, chain);
-    enter_edge(sweep, chain);
-}
-
-static bool bend_chain(struct sweep *sweep, struct chain *chain)
-{
-    if (chain->vertex != chain->last) {
-        chain_advance(chain);
-        enter_edge(sweep, chain);
-        return true;
-    }
-    skip_list_remove(chain->node);
-    mark_stale(sweep, item_after(chain->node));
-    plan_swap(sweep, item_before(chain->node), item_after(chain->node));
-    chain->node = NULL;
-    return set_side(sweep, chain, 0);
-}
-
-/* The neighbours may have changed since this was planned, so it is judged again. */
-static void swap_chains(struct sweep *sweep, struct chain *left)
-{
-    struct chain *const right = left->node != NULL ? item_after(left->node) : NULL;
-    if (right == NULL || in_order(sweep, left, right))
-        return;
-    struct skip_node *const first = left->node, *const second = right->node;
-    first->item = right;
-    right->node = first;
-    second->item = left;
-    left->node = second;
-    sweep->crossings++;
-    mark_stale(sweep, left);
-    mark_stale(sweep, right);
-    plan_swap(sweep, item_before(first), right);
-    plan_swap(sweep, right, left);
-    plan_swap(sweep, left, item_after(second));
-}
-
-static int is_inside(enum sweep_rule rule, int32_t winding)
-{
-    return rule == SWEEP_NONZERO   ? winding != 0
-           : rule == SWEEP_EVENODD ? winding & 1
-                                   : winding > (rule == SWEEP_TWICE);
-}
-
-/* Goes on to the right for as long as winding numbers change, as they do along a level edge. */
-static bool update_windings(struct sweep *sweep, struct chain *chain)
-{
-    struct chain *before = item_before(chain->node);
-    for (; before != NULL && before->stale; before = item_before(before->node))
-        chain = before;
-    for (int32_t left = before != NULL ? before->winding : 0; chain != NULL;
-         left = chain->winding, chain = item_after(chain->node)) {
-        if (!chain->stale && chain->winding == left + chain->weight)
-            break;
-        sweep->crossings += !chain->stale;
-        chain->stale = false;
-        chain->winding = left + chain->weight;
-        const int side =
-            sweep->clipping ? chain->weight == 0 && left <= 0
-                            : is_inside(sweep->rule, chain->winding) - is_inside(sweep->rule, left);
-        if (!set_side(sweep, chain, side))
-            return false;
-    }
-    return true;
-}
-
-static int compare_joints(const void *first, const void *second)
-{
-    const struct joint *const a = first, *const b = second;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
-static double right_end(const struct vertex *edge)
-{
-    return edge != NULL ? MAX(edge[-1].at.x, edge->at.x) : -INFINITY;
-}
-
-/* Adds the level edges that lead the boundary from where it arrives to where it leaves. Each takes
- * its curve from the level edge of the input that it lies on. */
-static bool connect_joints(struct sweep *sweep)
-{
-    struct joint *const joints = sweep->joints.items;
-    const uint32_t count = sweep->joints.count;
-    qsort(joints, count, sizeof *joints, compare_joints);
-    struct point from = on_grid((struct point){0, sweep->y});
-    const struct vertex *edge = NULL; /* of those that have started, the one that ends last */
-    for (uint32_t i = 0, running = 0; i < count;) {
-        const struct point to = {joints[i].x, from.y};
-        const int32_t rightwards = (int32_t)running;
-        const uint32_t curve = edge != NULL && right_end(edge) > from.x ? edge->curve : NO_CURVE;
-        for (; i < count && joints[i].x == to.x; i++) {
-            running += (uint32_t)joints[i].arrivals;
-            edge = right_end(joints[i].edge) > right_end(edge) ? joints[i].edge : edge;
-        }
-        if ((int32_t)running == rightwards)
-            continue;
-        for (int32_t k = abs(rightwards); k > 0; k--)
-            if (!polylines_add_segment(sweep->work, sweep->output, rightwards > 0 ? from : to,
-                                       rightwards > 0 ? to : from, curve))
+    for (uint32_t i = 1; i < list->count; i++) {
+        struct joints *const above = &list->bands[i - 1].joints;
+        const struct joints *const below = &list->bands[i].top_joints;
+        for (uint32_t k = 0; k < below->list.count; k++)
+            if (!ARRAY_APPEND(work->arena, above->list, work->error, below->list.items[k]))
                 return false;
-        from = to;
+        link_pieces(above);
     }
-    sweep->joints.count = 0;
     return true;
 }
 
-/* Brings the output up to date, once all the events at this y have been handled. */
-static bool finish_line(struct sweep *sweep)
-{
-    while (sweep->stale.entries.count > 0) {
-        struct chain *const chain = heap_pop(&sweep->stale);
-        if (chain->stale && chain->node != NULL && !update_windings(sweep, chain))
-            return false;
-    }
-    while (heap_least(&sweep->levels) <= sweep->y) {
-        const struct vertex *const edge = heap_pop(&sweep->levels);
-        if (edge->at.y == sweep->y &&
-            !add_joint(sweep, (struct joint){MIN(edge[-1].at.x, edge->at.x), 0, edge}))
-            return false;
-    }
-    return (sweep->joints.count == 0 || connect_joints(sweep)) &&
-           check_segment_count(sweep->work, segment_count(sweep->output), 1);
-}
-
-/* Handles one event at the sweep line, having first made room for those that it may plan. */
-static bool handle_event(struct sweep *sweep)
+/* `allowance` is the quota of a sweep that may give up, or NULL. */
+static bool run(struct sweep *sweep, enum sweep_rule rule, struct polylines *output,
+                struct quota *allowance)
 {
     const struct workspace *const work = sweep->work;
-    if (!heap_reserve(work->arena, &sweep->bends, 1, work->error) ||
-        !heap_reserve(work->arena, &sweep->swaps, 3, work->error) ||
-        !heap_reserve(work->arena, &sweep->stale, 2, work->error))
+    size_t vertices = 0;
+    for (uint32_t i = 0; i < sweep->inputs.count; i++)
+        vertices += vertex_count(sweep->inputs.items[i].range);
+    sweep->band.top = -INFINITY;
+    sweep->band.bottom = INFINITY;
+    sweep->band.chains.count = 0;
+    struct band_list list = {&sweep->band, 1};
+    const bool is_large = vertices >= 2 * (size_t)BAND_EDGES;
+    if (is_large && !choose_bands(sweep, &list))
         return false;
-    if (heap_least(&sweep->bends) <= sweep->y)
-        return bend_chain(sweep, heap_pop(&sweep->bends));
-    if (heap_least(&sweep->swaps) <= sweep->y)
-        swap_chains(sweep, heap_pop(&sweep->swaps));
-    else
-        start_chain(sweep, heap_pop(&sweep->starts));
-    return true;
-}
 
-static bool run(struct sweep *sweep, enum sweep_rule rule, bool clipping, struct polylines *output)
-{
-    const struct workspace *const work = sweep->work;
-    sweep->rule = rule;
-    sweep->clipping = clipping;
-    sweep->output = output;
-    sweep->gaps.closing = rule == SWEEP_CLOSE_GAPS;
-    if (!skip_list_reset(&sweep->active, sweep->chains.count, work->arena, work->error) ||
-        !heap_reserve(work->arena, &sweep->starts, sweep->chains.count, work->error))
-        return false;
-    for (uint32_t i = 0; i < sweep->chains.count; i++)
-        heap_push(&sweep->starts, sweep->chains.items[i].vertex->at.y, &sweep->chains.items[i]);
-    sweep->y = heap_least(&sweep->starts);
-    for (uint32_t events = 0; sweep->y < INFINITY; events++) {
-        const double next = MIN(heap_least(&sweep->bends),
-                                MIN(heap_least(&sweep->swaps), heap_least(&sweep->starts)));
-        if (next > sweep->y && !finish_line(sweep))
-            return false;
-        sweep->y = MAX(sweep->y, next);
-        if ((events % 4096 == 0 && !cancel_check(work->cancel, work->error)) ||
-            (next < INFINITY && !handle_event(sweep)) ||
-            !check_segment_count(work, sweep->crossings, 1))
-            return false;
+    /* Edges count too, since one clip path may be swept with any number of parts. */
+    bool good =
+        quota_take(work->crossings, vertices / EDGES_PER_CROSSING) || refuse_crossings(work);
+    for (uint32_t i = 0; good && i < sweep->inputs.count; i++)
+        good = add_chains(work, &list, sweep->inputs.items[i]);
+    sweep->inputs.count = 0;
+    struct quota pieces = {work->segments->limit};
+    if (allowance != NULL)
+        allowance->limit = 256 + 2 * list.chains + 2 * vertices / EDGES_PER_CROSSING;
+    for (uint32_t i = 0; i < list.count; i++) {
+        list.bands[i].rule = rule;
+        list.bands[i].crossings = allowance != NULL ? allowance : work->crossings;
+        list.bands[i].piece_quota = &pieces;
     }
-    sweep->chains.count = sweep->levels.entries.count = 0;
-    return true;
+    good = good && (is_large ? workspace_run(work, sweep_one_band, list.bands, list.count) &&
+                                   join_bands(work, &list) &&
+                                   ARRAY_RESERVE(work->arena, output->vertices, work->error,
+                                                 output->vertices.count + vertices + vertices / 16)
+                             : band_sweep(work, &sweep->band));
+    for (uint32_t i = 0; good && i < list.count; i++) {
+        sweep->found_hairline |= list.bands[i].slivers.found_hairline;
+        good = cancel_check(work->cancel, work->error) &&
+               copy_pieces(work, &list.bands[i].pieces, output);
+    }
+    for (uint32_t i = 0; is_large && i < list.count; i++)
+        band_free(work->arena, &list.bands[i]);
+    if (is_large)
+        arena_free(work->arena, list.bands);
+    return good;
 }
 
-bool sweep_boundary(struct sweep *sweep, enum sweep_rule rule, struct polylines *boundary)
+bool sweep_run(struct sweep *sweep, enum sweep_rule rule, struct polylines *output)
 {
-    return run(sweep, rule, false, boundary);
+    return run(sweep, rule, output, NULL);
 }
 
-bool sweep_clip(struct sweep *sweep, struct polylines *outside)
+bool sweep_try(struct sweep *sweep, enum sweep_rule rule, struct polylines *output, bool *gave_up)
 {
-    return run(sweep, SWEEP_POSITIVE, true, outside);
+    struct quota allowance = {0};
+    const bool good = run(sweep, rule, output, &allowance);
+    *gave_up =
+        !good && allowance.used > allowance.limit && sweep->work->error->code == ERROR_TOO_LARGE;
+    return good || *gave_up;
 }
 
 void sweep_free(struct sweep *sweep)
 {
-    void *const arrays[] = {sweep->chains.items,         sweep->active.memory.items,
-                            sweep->starts.entries.items, sweep->bends.entries.items,
-                            sweep->swaps.entries.items,  sweep->levels.entries.items,
-                            sweep->stale.entries.items,  sweep->joints.items};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        arena_free(sweep->work->arena, arrays[i]);
+    arena_free(sweep->work->arena, sweep->inputs.items);
+    band_free(sweep->work->arena, &sweep->band);
 }

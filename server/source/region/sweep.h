@@ -1,5 +1,6 @@
-/* Finds the boundary of a filled region by a Bentley-Ottmann sweep over monotone chains, in time
- * that grows as (segments + crossings) * log(segments). The sweep line is level, and y grows.
+/* Finds the boundary of a filled region by sweeping a line down the plane, in time that grows as
+ * (segments + crossings) * log(segments). A large input is cut into bands that are swept side by
+ * side. The bands depend on the input alone, so the result is the same on any number of threads.
  *
  * Rounding cannot break the result. Winding numbers come from the order of the edges on the sweep
  * line alone, and wherever the boundary passes from one edge to another, a level segment joins
@@ -12,48 +13,33 @@
 #ifndef SERVER_SOURCE_REGION_SWEEP_H
 #define SERVER_SOURCE_REGION_SWEEP_H
 
-#include "source/region/chain.h"
-#include "source/region/heap.h"
+#include "source/region/band.h"
 
-/* Which winding numbers are inside. */
-enum sweep_rule {
-    SWEEP_NONZERO,
-    SWEEP_EVENODD,
-    SWEEP_POSITIVE,
-    SWEEP_CLOSE_GAPS, /* positive ones, and narrow gaps that are more upright than level */
-    SWEEP_TWICE,      /* those above 1 */
+struct sweep_input {
+    struct polyline_range range;
+    int weight;
 };
 
-/* Scratch for any number of sweeps. Starts as all zeros but for `work`. */
+/* Scratch for any number of sweeps on one thread. Starts as all zeros but for `work`. */
 struct sweep {
     const struct workspace *work;
-    uint32_t crossings; /* in all sweeps so far; they count against MAX_SEGMENTS */
-    struct gaps gaps;
-
-    enum sweep_rule rule;
-    double y;
-    struct polylines *output;
-    bool clipping;
-    ARRAY(struct chain) chains;
-    struct skip_list active;          /* the chains on the sweep line, from left to right */
-    struct heap starts, bends, swaps; /* the chains that have such an event to come, by its y */
-    struct heap levels;               /* the ends of the input's level edges, by their y */
-    struct heap stale;                /* chains whose winding may have changed at this y, by x */
-    ARRAY(struct joint) joints;       /* where the boundary's pieces start and end at this y */
+    bool found_hairline; /* Any sweep may set it, and the caller clears it. */
+    ARRAY(struct sweep_input) inputs;
+    struct sweep_band band; /* for an input that is too small to be cut */
 };
 
-/* Adds to the input of the next sweep, until which `lines` must not change. Rings may come in any
- * pieces that together are closed. One that turns from the x axis to the y axis adds `weight` to
- * the winding number inside it. Lines with no inside have the weight 0. */
-bool sweep_add(struct sweep *sweep, const struct polylines *lines, int weight);
+/* Adds to the input of the next sweep, until which the polylines must not change. A ring that turns
+ * from the x axis to the y axis adds `weight` to the winding number inside it. Bare lines have the
+ * weight 0. */
+bool sweep_add(struct sweep *sweep, struct polyline_range range, int weight);
 
-/* Adds to `boundary` pieces of rings whose winding number is 1 where the rule holds for the input,
- * and 0 elsewhere. What has no area is left out. */
-bool sweep_boundary(struct sweep *sweep, enum sweep_rule rule, struct polylines *boundary);
+/* Adds to `output` what the rule asks for. The winding number of its rings is 1 where the rule
+ * holds and 0 elsewhere, and what has no area is left out. */
+bool sweep_run(struct sweep *sweep, enum sweep_rule rule, struct polylines *output);
 
-/* Adds to `outside` the parts of the input's lines where its winding number is not positive. It
- * leaves out level edges. */
-bool sweep_clip(struct sweep *sweep, struct polylines *outside);
+/* The same, unless crossings would take several times as long as the rest. Then it adds nothing and
+ * sets `*gave_up`, and the caller should take the input in stages. */
+bool sweep_try(struct sweep *sweep, enum sweep_rule rule, struct polylines *output, bool *gave_up);
 
 void sweep_free(struct sweep *sweep);
 

@@ -77,15 +77,24 @@ SCRIBBLE = "M" + " ".join(map(str, np.random.default_rng(1).integers(0, 1200, 20
 @pytest.mark.parametrize(
     "shape, word",
     [
-        (uses(12, 10, '<circle id="p0" r="900"/>'), "segments"),
+        (
+            svg('<path d="M0 0h1" stroke="red" stroke-linecap="round" stroke-width="1e15"/>'),
+            "segments",
+        ),
         (uses(12, 10, '<path id="p0"/>', f'color="#{9999 * "0"}"'), "multiply"),
         (svg(f'<style>{9999 * "*{fill:red}"}</style>{9999 * "<g/>"}'), "multiply"),
-        (SCRIBBLE, "crossings"),
     ],
-    ids=["use", "inherited value", "rules", "ten million crossings"],
+    ids=["round cap", "inherited value", "rules"],
 )
 def test_what_multiplies_is_refused(small_daemon, shape, word):
     shape_problem(small_daemon, shape, word, **TOO_LARGE)
+
+
+def test_segments_that_use_multiplies_are_refused_within_a_cap_on_memory(start_daemon):
+    """The circles have 13 million."""
+    daemon = start_daemon("--backend", "cpu", "--memory", "320M")
+    shape = uses(4, 10, '<circle id="p0" r="900"/>')
+    shape_problem(daemon, shape, "8000000 segments", fill="none", **TOO_LARGE)
 
 
 def test_reading_counts_against_the_memory_budget(small_daemon):

@@ -173,6 +173,21 @@ def test_a_pinhole_that_rounding_turns_inside_out_is_filled(daemon):
     test_tiles_leave_no_seam_though_each_is_rounded_by_itself(daemon, [np.random.default_rng(627)])
 
 
+@pytest.mark.parametrize("angle", [0, 30, 45, 90, 180, 1e-7])
+@pytest.mark.parametrize(
+    "figure",
+    [[(-3, -2), (3, 2), (3, -2), (-3, 2)], [(-3, -2), (3, 2), (3, 4), (-3, -4)]],
+    ids=["bow tie", "slanted"],
+)
+def test_a_hole_and_an_island_of_one_size_that_touch_both_stay(daemon, figure, angle):
+    rings = [np.array([(-6, -6), (0, -6), (0, 6), (-6, 6)], float), np.array(figure, float)]
+    inside, turn = filled(rings, "evenodd"), 1j ** (angle / 90)
+    matrix = np.array([[turn.real, turn.imag], [-turn.imag, turn.real]])
+    edges = boundary(edges_of(rings, closed=True), inside) @ matrix + 12
+    data = path_data([ring @ matrix + 12 for ring in rings])
+    assert_shape(daemon, data, edges, lambda at: inside((at - 12) @ matrix.T), fill="evenodd")
+
+
 def test_an_edge_may_end_far_from_the_canvas(daemon, seeds):
     for random in seeds:
         place, far = Placing(random), 10 ** random.uniform(0, 4.5)

@@ -1,0 +1,194 @@
+#include "source/region/pieces.h"
+
+#include <stdlib.h>
+
+static struct boundary_piece *piece_at(const struct piece_store *store, uint32_t index)
+{
+    return &store->blocks.items[index / PIECES_PER_BLOCK][index % PIECES_PER_BLOCK];
+}
+
+struct boundary_piece *piece_new(const struct workspace *work, struct piece_store *store)
+{
+    if (store->count == store->blocks.count * PIECES_PER_BLOCK) {
+        struct boundary_piece *const block =
+            arena_alloc(work->arena, PIECES_PER_BLOCK, sizeof *block, work->error);
+        if (block == NULL || !ARRAY_APPEND(work->arena, store->blocks, work->error, block))
+            return NULL;
+    }
+    return piece_at(store, store->count++);
+}
+
+void piece_store_free(struct arena *arena, struct piece_store *store)
+{
+    for (uint32_t i = 0; i < store->blocks.count; i++)
+        arena_free(arena, store->blocks.items[i]);
+    arena_free(arena, store->blocks.items);
+    *store = (struct piece_store){0};
+}
+
+/* How far the piece leans to the right, as it leaves the joint. */
+static double lean(const struct joint *joint)
+{
+    const struct boundary_piece *const piece = joint->piece;
+    return joint->from_above ? -edge_slope((struct chain_edge){piece->last, piece->step})
+                             : edge_slope((struct chain_edge){piece->first, piece->step});
+}
+
+/* From left to right. At one x, level edges come first, then the pieces above the line from left to
+ * right, and then those below it. */
+static int compare_joints(const void *first, const void *second)
+{
+    const struct joint *const a = first, *const b = second;
+    if (a->x != b->x)
+        return a->x < b->x ? -1 : 1;
+    if (a->piece == NULL || b->piece == NULL)
+        return (a->piece != NULL) - (b->piece != NULL);
+    if (a->from_above != b->from_above)
+        return b->from_above - a->from_above;
+    const double order = lean(a) - lean(b);
+    return order != 0 ? (order > 0) - (order < 0) : a->piece->upwards - b->piece->upwards;
+}
+
+static bool arrives(const struct joint *joint)
+{
+    return joint->from_above != joint->piece->upwards;
+}
+
+static void link_joints(const struct joint *a, const struct joint *b, const struct vertex *level)
+{
+    struct boundary_piece *const arriving = arrives(a) ? a->piece : b->piece;
+    arriving->next = arrives(a) ? b->piece : a->piece;
+    arriving->level = level;
+}
+
+/* Links and removes each two neighbours that enclose a wedge of the outside. Returns how many
+ * joints are left. */
+static uint32_t link_wedges(struct joint *joints, uint32_t count)
+{
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct joint *const a = &joints[i], *const b = a + 1;
+        if (i + 1 < count && a->x == b->x && a->piece != NULL && a->from_above == b->from_above &&
+            !a->piece->upwards && b->piece->upwards)
+            link_joints(a, &joints[++i], NULL);
+        else
+            joints[left++] = *a;
+    }
+    return left;
+}
+
+static double right_end(const struct vertex *level)
+{
+    return level != NULL ? MAX(level[-1].at.x, level->at.x) : -INFINITY;
+}
+
+/* Matches arrivals with departures as brackets are matched. The joints that are still open all go
+ * the same way, and are stacked at the front of the array. */
+static void link_along_line(struct joint *joints, uint32_t count)
+{
+    /* Of the level edges that start left of the joint, `level` reaches furthest. `next_level` also
+     * takes in those that start at it. */
+    const struct vertex *level = NULL, *next_level = NULL;
+    double x = -INFINITY;
+    for (uint32_t i = 0, open = 0; i < count; i++) {
+        struct joint joint = joints[i];
+        level = joint.x > x ? next_level : level;
+        x = joint.x;
+        if (joint.piece == NULL) {
+            next_level = right_end(joint.level) > right_end(next_level) ? joint.level : next_level;
+            continue;
+        }
+        /* Of two pieces at one x, that with the outside on its left goes first. */
+        if (i + 1 < count && joints[i + 1].x == x && !joint.piece->upwards &&
+            joints[i + 1].piece->upwards) {
+            const struct joint later = joint;
+            joint = joints[i + 1];
+            joints[i + 1] = later;
+        }
+        if (open == 0 || arrives(&joints[open - 1]) == arrives(&joint)) {
+            joints[open++] = joint;
+        } else {
+            /* Two are open at one x only where a third piece runs between them. The left one is
+             * then closed first, so that no link crosses that piece. */
+            if (--open > 0 && joints[open - 1].x == x) {
+                const struct joint left = joints[open - 1];
+                joints[open - 1] = joints[open];
+                joints[open] = left;
+            }
+            link_joints(&joints[open], &joint, right_end(level) > joints[open].x ? level : NULL);
+        }
+    }
+}
+
+void link_pieces(struct joints *joints)
+{
+    struct joint *const list = joints->list.items;
+    const uint32_t count = joints->list.count;
+    joints->list.count = 0;
+    /* Most lines have just a peak, a trough or a crossing. */
+    if (count == 2 && list[0].piece != NULL && list[1].piece != NULL) {
+        link_joints(&list[0], &list[1], NULL);
+    } else if (count >= 2) {
+        qsort(list, count, sizeof *list, compare_joints);
+        link_along_line(list, link_wedges(list, count));
+    }
+}
+
+static struct point piece_point(const struct boundary_piece *piece, bool at_top)
+{
+    const struct chain_edge edge = {at_top ? piece->first : piece->last, piece->step};
+    const double y = at_top ? piece->top : piece->bottom;
+    return on_grid((struct point){edge_x(edge, y), y});
+}
+
+/* An edge to `at` that is a part of the input's edge which ends at `owner`, or a bridge if that is
+ * NULL. */
+static struct vertex edge_to(struct point at, const struct vertex *owner)
+{
+    return owner != NULL ? (struct vertex){at, owner->curve, owner->cut}
+                         : (struct vertex){at, NO_CURVE};
+}
+
+/* Whether `next` just carries on along the same edge, as it does from one band to another. */
+static bool is_continued(const struct boundary_piece *piece, const struct boundary_piece *next)
+{
+    return next != NULL && next->upwards == piece->upwards && next->step == piece->step &&
+           (piece->upwards ? next->last == piece->first : next->first == piece->last);
+}
+
+/* Adds all of the piece but its start, and the way to the start of the next. */
+static bool copy_piece(const struct workspace *work, const struct boundary_piece *piece,
+                       bool may_merge, struct polylines *output)
+{
+    const bool upwards = piece->upwards;
+    const ptrdiff_t step = piece->step, onwards = upwards ? -step : step;
+    const struct vertex *const last = upwards ? piece->first : piece->last;
+    struct chain_edge edge = {upwards ? piece->last : piece->first, step};
+    for (; edge.bottom != last; edge.bottom += onwards)
+        if (!polyline_add(work, output,
+                          edge_to(upwards ? edge_top(edge) : edge.bottom->at, edge_owner(edge))))
+            return false;
+    const struct boundary_piece *const next = piece->next;
+    return (may_merge && is_continued(piece, next)) ||
+           (polyline_add(work, output, edge_to(piece_point(piece, upwards), edge_owner(edge))) &&
+            (next == NULL ||
+             polyline_add(work, output, edge_to(piece_point(next, !next->upwards), piece->level))));
+}
+
+bool copy_pieces(const struct workspace *work, const struct piece_store *store,
+                 struct polylines *output)
+{
+    for (uint32_t i = 0; i < store->count; i++) {
+        struct boundary_piece *piece = piece_at(store, i);
+        if (piece->copied)
+            continue;
+        bool good = polyline_add(work, output, edge_to(piece_point(piece, !piece->upwards), NULL));
+        for (; good && piece != NULL && !piece->copied; piece = piece->next) {
+            piece->copied = true;
+            good = copy_piece(work, piece, piece->next != piece_at(store, i), output);
+        }
+        if (!good || !polyline_end(work, output))
+            return false;
+    }
+    return true;
+}
