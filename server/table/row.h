@@ -60,9 +60,9 @@ static inline struct row csv_rows(const struct csv *csv, struct line_start from,
 /* Moves on to the next row that is not blank, or returns false. */
 bool row_next(struct row *row);
 
-/* Fills a row that has its `cells` and `capacity` from the line at `at`. Returns the end of its
+/* Fills a row that has its `cells` and `capacity` from the line at `start`. Returns the end of its
  * last line, as quotes can hold line breaks. */
-const char *row_split(struct row *row, const char *at, const char *end, char separator);
+const char *row_split(struct row *row, const char *start, const char *end, char separator);
 
 /* Columns count from 0, and a row is empty past its end. */
 static inline const struct cell *row_cell(const struct row *row, uint32_t column)
