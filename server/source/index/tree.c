@@ -1,191 +1,304 @@
-/* The sites are sorted once along each axis. A node's sites then stay side by side and in order in
- * both lists, so that its median is at hand. */
+/* A k-d tree: each node's sites are split at their median, across their longer side.
+ *
+ * The top of the tree is built level by level, with a task for each node, which selects the median.
+ * Below that, each subtree is small enough for a core's cache, and is one task. It sorts its sites
+ * once along each axis. A node's sites then stay side by side and in order in both lists, so that
+ * its median is at hand.
+ *
+ * Every step keeps the order of sites that lie in one place, and none depends on the threads. */
 #include "source/index/tree.h"
 
 #include <string.h>
 
 #include "radial/nearest.h"
 
-enum { LEAF_SITES = 4, CANCEL_CHECK_SITES = 4096, UNSORTED_SITES = 8 };
+enum {
+    LEAF_SITES = 4,
+    SUBTREE_HEIGHT = 11,
+    SUBTREE_SITES = LEAF_SITES << SUBTREE_HEIGHT,
+    /* So few neighbours may stay in any order, which only lets their boxes overlap a little. */
+    UNSORTED_SITES = 8,
+    SAMPLED_SITES = 256,
+    MEDIAN_BUCKETS = 256,
+};
 
-/* Of each pair, the first is for x and the second for y. */
-struct builder {
+struct tree_builder {
     const struct sites *sites;
     const struct cancel_token *cancel;
     struct bounds *boxes;
-    double *middles[2]; /* of each site */
-    uint32_t *lists[2];
-    uint32_t *ranks[2]; /* each site's place in the list as it was sorted */
-    uint32_t *spare;
+    uint32_t *order, *spare;
+    uint8_t *buckets;            /* for each place in `order` */
+    uint32_t first_node, height; /* of the level that is being built */
 };
 
-static struct segment site_ends(const struct sites *all, uint32_t site)
+/* Here sites count from the subtree's first. Of each pair, the first is for x, the second for y. */
+struct subtree {
+    const struct tree_builder *builder;
+    uint32_t start; /* in `order` */
+    uint32_t numbers[SUBTREE_SITES];
+    double middles[2][SUBTREE_SITES];
+    uint16_t lists[2][SUBTREE_SITES];
+    uint16_t ranks[2][SUBTREE_SITES]; /* each site's place in the list as it was sorted */
+    uint16_t spare[SUBTREE_SITES];
+};
+
+static inline struct segment site_ends(const struct sites *all, uint32_t site)
 {
     return all->edge_count > 0 ? (struct segment){all->edges[site].from, all->edges[site].to}
                                : (struct segment){all->points[site], all->points[site]};
 }
 
-static uint32_t bucket_of(double middle, double low, double scale)
+static inline double site_middle(const struct sites *all, uint32_t site, int axis)
+{
+    const struct segment ends = site_ends(all, site);
+    return axis == 0 ? (ends.from.x + ends.to.x) / 2 : (ends.from.y + ends.to.y) / 2;
+}
+
+/* Asks the cache for a site that a loop at `place` will soon need, as they lie all over memory. */
+static inline void prefetch_ahead(const struct sites *all, const uint32_t *sites, uint32_t place,
+                                  uint32_t count)
+{
+    const uint32_t site = sites[MIN(place + 48, count - 1)];
+    __builtin_prefetch(all->edge_count > 0 ? (const void *)&all->edges[site] : &all->points[site]);
+}
+
+/* Of points in one place, only the first two can be nearest or second, and they are in the first
+ * child. The other child then gets an empty box, which no search enters. */
+static inline void join_children(struct bounds *boxes, size_t node)
+{
+    struct bounds box = boxes[2 * node];
+    bounds_add(&box, boxes[2 * node + 1].min);
+    bounds_add(&box, boxes[2 * node + 1].max);
+    if (box.min.x == box.max.x && box.min.y == box.max.y)
+        boxes[2 * node + 1] = EMPTY_BOUNDS;
+    boxes[node] = box;
+}
+
+/* The range of the middles of so many samples, which are spread by the golden ratio so as not to
+ * fall into step with a grid. */
+struct axis_range {
+    double low, high;
+};
+
+static struct axis_range range_of(const struct sites *all, const uint32_t *sites, uint32_t count,
+                                  uint32_t samples, int axis)
+{
+    struct axis_range range = {INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < MIN(samples, count); i++) {
+        const uint32_t place =
+            samples >= count ? i : (uint32_t)((uint64_t)(i * 0x9e3779b9U) * count >> 32);
+        const double middle = site_middle(all, sites[place], axis);
+        range = (struct axis_range){MIN(range.low, middle), MAX(range.high, middle)};
+    }
+    return range;
+}
+
+/* Moves the lowest sites of those from `start` to `end` before the place `median`. This is a radix
+ * selection: each round goes on with the one bucket that holds that place. */
+static void select_median(const struct tree_builder *builder, uint32_t start, uint32_t end,
+                          uint32_t median, int axis)
+{
+    const struct sites all = *builder->sites;
+    for (uint32_t samples = SAMPLED_SITES; end - start > 1 && !is_cancelled(builder->cancel);) {
+        uint32_t *const sites = builder->order + start, count = end - start;
+        uint8_t *const buckets = builder->buckets + start;
+        const struct axis_range range = range_of(&all, sites, count, samples, axis);
+        const double scale = (MEDIAN_BUCKETS - 1) / (range.high - range.low);
+        if (!(scale < INFINITY) && samples >= count)
+            return;
+        samples = scale < INFINITY ? SAMPLED_SITES : count;
+        if (!(scale < INFINITY))
+            continue;
+
+        uint32_t sizes[MEDIAN_BUCKETS] = {0}, below = 0, chosen = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_ahead(&all, sites, i, count);
+            const double bucket = (site_middle(&all, sites[i], axis) - range.low) * scale;
+            buckets[i] = (uint8_t)MIN(MAX(bucket, 0.0), MEDIAN_BUCKETS - 1.0);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            sizes[buckets[i]]++;
+        for (; start + below + sizes[chosen] <= median; chosen++)
+            below += sizes[chosen];
+        uint32_t *const spare = memcpy(builder->spare + start, sites, count * sizeof *sites);
+        uint32_t low = 0, middle = below, high = below + sizes[chosen];
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t is_low = buckets[i]<chosen, is_high = buckets[i]> chosen;
+            /* Written as a sum, it has no branch to mispredict. */
+            sites[middle + (-is_low & (low - middle)) + (-is_high & (high - middle))] = spare[i];
+            low += is_low, high += is_high, middle += 1 - is_low - is_high;
+        }
+        start += below;
+        end = start + sizes[chosen];
+    }
+}
+
+static bool split_node(void *context, uint32_t index, void *scratch)
+{
+    (void)scratch;
+    const struct tree_builder *const builder = context;
+    const struct sites *const all = builder->sites;
+    const uint32_t node = builder->first_node + index;
+    const uint32_t start = leaf_start(&all->tree, node << builder->height);
+    const uint32_t end = leaf_start(&all->tree, (node + 1) << builder->height);
+    const struct axis_range x =
+        range_of(all, builder->order + start, end - start, SAMPLED_SITES, 0);
+    const struct axis_range y =
+        range_of(all, builder->order + start, end - start, SAMPLED_SITES, 1);
+    select_median(builder, start, end,
+                  leaf_start(&all->tree, (2 * node + 1) << (builder->height - 1)),
+                  (y.high - y.low) * all->scale.y > (x.high - x.low) * all->scale.x);
+    return !is_cancelled(builder->cancel);
+}
+
+static inline uint32_t bucket_of(double middle, double low, double scale)
 {
     return (uint32_t)((middle - low) * scale);
 }
 
-/* A stable bucket sort, with a bucket for each site. A few sites in one bucket stay as they are,
- * which only lets their boxes overlap a little. The ranks serve as its counters. */
-static void sort_sites(struct builder *builder, int axis, uint32_t *sites,
-                       uint32_t count) /* NOLINT(misc-no-recursion) */
+/* A stable bucket sort, with a bucket for each site. The ranks serve as its counters. */
+static void sort_sites(struct subtree *subtree, int axis, uint16_t *sites, uint32_t count)
 {
-    const double *const middles = builder->middles[axis];
+    const double *const middles = subtree->middles[axis];
     double low = INFINITY, high = -INFINITY;
     for (uint32_t i = 0; i < count; i++) {
         low = MIN(low, middles[sites[i]]);
         high = MAX(high, middles[sites[i]]);
     }
     const double scale = (count - 1) / (high - low);
-    if (!(scale < INFINITY) || is_cancelled(builder->cancel))
+    if (!(scale < INFINITY))
         return;
 
-    uint32_t *const starts = memset(builder->ranks[axis], 0, count * sizeof *starts);
+    uint16_t *const starts = memset(subtree->ranks[axis], 0, count * sizeof *starts);
     for (uint32_t i = 0; i < count; i++)
         starts[bucket_of(middles[sites[i]], low, scale)]++;
-    for (uint32_t bucket = 1; bucket < count; bucket++)
-        starts[bucket] += starts[bucket - 1];
+    uint32_t total = 0, fullest = 0;
+    for (uint32_t bucket = 0; bucket < count; bucket++) {
+        fullest = MAX(fullest, starts[bucket]);
+        starts[bucket] = (uint16_t)(total += starts[bucket]);
+    }
     for (uint32_t i = count; i-- > 0;)
-        builder->spare[--starts[bucket_of(middles[sites[i]], low, scale)]] = sites[i];
-    memcpy(sites, builder->spare, count * sizeof *sites);
+        subtree->spare[--starts[bucket_of(middles[sites[i]], low, scale)]] = sites[i];
+    memcpy(sites, subtree->spare, count * sizeof *sites);
 
-    for (uint32_t start = 0, end = 1; start + UNSORTED_SITES < count; start = end++) {
+    for (uint32_t start = 0, end = 1; fullest > UNSORTED_SITES && start + UNSORTED_SITES < count;
+         start = end++) {
         const uint32_t bucket = bucket_of(middles[sites[start]], low, scale);
         if (bucket_of(middles[sites[start + UNSORTED_SITES]], low, scale) != bucket)
             continue;
         while (end < count && bucket_of(middles[sites[end]], low, scale) == bucket)
             end++;
-        sort_sites(builder, axis, sites + start, end - start);
+        sort_sites(subtree, axis, sites + start, end - start);
     }
 }
 
 /* Moves the sites that rank below `limit` to the front, and keeps the order on both sides. It has
  * no branch to mispredict. */
-static void partition(uint32_t *sites, uint32_t count, const uint32_t *ranks, uint32_t limit,
-                      uint32_t *spare)
+static inline void partition(uint16_t *sites, uint32_t count, const uint16_t *ranks, uint32_t limit,
+                             uint16_t *spare)
 {
     size_t front = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint32_t site = sites[i];
-        const bool is_low = ranks[site] < limit;
+        const uint16_t site = sites[i];
         sites[front] = spare[i - front] = site;
-        front += is_low;
+        front += ranks[site] < limit;
     }
     memcpy(sites + front, spare, (count - front) * sizeof *sites);
 }
 
-static bool are_one_point(const struct sites *all, const uint32_t *sites, uint32_t count)
+static inline double extent(const struct subtree *subtree, int axis, uint32_t start, uint32_t end)
 {
-    const struct point first = site_ends(all, sites[0]).from;
-    for (uint32_t i = 0; i < count; i++) {
-        const struct segment ends = site_ends(all, sites[i]);
-        if (ends.from.x != first.x || ends.from.y != first.y || ends.to.x != first.x ||
-            ends.to.y != first.y)
-            return false;
-    }
-    return true;
+    const uint16_t *const list = subtree->lists[axis];
+    return fabs(subtree->middles[axis][list[end - 1]] - subtree->middles[axis][list[start]]);
 }
 
-static double extent(const struct builder *builder, int axis, uint32_t start, uint32_t end)
+static void build_node(struct subtree *subtree, uint32_t node, uint32_t height, uint32_t start,
+                       uint32_t end)
 {
-    const uint32_t *const list = builder->lists[axis];
-    return fabs(builder->middles[axis][list[end - 1]] - builder->middles[axis][list[start]]);
-}
-
-/* Splits the node's sites at the median, across their longer side. Returns its box. */
-static struct bounds build_node(struct builder *builder, uint32_t node,
-                                uint32_t height) /* NOLINT(misc-no-recursion) */
-{
+    const struct tree_builder *const builder = subtree->builder;
     const struct sites *const all = builder->sites;
-    const uint32_t start = leaf_start(&all->tree, node << height);
-    const uint32_t end = leaf_start(&all->tree, (node + 1) << height);
-    struct bounds box = EMPTY_BOUNDS;
     if (height == 0) {
+        struct bounds box = EMPTY_BOUNDS;
         for (uint32_t i = start; i < end; i++) {
-            const struct segment ends = site_ends(all, builder->lists[0][i]);
+            const uint32_t site = subtree->numbers[subtree->lists[0][i]];
+            const struct segment ends = site_ends(all, site);
+            builder->order[subtree->start + i] = site;
             bounds_add(&box, ends.from);
             bounds_add(&box, ends.to);
         }
-        return builder->boxes[node] = box;
+        builder->boxes[node] = box;
+        return;
     }
-    if (end - start > CANCEL_CHECK_SITES && is_cancelled(builder->cancel))
-        return box;
-
-    const double width = extent(builder, 0, start, end), tall = extent(builder, 1, start, end);
-    /* Of points in one place only the first two can be nearest or second, and they are in front.
-     * The other child keeps its empty box, which no search enters. */
-    if (width + tall == 0 && are_one_point(all, builder->lists[0] + start, end - start))
-        return builder->boxes[node] = build_node(builder, 2 * node, height - 1);
-
-    const int axis = tall * all->scale.y > width * all->scale.x;
-    const uint32_t median =
-        builder->lists[axis][leaf_start(&all->tree, (2 * node + 1) << (height - 1))];
-    partition(builder->lists[!axis] + start, end - start, builder->ranks[axis],
-              builder->ranks[axis][median], builder->spare);
-    box = build_node(builder, 2 * node, height - 1);
-    const struct bounds other = build_node(builder, 2 * node + 1, height - 1);
-    bounds_add(&box, other.min);
-    bounds_add(&box, other.max);
-    return builder->boxes[node] = box;
+    const int axis = extent(subtree, 1, start, end) * all->scale.y >
+                     extent(subtree, 0, start, end) * all->scale.x;
+    const uint32_t median = leaf_start(&all->tree, (2 * node + 1) << (height - 1)) - subtree->start;
+    partition(subtree->lists[!axis] + start, end - start, subtree->ranks[axis],
+              subtree->ranks[axis][subtree->lists[axis][median]], subtree->spare);
+    build_node(subtree, 2 * node, height - 1, start, median);
+    build_node(subtree, 2 * node + 1, height - 1, median, end);
+    join_children(builder->boxes, node);
 }
 
-static void make_lists(struct builder *builder, uint32_t count)
+static bool build_subtree(void *context, uint32_t index, void *scratch)
 {
-    for (uint32_t site = 0; site < count; site++) {
-        const struct segment ends = site_ends(builder->sites, site);
-        builder->middles[0][site] = (ends.from.x + ends.to.x) / 2;
-        builder->middles[1][site] = (ends.from.y + ends.to.y) / 2;
-        builder->lists[0][site] = builder->lists[1][site] = site;
+    (void)scratch;
+    const struct tree_builder *const builder = context;
+    const struct sites *const all = builder->sites;
+    const uint32_t node = builder->first_node + index;
+    struct subtree subtree;
+    subtree.builder = builder;
+    subtree.start = leaf_start(&all->tree, node << builder->height);
+    const uint32_t count = leaf_start(&all->tree, (node + 1) << builder->height) - subtree.start;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(all, builder->order + subtree.start, i, count);
+        subtree.numbers[i] = builder->order[subtree.start + i];
+        subtree.middles[0][i] = site_middle(all, subtree.numbers[i], 0);
+        subtree.middles[1][i] = site_middle(all, subtree.numbers[i], 1);
+        subtree.lists[0][i] = subtree.lists[1][i] = (uint16_t)i;
     }
     for (int axis = 0; axis < 2; axis++) {
-        sort_sites(builder, axis, builder->lists[axis], count);
+        sort_sites(&subtree, axis, subtree.lists[axis], count);
         for (uint32_t i = 0; i < count; i++)
-            builder->ranks[axis][builder->lists[axis][i]] = i;
+            subtree.ranks[axis][subtree.lists[axis][i]] = (uint16_t)i;
     }
+    build_node(&subtree, node, builder->height, 0, count);
+    return !is_cancelled(builder->cancel);
 }
 
 bool tree_build(struct sites *all, const struct placement *placement,
                 const struct resources *resources, struct error *error)
 {
     struct box_tree *const tree = &all->tree;
-    const size_t count = all->point_count + all->edge_count;
+    const uint32_t count = all->point_count + all->edge_count;
     if (count == 0)
         return true;
-    *tree = (struct box_tree){.site_count = (uint32_t)count};
-    while ((uint32_t)LEAF_SITES << tree->depth < count)
+    *tree = (struct box_tree){.site_count = count};
+    while ((uint64_t)LEAF_SITES << tree->depth < count)
         tree->depth++;
 
+    /* The boxes are not written until the top of the tree is split, so that uses them as scratch.
+     */
     struct arena *const arena = resources->arena;
-    uint32_t *const sites = arena_alloc(arena, count, sizeof *sites, error);
-    struct bounds *const boxes =
-        sites ? arena_alloc(arena, 2U << tree->depth, sizeof *boxes, error) : NULL;
-    double *const middles = boxes ? arena_alloc(arena, 2 * count, sizeof *middles, error) : NULL;
-    uint32_t *const scratch = middles ? arena_alloc(arena, 4 * count, sizeof *sites, error) : NULL;
-    if (scratch == NULL)
+    struct tree_builder builder = {all, resources->cancel, .first_node = 1, .height = tree->depth};
+    if (!(builder.order = arena_alloc(arena, count, sizeof *builder.order, error)) ||
+        !(builder.boxes = arena_alloc(arena, 2U << tree->depth, sizeof *builder.boxes, error)))
         return false;
+    builder.spare = (uint32_t *)builder.boxes;
+    builder.buckets = (uint8_t *)(builder.spare + count);
+    for (uint32_t site = 0; site < count; site++)
+        builder.order[site] = site;
+    for (; builder.height > SUBTREE_HEIGHT; builder.height--, builder.first_node *= 2)
+        thread_pool_run(resources->threads, split_node, &builder, builder.first_node, NULL);
+    if (!thread_pool_run(resources->threads, build_subtree, &builder, builder.first_node, NULL))
+        return cancel_check(resources->cancel, error);
+    for (uint32_t node = builder.first_node - 1; node > 0; node--)
+        join_children(builder.boxes, node);
+    builder.boxes[0] = EMPTY_BOUNDS;
 
-    struct builder builder = {.sites = all,
-                              .cancel = resources->cancel,
-                              .boxes = boxes,
-                              .middles = {middles, middles + count},
-                              .lists = {sites, scratch},
-                              .ranks = {scratch + count, scratch + 2 * count},
-                              .spare = scratch + 3 * count};
-    for (uint32_t node = 0; node < 2U << tree->depth; node++)
-        boxes[node] = EMPTY_BOUNDS;
-    make_lists(&builder, tree->site_count);
-    const struct bounds root = build_node(&builder, 1, tree->depth);
-    arena_free(arena, scratch);
-    arena_free(arena, middles);
-
+    const struct bounds root = builder.boxes[1];
     const double farthest = fmax(fmax(-root.min.x, root.max.x), fmax(-root.min.y, root.max.y));
     tree->rounding_error = 0x1p-48 * (farthest + placement->width + placement->height);
-    tree->boxes = boxes;
-    tree->order = sites;
-    return cancel_check(resources->cancel, error);
+    tree->boxes = builder.boxes;
+    tree->order = builder.order;
+    return true;
 }
