@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/simd.h"
 #include "base/spelling.h"
 
 static const char *find(const char *at, const char *end, char byte)
@@ -25,10 +26,16 @@ const char *skip_line_break(const char *at, const char *end)
     return at + (end - at >= 2 && memcmp(at, "\r\n", 2) == 0 ? 2 : at < end);
 }
 
-uint32_t count_line_breaks(const char *at, const char *end)
+/* The first loop has no branches, so that it is vectorised. */
+VECTORISED uint32_t count_line_breaks(const char *at, const char *end)
 {
+    const size_t length = (size_t)MAX(end - at - 2, 0);
     uint32_t count = 0;
-    for (; (at = line_end(at, end)) < end; at = skip_line_break(at, end))
+    for (size_t i = 0; i < length; i++) {
+        const bool precedes_lf = (at[i + 1] == '\n') | ((at[i + 1] == '\r') & (at[i + 2] == '\n'));
+        count += (at[i] == '\n') | ((at[i] == '\r') & !precedes_lf);
+    }
+    for (at += length; (at = line_end(at, end)) < end; at = skip_line_break(at, end))
         count++;
     return count;
 }
