@@ -154,7 +154,8 @@ static bool read_value(struct arguments *arguments, const struct input *body, st
     }
     if (is_container(json) && parameter->kind == KIND_UPLOAD) {
         *text = json;
-        return (!parameter->is_binary && parameter->takes_object == (json.bytes[0] == '{')) ||
+        return parameter == &parameters[PARAMETER_POINTS] ||
+               (!parameter->is_binary && parameter->takes_object == (json.bytes[0] == '{')) ||
                refuse_shape(parameter, error);
     }
     if (is_container(json) && json.length > MAX_LIST_BYTES) {

@@ -4,6 +4,8 @@
 
 #include "table/names.h"
 
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 enum { MAX_ROWS_ABOVE = 16 };
 
 /* R and pandas leave out the name of their first column, which holds labels or row numbers. Those
@@ -83,12 +85,29 @@ static bool add_line(struct sheet *sheet, const struct row *names, struct header
     return true;
 }
 
-/* Such as "centre,1" or, in a table of one column, "about 1". */
+/* Cuts a row above the data into names, and says whether it has any. */
+static bool read_names(const struct sheet *sheet, const struct row *row, struct row *names,
+                       struct header_line *line)
+{
+    char separator = sheet->csv.separator;
+    *names = *row;
+    if (row->is_comment || separator == ' ')
+        separator = cut_to_fit(sheet, names);
+    else
+        row_split(names, row->start.at, sheet->csv.end, separator);
+    *line = (struct header_line){row->next, .is_comment = row->is_comment,
+                                 .is_in_words = row->is_comment && separator == AT_WORDS};
+    return separator != '\0' && has_names(sheet, names, row->is_comment);
+}
+
+/* Such as "centre,1" or, in a table of one column, "about 1". Under a line of names that is data,
+ * and elsewhere it is a detail or a header itself. A point's id may be any text. */
 static bool has_number_beside_text(const struct sheet *sheet, const struct row *row)
 {
     const struct text label = row_cell(row, sheet->columns->first_numeric)->text;
-    if (is_radius_name(label) || memchr(label.bytes, ':', label.length) ||
-        memchr(label.bytes, '=', label.length) || row->is_prose || sheet->columns->width == 0)
+    if (row->is_prose || ((!sheet->is_points || row->numbers < 2) &&
+                          (is_radius_name(label) || memchr(label.bytes, ':', label.length) ||
+                           memchr(label.bytes, '=', label.length))))
         return false;
     if (sheet->columns->numeric_count > 1)
         return row->count >= sheet->columns->width && row->numbers > 0;
@@ -97,89 +116,90 @@ static bool has_number_beside_text(const struct sheet *sheet, const struct row *
            (row->numbers > 0 || (space && cell_read(space, text_end(label)).kind == CELL_NUMBER));
 }
 
-/* The rows above the data, the nearest first. */
-struct rows_above {
-    struct row rows[MAX_ROWS_ABOVE];
-    uint32_t count;
-    bool precede_blank;
-
-    /* The last that is no comment, if it has a number beside this text. That is damaged data under
-     * a header, and otherwise a detail or a header itself. */
-    struct cell suspect;
-    uint32_t suspect_line;
-};
-
-/* The data starts at the first typical row, or at the rows just above it that are more data. */
-static void find_data(struct sheet *sheet, struct rows_above *above)
+/* The data starts at the first typical row, or at the rows just above it that are more data.
+ * Returns how many of the rows above that it has put in `above`, the nearest first. */
+static uint32_t find_data(struct sheet *sheet, struct row above[MAX_ROWS_ABOVE])
 {
-    bool follows_prose = false;
-    for (struct row row = csv_rows(&sheet->csv, sheet->csv.start, sheet->csv.end); row_next(&row);
-         follows_prose = row.is_prose) {
-        if (follows_prose && row.follows_blank)
+    uint32_t count = 0;
+    struct text name = {0};    /* over the first numbers, in a line of names above this row */
+    bool may_be_title = false; /* the row before is none of the data if a blank line follows it */
+    for (struct row row = csv_rows(&sheet->csv, sheet->csv.start, sheet->csv.end);
+         row_next(&row);) {
+        if (may_be_title && row.follows_blank)
             sheet->data.at = NULL;
-        if (sheet->data.at == NULL)
-            above->precede_blank = row.follows_blank;
         if (row.start.at >= sheet->first.start.at)
             break;
-        if (sheet_continues_data(sheet, &row)) {
+        const bool continues = sheet_continues_data(sheet, &row);
+        may_be_title = row.is_prose || (!continues && !is_radius_name(name) && row.numbers < 2);
+        if (continues || (name.length > 0 && has_number_beside_text(sheet, &row))) {
             sheet->data = sheet->data.at != NULL ? sheet->data : row.start;
         } else if (!row.is_comment || sheet->data.at == NULL) {
             sheet->data.at = NULL;
-            above->count = MIN(above->count + 1, MAX_ROWS_ABOVE);
-            memmove(above->rows + 1, above->rows, (above->count - 1) * sizeof row);
-            above->rows[0] = row;
-            if (!row.is_comment) {
-                above->suspect = *row_cell(&row, sheet->columns->first_numeric);
-                above->suspect_line = has_number_beside_text(sheet, &row) ? row.start.line : 0;
-            }
+            count = MIN(count + 1, MAX_ROWS_ABOVE);
+            memmove(above + 1, above, (count - 1) * sizeof row);
+            above[0] = row;
+            struct row names;
+            name = row.follows_blank && !row.is_comment ? TEXT_OF("") : name;
+            if (read_names(sheet, &row, &names, &(struct header_line){0}) && names.numbers == 0 &&
+                names.count <= sheet->cell_count && names.count >= sheet->columns->width)
+                name = row_cell(&names, sheet->columns->first_numeric)->text;
         }
+        may_be_title &= !row.is_comment;
     }
     sheet->data = sheet->data.at != NULL ? sheet->data : sheet->first.start;
+    return count;
 }
 
-/* A blank line below the suspect row makes it a detail, unless the header names a radius. */
-static bool check_suspect(const struct sheet *sheet, const struct rows_above *above,
-                          const struct row *names, struct error *error)
+/* SExtractor has a comment for each column, such as "#   2 X_IMAGE  Position along x". A column
+ * that holds several values takes several numbers. */
+static bool read_numbered_names(const struct sheet *sheet, struct row *names)
 {
-    if (names->start.line >= above->suspect_line || names->numbers > 0 ||
-        names->count > sheet->cell_count)
-        return true;
-    const uint32_t column = sheet->columns->first_numeric;
-    const struct text name = sheet->columns->list.items[column].names[sheet->header_count - 1];
-    return name.length == 0 || (above->precede_blank && !is_radius_name(name)) ||
-           fail_on_cell(error, &sheet->input, above->suspect_line, column, &above->suspect);
+    const uint32_t most = MAX(sheet->cell_count, sheet->first.count > 0 ? 0 : sheet->csv.capacity);
+    *names = csv_rows(&sheet->csv, sheet->csv.start, sheet->data.at);
+    for (struct row row = *names; row_next(&row);) {
+        struct cell words[2];
+        struct row comment = {words, 2};
+        row_split(&comment, row.text.bytes, text_end(row.text), ' ');
+        const struct text name = row_cell(&comment, 1)->text;
+        const double number = row_cell(&comment, 0)->value;
+        if (!row.is_comment || number < names->count + 1 || number > (names->count ? most : 1) ||
+            name.length == 0 ||
+            skip_any(name.bytes, text_end(name), CAPITALS DIGITS "_") < text_end(name))
+            return false;
+        names->text =
+            text_between(names->count > 0 ? names->text.bytes : name.bytes, text_end(name));
+        while (names->count < MAX((uint32_t)number, sheet->cell_count))
+            names->cells[names->count++] = (struct cell){{name.bytes, 0}};
+        names->count = (uint32_t)number;
+        names->cells[names->count - 1].text = name;
+        names->texts++;
+    }
+    names->count = MAX(names->count, sheet->cell_count);
+    return names->texts > 1;
 }
 
 bool header_read(struct sheet *sheet, struct error *error)
 {
+    struct row above[MAX_ROWS_ABOVE], names = csv_rows(&sheet->csv, sheet->csv.start, NULL);
     if (sheet->keys.length > 0) {
-        struct row keys = csv_rows(&sheet->csv, sheet->csv.start, NULL);
-        row_split(&keys, sheet->keys.bytes, text_end(sheet->keys), '\t');
+        row_split(&names, sheet->keys.bytes, text_end(sheet->keys), '\t');
         sheet->data = sheet->csv.start;
-        return add_line(sheet, &keys, (struct header_line){sheet->data}, error);
+        return add_line(sheet, &names, (struct header_line){sheet->data}, error);
     }
-    struct rows_above above = {0};
-    find_data(sheet, &above);
+    const uint32_t count = find_data(sheet, above);
+    if (read_numbered_names(sheet, &names))
+        return add_line(sheet, &names, (struct header_line){sheet->data}, error);
     /* Going up, a blank line or a remark above a header parts it from the titles. */
     bool has_header = false;
-    for (uint32_t i = 0; i < above.count && sheet->header_count < MAX_HEADER_LINES; i++) {
-        const struct row *const row = &above.rows[i];
-        struct row names = *row;
-        char separator = sheet->csv.separator;
-        if (row->is_comment || separator == ' ')
-            separator = cut_to_fit(sheet, &names);
-        else
-            row_split(&names, row->start.at, sheet->csv.end, separator);
-        const struct header_line line = {row->next, .is_comment = row->is_comment,
-                                         .is_in_words = row->is_comment && separator == AT_WORDS};
-        const bool is_named = separator != '\0' && has_names(sheet, &names, row->is_comment);
-        if (has_header && row->is_comment && (!is_named || line.is_in_words))
+    for (uint32_t i = 0; i < count && sheet->header_count < MAX_HEADER_LINES; i++) {
+        struct header_line line;
+        const bool is_named = read_names(sheet, &above[i], &names, &line);
+        if (has_header && line.is_comment && (!is_named || line.is_in_words))
             break;
-        if (is_named &&
-            !(add_line(sheet, &names, line, error) && check_suspect(sheet, &above, &names, error)))
+        if (is_named && !add_line(sheet, &names, line, error))
             return false;
-        has_header |= is_named && !row->is_comment && row->numbers == 0;
-        if (sheet->header_count > 0 && row->follows_blank)
+        has_header |= is_named && !line.is_comment && above[i].numbers == 0;
+        if (sheet->header_count > 0 && above[i].follows_blank)
             break;
     }
     return true;

@@ -27,7 +27,7 @@ struct text json_rows_in(struct text text)
     text = text_trimmed(text);
     for (int i = 0; i < MAX_OUTER_COMMENTS && text.length > 0; i++) {
         const char *const at = text.bytes, *const end = text_end(text);
-        const char *const last = *at == '[' ? memrchr(at, '\n', text.length) : NULL;
+        const char *const last = *at == '[' || *at == '{' ? memrchr(at, '\n', text.length) : NULL;
         if (comment_marker_length(at, end) > 0)
             text = text_trimmed(text_between(line_end(at, end), end));
         else if (last != NULL && comment_marker_length(last + 1, end) > 0)
@@ -35,6 +35,9 @@ struct text json_rows_in(struct text text)
         else
             break;
     }
+    if (text_starts_with(text, "{") &&
+        text_starts_with(text_trimmed(text_between(text.bytes + 1, text_end(text))), "\""))
+        return text;
     if (text.length < 2 || text.bytes[0] != '[' || text_end(text)[-1] != ']')
         return TEXT_OF("");
     /* Any other word after the bracket names a section of a file, as in [Data]. */
@@ -124,31 +127,51 @@ static bool expect(struct line_writer *writer, char mark, struct error *error)
     return json_accept(&writer->json, mark) || fail_on_syntax(writer, writer->json.at, error);
 }
 
+/* Reads the name and the value of an object's member number `index`. */
+static bool read_member(struct line_writer *writer, uint32_t index, struct text *key,
+                        struct text *value, struct error *error)
+{
+    if ((index > 0 && !expect(writer, ',', error)) || !read_value(writer, key, error))
+        return false;
+    if (key->bytes[0] != '"' || !json_accept(&writer->json, ':'))
+        return fail_on_syntax(writer, key->bytes, error);
+    if (!read_value(writer, value, error))
+        return false;
+    const char *const types =
+        writer->row > 0
+            ? "\"Feature\""
+            : "\"Feature\" \"FeatureCollection\" \"GeometryCollection\" \"Point\" \"MultiPoint\" "
+              "\"LineString\" \"MultiLineString\" \"Polygon\" \"MultiPolygon\"";
+    return !text_equals(*key, TEXT_OF("\"type\"")) ||
+           !is_listed(value->bytes, value->length, types) ||
+           fail_at(error, writer->json.input, NULL, "this is GeoJSON. Send it as shape.");
+}
+
+static bool add_value(struct line_writer *writer, struct text key, struct text value,
+                      struct error *error)
+{
+    uint32_t column = 0;
+    while (column < writer->key_count && !text_equals(writer->keys[column], key))
+        column++;
+    if (column == MAX_KEYS || writer->values[column].length > 0)
+        return fail_on_shape(
+            writer, column == MAX_KEYS ? "it has over 256 keys" : "a key is repeated", error);
+    writer->key_count = MAX(writer->key_count, column + 1);
+    writer->keys[column] = key;
+    writer->values[column] = value;
+    return true;
+}
+
 static bool put_record(struct line_writer *writer, struct error *error)
 {
-    struct text *const values = writer->values;
-    for (uint32_t i = 0; !json_accept(&writer->json, '}'); i++) {
-        struct text key;
-        if ((i > 0 && !expect(writer, ',', error)) || !read_value(writer, &key, error))
+    struct text key, value;
+    for (uint32_t i = 0; !json_accept(&writer->json, '}'); i++)
+        if (!read_member(writer, i, &key, &value, error) || !add_value(writer, key, value, error))
             return false;
-        if (key.bytes[0] != '"' || !json_accept(&writer->json, ':'))
-            return fail_on_syntax(writer, key.bytes, error);
-        uint32_t column = 0;
-        while (column < writer->key_count && !text_equals(writer->keys[column], key))
-            column++;
-        if (column == MAX_KEYS)
-            return fail_on_shape(writer, "the records have over 256 keys", error);
-        if (column == writer->key_count)
-            writer->keys[writer->key_count++] = key;
-        if (values[column].length > 0)
-            return fail_on_shape(writer, "a key is repeated", error);
-        if (!read_value(writer, &values[column], error))
-            return false;
-    }
     for (uint32_t column = 0; column < MAX(writer->key_count, 1); column++) {
-        if (!put_cell(writer, column, values[column], error))
+        if (!put_cell(writer, column, writer->values[column], error))
             return false;
-        values[column].length = 0;
+        writer->values[column].length = 0;
     }
     return true;
 }
@@ -187,29 +210,88 @@ static bool put_line(struct line_writer *writer, struct error *error)
            fail_on_shape(writer, "a string holds several lines", error);
 }
 
+static bool put_rows(struct line_writer *writer, struct error *error)
+{
+    struct json_cursor *const json = &writer->json;
+    while (!json_accept(json, ']')) {
+        if (writer->row > 0 && !expect(writer, ',', error))
+            return false;
+        writer->row++;
+        if (!(json_peek(json) == '"'   ? put_line(writer, error)
+              : json_accept(json, '{') ? put_record(writer, error)
+                                       : put_values(writer, error)) ||
+            !put(writer, TEXT_OF("\n"), error) || !cancel_check(json->cancel, error))
+            return false;
+    }
+    return true;
+}
+
+/* Takes the next cell off the front of a column, of which the closing bracket is left in the end. A
+ * column is an array or, as pandas writes it, an object of cells by index. `*index` is that of the
+ * other cells in this row. */
+static bool take_cell(struct line_writer *writer, struct text *column, struct text *index,
+                      struct text *cell, struct error *error)
+{
+    struct text own = *index;
+    json_seek(&writer->json, column->bytes + 1);
+    *cell = TEXT_OF("");
+    if (column->length == 1 || writer->json.at == text_end(*column) - 1)
+        return true;
+    if (!(text_end(*column)[-1] == '}' ? read_member(writer, 0, &own, cell, error)
+                                       : read_value(writer, cell, error)))
+        return false;
+    if (json_peek(&writer->json) != ',' && writer->json.at != text_end(*column) - 1)
+        return fail_on_syntax(writer, writer->json.at, error);
+    *column = text_between(writer->json.at, text_end(*column));
+    *index = index->length > 0 ? *index : own;
+    return text_equals(own, *index) ||
+           fail_on_shape(writer, "its columns differ in their index", error);
+}
+
+/* An object of columns. Its other members, such as a name, are passed over. */
+static bool put_columns(struct line_writer *writer, struct error *error)
+{
+    struct text key, value;
+    for (uint32_t i = 0; !json_accept(&writer->json, '}'); i++)
+        if (!read_member(writer, i, &key, &value, error) ||
+            (strchr("[{", value.bytes[0]) && !add_value(writer, key, value, error)))
+            return false;
+    if (writer->key_count == 0)
+        return fail_on_shape(writer, "the object has no columns, such as \"x\":[40,200]", error);
+    const char *const after = writer->json.at;
+    for (bool has_cells = true; has_cells;) {
+        const uint32_t start = writer->text.count;
+        struct text index = TEXT_OF("");
+        has_cells = false;
+        writer->row++;
+        for (uint32_t k = 0; k < writer->key_count; k++) {
+            if (!take_cell(writer, &writer->values[k], &index, &value, error) ||
+                !put_cell(writer, k, value, error))
+                return false;
+            has_cells |= value.length > 0;
+        }
+        if (!put(writer, TEXT_OF("\n"), error) || !cancel_check(writer->json.cancel, error))
+            return false;
+        writer->text.count = has_cells ? writer->text.count : start;
+    }
+    writer->json.at = after;
+    return true;
+}
+
 bool json_to_lines(const struct input *input, const struct resources *resources,
                    struct json_lines *lines, struct error *error)
 {
     struct line_writer writer = {json_open(input, resources->cancel), resources->arena};
-    struct json_cursor *const json = &writer.json;
     if (!ARRAY_RESERVE(writer.arena, writer.text, error, input->text.length) ||
-        !expect(&writer, '[', error))
+        !(json_accept(&writer.json, '[')
+              ? put_rows(&writer, error)
+              : expect(&writer, '{', error) && put_columns(&writer, error)))
         return false;
-    while (!json_accept(json, ']')) {
-        if (writer.row > 0 && !expect(&writer, ',', error))
-            return false;
-        writer.row++;
-        if (!(json_peek(json) == '"'   ? put_line(&writer, error)
-              : json_accept(json, '{') ? put_record(&writer, error)
-                                       : put_values(&writer, error)) ||
-            !put(&writer, TEXT_OF("\n"), error) || !cancel_check(resources->cancel, error))
-            return false;
-    }
     const uint32_t length = writer.text.count;
     for (uint32_t column = 0; column < writer.key_count; column++)
         if (!put_cell(&writer, column, writer.keys[column], error))
             return false;
     *lines = (struct json_lines){{writer.text.items, length},
                                  {writer.text.items + length, writer.text.count - length}};
-    return json->at == json->end || fail_on_syntax(&writer, json->at, error);
+    return writer.json.at == writer.json.end || fail_on_syntax(&writer, writer.json.at, error);
 }

@@ -158,6 +158,9 @@ static bool check_chosen(const struct sheet *sheet, const struct input *paramete
                            "of numbers: %s.",
                            chosen[k].column + 1, columns_list(columns, list));
     }
+    /* Text there may be a detail that was taken for data, which would spoil every column. */
+    if (columns->list.items[columns->first_numeric].fault.line == sheet->data.line)
+        return column_check(columns, columns->first_numeric, &sheet->input, error);
     for (uint32_t k = 0; k < count; k++)
         column_settle(columns, chosen[k].column, notation);
     return columns_check(columns, chosen, count, &sheet->input, error);

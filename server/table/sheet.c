@@ -44,10 +44,22 @@ bool sheet_make_room(struct sheet *sheet, const struct row *row, struct error *e
     return columns_widen(sheet->columns, row->count, sheet->resources->arena, error);
 }
 
+bool check_line_breaks(const struct input *input, struct error *error)
+{
+    const struct text text = text_trimmed(input->text);
+    if (line_end(text.bytes, text_end(text)) < text_end(text))
+        return true;
+    const bool is_powershell = memmem(text.bytes, text.length, "`n", 2);
+    return !(is_powershell || memmem(text.bytes, text.length, "\\n", 2)) ||
+           fail_on_line(error, input, 1,
+                        "%s is typed out where a line break was meant. Use %s, or %%0A in a URL.",
+                        is_powershell ? "`n" : "\\n",
+                        is_powershell ? "double quotes in PowerShell" : "printf in a shell");
+}
+
 static bool open_text(struct sheet *sheet, struct error *error)
 {
     const struct input *const input = &sheet->input;
-    const struct text trimmed = text_trimmed(input->text);
     const char *const nul = memchr(input->text.bytes, '\0', input->text.length);
     if (nul != NULL)
         return fail_at(error, input, nul,
@@ -56,13 +68,9 @@ static bool open_text(struct sheet *sheet, struct error *error)
     const struct input json = {input->name, input->code, json_rows_in(input->text)};
     const uint32_t capacity = (uint32_t)MIN(input->text.length + 1, ROW_MAX_CELLS);
     struct json_lines lines = {input->text};
-    if (json.text.length > 0 && !json_to_lines(&json, sheet->resources, &lines, error))
+    if (!(json.text.length > 0 ? json_to_lines(&json, sheet->resources, &lines, error)
+                               : check_line_breaks(input, error)))
         return false;
-    if (json.text.length == 0 && line_end(trimmed.bytes, text_end(trimmed)) == text_end(trimmed) &&
-        memmem(trimmed.bytes, trimmed.length, "\\n", 2))
-        return fail_on_line(error, input, 1,
-                            "\\n is typed out where a line break was meant. Use printf in a shell, "
-                            "or %%0A in a URL.");
     if (json.text.length > 0)
         input_replace(&sheet->input, (char *)lines.rows.bytes, lines.rows.length,
                       sheet->resources->arena);

@@ -43,6 +43,9 @@ struct sheet {
 bool sheet_open(struct sheet *sheet, struct error *error);
 void sheet_close(struct sheet *sheet);
 
+/* Fails for a text of one line in which a line break is typed out. */
+bool check_line_breaks(const struct input *input, struct error *error);
+
 /* Whether the row has the shape of the data. */
 bool sheet_is_typical(const struct sheet *sheet, const struct row *row);
 

@@ -19,11 +19,15 @@ bool points_place(const struct point_list *list, const struct placement *placeme
     }
     if (view->kind == VIEW_FIT)
         *view = view_fit(placement, list->bounds, false);
-    const struct mapping mapping =
-        view->kind == VIEW_AUTO ? IDENTITY_MAPPING : view_mapping(placement, *view);
-    if (view->kind == VIEW_AUTO)
-        *view =
-            (struct view){VIEW_GIVEN, -0.5, -0.5, placement->width - 0.5, placement->height - 0.5};
+    struct mapping mapping = IDENTITY_MAPPING;
+    if (view->kind == VIEW_AUTO) {
+        const double first = list->counts_from_one, edge = first - 0.5;
+        mapping.origin = (struct point){first, first};
+        *view = (struct view){VIEW_GIVEN, edge, edge, edge + placement->width,
+                              edge + placement->height};
+    } else {
+        mapping = view_mapping(placement, *view);
+    }
     if (list->count > 0 &&
         !(check_near_canvas(placement, map_point(&mapping, list->bounds.min), error) &&
           check_near_canvas(placement, map_point(&mapping, list->bounds.max), error)))

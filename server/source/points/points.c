@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "source/points/position.h"
 #include "table/header.h"
 #include "table/json_lines.h"
-#include "table/names.h"
 #include "table/values.h"
 
 /* Skips a number and the blanks around it, or returns NULL. */
@@ -20,6 +20,8 @@ static char *skip_number(char *at, const char *end)
 static bool pairs_to_lines(struct sheet *sheet, struct error *error)
 {
     const struct text text = sheet->input.text;
+    if (!check_line_breaks(&sheet->input, error))
+        return false;
     char *const lines = arena_alloc(sheet->resources->arena, text.length, 1, error);
     if (lines == NULL)
         return false;
@@ -47,44 +49,18 @@ static bool pairs_to_lines(struct sheet *sheet, struct error *error)
     return true;
 }
 
-/* Images and maps often put the vertical coordinate first. */
-static bool is_headed_as_vertical(const struct column *column)
+/* Catalogues come in these formats too, and would otherwise get a baffling error. */
+static bool check_format(const struct input *input, struct error *error)
 {
-    const struct text names[] = {TEXT_OF("y"), TEXT_OF("row"), TEXT_OF("lat"), TEXT_OF("latitude")};
-    for (uint32_t line = 0; line < MAX_HEADER_LINES; line++)
-        for (size_t i = 0; i < COUNT_OF(names); i++)
-            if (name_matches(column->names[line], names[i], NAME_FIRST_WORDS))
-                return true;
-    return false;
-}
-
-static bool choose_position(const struct sheet *sheet, struct text xy,
-                            struct column_match position[2], struct error *error)
-{
-    const struct columns *const columns = sheet->columns;
-    const struct chooser chooser = {{"xy", ERROR_BAD_POINTS, xy}, NAME_WITH_UNIT, 2, 2, "X,Y"};
-    if (xy.length > 0)
-        return columns_choose_list(columns, &chooser, position, error) > 0;
-    position[0] = columns_find(columns, TEXT_OF("x"), NAME_WITH_UNIT);
-    position[1] = columns_find(columns, TEXT_OF("y"), NAME_WITH_UNIT);
-    if (position[0].count == 1 && position[1].count == 1)
-        return true;
-    position[0] = (struct column_match){columns->first_numeric};
-    position[1] = (struct column_match){columns->width > 0 ? columns->width - 1 : 1};
-    if (columns->numeric_count == 0)
-        return (columns->list.count == 2 && sheet->csv.separator != ' ') ||
-               fail_at(error, &sheet->input, NULL,
-                       "it has no rows of numbers. Send rows such as 40,60 or, for no points, just "
-                       "the header x,y.");
-    const bool are_two = columns->numeric_count == 2;
-    char list[COLUMN_LIST_BYTES];
-    return (are_two && !is_headed_as_vertical(&columns->list.items[columns->first_numeric])) ||
-           fail_on_line(error, &sheet->input, are_two ? 0 : values_late_line(columns),
-                        "%s Its columns of numbers are %s. Head two columns x and y, or choose "
-                        "them with xy=X,Y, by number or by name.",
-                        are_two ? "the first column seems to be y."
-                                : "there is no telling which columns are x and y.",
-                        columns_list(columns, list));
+    const struct text text = input->text;
+    const bool is_fits = text_starts_with(text, "SIMPLE  =");
+    const bool is_votable =
+        text_starts_with(text, "<") && memmem(text.bytes, MIN(text.length, 4096), "<VOTABLE", 8);
+    return !(is_fits || is_votable) ||
+           fail_at(error, input, NULL,
+                   "this is a %s file. Save its table as CSV, as astropy does with "
+                   "Table.read(FILE).write(\"points.csv\").",
+                   is_fits ? "FITS" : "VOTable");
 }
 
 /* No point may be taken for a part of the header. So between the names of the position and the
@@ -142,7 +118,7 @@ static bool read_list(struct sheet *sheet, const struct points_options *options,
     struct columns *const columns = &list->columns;
     struct column_match position[2];
     if (!header_read(sheet, error) || !values_read(sheet, error) ||
-        !choose_position(sheet, options->xy, position, error) ||
+        !position_choose(sheet, options->xy, options->on_earth, position, error) ||
         !check_below_names(sheet, position, error))
         return false;
     const struct column *const x = &columns->list.items[position[0].column];
@@ -159,6 +135,7 @@ static bool read_list(struct sheet *sheet, const struct points_options *options,
     list->count = columns->row_count;
     list->x = x->values;
     list->y = y->values;
+    list->counts_from_one = position_counts_from_one(x) && position_counts_from_one(y);
     list->x_column = position[0].column;
     list->y_column = position[1].column;
     list->bounds =
@@ -172,7 +149,8 @@ bool points_decode(struct input input, const struct points_options *options,
 {
     struct sheet sheet = {input, resources, &list->columns, options->max_count, .is_points = true};
     *list = (struct point_list){0};
-    bool read = input_decode(&sheet.input, NULL, resources->arena, error);
+    bool read = input_decode(&sheet.input, NULL, resources->arena, error) &&
+                check_format(&sheet.input, error);
     const struct text text = sheet.input.text;
     if (json_rows_in(text).length > 0)
         list->form = POINTS_AS_JSON;
@@ -180,7 +158,8 @@ bool points_decode(struct input input, const struct points_options *options,
         list->form = POINTS_AS_PAIRS;
     read = read && (list->form != POINTS_AS_PAIRS || pairs_to_lines(&sheet, error)) &&
            sheet_open(&sheet, error);
-    const bool is_empty_array = sheet.csv.is_json && sheet.csv.start.at == sheet.csv.end;
+    const bool is_empty_array =
+        sheet.csv.is_json && sheet.csv.start.at == sheet.csv.end && sheet.keys.length == 0;
     read = read && (is_empty_array || read_list(&sheet, options, list, error));
     sheet_close(&sheet);
     return cancel_check(resources->cancel, error) && read;

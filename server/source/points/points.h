@@ -12,6 +12,7 @@ struct points_options {
     struct text xy; /* that parameter; empty if it is not given */
     uint32_t max_count;
     bool keeps_spans;
+    bool on_earth; /* longitude and latitude then come before columns headed x and y */
 };
 
 struct byte_range {
@@ -28,6 +29,7 @@ struct point_list {
     uint32_t count;
     const double *x, *y; /* in the file's own units, in the order sent */
     struct bounds bounds;
+    bool counts_from_one; /* the first pixel's centre is at 1,1 and not 0,0 */
     uint32_t x_column, y_column;
     struct columns columns; /* only those with no fault have their values */
     enum { POINTS_AS_LINES, POINTS_AS_PAIRS, POINTS_AS_JSON } form;

@@ -12,6 +12,13 @@ FLUXES = [10, 2.5, -3, 7, 0.125]
 ROWS = "".join(f"{x},{y}\n" for x, y in POINTS)
 CLEAN = "x,y\n" + ROWS
 SPACED = ROWS.replace(",", " ")
+XS, YS = zip(*POINTS)
+SEXTRACTOR = (
+    "#   1 NUMBER     Running object number\n"
+    "#   2 X_IMAGE    Object position along x    [pixel]\n"
+    "#   3 Y_IMAGE    Object position along y    [pixel]\n"
+    "#   4 FLUX_APER  Flux vector within fixed circular aperture(s)  [count]\n"
+)
 CANVAS = dict(width=8, height=7, **FLOATS)
 
 
@@ -52,6 +59,32 @@ SAME_POINTS = {
     "JSON rows": json.dumps(POINTS),
     "JSON in a code fence": f"```json\n{json.dumps(POINTS, indent=1)}\n```\n",
     "JSON rows under a header": json.dumps([("y", "x"), *[(y, str(x)) for x, y in POINTS]]),
+    "JSON columns": json.dumps({"name": "A", "y": YS, "id": list("abcde"), "x": XS}, indent=1),
+    "JSON columns by index": json.dumps({"x": dict(enumerate(XS)), "y": dict(enumerate(YS))}),
+    "JSON columns beside a short one": json.dumps({"x": XS, "y": YS, "size": [8, 7], "tags": []}),
+    "JSON records of a type": json.dumps([{"type": "Point", "x": x, "y": y} for x, y in POINTS]),
+    "ids of which some are numbers": "id,x,y\n"
+    + "".join(f"{name},{row}\n" for name, row in zip(["a:1", "B", "7", "r", "9"], ROWS.split())),
+    "GTFS": "stop_id,stop_name,stop_lat,stop_lon,location_type\r\n"
+    + lines('{i},"Quay {i}, north",{y},{x},0'),
+    "GBIF": "gbifID\tlocality\tdecimalLatitude\tdecimalLongitude\tyear\tverbatimLatitude\n"
+    + lines("40{i}\t2 km N, by the mill; wet\t{y}\t{x}\t2019\t48 N"),
+    "photutils": "# %ECSV 1.0\n# ---\n# datatype:\n# - {name: id, datatype: int64}\n"
+    "id xcentroid ycentroid sharpness flux\n" + lines("{i} {x} {y} 0.5 {flux}"),
+    "ImageJ": " ,Area,XM,YM,BX,BY\n" + lines("{i},12,{x},{y},0,0"),
+    "a position and its errors": "x_fit,y_fit,x_err,y_err\n" + lines("{x},{y},0.1,0.2"),
+    "SExtractor": SEXTRACTOR
+    + "".join(f"  {i:3} {x + 1:9.4f} {y + 1:9.4f}  9.1 9.5\n" for i, (x, y) in enumerate(POINTS)),
+    "SExtractor's names in a CSV file": "YWIN_IMAGE,XWIN_IMAGE\n"
+    + "".join(f"{y + 1},{x + 1}\n" for x, y in POINTS),
+    "SExtractor's world columns": "#   1 Y_WORLD  y [deg]\n#   2 X_WORLD  x [deg]\n"
+    + lines("{y} {x}"),
+    **{
+        header: f"{header}\n" + lines("{y},{x}")
+        for header in ["stop_lat,stop_lon", "Latitude (deg),Longitude (deg)", "LAT,LNG", "lat,long"]
+        + ["ycentroid,xcentroid", "Center_Y,Center_X", "posY,posX", "row,col", "Northing,Easting"]
+    },
+    **{header: f"{header}\n{ROWS}" for header in ["u,v", "ra,dec", "PC_1,PC_2", "width,yield"]},
     "JSON records": json.dumps([{"y": y, "id": 7, "x": x} for x, y in POINTS], indent=1),
 }
 
@@ -88,6 +121,9 @@ DAMAGED = {
     "text in the first JSON row": ('[["a", 2], [1, 2]]', 1, '"a"'),
     "a record with no y": ('[{"x": 1, "y": 2}, {"x": 3}]', 2, "empty"),
     "a first record with no numbers": ('[{"x": "a", "y": "b"}, {"x": 3, "y": 4}]', 1, '"a"'),
+    "a short JSON column": ('{"x": [1, 2], "y": [3]}', 2, "empty"),
+    "JSON columns in two orders": ('{"x": {"a": 1, "b": 2}, "y": {"b": 3, "a": 4}}', 1, "index"),
+    "a typed line break of PowerShell": ("x,y`n1,2`n3,4", 1, "`n"),
     "a typed line break": ("x,y\\n1,2\n", 1, "\\n"),
 }
 
@@ -114,8 +150,10 @@ def test_each_form_gives_the_clean_list(daemon, form):
     assert_read_as(daemon, SAME_POINTS[form], POINTS)
 
 
-@pytest.mark.parametrize("points", [POINTS, [{"x": x, "y": y} for x, y in POINTS]])
-def test_a_json_body_takes_rows_or_records(daemon, points):
+@pytest.mark.parametrize(
+    "points", [POINTS, [{"x": x, "y": y} for x, y in POINTS], {"x": XS, "y": YS}]
+)
+def test_a_json_body_takes_rows_records_or_columns(daemon, points):
     pixels = array_of(daemon.render(json={**CANVAS, "points": points}))
     np.testing.assert_allclose(pixels, distances(POINTS).min(0), rtol=1e-12)
 
@@ -148,9 +186,23 @@ def test_xy_chooses_by_number_or_name(cpu_daemon, xy, text):
         ("id,ra,dec", "1,2,3"),
         ("x_err,y_err,flux", "1,2,3"),
         ("x (px),x (mm),y", "1,2,3"),
-        ("lat,lon", "1,2"),
-        ("Latitude (deg),Longitude (deg)", "1,2"),
-        ("row,col", "1,2"),
+        ("x_init,y_init,x_fit,y_fit", "1,2,3,4"),
+        ("pickup_lon,pickup_lat,dropoff_lon,dropoff_lat", "1,2,3,4"),
+        ("easting,northing,lon,lat", "1,2,3,4"),
+        ("xcentroid,ycenter,flux", "1,2,3"),
+        ("centroid-0,centroid-1", "1,2"),
+        ("centroid-1,centroid-2", "1,2"),
+        ("dim_0,dim_1", "1,2"),
+        ("label,centroid-0,centroid-1", "1,2,3"),
+        ("index,axis-0,axis-1", "1,2,3"),
+        ("id,visits", "1,2"),
+        ("depth,stationID", "1,2"),
+        ("Unnamed: 0,v", "1,2"),
+        ("Latitude (deg),depth", "1,2"),
+        ("time,Center_X", "1,2"),
+        ("dec,ra", "1,2"),
+        ("north,east", "1,2"),
+        ("y_err,x_err", "1,2"),
         ("Y,Z", "1,2"),
         ("x", "1"),
     ],
@@ -218,14 +270,21 @@ def test_no_row_is_skipped(cpu_daemon, form):
 @pytest.mark.parametrize(
     "text",
     ["1,2,3", "1,2;3", "1 2", "1;2", "1,2;;3,4", "a,b", "1,2;x,4", "stars.csv", "1,2,3,4"]
-    + ["Not Found\n", "# nothing\n", "[1, 2]", "[[]]", "[{}]"],
+    + ["Not Found\n", "# nothing\n", "[1, 2]", "[[]]", "[{}]", "{}", '{"x": 1, "y": 2}']
+    + ['{"x": [1 2], "y": [3, 4]}', '{"x": [1], "y": [3]', '{"x": [1], "y": [3]} 4'],
 )
 def test_what_is_no_list_of_points_is_refused(cpu_daemon, text):
     assert send(cpu_daemon, text).problem(400, "bad_points")["parameter"] == "points"
 
 
 @pytest.mark.parametrize(
-    "text", ["x,y,flux\n", "Stars, night 2\nX;Y;Flux (Jy)\r\n\r\n", "# x y flux\n", "[]", "[ ]\n"]
+    "text",
+    ["x,y,flux\n", "Stars, night 2\nX;Y;Flux (Jy)\r\n\r\n", "# x y flux\n", "[]", "[ ]\n"]
+    + [
+        '{"x": [], "y": [], "flux": []}',
+        "id,xcentroid,ycentroid,flux\n",
+        SEXTRACTOR.replace("FLUX_APER", "FLUX"),
+    ],
 )
 def test_a_header_with_no_rows_is_no_points(daemon, text):
     assert np.isposinf(array_of(send(daemon, text, f="r"))).all()
@@ -259,3 +318,34 @@ def test_there_may_be_a_million_points_and_no_more(cpu_daemon):
     rows = "x,y\n" + "9,9\n" * 999_999 + "0,0\n"
     assert array_of(send(cpu_daemon, rows, f="index", width=1, height=1)).item() == 999_999
     assert "1000000" in send(cpu_daemon, rows + "1,1").problem(413, "too_large")["detail"]
+
+
+def test_an_index_with_no_name_is_no_position(cpu_daemon):
+    assert "xy=" in send(cpu_daemon, ",v\n0,5\n1,7\n").problem(400, "bad_points")["detail"]
+
+
+def test_sextractors_columns_are_named_and_a_view_takes_its_numbers_as_they_are(cpu_daemon):
+    text = SEXTRACTOR + "#   7 MAG_AUTO   Magnitude\n   1  3.0  2.0  9.1 9.5 9.9  -7.25\n"
+    assert array_of(send(cpu_daemon, text, f="point.mag_auto*point.flux_aper"))[0, 0] == -7.25 * 9.1
+    assert_read_as(cpu_daemon, text, [(2, 1)], xy="2,3")
+    assert_read_as(cpu_daemon, text, [(3, 2)], view="-0.5,-0.5,w-0.5,h-0.5")
+
+
+def test_an_object_of_columns_has_no_cells_to_edit(cpu_daemon):
+    fields = dict(width=4, points=b'{"x": [1], "y": [2]}', cells="true")
+    assert cpu_daemon.inspect(multipart=fields).json()["cells"] is None
+
+
+@pytest.mark.parametrize(
+    "text, name",
+    [
+        ('{"type": "MultiPoint", "coordinates": [[2, 8], [10, 3]]}', "shape"),
+        ('{\n"features": [],\n"type": "FeatureCollection"\n}', "GeoJSON"),
+        ('[{"type": "Feature", "id": 1, "geometry": {"coordinates": [2, 8]}}]', "GeoJSON"),
+        ("SIMPLE  =                    T".ljust(2880) + "\0\n", "FITS"),
+        ('<?xml version="1.0"?>\n<VOTABLE>\n<TR><TD>1</TD><TD>2</TD></TR>\n</VOTABLE>', "VOTable"),
+    ],
+    ids=["geometry", "collection", "features", "FITS", "VOTable"],
+)
+def test_other_formats_are_refused_by_name(cpu_daemon, text, name):
+    assert name in send(cpu_daemon, text).problem(400, "bad_points")["detail"]
