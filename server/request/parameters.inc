@@ -101,7 +101,7 @@ PARAMETER(WINDOW, "window", LIST, "X,Y,W,H|all", "draws only that part of the ca
 PARAMETER(POINTS, "points", UPLOAD, "X,Y;X,Y;...|TEXT", "measures r to the nearest of these points",
           "Up to 1,000,000 points: pairs `X,Y` with `;` between, or a file that is read like a "
           "table. `r` is then the distance to the nearest.", .code = ERROR_BAD_POINTS,
-          .examples = {"40,60;200,90", "x,y,flux\n40,60,1\n200,90,0.5\n"}, .member = "Rows",
+          .examples = {"40,60;200,90", "x,y,flux\n40,60,1\n200,90,0.5\n"}, .member = "RowsOrColumns",
           .synonyms = "centers centres sites seeds keypoints")
 PARAMETER(SHAPE, "shape", UPLOAD, "SVG|PATH|GEOJSON",
           "measures r to the outline of an SVG file, path data or GeoJSON",

@@ -73,7 +73,5 @@ def test_the_tree_finds_the_nearest_two_however_the_points_lie(daemon):
         text = "".join(f"{x!r} {y!r}\n" for x, y in points.tolist()).encode()
         expected = cKDTree(points).query(SAMPLES, 2)[0]
         for k, name in enumerate(["r", "second"]):
-            np.testing.assert_allclose(
-                array_of(draw(daemon, text, name)), expected[..., k], 1e-12
-            )
+            np.testing.assert_allclose(array_of(draw(daemon, text, name)), expected[..., k], 1e-12)
     assert set(array_of(draw(daemon, text, "index")).flat) == {0, COUNT}
