@@ -14,20 +14,32 @@ struct allocation {
     ptrdiff_t bytes;
 };
 
-bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error)
+/* With the lock held. */
+static bool charge(struct arena *arena, ptrdiff_t bytes, struct error *error)
 {
     struct reservation *const reservation = &arena->reservation;
-    if (reservation->budget == NULL)
+    const size_t total = reservation->bytes + (size_t)bytes;
+    if (bytes > 0 && total + arena->related_bytes > budget_ceiling(reservation->budget))
+        return fail(error, ERROR_TOO_LARGE,
+                    "Reading this upload needs more memory than the server's --memory of %zu "
+                    "bytes allows one job. Send a smaller one.",
+                    reservation->budget->limit);
+    const ptrdiff_t drawn =
+        arena->advance != NULL ? MIN(bytes, (ptrdiff_t)arena->advance->bytes) : 0;
+    if (!reservation_resize(reservation, total - (size_t)drawn, total <= SMALL_ARENA_BYTES, error))
+        return false;
+    reservation->bytes = total;
+    if (arena->advance != NULL)
+        arena->advance->bytes -= (size_t)drawn;
+    return true;
+}
+
+bool arena_charge(struct arena *arena, ptrdiff_t bytes, struct error *error)
+{
+    if (arena->reservation.budget == NULL)
         return true;
     pthread_mutex_lock(&arena->lock);
-    const size_t total = reservation->bytes + (size_t)bytes;
-    const bool charged =
-        bytes > 0 && total + arena->related_bytes > budget_ceiling(reservation->budget)
-            ? fail(error, ERROR_TOO_LARGE,
-                   "Reading this upload needs more memory than the server's --memory of %zu "
-                   "bytes allows one job. Send a smaller one.",
-                   reservation->budget->limit)
-            : reservation_resize(reservation, total, total <= SMALL_ARENA_BYTES, error);
+    const bool charged = charge(arena, bytes, error);
     pthread_mutex_unlock(&arena->lock);
     return charged;
 }

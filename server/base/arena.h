@@ -12,6 +12,8 @@
 struct arena {
     struct reservation reservation;
     size_t related_bytes; /* what the same job holds outside the arena */
+    /* If set, memory that was reserved ahead. Growth draws on it, and what is freed goes back. */
+    struct reservation *advance;
     LIST_HEAD(, allocation) allocations;
     pthread_mutex_t lock; /* of the reservation and the list */
 };

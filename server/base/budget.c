@@ -27,7 +27,15 @@ bool reservation_resize(struct reservation *reservation, size_t bytes, bool smal
     const size_t ceiling = small ? budget->limit : budget_ceiling(budget);
     size_t used = budget->used;
     do {
-        if (bytes > reservation->bytes && used - reservation->bytes + bytes > ceiling) {
+        while (bytes > reservation->bytes && used - reservation->bytes + bytes > ceiling) {
+            const size_t shortfall = used - reservation->bytes + bytes - ceiling;
+            const bool reclaimed =
+                budget->reclaim != NULL && budget->reclaim(budget->reclaim_context, shortfall);
+            /* Another thread may have emptied the cache first, and left enough. */
+            const size_t before = used;
+            used = budget->used;
+            if (reclaimed || used < before)
+                continue;
             budget->short_until = clock_now() + SHORTAGE_DURATION;
             return fail(error, ERROR_OVERLOADED,
                         "Other requests are using the server's memory. Try again shortly.");

@@ -10,6 +10,9 @@ struct budget {
     size_t limit;
     atomic_size_t used;
     _Atomic int64_t short_until;
+    /* If set, frees `bytes` of memory that is only being kept, or returns false. */
+    bool (*reclaim)(void *context, size_t bytes);
+    void *reclaim_context;
 };
 
 /* One owner's part of a budget, for one thread at a time. */

@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,7 @@ bool flag_size(const struct flag *flag, const char *text, void *member, struct e
 {
     char *unit = NULL;
     double bytes = strtod(text, &unit);
+    bytes = unit == text ? -1 : bytes;
     unit += *unit == ' ';
     static const char prefixes[] = "KMGT";
     const char *const prefix = strchr(prefixes, toupper((unsigned char)*unit));
@@ -88,6 +90,15 @@ bool flag_path(const struct flag *flag, const char *text, void *member, struct e
     (void)flag;
     *(const char **)member = text;
     return text[0] != '\0' || fail(error, ERROR_BAD_PARAMETER, "must name a file");
+}
+
+bool flag_folder(const struct flag *flag, const char *text, void *member, struct error *error)
+{
+    DIR *const folder = opendir(text);
+    if (folder == NULL)
+        return fail(error, ERROR_BAD_PARAMETER, "that folder cannot be read: %s", strerror(errno));
+    closedir(folder);
+    return flag_path(flag, text, member, error);
 }
 
 static bool is_visible(const char *text, size_t bytes)

@@ -31,6 +31,7 @@ flag_type flag_size;        /* such as 512M, into a size_t */
 flag_type flag_seconds;     /* into nanoseconds, as an int64_t */
 flag_type flag_address;     /* into a struct address */
 flag_type flag_path;        /* into a pointer */
+flag_type flag_folder;      /* one that can be listed, into a pointer */
 flag_type flag_origin;      /* into an array of char */
 flag_type flag_secret_file; /* the file's contents, into an array of char */
 

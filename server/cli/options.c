@@ -47,6 +47,12 @@ const struct flag flags[] = {
     {"memory", "SIZE", NULL, SERVE, flag_size, INTO(settings.memory_bytes),
      "for bodies, jobs and unsent replies (default: 4G, or half the cgroup's limit)",
      1 << 20, UINT64_C(1) << 50, .note = "A size is written like 512M or 2G."},
+    {"cache", "SIZE", NULL, SERVE, flag_size, INTO(settings.cache_bytes),
+     "how much of --memory keeps what uploads were read into (default: a quarter)",
+     0, UINT64_C(1) << 50, .note = "0 keeps nothing. The cache gives way before a job is refused."},
+    {"sources", "DIR", NULL, READING, flag_folder, INTO(settings.sources),
+     "offers the files of this folder as the value source:NAME of any upload",
+     .note = "They are held to --memory alone, and not to --max-body or the limits on counts."},
     {"timeout", "SECONDS", "30", SERVE, flag_seconds, INTO(settings.timeout_ns),
      "for a job, waiting included", .most = 86400},
     {"max-pixels", "N", "268435456", READING, flag_whole, INTO(settings.limits.max_pixels),
@@ -183,11 +189,18 @@ bool options_read(int argc, char **argv, struct options *options, struct error *
     struct settings *const settings = &options->settings;
     settings->engine.threads = machine_cores("");
     settings->memory_bytes = MIN((size_t)4 << 30, machine_memory_limit("") / 2);
+    settings->cache_bytes = SIZE_MAX;
     settings->log = isatty(STDERR_FILENO) ? LOG_TEXT : LOG_JSON;
     for (int i = 0; i < FLAG_COUNT; i++)
         if (flag_applies(&flags[i], options->command) &&
             !apply_flag(&flags[i], given[i], (char *)options + flags[i].offset, error))
             return false;
     settings->engine.idle_bytes = settings->memory_bytes / 8;
-    return true;
+    if (settings->cache_bytes == SIZE_MAX)
+        settings->cache_bytes = settings->memory_bytes / 4;
+    return settings->cache_bytes <= settings->memory_bytes ||
+           fail(error, ERROR_BAD_PARAMETER,
+                "--cache lies inside --memory, which is only %zu bytes. Raise that, or lower "
+                "--cache.",
+                settings->memory_bytes);
 }

@@ -10,7 +10,7 @@ static bool prepare(struct runner *runner, struct request *request, uint32_t thr
                     struct error *error)
 {
     struct thread_pool *const threads =
-        request_prepare_cost(request) > 0 ? thread_pool_new(thread_count - 1, 0) : NULL;
+        request_prepare_effort(request).cost_ns > 0 ? thread_pool_new(thread_count - 1, 0) : NULL;
     const bool prepared = request_prepare(
         request, &(struct resources){&runner->arena, &runner->cancel, threads}, error);
     thread_pool_free(threads);

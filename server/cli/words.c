@@ -79,6 +79,8 @@ struct arguments *words_read(const struct options *options, struct error *error)
 {
     struct arguments *const arguments = arguments_new(NULL);
     bool good = arguments != NULL || fail_out_of_memory(error);
+    if (good)
+        arguments->folder = options->settings.sources;
     for (size_t i = 0; good && i < options->word_count; i++)
         good = add_word(arguments, options->words[i], options->settings.max_body_bytes, error);
     if (good)

@@ -115,11 +115,13 @@ void access_cache_control(const struct exchange *exchange, char value[CACHE_CONT
 {
     /* A proxy counts whole seconds from when the reply reaches it, the last one included. */
     enum { PROXY_MARGIN_S = 2 };
+    /* The same URL gives another picture once the operator replaces a file. */
+    enum { MAX_AGE_OF_FILES_S = 60 };
     const bool is_private = exchange->service->settings->token[0] != '\0' && !exchange->is_signed;
     const bool expires = exchange->is_signed && exchange->expires != INT64_MAX;
+    const int64_t most_s = exchange->names_files ? MAX_AGE_OF_FILES_S : MAX_AGE_S;
     const int64_t age_s =
-        expires ? MIN(exchange->expires - seconds_since_1970() - PROXY_MARGIN_S, MAX_AGE_S)
-                : MAX_AGE_S;
+        expires ? MIN(exchange->expires - seconds_since_1970() - PROXY_MARGIN_S, most_s) : most_s;
     if (age_s <= 0)
         snprintf(value, CACHE_CONTROL_BYTES, "no-store");
     else

@@ -145,6 +145,11 @@ static bool run(struct service *service)
     return good;
 }
 
+static void log_warning(void *log, const char *message)
+{
+    log_notice(log, "warning", "%s", message);
+}
+
 bool daemon_run(const struct settings *settings)
 {
     prepare_process();
@@ -164,10 +169,14 @@ bool daemon_run(const struct settings *settings)
     if (getentropy(&service.id_prefix, sizeof service.id_prefix) != 0)
         service.id_prefix = (uint64_t)clock_now();
 
+    struct library *const library = &service.scheduler.library;
+    *library = (struct library){.warn = log_warning, .warn_context = service.log};
+    library_open(library, settings->cache_bytes, &service.scheduler.budget);
     service.scheduler.queue = queue_new(settings->queue);
     if (service.scheduler.queue == NULL)
         log_notice(service.log, "error", "Too little memory to start.");
     const bool good = service.scheduler.queue != NULL && run(&service);
+    library_close(library);
     log_close(service.log, LOG_TIMEOUT);
     return good;
 }

@@ -162,6 +162,7 @@ void dispatch_end(struct exchange *exchange, const char *client, bool sent, bool
         record_job(&record, exchange->task);
         render_task_free(exchange->task);
     }
+    arguments_free(exchange->arguments);
     request_free(exchange->request);
     body_free(&exchange->body);
 

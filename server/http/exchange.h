@@ -48,6 +48,8 @@ struct exchange {
     struct task parsing;
     int64_t parse_ns;
     char digest[DIGEST_CHARACTERS + 1];
+    bool names_files;            /* of the folder of sources, which may be replaced */
+    struct arguments *arguments; /* until the request takes them over */
     struct request *request;
     struct render_task *task;
     bool waiting; /* for a worker, with its connection suspended */

@@ -37,37 +37,75 @@ void jobs_cancel(struct exchange *exchange, enum error_code reason)
     resume(exchange);
 }
 
-/* Leaves either a request or an error in the exchange. */
+/* Leaves either arguments or an error in the exchange. */
 static void parse(struct exchange *exchange)
 {
-    struct arguments *const arguments = arguments_new(&exchange->service->scheduler.budget);
+    struct service *const service = exchange->service;
+    struct arguments *const arguments = arguments_new(&service->scheduler.budget);
     struct error error;
     if (arguments == NULL) {
         fail_out_of_memory(&exchange->error);
         return;
     }
     arguments->cancel = &exchange->parsing.cancel;
+    arguments->folder = service->settings->sources;
+    arguments->library = &service->scheduler.library;
     if (arguments_add_query(arguments, exchange->query, strlen(exchange->query), &error) &&
-        body_parse(&exchange->body, arguments, &error)) {
-        arguments_digest(arguments, exchange->service->build_id, exchange->digest);
-        exchange->request =
-            request_new(arguments, exchange->purpose, &exchange->service->settings->limits, &error);
+        body_parse(&exchange->body, arguments, &error) && origins_open(arguments, &error)) {
+        exchange->arguments = arguments;
     } else {
         arguments_free(arguments);
-    }
-    if (exchange->request == NULL)
         exchange->error = error;
+    }
     body_free(&exchange->body);
 }
 
-static bool parse_on_worker(void *context, struct renderer *unused)
+/* Turns the exchange's arguments into either a request or an error. */
+static void make_request(struct exchange *exchange, struct thread_pool *threads)
 {
-    (void)unused;
+    const struct service *const service = exchange->service;
+    struct arguments *const arguments = exchange->arguments;
+    struct error error;
+    if (origins_identify(arguments, threads, &error)) {
+        for (enum parameter upload = 0; upload < PARAMETER_COUNT; upload++)
+            exchange->names_files |= upload_is_file(arguments, upload);
+        arguments_digest(arguments, service->build_id, exchange->digest);
+        exchange->arguments = NULL;
+        exchange->request =
+            request_new(arguments, exchange->purpose, &service->settings->limits, &error);
+    }
+    if (exchange->request == NULL)
+        exchange->error = error;
+}
+
+/* Sets the task's lane for what is left of parsing, which for a new file is a pass over its bytes.
+ * Requests for the same file wait for the first to make that pass. Returns the cost. */
+static double plan_parsing(struct exchange *exchange)
+{
+    const struct effort effort = exchange->arguments != NULL
+                                     ? origins_identify_effort(exchange->arguments)
+                                     : (struct effort){body_parse_cost(&exchange->body)};
+    task_set_cost(&exchange->parsing, effort.cost_ns, LANE_READING);
+    exchange->parsing.exclusion_key = effort.key;
+    return effort.cost_ns;
+}
+
+static bool parse_on_worker(void *context, struct renderer *renderer)
+{
     struct exchange *const exchange = context;
     const int64_t start = clock_now();
-    parse(exchange);
-    exchange->parse_ns = clock_now() - start;
-    return true;
+    bool meets_new_file = false;
+    if (exchange->arguments == NULL) {
+        parse(exchange);
+        meets_new_file =
+            exchange->arguments != NULL && origins_identify_effort(exchange->arguments).key != 0;
+    }
+    if (meets_new_file)
+        plan_parsing(exchange);
+    else if (exchange->arguments != NULL)
+        make_request(exchange, renderer->engine->threads);
+    exchange->parse_ns += clock_now() - start;
+    return !meets_new_file;
 }
 
 static void finish_parsing(void *context, bool ran)
@@ -82,13 +120,10 @@ static void finish_parsing(void *context, bool ran)
 
 static void submit_parsing(struct exchange *exchange)
 {
-    exchange->parsing = (struct task){
-        .inbox = exchange->inbox,
-        .run = parse_on_worker,
-        .finish = finish_parsing,
-        .context = exchange,
-    };
-    task_set_cost(&exchange->parsing, body_parse_cost(&exchange->body), LANE_READING);
+    exchange->parsing.inbox = exchange->inbox;
+    exchange->parsing.run = parse_on_worker;
+    exchange->parsing.finish = finish_parsing;
+    exchange->parsing.context = exchange;
     queue_submit(exchange->service->scheduler.queue, &exchange->parsing);
     suspend(exchange);
 }
@@ -111,12 +146,13 @@ static void reply_image(struct exchange *exchange)
 
     const struct job *const job = &task->request->job;
     char disposition[80];
-    char timing[120];
+    char timing[140];
     snprintf(disposition, sizeof disposition, "inline; filename=\"radial-%ux%u.%s\"", job->x.count,
              job->y.count, formats[job->format].name);
-    char reading[40] = "";
+    char reading[60] = "";
     if (task->has_uploads)
-        snprintf(reading, sizeof reading, ", read;dur=%.3f", in_milliseconds(task->read_ns));
+        snprintf(reading, sizeof reading, ", read;dur=%.3f;desc=%s", in_milliseconds(task->read_ns),
+                 task->request->uploads.were_kept ? "hit" : "miss");
     snprintf(timing, sizeof timing, "queue;dur=%.3f%s, render;dur=%.3f",
              in_milliseconds(task->queue_ns), reading, in_milliseconds(task->render_ns));
     char range[64];
@@ -184,6 +220,21 @@ static bool is_out_of_connections(const struct service *service)
     return service->requests_in_flight > (unsigned)service->max_connections;
 }
 
+/* Leaves either a request or an error in the exchange, or returns false if that takes a worker. No
+ * worker starts before the engine, so an early request waits for one and does not fail. */
+static bool parse_here(struct exchange *exchange, enum state state)
+{
+    if (plan_parsing(exchange) > INLINE_PARSE_COST || state == STATE_STARTING)
+        return false;
+    parse(exchange);
+    if (exchange->arguments == NULL)
+        return true;
+    if (plan_parsing(exchange) > INLINE_PARSE_COST)
+        return false;
+    make_request(exchange, NULL);
+    return true;
+}
+
 static void answer_job(struct exchange *exchange, enum purpose purpose)
 {
     exchange->purpose = purpose;
@@ -201,13 +252,9 @@ static void answer_job(struct exchange *exchange, enum purpose purpose)
         fail(&exchange->error, ERROR_OVERLOADED,
              "The server has too many requests in flight. Try again shortly.");
         reply_problem(exchange);
-    } else if (exchange->request == NULL &&
-               (body_parse_cost(&exchange->body) > INLINE_PARSE_COST || state == STATE_STARTING)) {
-        /* No worker starts before the engine, so an early request waits here and does not fail. */
+    } else if (exchange->request == NULL && !parse_here(exchange, state)) {
         submit_parsing(exchange);
     } else {
-        if (exchange->request == NULL)
-            parse(exchange);
         if (exchange->request == NULL)
             reply_problem(exchange);
         else if (purpose == PURPOSE_RENDER && client_has_cached(exchange->http, exchange->digest))

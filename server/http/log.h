@@ -32,7 +32,7 @@ struct log *log_open(enum log_style style); /* NULL if memory or threads are sho
 /* Writes what is left, unless that takes longer than `timeout_ns`. */
 void log_close(struct log *log, int64_t timeout_ns);
 
-/* An event in the life of the daemon. `level` is "info" or "error". */
+/* An event in the life of the daemon. `level` is "info", "warning" or "error". */
 void log_notice(struct log *log, const char *level, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

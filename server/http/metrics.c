@@ -84,15 +84,30 @@ static void write_state(FILE *out, const struct service *service)
         fprintf(out, "radiald_info{backend=\"%s\",version=\"" RADIALD_VERSION "\"} 1\n",
                 engine_backend(scheduler->engine));
     }
+    const size_t used = scheduler->budget.used, kept = scheduler->library.cache.idle_bytes;
     const struct queue_load load = queue_load(scheduler->queue);
     write_metric(out, "ready", "gauge", "1 while new jobs are taken.", state == STATE_READY);
     write_metric(out, "queue_depth", "gauge", "Jobs that wait for a worker.", load.waiting);
     write_metric(out, "queue_capacity", "gauge", "Jobs that may wait.", service->settings->queue);
     write_metric(out, "jobs_running", "gauge", "Jobs that a worker has taken.", load.running);
     write_metric(out, "memory_used_bytes", "gauge", "Memory of bodies, jobs and unsent replies.",
-                 scheduler->budget.used);
+                 used - MIN(used, kept));
     write_metric(out, "memory_limit_bytes", "gauge", "The memory budget.", scheduler->budget.limit);
     write_metric(out, "connections", "gauge", "Open connections.", service->connections);
+}
+
+static void write_cache(FILE *out, const struct library *library)
+{
+    write_metric(out, "cache_hits_total", "counter", "Requests whose uploads had all been kept.",
+                 library->hits);
+    write_metric(out, "cache_misses_total", "counter", "Requests that had to read an upload.",
+                 library->misses);
+    write_metric(out, "cache_evictions_total", "counter", "Entries dropped for want of room.",
+                 library->cache.evictions);
+    write_metric(out, "cache_bytes", "gauge", "Memory that is kept, and that no job is using.",
+                 library->cache.idle_bytes);
+    write_metric(out, "cache_limit_bytes", "gauge", "The most that is kept.",
+                 library->cache.capacity);
 }
 
 void metrics_write(const struct service *service, const struct route *routes, FILE *out)
@@ -117,4 +132,5 @@ void metrics_write(const struct service *service, const struct route *routes, FI
                  "Log lines lost because standard error was not read, or could not be written.",
                  log_lines_dropped(service->log));
     write_state(out, service);
+    write_cache(out, &service->scheduler.library);
 }

@@ -6,6 +6,7 @@
 #include "http/jobs.h"
 #include "http/metrics.h"
 #include "http/reply.h"
+#include "http/sources.h"
 #include "playground/assets.h"
 
 static void answer_health(struct exchange *exchange)
@@ -87,6 +88,7 @@ static void answer_reference(struct exchange *exchange)
 const struct route routes[] = {
     {.path = "/v1/render", .answer = answer_render, .takes_post = true},
     {.path = "/v1/inspect", .answer = answer_inspect, .takes_post = true},
+    {.path = "/v1/sources", .answer = answer_sources},
     {.path = "/healthz", .answer = answer_health},
     {.path = "/readyz", .answer = answer_readiness},
     {.path = "/metrics", .answer = answer_metrics},

@@ -25,6 +25,7 @@ static bool plan_drawing(struct render_task *task, struct error *error)
     const struct scheduler *const scheduler = task->scheduler;
     const struct job *const job = &task->request->job;
     task_set_cost(&task->entry, render_cost(job), LANE_BIG);
+    task->entry.exclusion_key = 0;
     task->peak_bytes = retained_bytes(task);
     if (task->inspection == NULL)
         task->peak_bytes += render_memory_bound(scheduler->engine, job);
@@ -38,6 +39,21 @@ static bool plan_drawing(struct render_task *task, struct error *error)
                 needed, scheduler->budget.limit, budget_ceiling(&scheduler->budget));
 }
 
+/* A big read reserves all that it expects to need, and what the drawing will, before it starts. So
+ * when memory is short it is refused at once, and not after most of its work. */
+static bool reserve_for_reading(struct render_task *task, struct error *error)
+{
+    if (task->entry.lane == LANE_SMALL)
+        return true;
+    const size_t ceiling = budget_ceiling(&task->scheduler->budget);
+    const size_t held = task->arena.related_bytes - task->memory.bytes;
+    const size_t wanted = task->peak_bytes + request_prepare_effort(task->request).bytes;
+    task->arena.advance = &task->memory;
+    /* The estimate may be too high, and a job that would fit alone must get its chance. */
+    return reserve(
+        task, MAX(task->memory.bytes, MIN(wanted, (ceiling - MIN(held, ceiling)) / 4 * 3)), error);
+}
+
 static bool prepare(struct render_task *task, struct error *error)
 {
     const struct resources resources = {&task->arena, &task->entry.cancel,
@@ -45,8 +61,16 @@ static bool prepare(struct render_task *task, struct error *error)
     const struct arguments *const arguments = task->request->arguments;
     task->arena.related_bytes =
         task->memory.bytes + arguments->body_memory.bytes + arguments->arena.reservation.bytes;
-    task->is_prepared = request_prepare(task->request, &resources, error);
-    return task->is_prepared && (!task->has_uploads || plan_drawing(task, error));
+    if (!task->has_uploads)
+        return task->is_prepared = request_prepare(task->request, &resources, error);
+    task->is_prepared =
+        reserve_for_reading(task, error) && request_prepare(task->request, &resources, error);
+    task->arena.advance = NULL;
+    if (!task->is_prepared || !plan_drawing(task, error))
+        return false;
+    reservation_set(&task->memory,
+                    MAX(MIN(task->memory.bytes, task->peak_bytes), retained_bytes(task)));
+    return true;
 }
 
 static bool draw(struct render_task *task, struct renderer *renderer, struct error *error)
@@ -122,10 +146,12 @@ static bool admit(struct render_task *task, enum purpose purpose, struct error *
     }
     if (!plan_drawing(task, error))
         return false;
-    const double reading_cost = request_prepare_cost(task->request);
-    task->has_uploads = reading_cost > 0;
+    const struct effort reading = request_prepare_effort(task->request);
+    task->has_uploads = reading.cost_ns > 0;
     if (task->has_uploads)
-        task_set_cost(&task->entry, reading_cost, LANE_READING);
+        task_set_cost(&task->entry, reading.cost_ns, LANE_READING);
+    /* Those who ask for the same wait for the first, and then find its result in the cache. */
+    task->entry.exclusion_key = reading.key;
     return reserve(task, retained_bytes(task), error);
 }
 

@@ -13,6 +13,7 @@ struct scheduler {
     struct engine *engine;
     struct queue *queue;
     struct budget budget;
+    struct library library;
 };
 
 struct render_task {

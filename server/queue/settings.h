@@ -14,7 +14,8 @@ struct settings {
     struct engine_options engine;
     uint32_t workers; /* 0 leaves the number to the daemon */
     uint32_t queue;
-    size_t memory_bytes;
+    size_t memory_bytes, cache_bytes;
+    const char *sources; /* the folder, or NULL */
     int64_t timeout_ns;
     size_t max_body_bytes;
     struct limits limits;

@@ -21,6 +21,9 @@ void arguments_free(struct arguments *arguments)
 {
     if (arguments == NULL)
         return;
+    for (int i = 0; i < PARAMETER_COUNT; i++)
+        if (arguments->given[i].origin != NULL && arguments->given[i].origin->is_file)
+            folder_close_file(&arguments->given[i].origin->file);
     arena_clear(&arguments->arena);
     free(arguments->body);
     reservation_set(&arguments->body_memory, 0);
@@ -138,7 +141,11 @@ void arguments_digest(const struct arguments *arguments, const char *salt,
     XXH128_hash_t hashes[PARAMETER_COUNT + 1] = {{0}};
     for (int i = 0; i < PARAMETER_COUNT; i++) {
         const struct text value = arguments->given[i].text;
-        if (value.bytes != NULL)
+        const struct origin *const origin = arguments->given[i].origin;
+        if (origin != NULL && origin->is_file)
+            hashes[i] =
+                XXH3_128bits_withSeed(&origin->fingerprint.digest, sizeof(struct digest), 1);
+        else if (value.bytes != NULL)
             hashes[i] = XXH3_128bits(value.bytes, value.length);
     }
     hashes[PARAMETER_COUNT] = XXH3_128bits(salt, strlen(salt));

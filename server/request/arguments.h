@@ -4,17 +4,27 @@
 
 #include "base/arena.h"
 #include "radial/cancel.h"
-#include "request/parameters.h"
+#include "request/library.h"
+
+/* Of an upload that is a file, or that the cache may keep: see origin.h. */
+struct origin {
+    bool is_file, is_identified;
+    struct folder_file file;
+    struct fingerprint fingerprint;
+};
 
 struct argument {
     struct text text; /* `bytes` is NULL if it was not given. Only an upload has no NUL after it. */
     uint32_t indent;  /* How many spaces were trimmed from its start, for the column of an error. */
+    struct origin *origin; /* or NULL */
 };
 
 struct arguments {
     struct argument given[PARAMETER_COUNT];
     struct arena arena;                /* holds what was copied or decoded */
     const struct cancel_token *cancel; /* The caller may set it, to stop a long body's parsing. */
+    const char *folder;                /* of sources; the caller may set it */
+    struct library *library;           /* likewise */
     void *body;
     struct reservation body_memory;
 };
@@ -41,7 +51,8 @@ bool arguments_add_json(struct arguments *arguments, const char *text, size_t by
                         struct error *error);
 bool arguments_have(const struct arguments *arguments, const char *name);
 
-/* Writes a hexadecimal digest of `salt` and the arguments. The arguments' order does not matter. */
+/* Writes a hexadecimal digest of `salt` and the arguments. The arguments' order does not matter. A
+ * file counts by its fingerprint. */
 enum { DIGEST_CHARACTERS = 32 };
 void arguments_digest(const struct arguments *arguments, const char *salt,
                       char digest[DIGEST_CHARACTERS + 1]);

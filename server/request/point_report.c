@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "request/origin.h"
 #include "source/points/points.h"
 #include "table/json_lines.h"
 
@@ -96,12 +97,13 @@ bool report_point_cells(const struct reader *reader, const struct resources *res
                         json_t **report)
 {
     struct error *const error = reader->error;
-    struct input input = {"points", ERROR_BAD_POINTS, value_of(reader, PARAMETER_POINTS)};
+    struct input input;
     const struct points_options options = {
         value_is(reader, PARAMETER_XY, "auto") ? (struct text){""} : value_of(reader, PARAMETER_XY),
         POINT_REPORT_MAX_COUNT, .keeps_spans = true};
     struct point_list list;
-    if (!points_decode(input, &options, resources, &list, error) ||
+    if (!upload_load(reader->arguments, PARAMETER_POINTS, resources, &input, error) ||
+        !points_decode(input, &options, resources, &list, error) ||
         !input_decode(&input, NULL, resources->arena, error))
         return false;
     if (list.count > 0 && list.form == POINTS_AS_JSON) {

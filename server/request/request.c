@@ -102,8 +102,9 @@ static bool read_parameters(struct request *request, struct error *error)
     struct job *const job = &request->job;
     job->tape = &request->arrays->tape;
     job->stops = request->arrays->stops;
-    if (!choose_source(&reader, job) || !read_canvas(&reader, job) ||
-        !read_file_format(&reader, job) ||
+    if (!origins_open(request->arguments, error) ||
+        !origins_identify(request->arguments, NULL, error) || !choose_source(&reader, job) ||
+        !read_canvas(&reader, job) || !read_file_format(&reader, job) ||
         !read_source(&reader, job, &request->options.decode, &request->options.index))
         return false;
     reader.scope.source = formula_source_of(&job->source);
@@ -118,6 +119,7 @@ static bool read_parameters(struct request *request, struct error *error)
     if (request->lists_cells &&
         (request->purpose != PURPOSE_INSPECT || !is_given(&reader, PARAMETER_POINTS)))
         return refuse_no_effect(&reader, PARAMETER_CELLS, "unless points are inspected");
+    uploads_plan(&reader, request->purpose == PURPOSE_INSPECT, &request->options);
     if (request->purpose != PURPOSE_INSPECT)
         return true;
 
@@ -180,19 +182,9 @@ bool request_prepare(struct request *request, const struct resources *resources,
     return true;
 }
 
-double request_prepare_cost(const struct request *request)
+struct effort request_prepare_effort(const struct request *request)
 {
-    /* Points and segments also go into a tree, and a shape's parts are joined first. */
-    static const double ns_per_byte[PARAMETER_COUNT] = {[PARAMETER_TABLE] = 20,
-                                                        [PARAMETER_POINTS] = 40,
-                                                        [PARAMETER_SHAPE] = 200,
-                                                        [PARAMETER_MASK] = 5};
-    enum { NS_PER_MASK_PIXEL = 3 };
-    const struct mask *const mask = &request->job.source.sites.mask;
-    double cost = NS_PER_MASK_PIXEL * ((double)mask->width * mask->height);
-    for (int i = 0; i < PARAMETER_COUNT; i++)
-        cost += ns_per_byte[i] * (double)request->arguments->given[i].text.length;
-    return cost;
+    return uploads_effort(request->arguments, &request->options, &request->job);
 }
 
 void request_free(struct request *request)

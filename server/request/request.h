@@ -46,8 +46,8 @@ struct request *request_new(struct arguments *arguments, enum purpose purpose,
 bool request_prepare(struct request *request, const struct resources *resources,
                      struct error *error);
 
-/* About how many nanoseconds request_prepare() will take. */
-double request_prepare_cost(const struct request *request);
+/* What request_prepare() would take now. Its cost is 0 only where there are no uploads. */
+struct effort request_prepare_effort(const struct request *request);
 
 void request_free(struct request *request);
 

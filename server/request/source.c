@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "request/origin.h"
 #include "request/values.h"
-#include "source/raster/raster.h"
 
 enum parameter source_parameter(enum source_kind kind)
 {
@@ -81,19 +81,21 @@ static bool is_file_name(struct text text)
 /* A forgotten @, or a URL, would otherwise be refused as a file that makes no sense. */
 static bool check_is_content(const struct reader *reader, enum parameter upload)
 {
-    return !is_file_name(value_of(reader, upload)) ||
+    return upload_is_file(reader->arguments, upload) || !is_file_name(value_of(reader, upload)) ||
            refuse_value(reader, parameters[upload].code, upload,
                         "names a file, and nothing is opened or fetched. Send the file itself: "
-                        "%s=@FILE on the command line, or after curl's -F.",
+                        "%s=@FILE on the command line, or after curl's -F. Write source:NAME for a "
+                        "file that the server offers.",
                         parameters[upload].name);
 }
 
 static bool read_mask_size(const struct reader *reader, struct mask *mask)
 {
-    const struct input input = {"mask", ERROR_BAD_MASK, value_of(reader, PARAMETER_MASK)};
-    if (!raster_size(&input, &mask->width, &mask->height, reader->error))
+    if (!upload_image_size(reader->arguments, PARAMETER_MASK, &mask->width, &mask->height,
+                           reader->error))
         return false;
-    if ((uint64_t)mask->width * mask->height <= reader->limits->max_pixels)
+    if ((uint64_t)mask->width * mask->height <= reader->limits->max_pixels ||
+        upload_is_file(reader->arguments, PARAMETER_MASK))
         return true;
     fail(reader->error, ERROR_TOO_LARGE,
          "The mask has %u x %u pixels, past the limit of %" PRIu64

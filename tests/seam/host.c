@@ -6,6 +6,7 @@
  *   hold-WIDTH   jobs of that width do not finish yet
  *   hold-upload  uploads that are not small are not read yet
  *   reading      does no harm, and strikes when such an upload reaches its reader
+ *   decode       does no harm, and strikes when a source is decoded
  *   hold-shape   a shape has been read, but its reader does not return yet
  *   deadline     one check for cancellation reports a timeout, and later ones do not
  *   no-preempt   the queue neither preempts a task nor starts a spare worker */
@@ -94,12 +95,19 @@ DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job,
 DIVERTED(bool, request_prepare, struct request *request, const struct resources *resources,
          struct error *error)
 {
-    const bool is_big = request_prepare_cost(request) > SMALL_TASK_COST;
+    const bool is_big = request_prepare_effort(request).cost_ns > SMALL_TASK_COST;
     if (is_big)
         fault_strikes("reading");
     while (is_big && fault_is_armed("hold-upload") && !is_cancelled(resources->cancel))
         clock_sleep(2 * MILLISECOND);
     return __real_request_prepare(request, resources, error);
+}
+
+DIVERTED(bool, source_decode, const struct input *input, const struct decode_options *options,
+         const struct resources *resources, struct source_data *data, struct error *error)
+{
+    fault_strikes("decode");
+    return __real_source_decode(input, options, resources, data, error);
 }
 
 DIVERTED(bool, shape_trace, const struct drawing *drawing, enum fill fill,

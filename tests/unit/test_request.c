@@ -145,13 +145,13 @@ static void geojson_that_is_only_skipped_heeds_the_deadline(void **state)
     assert_int_equal(geojson_error(text, (struct cancel_token){ERROR_TIMEOUT}), ERROR_TIMEOUT);
 }
 
-struct digest {
+struct hex_digest {
     char text[DIGEST_CHARACTERS + 1];
 };
 
-static struct digest digest_of(const char *query, const char *salt)
+static struct hex_digest digest_of(const char *query, const char *salt)
 {
-    struct digest digest;
+    struct hex_digest digest;
     struct arguments *const arguments = arguments_of(query);
     arguments_digest(arguments, salt, digest.text);
     arguments_free(arguments);
@@ -169,7 +169,7 @@ static void a_digest_ignores_order_spelling_and_encoding(void **state)
 static void a_digest_changes_with_any_value_its_name_or_the_salt(void **state)
 {
     (void)state;
-    const struct digest digests[] = {
+    const struct hex_digest digests[] = {
         digest_of("width=1&height=12", "1"), digest_of("width=1&height=12", "2"),
         digest_of("width=11&height=2", "1"), digest_of("width=12&height=1", "1"),
         digest_of("width=1&f=12", "1"),      digest_of("width=1&f=12%00", "1"),
