@@ -27,8 +27,8 @@ static void start(struct tracer *tracer, struct painting painting,
     /* Measuring follows curves more closely, which takes nearly three times the segments. */
     const uint64_t segments = (painting.measuring ? 3 : 1) * (uint64_t)MAX_SEGMENTS;
     *tracer = (struct tracer){
-        {segments},
-        {MAX_CROSSINGS},
+        {resources->unlimited ? INT32_MAX : segments},
+        {resources->unlimited ? UINT64_MAX : MAX_CROSSINGS},
         {resources->arena, resources->cancel, resources->threads, error, &tracer->segments,
          &tracer->crossings},
         {&tracer->work},
