@@ -10,7 +10,7 @@ bool read_table_options(const struct reader *reader, struct table_options *optio
     if (!read_keyword(reader, PARAMETER_INTERP, &interpolation))
         return false;
     *options = (struct table_options){value_of(reader, PARAMETER_COLUMNS),
-                                      (enum interpolation)interpolation, TABLE_MAX_ROWS};
+                                      (enum interpolation)interpolation};
     if (!reader->scope.has_table)
         return allow_only_default(reader, PARAMETER_COLUMNS,
                                   is_given(reader, PARAMETER_POINTS)

@@ -2,6 +2,8 @@
 #ifndef SERVER_TABLE_COLUMNS_H
 #define SERVER_TABLE_COLUMNS_H
 
+#include <math.h>
+
 #include "base/array.h"
 #include "base/input.h"
 #include "table/cell.h"
@@ -56,6 +58,14 @@ static inline void figures_add(struct column_figures *figures, double value, uin
     figures->max = MAX(figures->max, value);
     figures->last = value;
     figures->notation |= notation;
+}
+
+static inline void column_put(const struct column *column, uint32_t row, const struct cell *cell)
+{
+    if (column->values == NULL)
+        return;
+    column->values[row] = cell->kind == CELL_NUMBER ? cell->value : NAN;
+    column->notations[row] = cell->notation;
 }
 
 /* Adds empty columns until there are `count`. */

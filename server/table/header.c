@@ -96,7 +96,10 @@ static bool read_names(const struct sheet *sheet, const struct row *row, struct 
     else
         row_split(names, row->start.at, sheet->csv.end, separator);
     *line = (struct header_line){row->next, .is_comment = row->is_comment,
-                                 .is_in_words = row->is_comment && separator == AT_WORDS};
+                                 .is_in_words = row->is_comment && separator == AT_WORDS,
+                                 .has_own_separator = separator > ' ' &&
+                                                      separator != sheet->csv.separator &&
+                                                      row->is_comment};
     return separator != '\0' && has_names(sheet, names, row->is_comment);
 }
 

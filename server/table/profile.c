@@ -119,16 +119,19 @@ static bool order_two_columns(const struct sheet *sheet, struct column_match cho
 {
     const uint32_t a = chosen[0].column, b = chosen[1].column;
     const struct column *const columns = sheet->columns->list.items;
+    const int lead =
+        radius_score(sheet->columns, &columns[b]) - radius_score(sheet->columns, &columns[a]);
     enum radius_name first = NOT_RADIUS, second = NOT_RADIUS;
     int needed_lead = 1; /* how much more like radii the second column must look to be taken */
     for (uint32_t i = 0; i < sheet->header_count && first + second == NOT_RADIUS; i++) {
+        /* The numbers can show that a comment such as "# beam, r in mm" is a mere remark. */
+        if (sheet->header[i].has_own_separator && lead == -2)
+            continue;
         first = radius_name_of(columns[a].names[i]);
         second = radius_name_of(columns[b].names[i]);
         if (first == NOT_RADIUS && second >= SMALL_R && !sheet->header[i].is_in_words)
             needed_lead = second == SPELT_OUT && i == 0 && !sheet->header[i].is_comment ? -2 : 0;
     }
-    const int lead =
-        radius_score(sheet->columns, &columns[b]) - radius_score(sheet->columns, &columns[a]);
     const bool is_named = second > first && second >= CAPITAL_R && first < SMALL_R;
     const bool looks_swapped =
         first == NOT_RADIUS &&
@@ -236,7 +239,8 @@ bool table_decode(struct input input, const struct table_options *options,
                   const struct resources *resources, struct table *table, struct columns *columns,
                   struct error *error)
 {
-    struct sheet sheet = {input, resources, columns, options->max_rows};
+    struct sheet sheet = {input, resources, columns,
+                          resources->unlimited ? UNLIMITED_ROWS : TABLE_MAX_ROWS};
     *columns = (struct columns){0};
     const bool read = input_decode(&sheet.input, NULL, resources->arena, error) &&
                       sheet_open(&sheet, error) && header_read(&sheet, error) &&

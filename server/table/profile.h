@@ -9,7 +9,6 @@
 struct table_options {
     struct text columns; /* that parameter; empty if it is not given */
     enum interpolation interpolation;
-    uint32_t max_rows;
 };
 
 /* The input is a file or a JSON array. The table and the file's columns lie in the arena. The

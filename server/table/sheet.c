@@ -35,6 +35,52 @@ bool sheet_continues_data(const struct sheet *sheet, const struct row *row)
     return has_number || (has_malformed && (columns->numeric_count <= 1 || sheet->is_points));
 }
 
+/* Whether the cell and the next could be one number that a bare comma has cut in two. With no
+ * header to say how many cells a row has, only a thousands mark is suspected. */
+static bool is_cut_number(const struct cell *cell, bool has_header)
+{
+    const char *const end = text_end(cell->text), *const next = cell[1].text.bytes;
+    const char *const digits = skip_any(cell->text.bytes, end, "-");
+    const ptrdiff_t after = skip_any(next, text_end(cell[1].text), DIGITS) - next;
+    if (digits == end || skip_any(digits, end, DIGITS) != end || cell[1].kind != CELL_NUMBER)
+        return false;
+    return has_header ? after > 0 : end - digits <= 3 && *digits != '0' && after == 3;
+}
+
+bool sheet_check_layout(const struct sheet *sheet, const struct row *row, struct error *error)
+{
+    const struct input *const input = &sheet->input;
+    const struct cell *const first = row_cell(row, 0);
+    const uint32_t line = row->start.line, width = sheet->columns->width;
+    /* Among cells that semicolons separate, a bare "2,3" may be a radius and its value. */
+    if (row->count == 1 && (first->kind == CELL_UNSPLIT ||
+                            (first->kind == CELL_NUMBER && sheet->columns->numeric_count > 1 &&
+                             skip_any(first->text.bytes, text_end(first->text), DIGITS "+-.eE%") <
+                                 text_end(first->text))))
+        return fail_on_cell(error, input, line, 0, &(struct cell){first->text, 0, CELL_UNSPLIT});
+    if (row->is_prose && width == 1 && first->kind == CELL_NUMBER)
+        return fail_on_line(error, input, line,
+                            "\"%.*s\" could be a value or a remark. Start remarks with \"# \".",
+                            SHOWN(row->text));
+    if (sheet->csv.separator == ' ' && ((row->count < width && width > 2 && row->numbers > 0) ||
+                                        row_cell(row, sheet->cell_count)->kind == CELL_NUMBER))
+        return fail_on_line(error, input, line,
+                            "it has %u cells where others have %u, and spaces do not show which is "
+                            "missing. Fill the rows, or separate the cells with commas or tabs.",
+                            row->count, width);
+    if (sheet->csv.separator != ',' || row_cell(row, sheet->expected_cells)->kind != CELL_NUMBER)
+        return true;
+    for (const struct cell *cell = row->cells + row->count - 1; cell > row->cells; cell--)
+        if (is_cut_number(cell - 1, sheet->header_count > 0))
+            return fail_on_line(
+                error, input, line,
+                "it has %u cells where %u are expected, so the comma in \"%.*s,%.*s\" could be a "
+                "thousands mark or a decimal comma. Write numbers without commas, or give every "
+                "column a name.",
+                row->count, sheet->expected_cells, SHOWN(cell[-1].text), SHOWN(cell->text));
+    return true;
+}
+
 bool sheet_make_room(struct sheet *sheet, const struct row *row, struct error *error)
 {
     if (row->is_too_wide)

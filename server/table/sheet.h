@@ -8,11 +8,17 @@
 #include "table/columns.h"
 #include "table/row.h"
 
+enum {
+    SUMMARY_BYTES = 4096, /* at the end of a list of points, where a summary is looked for */
+    UNLIMITED_ROWS = 1 << 30,
+};
+
 struct header_line {
     struct line_start below;
     uint32_t cell_count, name_count; /* the columns that it spans, and those that it names */
     bool is_comment;
-    bool is_in_words; /* a comment that only single spaces cut, so it may be a mere remark */
+    bool is_in_words;       /* a comment that only single spaces cut, so it may be a mere remark */
+    bool has_own_separator; /* a comment that another separator than the data's cuts */
 };
 
 /* Must not move. */
@@ -51,6 +57,9 @@ bool sheet_is_typical(const struct sheet *sheet, const struct row *row);
 
 /* Whether a row next to the data is more of it, sound or damaged, and no title or footer. */
 bool sheet_continues_data(const struct sheet *sheet, const struct row *row);
+
+/* Fails for a row of data whose cells may lie in other columns than they were meant for. */
+bool sheet_check_layout(const struct sheet *sheet, const struct row *row, struct error *error);
 
 /* Fails for a row with too many cells, and otherwise makes sure that each cell has a column. */
 bool sheet_make_room(struct sheet *sheet, const struct row *row, struct error *error);

@@ -9,7 +9,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const struct table_options options = {
         .columns = take_option(&text, "columns="),
         .interpolation = size % 2 ? INTERPOLATION_PCHIP : INTERPOLATION_LINEAR,
-        .max_rows = TABLE_MAX_ROWS,
     };
     struct arena arena = {0};
     const struct resources resources = {&arena, &(struct cancel_token){0}};

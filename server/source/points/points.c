@@ -147,7 +147,9 @@ static bool read_list(struct sheet *sheet, const struct points_options *options,
 bool points_decode(struct input input, const struct points_options *options,
                    const struct resources *resources, struct point_list *list, struct error *error)
 {
-    struct sheet sheet = {input, resources, &list->columns, options->max_count, .is_points = true};
+    struct sheet sheet = {input, resources, &list->columns,
+                          resources->unlimited ? UNLIMITED_ROWS : options->max_count,
+                          .is_points = true};
     *list = (struct point_list){0};
     bool read = input_decode(&sheet.input, NULL, resources->arena, error) &&
                 check_format(&sheet.input, error);
