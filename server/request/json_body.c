@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/spelling.h"
 #include "request/arguments.h"
+#include "request/folder.h"
 
 enum {
     /* jansson's memory for each byte, at worst: of a string while its buffer doubles, and of an
@@ -221,7 +222,8 @@ static bool add_named(struct arguments *arguments, const struct input *body, str
     if (!read_value(arguments, body, json, parameter, &text, error))
         return false;
     return text.bytes == NULL ||
-           ((!parameter->is_binary || decode_base64(&arguments->arena, parameter, &text, error)) &&
+           ((!parameter->is_binary || is_source_reference(text, NULL) ||
+             decode_base64(&arguments->arena, parameter, &text, error)) &&
             arguments_add(arguments, name.bytes, name.length, text.bytes, text.length, error));
 }
 

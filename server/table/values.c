@@ -113,7 +113,7 @@ static bool take_row(struct value_reader *reader, const struct row *row, struct 
                            (reader->is_in_footer || (row->follows_blank && row->is_prose) ||
                             !sheet_continues_data(sheet, row));
     /* Summaries stand at the end, and a look at the labels of all points would double the time. */
-    struct text label;
+    struct text label = {0};
     enum summary summary = SUMMARY_NONE;
     if (!sheet->is_points || sheet->csv.end - row->next.at < SUMMARY_BYTES)
         summary = summary_of(sheet, row, &label);
