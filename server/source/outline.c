@@ -39,6 +39,7 @@ static void start(struct tracer *tracer, struct painting painting,
 static void finish(struct tracer *tracer)
 {
     sweep_free(&tracer->sweep);
+    arena_free(tracer->work.arena, tracer->painting.curves.items);
     laid_paint_free(tracer->work.arena, &tracer->paint);
 }
 
@@ -235,20 +236,46 @@ static bool make_segments(const struct tracer *tracer, struct outline *outline)
     return outline->segments != NULL;
 }
 
-bool outline_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
-                   const struct resources *resources, struct outline *outline, struct error *error)
+static bool make_tangents(const struct tracer *tracer, struct outline *outline)
 {
-    struct painting painting = {drawing, fill, *placement, CURVE_TOLERANCE};
+    outline->tangents = arena_alloc(tracer->work.arena, outline->ring_segments,
+                                    sizeof *outline->tangents, tracer->work.error);
+    if (outline->tangents != NULL)
+        find_corners(&tracer->paint.region, tracer->painting.curves.items, outline->tangents);
+    return outline->tangents != NULL;
+}
+
+static bool trace_outline(struct painting painting, const struct resources *resources,
+                          struct outline *outline, struct error *error)
+{
+    const struct placement *const placement = &painting.placement;
     if (placement->view.kind == VIEW_FIT) {
         struct bounds bounds;
-        if (!outline_bounds(drawing, fill, placement, resources, &bounds, error))
+        if (!outline_bounds(painting.drawing, painting.fill, placement, resources, &bounds, error))
             return false;
         painting.placement.view = view_fit(placement, bounds, false);
     }
-    outline->view = painting.placement.view;
+    *outline = (struct outline){.view = placement->view};
     struct tracer tracer;
     start(&tracer, painting, resources, error);
-    const bool good = trace(&tracer) && make_segments(&tracer, outline);
+    const bool good = trace(&tracer) && make_segments(&tracer, outline) &&
+                      (!painting.keeps_curves || make_tangents(&tracer, outline));
     finish(&tracer);
     return good;
+}
+
+bool outline_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
+                   const struct resources *resources, struct outline *outline, struct error *error)
+{
+    return trace_outline((struct painting){drawing, fill, *placement, CURVE_TOLERANCE}, resources,
+                         outline, error);
+}
+
+bool outline_trace_corners(const struct drawing *drawing, enum fill fill,
+                           const struct placement *placement, const struct resources *resources,
+                           struct outline *outline, struct error *error)
+{
+    return trace_outline(
+        (struct painting){drawing, fill, *placement, CURVE_TOLERANCE, .keeps_curves = true},
+        resources, outline, error);
 }

@@ -3,6 +3,7 @@
 #define SERVER_SOURCE_OUTLINE_H
 
 #include "base/resources.h"
+#include "source/region/corners.h"
 #include "source/region/path.h"
 #include "source/view.h"
 
@@ -11,16 +12,23 @@ struct drawing;
 struct outline {
     struct segment *segments;
     uint32_t count;
-    /* The first so many form closed rings, in no order, whose inside the even-odd rule gives. The
-     * rest have no inside: lines with no width, and points as segments of no length. */
+    /* The first so many form closed rings, one after another and each in order, with the inside on
+     * their right as y runs down. Rings may touch but never cross, so the even-odd rule gives that
+     * inside too. The rest are lines with no width, and points as segments of no length. */
     uint32_t ring_segments;
-    struct view view; /* as it was resolved */
+    struct view view;               /* as it was resolved */
+    struct edge_tangents *tangents; /* for each segment of the rings, or NULL */
 };
 
 /* The placement's view must be VIEW_GIVEN, or VIEW_FIT to fit what is painted. The segments are in
  * the arena, and all scratch has been freed. A drawing that paints nothing is ERROR_BAD_SHAPE. */
 bool outline_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
                    const struct resources *resources, struct outline *outline, struct error *error);
+
+/* The same, with `tangents` in the arena too. The segments are the same. */
+bool outline_trace_corners(const struct drawing *drawing, enum fill fill,
+                           const struct placement *placement, const struct resources *resources,
+                           struct outline *outline, struct error *error);
 
 /* The bounds of the figure, as clipped and erased, in the drawing's coordinates. They may be empty.
  * Curves are followed as closely as for a view that fits them to `placement`. */

@@ -59,41 +59,62 @@ static bool flatten(struct painter *painter, const struct drawing_node *node, do
     return true;
 }
 
-/* Adds a vertex of the path to `placed`, or only to the bounds. Those of rings go on the grid. */
-static bool place(struct painter *painter, struct vertex vertex)
+/* Records the curve of the edge that goes from the last vertex of `placed` to `to`. */
+static bool add_curve_piece(struct painter *painter, struct point to, struct point start,
+                            struct point end)
 {
-    vertex.at = transform_point(&painter->transform, vertex.at);
+    const struct polylines *const placed = &painter->placed;
+    const struct segment chord = {placed->vertices.count > 0 ? ARRAY_LAST(placed->vertices).at : to,
+                                  to};
+    const struct point scale = painter->mapping.scale;
+    const struct transform way =
+        compose((struct transform){{scale.x, 0}, {0, scale.y}}, painter->transform);
+    return ARRAY_APPEND(
+        painter->work->arena, painter->batch->curves, painter->work->error,
+        curve_piece_of(chord, transform_vector(&way, start), transform_vector(&way, end)));
+}
+
+/* Adds an edge with these tangents to `placed`, or only to the bounds. Rings go on the grid. */
+static inline bool place(struct painter *painter, struct point to, struct point start,
+                         struct point end)
+{
+    to = transform_point(&painter->transform, to);
     if (painter->painting->measuring) {
-        bounds_add(&painter->batch->bounds, vertex.at);
+        bounds_add(&painter->batch->bounds, to);
         return true;
     }
-    vertex.at = map_point(&painter->mapping, vertex.at);
-    if (!(fabs(vertex.at.x) + fabs(vertex.at.y) < 0x1p29) &&
-        !check_near_canvas(&painter->painting->placement, vertex.at, painter->work->error))
+    to = map_point(&painter->mapping, to);
+    if (!(fabs(to.x) + fabs(to.y) < 0x1p29) &&
+        !check_near_canvas(&painter->painting->placement, to, painter->work->error))
         return false;
-    vertex.at = painter->part.role == PART_LINES ? vertex.at : on_grid(vertex.at);
-    return polyline_add(painter->work, &painter->placed, vertex);
+    to = painter->part.role == PART_LINES ? to : on_grid(to);
+    return (!painter->painting->keeps_curves || add_curve_piece(painter, to, start, end)) &&
+           polyline_add(painter->work, &painter->placed,
+                        (struct vertex){to, painter->batch->curve_count++});
 }
 
 static bool place_subpath(struct painter *painter, const struct path *path, uint32_t index)
 {
     const struct subpath subpath = path->subpaths.items[index];
     const struct path_vertex *const vertices = path->vertices.items + subpath.first;
-    for (uint32_t i = 0; i < subpath.count; painter->work->curve += !vertices[i++].in_curve)
-        if (!place(painter, (struct vertex){vertices[i].at, painter->work->curve}))
+    for (uint32_t i = 0; i < subpath.count; i++)
+        if (!place(painter, vertices[i].at, vertices[i - (i > 0)].leaving, vertices[i].arriving))
             return false;
     return true;
 }
 
 /* Makes `placed` the rings of the subpaths from `first` up to `end`. */
-static bool place_rings(struct painter *painter, uint32_t first, uint32_t end)
+static bool place_rings(struct painter *painter, const struct path *path, uint32_t first,
+                        uint32_t end)
 {
+    const struct point straight = {0, 0};
     polylines_clear(&painter->placed);
     for (uint32_t i = first; i < end; i++) {
-        const struct subpath subpath = painter->path.subpaths.items[i];
+        const struct subpath subpath = path->subpaths.items[i];
         if (subpath.count >= 3U + subpath.closed &&
-            !(place_subpath(painter, &painter->path, i) &&
-              polyline_close(painter->work, &painter->placed)))
+            !(place_subpath(painter, path, i) &&
+              place(painter, path->vertices.items[subpath.first].at, straight, straight) &&
+              polyline_end(painter->work, &painter->placed)))
             return false;
     }
     return true;
@@ -148,7 +169,7 @@ static bool fill_crowded_rings(struct painter *painter)
 
 static bool paint_fill(struct painter *painter, enum sweep_rule rule)
 {
-    if (!place_rings(painter, 0, painter->path.subpaths.count))
+    if (!place_rings(painter, &painter->path, 0, painter->path.subpaths.count))
         return false;
     const struct polyline_range rings = all_polylines(&painter->placed);
     if (rule == SWEEP_EVENODD || rings.end <= 1)
@@ -163,7 +184,7 @@ static bool paint_polygon(struct painter *painter, enum sweep_rule rule)
 {
     polylines_clear(&painter->holes);
     for (uint32_t i = 0; i < painter->path.subpaths.count; i++)
-        if (!place_rings(painter, i, i + 1) ||
+        if (!place_rings(painter, &painter->path, i, i + 1) ||
             !enclose(painter, all_polylines(&painter->placed), 1, rule,
                      i == 0 ? &painter->region : &painter->holes))
             return false;
@@ -171,19 +192,12 @@ static bool paint_polygon(struct painter *painter, enum sweep_rule rule)
            add_region(painter);
 }
 
-static bool paint_stroke_part(void *context, const struct polylines *rings)
+static bool paint_stroke_part(void *context, const struct path *rings)
 {
     struct painter *const painter = context;
-    polylines_clear(&painter->placed);
-    bool good = true;
-    for (uint32_t i = 0; good && i < rings->ends.count; i++) {
-        for (uint32_t k = polyline_start(rings, i); good && k < rings->ends.items[i]; k++)
-            good = place(painter, rings->vertices.items[k]);
-        good = good && polyline_end(painter->work, &painter->placed);
-    }
     const struct point scale = painter->mapping.scale;
     const bool mirrored = cross(painter->transform.x, painter->transform.y) * scale.x * scale.y < 0;
-    return good &&
+    return place_rings(painter, rings, 0, rings->subpaths.count) &&
            enclose(painter, all_polylines(&painter->placed), mirrored ? -1 : 1, SWEEP_POSITIVE,
                    &painter->region) &&
            add_region(painter);
@@ -278,10 +292,9 @@ static bool paint_batch(struct workspace *work, void *context, uint32_t index)
         else if (i >= clip_end || !painting->measuring)
             good = paint_node(&painter, node, i < clip_end ? FILL_AUTO : painting->fill);
     }
-    batch->curve_count = work->curve;
     ARRAY_TRIM(work->arena, batch->polylines.vertices);
-    path_free(&painter.path);
-    path_free(&painter.dashed);
+    path_free(work->arena, &painter.path);
+    path_free(work->arena, &painter.dashed);
     stroker_free(work->arena, &painter.stroker);
     polylines_free(work->arena, &painter.placed);
     polylines_free(work->arena, &painter.region);
@@ -327,6 +340,9 @@ bool painting_make(const struct workspace *work, struct painting *painting)
         for (uint32_t k = 0; curves > 0 && k < batch->polylines.vertices.count; k++)
             vertices[k].curve += vertices[k].curve != NO_CURVE ? curves : 0;
         curves += batch->curve_count;
+        for (uint32_t k = 0; k < batch->curves.count; k++)
+            if (!ARRAY_APPEND(work->arena, painting->curves, work->error, batch->curves.items[k]))
+                return false;
         if (batch->bounds.min.x <= batch->bounds.max.x) {
             bounds_add(&painting->bounds, batch->bounds.min);
             bounds_add(&painting->bounds, batch->bounds.max);
@@ -339,6 +355,7 @@ void painting_free(struct arena *arena, struct painting *painting)
 {
     for (uint32_t i = 0; i < painting->batches.count; i++) {
         arena_free(arena, painting->batches.items[i].parts.items);
+        arena_free(arena, painting->batches.items[i].curves.items);
         polylines_free(arena, &painting->batches.items[i].polylines);
     }
     for (uint32_t i = 0; painting->clips != NULL && i < painting->drawing->nodes.count; i++)

@@ -3,6 +3,7 @@
 #ifndef SERVER_SOURCE_PAINTER_H
 #define SERVER_SOURCE_PAINTER_H
 
+#include "source/region/corners.h"
 #include "source/region/layers.h"
 #include "source/vector/drawing.h"
 #include "source/view.h"
@@ -14,6 +15,7 @@ struct paint_batch {
     ARRAY(struct painted_part) parts; /* in the order in which they are painted */
     struct polylines polylines;       /* of the parts */
     uint32_t curve_count;
+    ARRAY(struct curve_piece) curves;
     struct bounds bounds;
 };
 
@@ -23,9 +25,11 @@ struct painting {
     struct placement placement; /* with VIEW_GIVEN */
     double tolerance;           /* of curves, in pixels */
     bool measuring;             /* Only `bounds` is wanted. */
+    bool keeps_curves;          /* `curves` is wanted. */
 
     /* The rest starts as zeros. */
     ARRAY(struct paint_batch) batches;
+    ARRAY(struct curve_piece) curves; /* by their numbers */
     struct clip_region *clips; /* by node, for the caller to fill; NULL if there is no clip */
     struct bounds
         bounds; /* if measuring: of the paint that adds, unclipped, in the drawing's coordinates */
@@ -33,6 +37,7 @@ struct painting {
 
 bool painting_make(const struct workspace *work, struct painting *painting);
 
+/* Frees all but `curves`. */
 void painting_free(struct arena *arena, struct painting *painting);
 
 #endif

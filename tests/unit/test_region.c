@@ -25,16 +25,15 @@ static void set_up(struct region_fixture *fixture, uint64_t segments, uint64_t c
                                        &fixture->error, &fixture->segments, &fixture->crossings};
 }
 
-/* Each edge is a curve of its own. */
+/* Its edges are the curves from `first` on. */
 static struct polylines ring_of(struct region_fixture *fixture, const struct point *corners,
-                                uint32_t count)
+                                uint32_t count, uint32_t first)
 {
     struct polylines ring = {0};
-    for (uint32_t i = 0; i < count; i++)
-        assert_true(
-            polyline_add(&fixture->work, &ring,
-                         (struct vertex){corners[i], i > 0 ? fixture->work.curve++ : NO_CURVE}));
-    assert_true(polyline_close(&fixture->work, &ring));
+    for (uint32_t i = 0; i <= count; i++)
+        assert_true(polyline_add(&fixture->work, &ring,
+                                 (struct vertex){corners[i % count], first + i - 1}));
+    assert_true(polyline_end(&fixture->work, &ring));
     return ring;
 }
 
@@ -56,8 +55,8 @@ static void assert_area(enum region_operation operation, double expected)
 {
     struct region_fixture fixture;
     set_up(&fixture, 100, 100);
-    struct polylines result = ring_of(&fixture, figures[0], 4);
-    const struct polylines diamond = ring_of(&fixture, figures[1], 4);
+    struct polylines result = ring_of(&fixture, figures[0], 4, 0);
+    const struct polylines diamond = ring_of(&fixture, figures[1], 4, 4);
     assert_true(region_combine(&fixture.sweep, &result, operation, &diamond));
     double area = 0;
     for (uint32_t i = 0; i < result.ends.count; i++) {
@@ -92,7 +91,7 @@ static enum error_code star_error(uint64_t segments, uint64_t crossings)
     struct point corners[101];
     for (int i = 0; i < 101; i++)
         corners[i] = on_grid(times(direction_of(0.1 + i * 50 * 2 * M_PI / 101), 1000));
-    struct polylines star = ring_of(&fixture, corners, 101);
+    struct polylines star = ring_of(&fixture, corners, 101, 0);
     const bool swept = region_sweep(&fixture.sweep, &star, SWEEP_EVENODD);
     arena_clear(&fixture.arena);
     return swept ? ERROR_NONE : fixture.error.code;

@@ -198,8 +198,8 @@ bool path_close(struct path *path)
     return true;
 }
 
-void path_free(struct path *path)
+void path_free(struct arena *arena, struct path *path)
 {
-    arena_free(path->work->arena, path->vertices.items);
-    arena_free(path->work->arena, path->subpaths.items);
+    arena_free(arena, path->vertices.items);
+    arena_free(arena, path->subpaths.items);
 }

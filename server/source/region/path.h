@@ -47,6 +47,6 @@ bool path_close(struct path *path);
 bool path_start_subpath(struct path *path, struct path_vertex vertex);
 bool path_add_vertex(struct path *path, struct path_vertex vertex);
 
-void path_free(struct path *path);
+void path_free(struct arena *arena, struct path *path);
 
 #endif

@@ -11,15 +11,6 @@ bool polyline_end(const struct workspace *work, struct polylines *lines)
     return true;
 }
 
-bool polyline_close(struct workspace *work, struct polylines *lines)
-{
-    const uint32_t start = polyline_start(lines, lines->ends.count);
-    return lines->vertices.count == start ||
-           (polyline_add(work, lines,
-                         (struct vertex){lines->vertices.items[start].at, work->curve++}) &&
-            polyline_end(work, lines));
-}
-
 double ring_area(const struct polylines *rings, uint32_t index)
 {
     const struct vertex *const vertices = rings->vertices.items;

@@ -15,9 +15,9 @@
 /* Whether an edge of a region is the paint's own, or was made by cutting paint off. */
 enum cut { CUT_NONE, CUT_CLIPPED, CUT_ERASED };
 
-/* Each line, Bézier curve and arc that is traced has a number, and so has each side, join and cap
- * of a stroke. An edge keeps the number of its curve through every operation. So a true corner can
- * lie only where the number changes, and any other vertex comes from flattening. */
+/* Each edge is numbered when it is flattened, and its parts keep that number through every
+ * operation. So an edge of any result knows the piece of a curve that it came from: see corners.h.
+ */
 struct vertex {
     struct point at;
     uint32_t curve; /* of the edge that ends here */
@@ -78,9 +78,6 @@ static inline bool polyline_add(const struct workspace *work, struct polylines *
 
 /* Ends the polyline that is being added, or drops it if it has no edge. */
 bool polyline_end(const struct workspace *work, struct polylines *lines);
-
-/* Joins it to its start by an edge that is a curve of its own, and ends it. */
-bool polyline_close(struct workspace *work, struct polylines *lines);
 
 /* Positive for a ring that turns from the x axis to the y axis. */
 double ring_area(const struct polylines *rings, uint32_t index);

@@ -7,18 +7,17 @@
  * join within the stroke's width. A part has at most this many joins. */
 enum { JOINS_PER_PART = 16 };
 
-/* Adds a point of the curve that is being traced, which goes on from there if `smooth`. */
-static bool add_point(struct stroker *stroker, struct point point, bool smooth)
+/* Adds an edge whose true curve has these tangents at its ends. */
+static bool add_curved(struct stroker *stroker, struct point to, struct point start,
+                       struct point end)
 {
-    struct workspace *const work = stroker->path->work;
-    work->curve += !smooth;
-    return count_segment(work) &&
-           polyline_add(work, &stroker->rings, (struct vertex){point, work->curve - !smooth});
+    ARRAY_LAST(stroker->rings.vertices).leaving = start;
+    return path_add_vertex(&stroker->rings, (struct path_vertex){to, end});
 }
 
-static bool add_corner(struct stroker *stroker, struct point point)
+static bool add_line(struct stroker *stroker, struct point to)
 {
-    return add_point(stroker, point, false);
+    return path_add_vertex(&stroker->rings, (struct path_vertex){to});
 }
 
 /* From the path to the side of the stroke. */
@@ -27,21 +26,24 @@ static struct point normal(const struct stroker *stroker, struct point tangent)
     return rotated(tangent, (struct point){0, -stroker->path->half_width});
 }
 
-/* Adds the points between the ends of an arc. */
-static bool add_arc(struct stroker *stroker, struct point centre, struct point radius, double angle)
+static bool add_arc(struct stroker *stroker, struct point centre, struct point radius, double angle,
+                    struct point to)
 {
     const struct path *const path = stroker->path;
     const double steps = ceil(angle * fmax(sqrt(path->half_width / (8 * path->tolerance)), 0.6));
     bool good = check_segment_count(path->work, steps);
-    const struct point step = direction_of(angle / steps);
-    for (uint32_t i = 1; good && i < steps; i++) {
+    const struct point step = direction_of(angle / steps), right_angle = {0, 1};
+    for (uint32_t i = 1; good && i <= steps; i++) {
+        const struct point before = radius;
         radius = rotated(radius, step);
-        good = add_point(stroker, plus(centre, radius), true);
+        good = add_curved(stroker, i < steps ? plus(centre, radius) : to,
+                          rotated(before, right_angle), rotated(radius, right_angle));
     }
     return good;
 }
 
-static bool add_outer_join(struct stroker *stroker, const struct path_vertex *vertex)
+static bool add_outer_join(struct stroker *stroker, const struct path_vertex *vertex,
+                           struct point after)
 {
     const struct point in = vertex->arriving, out = vertex->leaving;
     const enum join join = vertex->in_curve ? JOIN_ROUND : stroker->stroke->join;
@@ -50,27 +52,28 @@ static bool add_outer_join(struct stroker *stroker, const struct path_vertex *ve
     const double cosine = norm(plus(in, out)) / 2, sine = norm(minus(in, out)) / 2;
     const struct point before = plus(vertex->at, normal(stroker, in));
     if (join == JOIN_ROUND)
-        return add_arc(stroker, vertex->at, normal(stroker, in), 2 * atan2(sine, cosine));
-    if (join != JOIN_BEVEL && cosine * limit >= 1)
-        return add_corner(stroker, plus(before, times(in, half_width * sine / cosine)));
-    if (join != JOIN_MITER_CLIP)
-        return true;
-    const double length = half_width * (limit - cosine) / sine;
-    return add_corner(stroker, plus(before, times(in, length))) &&
-           add_corner(stroker, minus(plus(vertex->at, normal(stroker, out)), times(out, length)));
+        return add_arc(stroker, vertex->at, normal(stroker, in), 2 * atan2(sine, cosine), after);
+    bool good = true;
+    if (join != JOIN_BEVEL && cosine * limit >= 1) {
+        good = add_line(stroker, plus(before, times(in, half_width * sine / cosine)));
+    } else if (join == JOIN_MITER_CLIP) {
+        const double length = half_width * (limit - cosine) / sine;
+        good = add_line(stroker, plus(before, times(in, length))) &&
+               add_line(stroker, minus(after, times(out, length)));
+    }
+    return good && add_line(stroker, after);
 }
 
-/* Adds the end of the edge that arrives at `vertex`, and the join to the one that leaves. */
+/* Adds the side of the edge that arrives at `vertex`, and the join to the one that leaves. */
 static bool add_join(struct stroker *stroker, const struct path_vertex *vertex)
 {
     const struct point in = vertex->arriving, out = vertex->leaving;
-    const struct point before = plus(vertex->at, normal(stroker, in));
-    if (norm(minus(out, in)) * stroker->path->half_width <= 8 * stroker->path->negligible)
-        return add_point(stroker, before, vertex->in_curve);
-    return add_corner(stroker, before) &&
-           (cross(in, out) >= 0 ? add_outer_join(stroker, vertex)
-                                : add_corner(stroker, vertex->at)) &&
-           add_corner(stroker, plus(vertex->at, normal(stroker, out)));
+    if (!add_curved(stroker, plus(vertex->at, normal(stroker, in)), vertex[-1].leaving, in))
+        return false;
+    const struct point after = plus(vertex->at, normal(stroker, out));
+    return norm(minus(out, in)) * stroker->path->half_width <= 8 * stroker->path->negligible ||
+           (cross(in, out) >= 0 ? add_outer_join(stroker, vertex, after)
+                                : add_line(stroker, vertex->at) && add_line(stroker, after));
 }
 
 static bool add_cap(struct stroker *stroker, const struct path_vertex *end, enum cap cap)
@@ -78,9 +81,9 @@ static bool add_cap(struct stroker *stroker, const struct path_vertex *end, enum
     const struct point side = normal(stroker, end->arriving);
     const struct point beyond = plus(end->at, times(end->arriving, stroker->path->half_width));
     if (cap == CAP_ROUND)
-        return add_arc(stroker, end->at, side, M_PI);
+        return add_arc(stroker, end->at, side, M_PI, minus(end->at, side));
     return cap == CAP_BUTT ||
-           (add_corner(stroker, plus(beyond, side)) && add_corner(stroker, minus(beyond, side)));
+           (add_line(stroker, plus(beyond, side)) && add_line(stroker, minus(beyond, side)));
 }
 
 /* Whether the normals of `vertex` and of the one before meet within the stroke, as they do where a
@@ -109,23 +112,27 @@ static bool add_tight_curve(struct stroker *stroker, const struct path_vertex **
     for (; at < end && (at == first || same_point(at[-1].arriving, at[-1].leaving)) &&
            normals_meet(stroker, at, &meeting);
          at++)
-        good = good && add_point(stroker, meeting, at > first);
+        good = good && add_line(stroker, meeting);
     if (at == first)
         return true;
     for (const struct path_vertex *back = at - 1; back >= first; back--)
-        good = good &&
-               add_point(stroker, plus(back->at, normal(stroker, back->arriving)), back < at - 1);
-    good = good && add_corner(stroker, plus(first[-1].at, normal(stroker, first[-1].leaving)));
+        good =
+            good && add_curved(stroker, plus(back->at, normal(stroker, back->arriving)),
+                               back + 1 < at ? back[1].arriving : back->arriving, back->arriving);
+    good = good && add_curved(stroker, plus(first[-1].at, normal(stroker, first[-1].leaving)),
+                              first->arriving, first[-1].leaving);
     for (const struct path_vertex *again = first; again < at; again++)
         if (normals_meet(stroker, again, &meeting))
-            good = good && add_point(stroker, meeting, again > first);
+            good = good && add_line(stroker, meeting);
     *next = at - 1;
     return good;
 }
 
-static bool add_side(struct stroker *stroker, const struct path_vertex *first, uint32_t count)
+static bool add_side(struct stroker *stroker, const struct path_vertex *first, uint32_t count,
+                     bool starts_ring)
 {
-    bool good = add_corner(stroker, plus(first->at, normal(stroker, first->leaving)));
+    const struct path_vertex start = {plus(first->at, normal(stroker, first->leaving))};
+    bool good = (starts_ring ? path_start_subpath : path_add_vertex)(&stroker->rings, start);
     for (const struct path_vertex *at = first + 1; good && at < first + count; at++)
         good = add_tight_curve(stroker, &at, first + count) && add_join(stroker, at);
     return good;
@@ -146,10 +153,10 @@ static bool stroke_part(struct stroker *stroker, const enum cap caps[2])
     const bool closed = caps == NULL;
     first->arriving = closed ? last->arriving : first->leaving;
     last->leaving = closed ? first->leaving : last->arriving;
-    polylines_clear(&stroker->rings);
+    path_reset(&stroker->rings, 0, 0);
     for (int side = 0; side < 2; side++) {
-        if (!add_side(stroker, first, count) || (!closed && !add_cap(stroker, last, caps[side])) ||
-            ((closed || side == 1) && !polyline_close(stroker->path->work, &stroker->rings)))
+        if (!add_side(stroker, first, count, closed || side == 0) ||
+            (!closed && !add_cap(stroker, last, caps[side])))
             return false;
         for (struct path_vertex *a = first, *b = last; side == 0 && a <= b; a++, b--) {
             const struct path_vertex vertex = reversed(*a);
@@ -190,6 +197,7 @@ static bool stroke_subpath(struct stroker *stroker, const struct path_vertex *ve
 bool stroke_path(struct stroker *stroker, const struct path *path, const struct stroke *stroke)
 {
     stroker->path = path;
+    stroker->rings.work = path->work;
     stroker->stroke = stroke;
     bool good = true;
     for (uint32_t i = 0; good && i < path->subpaths.count; i++) {
@@ -204,5 +212,5 @@ bool stroke_path(struct stroker *stroker, const struct path *path, const struct 
 void stroker_free(struct arena *arena, struct stroker *stroker)
 {
     arena_free(arena, stroker->vertices.items);
-    polylines_free(arena, &stroker->rings);
+    path_free(arena, &stroker->rings);
 }

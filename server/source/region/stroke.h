@@ -3,7 +3,6 @@
 #define SERVER_SOURCE_REGION_STROKE_H
 
 #include "source/region/path.h"
-#include "source/region/polylines.h"
 
 struct stroke {
     double width;
@@ -20,14 +19,15 @@ struct stroke {
 /* Scratch for any number of strokes. Starts as all zeros but for `take_part` and `context`. */
 struct stroker {
     /* Gets the stroke in parts that overlap, so that a long one need not cross itself in one sweep.
-     * The winding number of the rings is positive in the part and 0 elsewhere. They may cross. */
-    bool (*take_part)(void *context, const struct polylines *rings);
+     * Once the subpaths of `rings` are closed, their winding number is positive in the part and 0
+     * elsewhere. They may cross, and a straight edge has tangents of 0. */
+    bool (*take_part)(void *context, const struct path *rings);
     void *context;
 
     const struct path *path;
     const struct stroke *stroke;
     ARRAY(struct path_vertex) vertices; /* of the present part */
-    struct polylines rings;
+    struct path rings;
 };
 
 /* The path must have been built for the stroke's width, and cut into any dashes. */

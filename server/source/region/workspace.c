@@ -43,7 +43,7 @@ static bool run_task(void *context, uint32_t index, void *scratch)
     struct error error;
     struct workspace work = *group->parent;
     work.error = &error;
-    work.new_segments = work.curve = 0;
+    work.new_segments = 0;
     if (group->task(&work, group->context, index) && settle_segments(&work))
         return true;
     pthread_mutex_lock(&group->lock);

@@ -33,7 +33,6 @@ struct workspace {
     struct quota *segments;  /* that have been flattened or stroked, buried or not */
     struct quota *crossings; /* that sweeps have handled */
     uint32_t new_segments;   /* not yet taken from the quota */
-    uint32_t curve;          /* the number of the curve that is being traced: see struct vertex */
 };
 
 /* Fails if `count` alone is over the limit on segments, or is not a number. */
