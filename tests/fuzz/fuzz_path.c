@@ -52,8 +52,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct drawing drawing;
     struct outline outline;
     if (read_checked_shape(text, rule, (struct view){VIEW_AUTO}, &arena, &drawing, &outline)) {
-        struct path path = {
-            &(struct workspace){&arena, &(struct cancel_token){0}, &(struct error){ERROR_NONE}}};
+        struct path path = {&(struct workspace){&arena, &(struct cancel_token){0},
+                                                .error = &(struct error){ERROR_NONE},
+                                                .segments = &(struct quota){MAX_SEGMENTS}}};
         const bool flattened = flatten(&drawing, &path);
         for (int index = 0; index < PROBE_COUNT && flattened; index++)
             check_inside(&path, rule, &outline, probe(index));
