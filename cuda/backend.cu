@@ -5,6 +5,7 @@
 #include "deflate/slice.cuh"
 #include "eval/field.cuh"
 #include "passes.cuh"
+#include "search/distance.cuh"
 
 namespace
 {
@@ -27,15 +28,26 @@ size_t no_host_scratch(const scene * /*scene*/)
     return 0;
 }
 
+/* The distances lie in device memory. */
+size_t no_host_distances(const scene * /*scene*/, uint32_t /*passes*/)
+{
+    return 0;
+}
+
+size_t device_bytes(const backend *base)
+{
+    return reinterpret_cast<const gpu *>(base)->memory.bytes;
+}
+
 /* There is nobody to tell of a failure here, and a lost GPU might never return from these calls. */
 void close_context(context *opaque)
 {
     auto *const context = reinterpret_cast<cuda_context *>(opaque);
-    if (!gpu_is_lost(context->owner)) {
+    const bool lost = gpu_is_lost(context->owner);
+    if (!lost)
         cudaSetDevice(context->owner->device);
-        for (const buffer &buffer : {context->arrays, context->pixels, context->scratch,
-                                     context->distances, context->divisors})
-            cudaFree(buffer.data_dev);
+    memory_remove_worker(&context->owner->memory, context, lost);
+    if (!lost) {
         cudaFree(context->sizes_dev);
         cudaFree(context->relay_dev);
         cudaFreeHost(context->reports);
@@ -47,7 +59,7 @@ void close_context(context *opaque)
     delete context;
 }
 
-/* Its scratch is on the device, where freeing would stall the other streams. */
+/* Its scratch is on the device, where the watchdog frees it once it goes unused. */
 void trim_nothing(context * /*context*/)
 {
 }
@@ -78,6 +90,7 @@ context *open_context(backend *base, error *error)
         return nullptr;
     }
     opened->owner = reinterpret_cast<gpu *>(base);
+    memory_add_worker(&opened->owner->memory, opened);
     if (init_context(opened, error))
         return reinterpret_cast<context *>(opened);
     close_context(reinterpret_cast<context *>(opened));
@@ -96,14 +109,30 @@ bool cancellable(context *opaque, const pass *pass, Results... results, error *e
     return done && cancel_check(pass->cancel, error);
 }
 
+bool cuda_load(cuda_context *context, const pass *pass, uint32_t passes, error *error)
+{
+    return load_job(context, pass->scene, error) &&
+           (passes == 1 || !has_nearest_search(&pass->scene.source) ||
+            search_window(context, error));
+}
+
+void unload(context *opaque)
+{
+    auto *const context = reinterpret_cast<cuda_context *>(opaque);
+    memory_end_job(&context->owner->memory, context);
+}
+
 const backend_calls calls = {
     close_backend,
     is_lost,
+    device_bytes,
     no_host_scratch,
+    no_host_distances,
     open_context,
     close_context,
     trim_nothing,
-    load_job,
+    cancellable<cuda_load, uint32_t>,
+    unload,
     cancellable<cuda_measure, stats *>,
     cancellable<cuda_draw, const image_view *>,
     cancellable<cuda_encode, chunk_run *, file *>,

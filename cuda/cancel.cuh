@@ -2,7 +2,7 @@
 #ifndef CUDA_CANCEL_CUH
 #define CUDA_CANCEL_CUH
 
-#include <cstdint>
+#include "radial/lanes.h"
 
 /* Reads of host memory are slow and queue up. So each millisecond only one thread reads the flag,
  * and leaves the answer here, in device memory, for the others. It starts as all zeros. */
@@ -30,9 +30,26 @@ class cancel_poll
     /* Belongs in every loop that can run long. Not for a kernel with barriers. */
     __device__ __forceinline__ void exit_if_cancelled()
     {
+        if (is_due() && is_cancelled())
+            asm volatile("exit;");
+    }
+
+    /* The same for a warp whose lanes exchange values, and so must all end together. */
+    __device__ __forceinline__ void exit_warp_if_cancelled()
+    {
+        if (lanes_any(is_due() && is_cancelled()))
+            asm volatile("exit;");
+    }
+
+  private:
+    __device__ __forceinline__ bool is_due() const
+    {
         constexpr uint32_t INTERVAL_CYCLES = 1 << 19; /* about 0.3 ms */
-        if (now() - polled_ < INTERVAL_CYCLES)
-            return;
+        return now() - polled_ >= INTERVAL_CYCLES;
+    }
+
+    __device__ __forceinline__ bool is_cancelled()
+    {
         volatile cancel_relay *const relay = signal_.relay_dev;
         const uint32_t millisecond = device_nanoseconds() >> 20;
         if (relay->millisecond != millisecond &&
@@ -41,12 +58,11 @@ class cancel_poll
             if (*signal_.cancelled != 0)
                 relay->cancelled_pass = signal_.pass;
         }
-        if (relay->cancelled_pass == signal_.pass)
-            asm volatile("exit;");
+        const bool cancelled = relay->cancelled_pass == signal_.pass;
         polled_ = now();
+        return cancelled;
     }
 
-  private:
     __device__ static uint32_t now()
     {
         return static_cast<uint32_t>(clock());

@@ -4,24 +4,19 @@
 
 #include "cancel.cuh"
 #include "gpu.cuh"
-
-/* Device memory that only grows, so that a steady stream of jobs allocates nothing. */
-struct buffer {
-    uint8_t *data_dev;
-    size_t bytes;
-};
+#include "search/found.cuh"
 
 struct slice_report;
 
-struct cuda_context {
+struct cuda_context : worker_memory {
     gpu *owner;
     cudaStream_t stream;
     uint32_t *cancelled; /* pinned; follows the cancel token during a pass */
     cancel_relay *relay_dev;
     uint64_t passes;
 
-    buffer arrays, pixels, scratch, distances, divisors;
-    scene loaded; /* the job's, with pointers into `arrays` */
+    scene loaded;           /* the job's, with pointers to device memory */
+    struct distances found; /* for the job's whole window, or all zeros where each pass searches */
 
     /* Pinned; kernels write their small results straight into these. */
     stats *stats_result; /* PASS_MAX_FRAMES of them */
@@ -58,7 +53,8 @@ bool launch(cuda_context *context, void (*kernel)(Arguments), dim3 grid, dim3 bl
                  "launching a kernel", error);
 }
 
-/* Copies the scene's arrays to the device. */
-bool load_job(context *opaque, const scene *scene, error *error);
+/* Marks the worker as busy, and copies to the device those of the scene's arrays that are not
+ * there. */
+bool load_job(cuda_context *context, const scene &scene, error *error);
 
 #endif

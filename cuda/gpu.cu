@@ -120,6 +120,8 @@ void *run_watchdog(void *user_data)
             begin_round(owner);
             cudaFreeHost(block);
         }
+        while (!owner->lost && memory_free_one_stale(&owner->memory))
+            begin_round(owner);
     }
     return nullptr;
 }
@@ -148,6 +150,7 @@ void gpu_stop(gpu *owner)
     const timespec limit = clock_time_limit(gpu_is_lost(owner) ? 0 : SECOND);
     if (pthread_timedjoin_np(owner->watchdog, nullptr, &limit) != 0 || owner->lost)
         return;
+    memory_close(&owner->memory);
     cudaStreamDestroy(owner->probe_stream);
     cudaFreeHost(const_cast<uint32_t *>(owner->heartbeat));
     sem_destroy(&owner->wake_watchdog);

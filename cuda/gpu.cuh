@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include "memory.cuh"
 #include "radial/backend.h"
 
 struct released_block;
@@ -18,6 +19,7 @@ struct gpu {
     std::atomic<bool> lost;
     /* Pinned. Kernels that run long keep changing it, which tells a busy GPU from a hung one. */
     volatile uint32_t *heartbeat;
+    device_memory memory;
 
     /* The rest belongs to gpu.cu. */
     std::atomic<int> waiting_threads;

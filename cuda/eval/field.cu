@@ -1,6 +1,7 @@
 #include "eval/field.cuh"
 
 #include "eval/field_kernels.cuh"
+#include "search/distance.cuh"
 
 namespace
 {
@@ -16,9 +17,10 @@ bool is_plain(const shading &shading)
            shading.low == 0 && shading.high == 1 && !shading.dither;
 }
 
-bool has_distance_kernel(const source &source)
+/* Whether each launch of the field kernel has its own search before it. */
+bool searches_each_launch(const cuda_context *context)
 {
-    return source.kind != SOURCE_CENTRE && source.combine == COMBINE_NEAREST;
+    return has_nearest_search(&context->loaded.source) && context->found.offsets_dev == nullptr;
 }
 
 bool has_calls(const scene &frame)
@@ -64,11 +66,12 @@ launch_plan choose_kernel(const scene &band, bool calls, double at_once)
     return {general_kernel, false, BLOCK_SIDE, 0, 0};
 }
 
-launch_plan plan_launches(const gpu *gpu, const field_arguments &field, uint32_t frames, bool calls)
+launch_plan plan_launches(const cuda_context *context, const field_arguments &field,
+                          uint32_t frames, bool calls)
 {
     const scene &band = field.band;
     const double fitting =
-        has_distance_kernel(band.source)
+        searches_each_launch(context)
             ? static_cast<double>(DISTANCE_MAX_SAMPLES) / (band.samples * band.samples)
             : INFINITY;
     const double affordable = LAUNCH_COST_NS / pixel_cost_ns(&band);
@@ -77,7 +80,7 @@ launch_plan plan_launches(const gpu *gpu, const field_arguments &field, uint32_t
 
     /* Fewer blocks than the GPU holds take nearly as long, so a launch has whole waves of them. */
     const double block_pixels = plan.block_columns * BLOCK_SIDE;
-    const double wave = BLOCKS_PER_MULTIPROCESSOR * gpu->multiprocessors;
+    const double wave = BLOCKS_PER_MULTIPROCESSOR * context->owner->multiprocessors;
     const double waves = fmax(floor(affordable / block_pixels / wave), 1);
     const double blocks = fmax(fmin(waves * wave / frames, fitting / block_pixels), 1);
     const auto across =
@@ -95,7 +98,7 @@ bool queue_piece(cuda_context *context, const launch_plan &plan, field_arguments
     const scene &band = field.band;
     const uint32_t columns = MIN(plan.columns, field.columns.count - field.first_column);
     const uint32_t rows = MIN(plan.rows, field.rows.count - field.first_row);
-    if (has_distance_kernel(band.source) &&
+    if (searches_each_launch(context) &&
         !queue_distances(context, band, {band.x.first + field.first_column, columns, band.samples},
                          {band.y.first + field.first_row, rows, band.samples}, &field.found, error))
         return false;
@@ -127,10 +130,11 @@ bool draw_band(cuda_context *context, const pass *pass, uint32_t top, uint32_t r
     field.columns = fold_axis(&band.x, band.symmetric);
     field.rows = fold_axis(&band.y, band.symmetric);
     field.pixels_dev = context->pixels.data_dev;
+    field.found = context->found;
     field.signal = cancel_signal_of(context);
     field.plain = is_plain(band.shading);
 
-    const launch_plan plan = plan_launches(context->owner, field, frames, has_calls(pass->scene));
+    const launch_plan plan = plan_launches(context, field, frames, has_calls(pass->scene));
     field.spread = plan.spread;
     const uint64_t all_rows = uint64_t{rows} * frames, entries = field.rows.count;
     for (int32_t y = 0; y < field.rows.count; y += plan.rows) {

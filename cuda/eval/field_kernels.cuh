@@ -7,7 +7,7 @@
 #include "radial/combine.h"
 #include "radial/lanes.h"
 #include "radial/shade.h"
-#include "search/distance.cuh"
+#include "search/found.cuh"
 
 /* Decoding a step costs more than most steps do, so the two wide kernels take several pixels or
  * samples through each. They serve the commonest jobs: the distance to the centre, one result, at
@@ -23,7 +23,7 @@ struct field_arguments {
     int32_t first_column, first_row; /* entries of the folds, where this launch's grid starts */
     uint8_t *pixels_dev;
     const double *divisors_dev; /* for each frame; null where `band.divisor` serves them all */
-    distances found;            /* for this launch's samples, if the source has a kernel */
+    distances found;            /* covers this launch's samples, if the source is searched */
     cancel_signal signal;
     bool plain;  /* the default shading, which most requests keep, has a short cut */
     bool spread; /* a row of a block's threads shares the samples of one pixel */
@@ -191,8 +191,8 @@ __device__ __forceinline__ sample sample_at(const field_arguments &field, uint32
     at.row = band.y.first + row + shift.y;
     if (field.found.offsets_dev != nullptr)
         read_distance(field.found, band.source.kind,
-                      (column - field.first_column) * samples + across,
-                      (row - field.first_row) * samples + down, at);
+                      (band.x.first + column - field.found.left) * samples + across,
+                      (band.y.first + row - field.found.top) * samples + down, at);
     return at;
 }
 

@@ -33,16 +33,23 @@ enum { PASS_MAX_FRAMES = 256 };
 struct backend_calls {
     void (*close)(struct backend *backend);
     bool (*lost)(const struct backend *backend);
+    /* The device memory that it holds for jobs and kept sites. NULL for the CPU. */
+    size_t (*device_bytes)(const struct backend *backend);
     /* The most that a pass takes from the pool, beyond the file itself. */
     size_t (*scratch_bound)(const struct scene *scene);
+    /* The host memory that load() takes, so that `passes` passes need only one search. */
+    size_t (*reuse_bytes)(const struct scene *scene, uint32_t passes);
 
     struct context *(*open_context)(struct backend *backend, struct error *error);
     void (*close_context)(struct context *context);
     /* Called between jobs, to give the host memory of the scratch back to the system. */
     void (*trim_context)(struct context *context);
 
-    /* Called once for each job, before its passes, with the scene of its first frame. */
-    bool (*load)(struct context *context, const struct scene *scene, struct error *error);
+    /* A thread calls these before and after the passes of each job, even if load() fails. `pass` is
+     * over the first frame, and `passes` counts those of all the frames. */
+    bool (*load)(struct context *context, const struct pass *pass, uint32_t passes,
+                 struct error *error);
+    void (*unload)(struct context *context);
     /* Fills `stats` for each frame. */
     bool (*measure)(struct context *context, const struct pass *pass, struct stats *stats,
                     struct error *error);

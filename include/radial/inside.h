@@ -30,15 +30,28 @@ HOST_DEVICE uint32_t flipped_sample(const struct sample_axis *columns, const str
     return first_sample_past(columns, from.x + (y - from.y) / (to.y - from.y) * (to.x - from.x));
 }
 
+/* Whether an edge in `box` can flip a sample in the rows from `top` to `bottom`. One that is a
+ * pixel past the last column cannot, however it is rounded. */
+HOST_DEVICE bool box_may_flip(const struct bounds *box, const struct sample_axis *columns,
+                              double top, double bottom)
+{
+    return box->min.y <= bottom && box->max.y > top &&
+           box->min.x <= columns->first + columns->count + 1.0;
+}
+
+/* Sets each bit to the XOR of itself and all lower ones. */
+HOST_DEVICE uint32_t prefix_xor(uint32_t word)
+{
+    for (int shift = 1; shift < 32; shift *= 2)
+        word ^= word << shift;
+    return word;
+}
+
 HOST_DEVICE void accumulate_flips(uint32_t *words, uint32_t count)
 {
-    uint32_t carry = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t word = words[i];
-        for (int shift = 1; shift < 32; shift *= 2)
-            word ^= word << shift;
-        words[i] = word ^ carry;
-        carry ^= 0 - (word >> 31);
+    for (uint32_t i = 0, carry = 0; i < count; i++) {
+        words[i] = prefix_xor(words[i]) ^ carry;
+        carry = 0 - (words[i] >> 31);
     }
 }
 

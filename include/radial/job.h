@@ -63,6 +63,8 @@ struct job {
     uint32_t frames, fps;
     bool frame_axis; /* `frames` was given, so npy and FITS have that axis even for one frame */
 
+    bool
+        reuses_distances; /* the caller has render_reuse_bytes() for it, so one search serves all */
     struct source source;
     struct table table;
     const struct stop *stops; /* `shading.stop_count` of them */

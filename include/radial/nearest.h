@@ -1,16 +1,19 @@
-/* Finds the point or edge that is nearest to each sample of a patch.
+/* The point or edge that is nearest to a sample: its definition, and the tests that prune a search.
  *
- * The sites, which are those points or edges, lie in a bounding volume hierarchy. One traversal
- * yields every site that can be nearest somewhere in the patch, and each sample takes the nearest
- * of those, with ties to the lowest index. So the result is that of trying every site, to the bit.
+ * The sites, which are those points or edges, lie in a bounding volume hierarchy. A back end may
+ * search it for each sample, by branch and bound. Mostly it searches once for a patch of samples,
+ * for every site that can be nearest somewhere in the patch, and each sample takes the nearest of
+ * those. Ties go to the lowest index, and every test leaves room for rounding. So either way the
+ * result is that of trying every site, to the bit.
  *
- * The search first takes a place B on a site near the patch's middle. For any other place A, the
+ * A patch's search first takes a witness: a place B on a site nearby. For any other place A, the
  * difference of the squared distances to A and to B is linear in the sample. So if no part of a box
  * is as near as B to any of the patch's four corners, no part of it is to any sample. */
 #ifndef RADIAL_NEAREST_H
 #define RADIAL_NEAREST_H
 
-#include "radial/lanes.h"
+#include <float.h>
+
 #include "radial/sample.h"
 
 /* The best site so far for one sample. */
@@ -38,16 +41,46 @@ HOST_DEVICE struct nearest nearest_offer(const struct scene *scene, struct neare
                                          double index, struct point offset, bool second)
 {
     const double distance2 = scaled_distance2(&scene->source, offset);
-    const bool wins =
-        (distance2 < best.distance2) | ((distance2 == best.distance2) & (index < best.index));
+    /* Written so that no comparison waits for the outcome of one for the site before. */
+    const double if_tied = distance2 == best.distance2 ? MIN(index, best.index) : best.index;
+    const double winner = distance2 < best.distance2 ? index : if_tied;
+    const bool wins = winner == index;
     const double loser2 =
         squared_distance(scene, wins ? best.offset.x : offset.x, wins ? best.offset.y : offset.y);
     const struct nearest better = {
-        wins ? distance2 : best.distance2,
-        wins ? index : best.index,
+        MIN(distance2, best.distance2),
+        winner,
         {wins ? offset.x : best.offset.x, wins ? offset.y : best.offset.y},
         second ? MIN(loser2, best.second2) : best.second2};
     return better;
+}
+
+/* Loops are compiled for each kind of site, so that they have no branch and no needless wrapping.
+ */
+enum site_kind { SITE_POINT, SITE_PERIODIC_POINT, SITE_EDGE };
+
+HOST_DEVICE enum site_kind site_kind_of(const struct source *source)
+{
+    const bool repeats = MIN(source->period.x, source->period.y) < INFINITY;
+    return source->kind == SOURCE_SHAPE ? SITE_EDGE : repeats ? SITE_PERIODIC_POINT : SITE_POINT;
+}
+
+/* A site of any kind as an edge, whose `from` is the point. */
+HOST_DEVICE struct edge site_at(const struct source *source, enum site_kind kind, uint32_t site)
+{
+    if (kind == SITE_EDGE)
+        return source->sites.edges[site];
+    const struct edge point = {source->sites.points[site], {0, 0}, {0, 0}};
+    return point;
+}
+
+HOST_DEVICE struct point offset_from(const struct source *source, enum site_kind kind,
+                                     const struct edge *site, struct point place)
+{
+    const struct point plain = {place.x - site->from.x, place.y - site->from.y};
+    return kind == SITE_EDGE             ? edge_offset(source, site, place)
+           : kind == SITE_PERIODIC_POINT ? point_offset(source, site->from, place)
+                                         : plain;
 }
 
 HOST_DEVICE struct point site_offset(const struct source *source, uint32_t site, struct point place)
@@ -56,32 +89,43 @@ HOST_DEVICE struct point site_offset(const struct source *source, uint32_t site,
                                         : point_offset(source, source->sites.points[site], place);
 }
 
-/* From `place` to the nearest copy of the span from `low` to `high`. */
-HOST_DEVICE double span_gap(double low, double high, double place, double period)
+/* From `place` to the span from `low` to `high`, or to its nearest copy. */
+HOST_DEVICE double span_gap(enum site_kind kind, double low, double high, double place,
+                            double period)
 {
     const double gap = MAX(low - place, place - high);
     const double other_way = period - (high - low) - gap;
-    const double least = MIN(other_way, gap);
+    const double least = kind == SITE_PERIODIC_POINT ? MIN(other_way, gap) : gap;
     return MAX(least, 0.0);
 }
 
-HOST_DEVICE double box_distance2(const struct source *source, const struct bounds *box,
-                                 struct point place)
+/* Infinite for an empty box. */
+HOST_DEVICE double box_distance2(const struct source *source, enum site_kind kind,
+                                 const struct bounds *box, struct point place)
 {
-    const struct point gap = {span_gap(box->min.x, box->max.x, place.x, source->period.x),
-                              span_gap(box->min.y, box->max.y, place.y, source->period.y)};
+    const struct point gap = {span_gap(kind, box->min.x, box->max.x, place.x, source->period.x),
+                              span_gap(kind, box->min.y, box->max.y, place.y, source->period.y)};
     return scaled_distance2(source, gap);
-}
-
-HOST_DEVICE bool is_leaf(const struct box_tree *tree, uint32_t node)
-{
-    return node >> tree->depth != 0;
 }
 
 /* Where the sites of a leaf start. They end where those of `leaf + 1` start. */
 HOST_DEVICE uint32_t leaf_start(const struct box_tree *tree, uint32_t leaf)
 {
     return (uint32_t)((uint64_t)tree->site_count * (leaf - (1U << tree->depth)) >> tree->depth);
+}
+
+/* The range of `order` that holds the sites of a node, which is `height` levels above the leaves.
+ */
+struct site_range {
+    uint32_t first, end;
+};
+
+HOST_DEVICE struct site_range sites_of_node(const struct box_tree *tree, uint32_t node,
+                                            uint32_t height)
+{
+    const struct site_range range = {leaf_start(tree, node << height),
+                                     leaf_start(tree, (node + 1) << height)};
+    return range;
 }
 
 HOST_DEVICE uint32_t trailing_zeros(uint32_t bits)
@@ -91,70 +135,6 @@ HOST_DEVICE uint32_t trailing_zeros(uint32_t bits)
 #else
     return (uint32_t)__builtin_ctz(bits);
 #endif
-}
-
-/* Depth first: the node after `node`, whose children come next only if `enter`. 0 at the end. */
-HOST_DEVICE uint32_t next_node(const struct box_tree *tree, uint32_t node, bool enter)
-{
-    if (enter && !is_leaf(tree, node))
-        return 2 * node;
-    const uint32_t next = (node + 1) >> trailing_zeros(node + 1);
-    return next == 1 ? 0 : next;
-}
-
-/* The offsets to a place from the two nearest of the sites tried, or with no `second` from the
- * nearest, twice. */
-struct near_sites {
-    double distance2[2];
-    struct point offsets[2];
-};
-
-HOST_DEVICE struct near_sites near_sites_none(void)
-{
-    const struct near_sites none = {{INFINITY, INFINITY}, {{INFINITY, 0}, {INFINITY, 0}}};
-    return none;
-}
-
-HOST_DEVICE void near_sites_try(struct near_sites *near, const struct source *source, uint32_t site,
-                                struct point place, bool second)
-{
-    const struct point offset = site_offset(source, site, place);
-    const double distance2 = scaled_distance2(source, offset);
-    if (distance2 < near->distance2[0]) {
-        near->distance2[1] = second ? near->distance2[0] : distance2;
-        near->offsets[1] = second ? near->offsets[0] : offset;
-        near->distance2[0] = distance2, near->offsets[0] = offset;
-    } else if (distance2 < near->distance2[1]) {
-        near->distance2[1] = distance2, near->offsets[1] = offset;
-    }
-}
-
-/* Branch and bound, with a limit on its steps: any sites are correct, and near ones prune more. */
-HOST_DEVICE struct near_sites find_near_sites(const struct source *source, struct point place,
-                                              bool second)
-{
-    const struct box_tree *const tree = &source->sites.tree;
-    struct near_sites near = near_sites_none();
-    /* The nearer child comes first. `waiting` has a bit for each level with a sibling to visit. */
-    uint32_t node = 1, waiting = 0;
-    for (int effort = 0; effort < 2048; effort++) {
-        const bool enter = box_distance2(source, &tree->boxes[node], place) < near.distance2[1];
-        if (enter && !is_leaf(tree, node)) {
-            node *= 2;
-            node += box_distance2(source, &tree->boxes[node + 1], place) <
-                    box_distance2(source, &tree->boxes[node], place);
-            waiting = 2 * waiting + 1;
-            continue;
-        }
-        for (uint32_t i = leaf_start(tree, node); enter && i < leaf_start(tree, node + 1); i++)
-            near_sites_try(&near, source, tree->order[i], place, second);
-        if (waiting == 0)
-            break;
-        const uint32_t levels = trailing_zeros(waiting);
-        node = node >> levels ^ 1;
-        waiting = waiting >> levels ^ 1;
-    }
-    return near;
 }
 
 HOST_DEVICE struct point corner_of(const struct bounds *box, int corner)
@@ -170,96 +150,80 @@ HOST_DEVICE struct point middle_of(const struct bounds *box)
     return point;
 }
 
-/* The lanes of a warp search as one, and each tests one corner. */
-enum { LANE_CORNERS = LANES == 1 ? 4 : 1 };
+/* More than rounding can change a squared distance by, up to `spread` beyond `offset`'s length. */
+HOST_DEVICE double rounding_slack(const struct source *source, struct point offset, double spread)
+{
+    const struct sites *const sites = &source->sites;
+    const double length = fabs(offset.x * sites->scale.x) + fabs(offset.y * sites->scale.y);
+    return 4 * (2 * (length + spread) + sites->tree.rounding_error) * sites->tree.rounding_error;
+}
+
+/* The state of a search for one place. Without `second`, both witnesses are the nearest site. */
+struct place_search {
+    struct nearest best;
+    double witness2[2];        /* to the nearest two of the sites tried */
+    struct point witnesses[2]; /* the place's offsets from them */
+    double limit;              /* no site beyond this squared distance changes the result */
+};
+
+HOST_DEVICE struct place_search place_search_begin(void)
+{
+    /* The limit is finite, so that it excludes empty boxes. */
+    const struct place_search search = {
+        nearest_none(), {INFINITY, INFINITY}, {{INFINITY, 0}, {INFINITY, 0}}, DBL_MAX};
+    return search;
+}
+
+HOST_DEVICE void place_search_offer(struct place_search *search, const struct scene *scene,
+                                    uint32_t site, struct point offset, bool second)
+{
+    const double distance2 = scaled_distance2(&scene->source, offset);
+    search->best = nearest_offer(scene, search->best, site, offset, second);
+    if (distance2 < search->witness2[0]) {
+        search->witness2[1] = second ? search->witness2[0] : distance2;
+        search->witnesses[1] = second ? search->witnesses[0] : offset;
+        search->witness2[0] = distance2, search->witnesses[0] = offset;
+    } else if (distance2 < search->witness2[1]) {
+        search->witness2[1] = distance2, search->witnesses[1] = offset;
+    }
+    const double limit =
+        search->witness2[1] + rounding_slack(&scene->source, search->witnesses[1], 0);
+    search->limit = MIN(limit, DBL_MAX);
+}
 
 /* A site can be nearest in a patch only if, for some corner, it lies within that corner's limit. */
 struct site_filter {
-    struct point corners[LANE_CORNERS];
-    double limits[LANE_CORNERS];
+    struct bounds patch;
+    double limits[4];
 };
 
-/* `near` is for the patch's middle. */
+/* `place` lies in the patch, at these offsets from two sites, or from one that is given twice. */
 HOST_DEVICE struct site_filter site_filter_of(const struct source *source, struct bounds patch,
-                                              const struct near_sites *near)
+                                              struct point place, const struct point witnesses[2])
 {
-    const struct point middle = middle_of(&patch);
-    const struct point half = {patch.max.x - middle.x, patch.max.y - middle.y};
-    const double error = source->sites.tree.rounding_error;
-    const double farthest = sqrt(near->distance2[1]) + half.x + half.y;
-    struct site_filter filter;
-    for (int i = 0; i < LANE_CORNERS; i++) {
-        const struct point corner = corner_of(&patch, (int)(lane_index() + i) % 4);
-        double limit = 0;
-        for (int k = 0; k < 2; k++) {
-            const struct point offset = {corner.x - middle.x + near->offsets[k].x,
-                                         corner.y - middle.y + near->offsets[k].y};
-            limit = MAX(limit, scaled_distance2(source, offset));
+    const double spread = (patch.max.x - patch.min.x) + (patch.max.y - patch.min.y);
+    struct site_filter filter = {patch, {0, 0, 0, 0}};
+    for (int k = 0; k < 2; k++) {
+        const double slack = rounding_slack(source, witnesses[k], spread);
+        for (int i = 0; i < 4; i++) {
+            const struct point corner = corner_of(&patch, i);
+            const struct point offset = {corner.x - place.x + witnesses[k].x,
+                                         corner.y - place.y + witnesses[k].y};
+            const double limit = MIN(scaled_distance2(source, offset) + slack, DBL_MAX);
+            filter.limits[i] = MAX(filter.limits[i], limit);
         }
-        filter.corners[i] = corner;
-        filter.limits[i] = limit + 4 * (2 * farthest + error) * error;
     }
     return filter;
 }
 
-HOST_DEVICE bool site_is_candidate(const struct site_filter *filter, const struct source *source,
-                                   uint32_t site)
-{
-    bool passes = false;
-    for (int i = 0; i < LANE_CORNERS; i++)
-        passes |= scaled_distance2(source, site_offset(source, site, filter->corners[i])) <=
-                  filter->limits[i];
-    return lanes_any(passes);
-}
-
 HOST_DEVICE bool box_has_candidates(const struct site_filter *filter, const struct source *source,
-                                    struct bounds box)
+                                    enum site_kind kind, const struct bounds *box)
 {
     bool passes = false;
-    for (int i = 0; i < LANE_CORNERS; i++)
-        passes |= box_distance2(source, &box, filter->corners[i]) <= filter->limits[i];
-    return lanes_any(passes);
-}
-
-struct search {
-    struct site_filter filter;
-    uint32_t node;      /* the next to be tested, or 0 */
-    uint32_t next, end; /* the sites that are left in the current leaf */
-};
-
-/* `patch` holds the samples. With `second`, the search also yields their second-nearest sites. */
-HOST_DEVICE struct search search_begin(const struct source *source, struct bounds patch,
-                                       bool second)
-{
-    struct search search = {{{{0, 0}}, {0}}, source->sites.tree.site_count > 0, 0, 0};
-    if (search.node == 0)
-        return search;
-    const struct near_sites near = find_near_sites(source, middle_of(&patch), second);
-    search.filter = site_filter_of(source, patch, &near);
-    return search;
-}
-
-HOST_DEVICE bool search_is_done(const struct search *search)
-{
-    return search->node == 0 && search->next == search->end;
-}
-
-/* Tests one box or site. Returns true, and sets `site`, for a site that is a candidate. */
-HOST_DEVICE bool search_step(struct search *search, const struct source *source, uint32_t *site)
-{
-    const struct box_tree *const tree = &source->sites.tree;
-    if (search->next < search->end) {
-        *site = tree->order[search->next++];
-        return site_is_candidate(&search->filter, source, *site);
-    }
-    const uint32_t node = search->node;
-    const bool passes = box_has_candidates(&search->filter, source, tree->boxes[node]);
-    if (passes && is_leaf(tree, node)) {
-        search->next = leaf_start(tree, node);
-        search->end = leaf_start(tree, node + 1);
-    }
-    search->node = next_node(tree, node, passes);
-    return false;
+    for (int i = 0; i < 4; i++)
+        passes |=
+            box_distance2(source, kind, box, corner_of(&filter->patch, i)) <= filter->limits[i];
+    return passes;
 }
 
 #endif

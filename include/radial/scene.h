@@ -27,8 +27,10 @@ struct scene {
     struct source source;
 };
 
-/* Every pointer in the scene `s`, with the length of its array. The GPU gets a copy of each. */
-#define SCENE_ARRAYS(ARRAY, s)                                                                     \
+/* Every array of the scene `s`, with its length. The GPU gets a copy of each: of JOB_ARRAYS for
+ * each job, while those of the sites may stay there. */
+#define SCENE_ARRAYS(ARRAY, s) JOB_ARRAYS(ARRAY, s) SITES_ARRAYS(ARRAY, s)
+#define JOB_ARRAYS(ARRAY, s)                                                                       \
     SOURCE_ARRAYS(ARRAY, s)                                                                        \
     ARRAY(steps, (s).step_count)                                                                   \
     ARRAY(constants, (s).constant_count)                                                           \

@@ -13,6 +13,8 @@ struct edge {
     struct point direction; /* of length 1 after scaling by the pitch; 0 if the ends are one */
 };
 
+enum { MAX_LEAF_SITES = 4 };
+
 /* A bounding volume hierarchy over the points or the edges, as a complete binary tree. The root is
  * node 1, and node n has the children 2n and 2n + 1. The leaves divide `order` evenly. */
 struct box_tree {
@@ -23,8 +25,19 @@ struct box_tree {
     double rounding_error;      /* more than any offset to a site is off by */
 };
 
-/* The most pixels that a back end treats together. */
+/* The most samples that the CPU treats together. */
 enum { PATCH_COLUMNS = 32, PATCH_ROWS = 16 };
+
+/* The most pixels across and down that a patch of adjacent samples reaches into. */
+HOST_DEVICE uint32_t patch_pixel_columns(uint32_t samples)
+{
+    return PATCH_COLUMNS / samples;
+}
+
+HOST_DEVICE uint32_t patch_pixel_rows(uint32_t samples)
+{
+    return MAX(PATCH_ROWS / samples, 1U);
+}
 
 /* A grid over the window. Each bin lists, in the order sent, the points that may reach a patch
  * whose top left pixel is in it. */
@@ -80,24 +93,33 @@ struct source {
     double points_per_pixel; /* how many combined points have a pixel in their reach's square */
 };
 
-/* As SCENE_ARRAYS, for the member `source` of the scene `s`. */
-#define SOURCE_ARRAYS(ARRAY, s)                                                                    \
+/* As SCENE_ARRAYS, for the sites of the scene `s`, and for the rest of its source. */
+#define SITES_ARRAYS(ARRAY, s)                                                                     \
     ARRAY(source.sites.points, (s).source.sites.point_count)                                       \
-    ARRAY(source.columns, (size_t)(s).source.sites.point_count *(s).source.column_count)           \
     ARRAY(source.sites.edges, (s).source.sites.edge_count)                                         \
     ARRAY(source.sites.mask.cells,                                                                 \
           (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)            \
     ARRAY(source.sites.tree.boxes,                                                                 \
           (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)            \
-    ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)                               \
+    ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)
+#define SOURCE_ARRAYS(ARRAY, s)                                                                    \
+    ARRAY(source.columns, (size_t)(s).source.sites.point_count *(s).source.column_count)           \
     ARRAY(source.bins.starts, (s).source.bins.count > 0 ? (s).source.bins.count + 1 : 0)           \
     ARRAY(source.bins.entries, (s).source.bins.entry_count)
 
-/* A column of the point `index`, which is NaN where there are no points. */
+/* Whether each sample has one nearest place, which is found before the tape runs. */
+HOST_DEVICE bool has_nearest_search(const struct source *source)
+{
+    return source->kind != SOURCE_CENTRE && source->combine == COMBINE_NEAREST;
+}
+
+/* A column of the point `index`. That is NaN where there are no points, and may be anything after a
+ * GPU's search was cancelled. */
 HOST_DEVICE double point_column(const struct source *source, double index, double column)
 {
-    return index >= 0 ? source->columns[(size_t)index * source->column_count + (size_t)column]
-                      : NAN;
+    return index >= 0 && index < source->sites.point_count
+               ? source->columns[(size_t)index * source->column_count + (size_t)column]
+               : NAN;
 }
 
 /* `offset`, which is within one and a half periods of 0, to the nearest copy. */

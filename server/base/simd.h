@@ -20,8 +20,12 @@ enum { BATCH = 512, BATCH_STEP = 8 };
  * look the same. */
 #ifdef __clang_analyzer__
 #define INDEPENDENT
+#define REDUCING(...)
 #else
-#define INDEPENDENT _Pragma("omp simd")
+#define INDEPENDENT   _Pragma("omp simd")
+#define PRAGMA(...)   _Pragma(#__VA_ARGS__)
+/* The same but for a reduction, such as `min : least`. */
+#define REDUCING(...) PRAGMA(omp simd reduction(__VA_ARGS__))
 #endif
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FOR_EACH(i, count) INDEPENDENT for (size_t i = 0; i < (count); i++)

@@ -38,7 +38,7 @@ static struct context *open_context(struct backend *backend, struct error *error
     if (context == NULL)
         fail_out_of_memory(error);
     else
-        context->bessel = ((struct cpu_backend *)backend)->bessel;
+        context->setup.bessel = ((struct cpu_backend *)backend)->bessel;
     return (struct context *)context;
 }
 
@@ -50,26 +50,21 @@ static void close_context(struct context *context)
 static void trim_context(struct context *opaque)
 {
     struct cpu_context *const context = (struct cpu_context *)opaque;
-    const struct bessel *const bessel = context->bessel;
+    const struct bessel *const bessel = context->setup.bessel;
     pages_discard(context, sizeof *context);
-    context->bessel = bessel;
-}
-
-/* The passes read the job where it is. */
-static bool load_nothing(struct context *context, const struct scene *scene, struct error *error)
-{
-    (void)context, (void)scene, (void)error;
-    return true;
+    context->setup.bessel = bessel;
 }
 
 static const struct backend_calls calls = {
     .close = close_backend,
     .lost = never_lost,
     .scratch_bound = cpu_scratch_bound,
+    .reuse_bytes = distance_cache_bytes,
     .open_context = open_context,
     .close_context = close_context,
     .trim_context = trim_context,
-    .load = load_nothing,
+    .load = cpu_load,
+    .unload = cpu_unload,
     .measure = cpu_measure,
     .draw = cpu_draw,
     .encode = cpu_encode,

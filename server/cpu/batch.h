@@ -35,22 +35,59 @@ HOST_DEVICE void batch_fill(struct sample_batch *batch, size_t first, size_t end
     }
 }
 
-/* A rectangle of pixels, with one sample of each, which a batch holds row by row. It is placed from
- * the window's top left or, in a symmetric frame, by the entries of the folds. */
+/* A rectangle of samples, which a batch holds row by row. Mostly it has one sample of each of its
+ * pixels. It is placed from the window's top left or, in a symmetric frame, by the folds' entries.
+ */
 struct patch {
     uint32_t left, top, columns, rows;
     uint32_t across, down; /* which of a pixel's samples */
+    bool adjacent; /* it has every sample: the first four count samples, and the next two are 0 */
 };
+
+HOST_DEVICE struct sample_axis window_columns(const struct scene *scene)
+{
+    return (struct sample_axis){scene->x.first, scene->x.count, scene->samples};
+}
 
 /* Where the patch's samples lie on the canvas. */
 HOST_DEVICE double patch_x(const struct scene *scene, const struct patch *patch, uint32_t column)
 {
-    return scene->x.first + patch->left + column + sample_offset(patch->across, scene->samples);
+    const struct sample_axis axis = window_columns(scene);
+    return patch->adjacent
+               ? sample_place(&axis, patch->left + column)
+               : axis.first + patch->left + column + sample_offset(patch->across, axis.samples);
 }
 
 HOST_DEVICE double patch_y(const struct scene *scene, const struct patch *patch, uint32_t row)
 {
-    return scene->y.first + patch->top + row + sample_offset(patch->down, scene->samples);
+    const struct sample_axis axis = {scene->y.first, scene->y.count, scene->samples};
+    return patch->adjacent
+               ? sample_place(&axis, patch->top + row)
+               : axis.first + patch->top + row + sample_offset(patch->down, axis.samples);
+}
+
+/* sample_place() for `count` samples from `first` on. It divides doubles, which vectors can. */
+HOST_DEVICE void adjacent_places(uint32_t origin, uint32_t samples, uint32_t first, size_t count,
+                                 double *places)
+{
+    const double side = samples;
+    if (samples == 1)
+        FOR_EACH (i, count)
+            places[i] = (int32_t)(origin + first + i);
+    else
+        FOR_EACH (i, count) {
+            const double sample = (int32_t)(first + i), pixel = floor(sample / side);
+            places[i] = origin + pixel + (2 * (sample - pixel * side) + 1 - side) / (2 * side);
+        }
+}
+
+/* patch_x() and patch_y() for the largest patch of adjacent samples that starts where `patch` does.
+ */
+HOST_DEVICE void patch_places(const struct scene *scene, const struct patch *patch,
+                              double xs[PATCH_COLUMNS], double ys[PATCH_ROWS])
+{
+    adjacent_places(scene->x.first, scene->samples, patch->left, PATCH_COLUMNS, xs);
+    adjacent_places(scene->y.first, scene->samples, patch->top, PATCH_ROWS, ys);
 }
 
 #endif

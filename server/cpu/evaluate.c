@@ -1,6 +1,7 @@
 #include "cpu/evaluate.h"
 
 #include "cpu/eval/combine.h"
+#include "cpu/search/inside.h"
 
 _Static_assert(PATCH_COLUMNS *PATCH_ROWS <= BATCH, "a patch is one batch");
 
@@ -10,10 +11,22 @@ static bool has_sites(const struct scene *scene)
     return scene->source.kind == SOURCE_POINTS || scene->source.kind == SOURCE_SHAPE;
 }
 
+/* The most compact patch has all the samples of a few pixels. */
+static bool takes_adjacent_samples(const struct scene *scene)
+{
+    return has_sites(scene);
+}
+
+static bool is_filling_cache(const struct strip *strip)
+{
+    return strip->cache->values != NULL && !strip->cache->is_filled;
+}
+
 uint32_t strip_max_rows(const struct scene *scene, uint32_t columns)
 {
     if (has_sites(scene))
-        return MIN(PATCH_ROWS, STRIP_MAX_PIXELS / columns);
+        return MIN(patch_pixel_rows(takes_adjacent_samples(scene) ? scene->samples : 1),
+                   STRIP_MAX_PIXELS / columns);
     return scene->source.kind == SOURCE_MASK ? 1 : MAX(BATCH / columns, 1);
 }
 
@@ -24,10 +37,15 @@ static void find_places(const struct scene *scene, const struct patch *patch,
     const int32_t left = (int32_t)(scene->x.first + patch->left);
     const double across = sample_offset(patch->across, scene->samples);
     const size_t columns = patch->columns;
+    if (patch->adjacent)
+        adjacent_places(scene->x.first, scene->samples, patch->left, columns, batch->column);
+    else
+        FOR_EACH (i, columns)
+            batch->column[i] = left + (int32_t)i + across;
     for (uint32_t row = 0; row < patch->rows; row++) {
         const double y = patch_y(scene, patch, row);
         FOR_EACH (i, columns) {
-            batch->column[row * columns + i] = left + (int32_t)i + across;
+            batch->column[row * columns + i] = batch->column[i];
             batch->row[row * columns + i] = y;
         }
     }
@@ -56,26 +74,46 @@ static bool find_centre(const struct strip *strip, const struct patch *patch, si
     return meets_centre;
 }
 
-/* The work that the patches of a strip share, for the samples `strip->down` of its pixels. */
-static void prepare_rows(struct evaluator *evaluator, const struct scene *scene,
-                         const struct patch *strip)
+/* The work that a row of patches shares. `rows` is a patch as wide as the window. */
+static void prepare_rows(struct evaluator *evaluator, const struct strip *strip,
+                         const struct patch *rows)
 {
+    const struct scene *const scene = strip->scene;
+    if (strip->cache->is_filled)
+        return;
     if (scene->source.kind == SOURCE_SHAPE)
-        find_inside(scene, strip, evaluator->inside);
+        find_inside(scene, rows, evaluator->inside);
     if (scene->source.kind == SOURCE_MASK) {
         const struct mask_grid grid =
-            mask_grid_of(&scene->source.sites.mask, scene->x.first, scene->y.first + strip->top,
+            mask_grid_of(&scene->source.sites.mask, scene->x.first, scene->y.first + rows->top,
                          scene->samples, scene->x.pitch, scene->y.pitch);
-        mask_envelope_build(&evaluator->envelope, &grid, (int32_t)strip->down,
-                            (int32_t)(strip->columns * scene->samples));
+        mask_envelope_build(&evaluator->envelope, &grid, (int32_t)rows->down,
+                            (int32_t)(rows->columns * scene->samples));
     }
+}
+
+/* Finds the nearest place on the source for each sample. Returns false if the job was cancelled. */
+static bool search_patch(struct evaluator *evaluator, const struct strip *strip,
+                         const struct patch *patch)
+{
+    const struct scene *const scene = strip->scene;
+    struct sample_batch *const batch = &evaluator->batch;
+    if (scene->source.kind == SOURCE_MASK)
+        mask_envelope_read(
+            &evaluator->envelope, (int32_t)(patch->left * scene->samples + patch->across),
+            (int32_t)scene->samples, batch->count, batch->dx, batch->dy, batch->sign);
+    else if (!find_nearest(scene, patch, &evaluator->nearest, strip->cancel, batch))
+        return false;
+    if (scene->source.kind == SOURCE_SHAPE)
+        read_inside(scene, evaluator->inside, patch, batch);
+    return true;
 }
 
 static bool evaluate_patch(struct evaluator *evaluator, const struct strip *strip,
                            const struct patch *patch, double *results)
 {
     const struct scene *const scene = strip->scene;
-    const enum source_kind kind = scene->source.kind;
+    const bool has_source = scene->source.kind != SOURCE_CENTRE;
     struct sample_batch *const batch = &evaluator->batch;
     batch->mirrored = false;
     if (scene->source.combine != COMBINE_NEAREST)
@@ -84,17 +122,13 @@ static bool evaluate_patch(struct evaluator *evaluator, const struct strip *stri
     batch->count = (size_t)patch->columns * patch->rows;
     if ((scene->reads & READS_PLACE) != 0)
         find_places(scene, patch, batch);
-    if (has_sites(scene) &&
-        !find_nearest(scene, patch, &evaluator->shared_sites, strip->cancel, batch))
+    if (has_source && !strip->cache->is_filled && !search_patch(evaluator, strip, patch))
         return false;
-    if (kind == SOURCE_SHAPE)
-        read_inside(scene, evaluator->inside, patch, batch);
-    if (kind == SOURCE_MASK)
-        mask_envelope_read(
-            &evaluator->envelope, (int32_t)(patch->left * scene->samples + patch->across),
-            (int32_t)scene->samples, batch->count, batch->dx, batch->dy, batch->sign);
-    const bool may_be_zero = kind != SOURCE_CENTRE || find_centre(strip, patch, 0, batch);
-    interpret(&evaluator->interpreter, scene, batch, may_be_zero, results);
+    if (strip->cache->values != NULL)
+        distance_cache_exchange(strip->cache, scene, patch, batch);
+    const bool may_be_zero = has_source || find_centre(strip, patch, 0, batch);
+    if (!is_filling_cache(strip))
+        interpret(&evaluator->interpreter, scene, batch, may_be_zero, results);
     return true;
 }
 
@@ -125,6 +159,42 @@ static void add_patch(const struct strip *strip, const struct patch *patch, cons
         add_rows(patch, results, 3, (size_t)3 * strip->columns, values);
     else
         add_rows(patch, results, 4, (size_t)4 * strip->columns, values);
+}
+
+/* Adds each `samples` values of a row to one pixel's sum, in their order. */
+HOST_DEVICE void add_runs(const double *results, size_t samples, size_t pixels, size_t channels,
+                          bool first, double *sums)
+{
+    FOR_EACH (i, pixels) {
+        double sum = first ? -0.0 : sums[i * channels];
+        for (size_t k = 0; k < samples; k++)
+            sum += results[i * samples + k];
+        sums[i * channels] = sum;
+    }
+}
+
+/* As add_patch(), for a patch of adjacent samples, which holds whole rows of each pixel's. */
+VECTORISED
+static void add_adjacent(const struct strip *strip, const struct patch *patch,
+                         const double *results, double *values)
+{
+    const size_t channels = strip->scene->result_count;
+    const uint32_t samples = strip->scene->samples, pixels = patch->columns / samples;
+    uint32_t down = patch->top % samples;
+    values +=
+        ((size_t)(patch->top / samples - strip->top) * strip->columns + patch->left / samples) *
+        channels;
+    for (uint32_t row = 0; row < patch->rows; row++, results += patch->columns) {
+        if (channels == 1 && samples == 2)
+            add_runs(results, 2, pixels, 1, down == 0, values);
+        else if (channels == 1 && samples == 4)
+            add_runs(results, 4, pixels, 1, down == 0, values);
+        else
+            for (size_t c = 0; c < channels; c++)
+                add_runs(results + c * BATCH, samples, pixels, channels, down == 0, values + c);
+        if (++down == samples)
+            down = 0, values += strip->columns * channels;
+    }
 }
 
 VECTORISED
@@ -159,8 +229,37 @@ static bool evaluate_columns(struct evaluator *evaluator, const struct strip *st
             if (is_cancelled(strip->cancel) ||
                 !evaluate_patch(evaluator, strip, &patch, in_place ? values : evaluator->results))
                 return false;
-            if (!in_place)
+            if (!in_place && !is_filling_cache(strip))
                 add_patch(strip, &patch, evaluator->results, values);
+        }
+    }
+    return true;
+}
+
+/* Takes the strip's samples in rows of patches, from the top. So each pixel's are added in order.
+ */
+static bool evaluate_adjacent(struct evaluator *evaluator, const struct strip *strip)
+{
+    const struct scene *const scene = strip->scene;
+    const uint32_t samples = scene->samples, width = strip->columns * samples;
+    const uint32_t end = (strip->top + strip->rows) * samples;
+    const uint32_t max_rows = MIN(COUNT_OF(evaluator->inside) / DIVIDE_UP(width, 32), PATCH_ROWS);
+    struct patch patch = {.top = strip->top * samples, .adjacent = true};
+    for (; patch.top < end; patch.top += patch.rows) {
+        patch.left = 0, patch.columns = width, patch.rows = MIN(end - patch.top, max_rows);
+        prepare_rows(evaluator, strip, &patch);
+        for (; patch.left < width; patch.left += patch.columns) {
+            patch.columns = MIN(width - patch.left, patch_pixel_columns(samples) * samples);
+            if (is_cancelled(strip->cancel) ||
+                !evaluate_patch(evaluator, strip, &patch, evaluator->results))
+                return false;
+            if (is_filling_cache(strip))
+                continue;
+            if (samples > 1)
+                add_adjacent(strip, &patch, evaluator->results, evaluator->values);
+            else
+                add_patch(strip, &patch, evaluator->results,
+                          evaluator->values + (size_t)patch.left * scene->result_count);
         }
     }
     return true;
@@ -208,18 +307,27 @@ static bool evaluate_mirrored(struct evaluator *evaluator, const struct strip *s
     return !is_cancelled(strip->cancel);
 }
 
-bool evaluate_strip(struct evaluator *evaluator, const struct strip *strip)
+/* Takes one of each pixel's samples at a time. */
+static bool evaluate_by_sample(struct evaluator *evaluator, const struct strip *strip)
 {
-    const struct scene *const scene = strip->scene;
     const int32_t mirror_sum = shared_mirror_sum(strip);
-    for (uint32_t down = 0; down < scene->samples; down++) {
+    for (uint32_t down = 0; down < strip->scene->samples; down++) {
         const struct patch patch = {strip->left, strip->top, strip->columns, strip->rows, 0, down};
-        prepare_rows(evaluator, scene, &patch);
+        prepare_rows(evaluator, strip, &patch);
         if (mirror_sum != FOLD_NO_MIRROR
                 ? !evaluate_mirrored(evaluator, strip, (uint32_t)mirror_sum)
                 : !evaluate_columns(evaluator, strip, patch, 0, strip->columns))
             return false;
     }
-    take_means(scene, (size_t)strip->columns * strip->rows, evaluator->values);
+    return true;
+}
+
+bool evaluate_strip(struct evaluator *evaluator, const struct strip *strip)
+{
+    if (!(takes_adjacent_samples(strip->scene) ? evaluate_adjacent : evaluate_by_sample)(evaluator,
+                                                                                         strip))
+        return false;
+    if (!is_filling_cache(strip))
+        take_means(strip->scene, (size_t)strip->columns * strip->rows, evaluator->values);
     return true;
 }

@@ -3,6 +3,7 @@
 #define SERVER_CPU_EVALUATE_H
 
 #include "cpu/eval/interpreter.h"
+#include "cpu/search/distance_cache.h"
 #include "cpu/search/mask.h"
 #include "cpu/search/nearest.h"
 #include "radial/cancel.h"
@@ -16,8 +17,10 @@ struct evaluator {
     alignas(64) double results[TAPE_MAX_RESULTS * BATCH];
     alignas(64) double values[TAPE_MAX_RESULTS * STRIP_MAX_PIXELS + BATCH_STEP];
     uint32_t inside[STRIP_MAX_PIXELS * JOB_MAX_SAMPLES / 32 + PATCH_ROWS];
-    struct site_list shared_sites;
-    struct mask_envelope envelope;
+    union {
+        struct nearest_scratch nearest;
+        struct mask_envelope envelope;
+    };
 };
 
 /* Rows that are evaluated together, placed by the entries of the frame's folds. With a source
@@ -25,7 +28,8 @@ struct evaluator {
 struct strip {
     const struct scene *scene;
     const struct cancel_token *cancel;
-    const double *offsets; /* from the centre, of each entry of the columns' fold */
+    const struct distance_cache *cache; /* while it is being filled, no tape is run */
+    const double *offsets;              /* from the centre, of each entry of the columns' fold */
     const struct fold *row_fold;
     uint32_t left, top, columns, rows;
 };

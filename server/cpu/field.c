@@ -9,14 +9,13 @@ enum {
     SMALL_FRAME_BYTES = 4 << 20,
 };
 
-struct field field_of(const struct pass *pass, const struct bessel *bessel,
-                      double offsets[JOB_MAX_SIDE])
+struct field field_of(const struct pass *pass, struct field_setup *setup)
 {
     const struct scene *const scene = &pass->scene;
     const struct fold columns = fold_axis(&scene->x, scene->symmetric);
     for (int32_t k = 0; k < columns.count; k++)
-        offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)fold_index(&columns, k));
-    return (struct field){pass, bessel, columns, fold_axis(&scene->y, scene->symmetric), offsets};
+        setup->offsets[k] = pixel_offset(scene, &scene->x, (uint32_t)fold_index(&columns, k));
+    return (struct field){pass, setup, columns, fold_axis(&scene->y, scene->symmetric)};
 }
 
 /* An odd number of cache lines, so that a column does not fall into one set of the cache. */
@@ -59,10 +58,11 @@ static bool has_diagonal(const struct field *field)
 struct row_reader row_reader_of(const struct field *field, const struct fold *rows, uint32_t end,
                                 uint32_t left, struct field_scratch *scratch)
 {
-    scratch->evaluator.interpreter.bessel = field->bessel;
+    scratch->evaluator.interpreter.bessel = field->setup->bessel;
     const struct strip strip = {&field->pass->scene,
                                 field->pass->cancel,
-                                field->offsets,
+                                &field->setup->cache,
+                                field->setup->offsets,
                                 rows,
                                 left,
                                 .columns = (uint32_t)field->columns.count - left};

@@ -13,11 +13,17 @@ struct field_scratch {
     alignas(64) uint8_t folded_pixels[TAPE_MAX_RESULTS * sizeof(double) * JOB_MAX_SIDE];
 };
 
+/* What a worker keeps from one pass to the next, for all the threads that help it. */
+struct field_setup {
+    const struct bessel *bessel;
+    struct distance_cache cache;
+    alignas(64) double offsets[JOB_MAX_SIDE]; /* of each entry of the columns from the centre */
+};
+
 struct field {
     const struct pass *pass;
-    const struct bessel *bessel;
+    const struct field_setup *setup;
     struct fold columns, rows;
-    const double *offsets; /* of each entry of `columns` from the centre */
 
     /* A frame that repeats itself is drawn ahead: a row for each entry of `rows`, and in it a pixel
      * for each entry of `columns`. Other frames are drawn row by row, as they are asked for. */
@@ -26,9 +32,8 @@ struct field {
     struct store store;
 };
 
-/* Evaluates nothing, and holds nothing that needs closing. The field borrows `offsets`. */
-struct field field_of(const struct pass *pass, const struct bessel *bessel,
-                      double offsets[JOB_MAX_SIDE]);
+/* Evaluates nothing, and holds nothing that needs closing. It fills `setup->offsets`. */
+struct field field_of(const struct pass *pass, struct field_setup *setup);
 
 /* Draws the quadrant, where that pays. The thread pool's scratch must start with a field_scratch.
  * Call field_close() afterwards, whatever the result. */

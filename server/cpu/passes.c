@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/pages.h"
+
 /* Waking the helpers takes longer than a small frame does. */
 static struct thread_pool *threads_for(const struct pass *pass)
 {
@@ -14,6 +16,41 @@ static struct thread_pool *threads_for(const struct pass *pass)
 size_t cpu_scratch_bound(const struct scene *scene)
 {
     return field_memory_bound(scene) + scene->y.count * sizeof(struct stats);
+}
+
+static bool search_strip(void *user_data, uint32_t index, void *scratch)
+{
+    const struct field *const field = user_data;
+    const struct scene *const scene = &field->pass->scene;
+    const uint32_t rows = strip_max_rows(scene, scene->x.count), top = index * rows;
+    struct row_reader reader =
+        row_reader_of(field, &field->rows, MIN(top + rows, scene->y.count), 0, scratch);
+    return read_unfolded_row(&reader, top) != NULL;
+}
+
+/* Fills the cache of distances, where one pays. Without the memory for it, each pass searches. */
+bool cpu_load(struct context *opaque, const struct pass *pass, uint32_t passes, struct error *error)
+{
+    struct cpu_context *const context = (struct cpu_context *)opaque;
+    const struct scene *const scene = &pass->scene;
+    struct distance_cache *const cache = &context->setup.cache;
+    const size_t bytes = distance_cache_bytes(scene, passes);
+    cache->values = bytes > 0 ? malloc(bytes) : NULL;
+    if (cache->values == NULL)
+        return true;
+    advise_huge_pages(cache->values, bytes);
+    struct field field = field_of(pass, &context->setup);
+    cache->is_filled = thread_pool_run(
+        threads_for(pass), search_strip, &field,
+        DIVIDE_UP(scene->y.count, strip_max_rows(scene, scene->x.count)), &context->scratch);
+    return cancel_check(pass->cancel, error);
+}
+
+void cpu_unload(struct context *opaque)
+{
+    struct cpu_context *const context = (struct cpu_context *)opaque;
+    free(context->setup.cache.values);
+    context->setup.cache = (struct distance_cache){0};
 }
 
 struct stats_pass {
@@ -81,8 +118,7 @@ bool cpu_measure(struct context *opaque, const struct pass *pass, struct stats *
     struct cpu_context *const context = (struct cpu_context *)opaque;
     struct pass values = *pass;
     values.scene = scene_of_values(&pass->scene);
-    struct stats_pass stats_pass = {field_of(&values, context->bessel, context->offsets),
-                                    &pass->scene.shading};
+    struct stats_pass stats_pass = {field_of(&values, &context->setup), &pass->scene.shading};
     stats_pass.strip_rows = strip_max_rows(&pass->scene, (uint32_t)stats_pass.field.columns.count);
     const struct fold *const rows = &stats_pass.field.rows;
     stats_pass.rows = malloc((size_t)rows->count * sizeof *stats_pass.rows);
@@ -115,8 +151,8 @@ static bool open_bands(struct banding *banding, struct cpu_context *context,
 {
     const struct scene *const scene = &pass->scene;
     const uint32_t rows = band_rows(scene_row_bytes(scene));
-    *banding = (struct banding){field_of(pass, context->bessel, context->offsets), rows,
-                                DIVIDE_UP(scene->y.count, rows)};
+    *banding =
+        (struct banding){field_of(pass, &context->setup), rows, DIVIDE_UP(scene->y.count, rows)};
     return field_draw_ahead(&banding->field, threads_for(pass), &context->scratch.field, error);
 }
 

@@ -12,13 +12,15 @@ struct cpu_scratch {
 };
 
 struct cpu_context {
-    const struct bessel *bessel;
-    alignas(64) double offsets[JOB_MAX_SIDE];
+    struct field_setup setup;
     struct cpu_scratch scratch;
 };
 
 _Static_assert(sizeof(struct cpu_context) < 16 << 20, "docs/operating.md states this bound");
 
+bool cpu_load(struct context *context, const struct pass *pass, uint32_t passes,
+              struct error *error);
+void cpu_unload(struct context *context);
 bool cpu_measure(struct context *context, const struct pass *pass, struct stats *stats,
                  struct error *error);
 bool cpu_draw(struct context *context, const struct pass *pass, const struct image_view *view,

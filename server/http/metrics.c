@@ -83,6 +83,11 @@ static void write_state(FILE *out, const struct service *service)
         describe(out, "info", "gauge", "The back end and the version.");
         fprintf(out, "radiald_info{backend=\"%s\",version=\"" RADIALD_VERSION "\"} 1\n",
                 engine_backend(scheduler->engine));
+        const struct backend *const backend = scheduler->engine->backend;
+        if (backend->calls->device_bytes != NULL)
+            write_metric(out, "gpu_memory_bytes", "gauge",
+                         "The GPU's memory for jobs and kept sources.",
+                         backend->calls->device_bytes(backend));
     }
     const size_t used = scheduler->budget.used, kept = scheduler->library.cache.idle_bytes;
     const struct queue_load load = queue_load(scheduler->queue);

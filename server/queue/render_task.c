@@ -73,17 +73,29 @@ static bool prepare(struct render_task *task, struct error *error)
     return true;
 }
 
+/* Memory that saves searching again for each pass is taken only where it leaves as much for others.
+ */
+static bool reserve_for_reuse(struct render_task *task)
+{
+    const struct budget *const budget = &task->scheduler->budget;
+    const size_t bytes = render_reuse_bytes(task->scheduler->engine, &task->request->job);
+    return bytes == 0 || (budget->used + 2 * bytes <= budget_ceiling(budget) &&
+                          reserve(task, task->memory.bytes + bytes, &(struct error){0}));
+}
+
 static bool draw(struct render_task *task, struct renderer *renderer, struct error *error)
 {
-    const struct job *const job = &task->request->job;
+    struct job *const job = &task->request->job;
     struct cancel_token *const cancel = &task->entry.cancel;
+    /* Reserved only now, so that big jobs that wait keep no memory from small ones. */
+    if (task->inspection == NULL && !reserve(task, task->peak_bytes, error))
+        return false;
+    job->reuses_distances = reserve_for_reuse(task);
     if (task->inspection != NULL)
         return render_inspect(renderer, job, cancel, task->inspection, error);
 
-    /* Reserved only now, so that big jobs that wait keep no memory from small ones. */
     struct file file;
-    if (!reserve(task, task->peak_bytes, error) ||
-        !render_image(renderer, job, cancel, &file, error))
+    if (!render_image(renderer, job, cancel, &file, error))
         return false;
     task->file = file;
     return true;

@@ -15,6 +15,18 @@ size_t render_memory_bound(const struct engine *engine, const struct job *job)
            engine->backend->calls->scratch_bound(&scene);
 }
 
+/* Over all the frames, if the caller goes over each `passes` times. */
+static uint32_t all_passes(const struct job *job, uint32_t passes)
+{
+    return (passes + needs_scaling_pass(job)) * job->frames;
+}
+
+size_t render_reuse_bytes(const struct engine *engine, const struct job *job)
+{
+    const struct scene scene = scene_of(job);
+    return engine->backend->calls->reuse_bytes(&scene, all_passes(job, writer_for(job)->passes));
+}
+
 bool render_is_interruptible(const struct job *job)
 {
     return writer_for(job)->interruptible;
@@ -30,21 +42,26 @@ double render_cost(const struct job *job)
 }
 
 /* Loads the job and seeks its first frame. The caller will go over each frame `passes` times, and
- * frees `frames->divisors` either way. */
+ * calls close_frames() either way. */
 static bool open_frames(struct frames *frames, struct renderer *renderer, const struct job *job,
                         uint32_t passes, struct cancel_token *cancel, struct error *error)
 {
     const struct engine *const engine = renderer->engine;
     *frames = (struct frames){job, engine->backend, renderer->context,
                               .pass = {scene_of(job), engine->pool, engine->threads, cancel}};
-    progress_plan(cancel,
-                  (uint64_t)(passes + needs_scaling_pass(job)) * job->frames * job->y.count);
-    if (!cancel_check(cancel, error) ||
-        !engine->backend->calls->load(frames->context, &frames->pass.scene, error) ||
-        !run_scaling_pass(frames, error))
+    progress_plan(cancel, (uint64_t)all_passes(job, passes) * job->y.count);
+    const uint32_t sharing = job->reuses_distances ? all_passes(job, passes) : 1;
+    if (!engine->backend->calls->load(frames->context, &frames->pass, sharing, error) ||
+        !cancel_check(cancel, error) || !run_scaling_pass(frames, error))
         return false;
     frames_seek(frames, 0);
     return true;
+}
+
+static void close_frames(struct frames *frames)
+{
+    frames->backend->calls->unload(frames->context);
+    free(frames->divisors);
 }
 
 /* On failure there is nothing to free. */
@@ -69,7 +86,7 @@ bool render_image(struct renderer *renderer, const struct job *job, struct cance
                       make_file(&frames, file, error);
     file->low = frames.pass.scene.shading.low;
     file->high = frames.pass.scene.shading.high;
-    free(frames.divisors);
+    close_frames(&frames);
     return made;
 }
 
@@ -90,7 +107,7 @@ bool render_each_frame(struct renderer *renderer, const struct job *job,
             file_free(&file);
         }
     }
-    free(frames.divisors);
+    close_frames(&frames);
     return good;
 }
 
@@ -168,6 +185,6 @@ bool render_inspect(struct renderer *renderer, const struct job *job, struct can
     const bool done = open_frames(&frames, renderer, job, 1, cancel, error) &&
                       sample_profile(&frames, inspection, error) &&
                       measure_statistics(&frames, inspection, error);
-    free(frames.divisors);
+    close_frames(&frames);
     return done;
 }

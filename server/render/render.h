@@ -7,8 +7,10 @@
 /* The most host memory that render_image() takes for `job`, the file included. */
 size_t render_memory_bound(const struct engine *engine, const struct job *job);
 
-/* Whether the job ends within milliseconds of being cancelled. One that uses libdeflate does not.
- */
+/* What it takes beyond that with `reuses_distances`, which searches once for all of its passes. */
+size_t render_reuse_bytes(const struct engine *engine, const struct job *job);
+
+/* Whether the job ends within milliseconds of being cancelled, which libdeflate's jobs do not. */
 bool render_is_interruptible(const struct job *job);
 
 /* A measure of the job's time: about the nanoseconds that one CPU core would take. */

@@ -4,13 +4,12 @@
 
 #include "source/index/bins.h"
 
-/* A patch meets about the sites that lie in it, and as many again around it. Far from a dense
- * outline, it meets those on the part that it faces. */
+/* For one sample, fitted to timings. The search slows with the sites that share a sample, until
+ * each sample has its own, and with those that a patch faces from afar. */
 static double search_cost_ns(const struct job *job, double sites)
 {
-    const double pixels = (double)job->x.count * job->y.count;
-    const double patch_pixels = MIN(PATCH_COLUMNS * PATCH_ROWS, pixels);
-    return 5 + 4 * sites * patch_pixels / MAX(pixels, patch_pixels) + sites / 1000;
+    const double samples = (double)job->x.canvas * job->y.canvas * job->samples * job->samples;
+    return 2 + MIN(150 * sites / samples, 600) + sqrt(sites) / 60;
 }
 
 /* Lets `r <= reach` be tested with no root, and still as the formula would see it. */
@@ -46,7 +45,7 @@ bool source_place(const struct sites *sites, const struct resources *resources, 
     if (source->kind == SOURCE_MASK)
         source->search_cost_ns = 8 + MIN(4.0 * sites->mask.width / job->x.count, 400);
     else if (source->kind == SOURCE_SHAPE)
-        source->search_cost_ns = 2 * search_cost_ns(job, sites->edge_count);
+        source->search_cost_ns = 3 * search_cost_ns(job, sites->edge_count);
     else
         source->search_cost_ns = search_cost_ns(job, sites->point_count);
     return true;

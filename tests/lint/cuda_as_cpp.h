@@ -48,6 +48,7 @@ template <class T> T __ldg(const T *address);
 template <class T> T min(T a, T b);
 template <class T> T max(T a, T b);
 
+int __double2hiint(double value);
 int __clz(unsigned bits);
 int __ffs(unsigned bits);
 int __ffsll(unsigned long long bits);

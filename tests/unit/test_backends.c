@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "pictures.h"
+#include "reference.h"
 
 #include <cmocka.h>
 
@@ -159,7 +160,8 @@ static void append_points(char *text, uint64_t *seed, uint32_t count, uint32_t s
     for (uint32_t i = 0; i < count; i++) {
         const double x = step * random_below(seed, (uint32_t)((side + 20) / step)) - 10;
         const double y = step * random_below(seed, (uint32_t)((side + 20) / step)) - 10;
-        snprintf(text + strlen(text), 32, "%s%g,%g", i == 0 ? "" : " ", x, y);
+        text += strlen(text);
+        snprintf(text, 32, "%s%g,%g", i == 0 ? "" : " ", x, y);
     }
 }
 
@@ -180,7 +182,8 @@ static void check_source(struct renderer *renderer, uint64_t *seed, uint32_t sid
                          const char *source, const char *formula)
 {
     static const char *const extras[] = {
-        "", "&samples=2", "&samples=3", "&pitch=0.5,0.75", "&pitch=3", "&dither=1",
+        "",         "&samples=2", "&samples=3",     "&pitch=0.5,0.75",
+        "&pitch=3", "&dither=1",  "&pitch=1,0.001", "&pitch=0.01,1",
     };
     const uint32_t width = 1 + random_below(seed, side), height = 1 + random_below(seed, side);
     const bool cut = random_below(seed, 3) == 0;
@@ -238,6 +241,142 @@ static void random_masks_match_the_plain_search(void **state)
         check_source(renderer, &seed, i % 8 ? 70 : 300, source,
                      i % 4 ? "0.5+d/99" : "fract(x/9+y/7)");
     }
+}
+
+enum layout { SCATTERED, ON_A_LINE, ON_A_CIRCLE };
+
+/* `head`, which ends in "points=" or "shape=M", and `count` places within 40 pixels of the corner.
+ */
+static struct request *request_with(const char *head, enum layout layout, uint32_t count)
+{
+    char *const query = malloc(strlen(head) + 32 * (size_t)count), *end = stpcpy(query, head);
+    uint64_t seed = 5;
+    for (uint32_t i = 0; i < count; i++) {
+        const double a = random_below(&seed, 2560) / 64.0, b = random_below(&seed, 2560) / 64.0;
+        const double angle = 2 * M_PI * i / count;
+        end += layout == ON_A_CIRCLE
+                   ? sprintf(end, "%.9g,%.9g ", 20 + 19 * cos(angle), 20 + 19 * sin(angle))
+                   : sprintf(end, "%g,%g ", a, layout == ON_A_LINE ? a : b);
+    }
+    struct request *const request = request_of(query);
+    free(query);
+    return request;
+}
+
+/* The reference tries every site, so it is asked only for a few rows from the window's top left. */
+static void check_corner(struct renderer *renderer, const struct job *job, uint32_t columns,
+                         uint32_t rows)
+{
+    const struct bytes png = render_bytes(renderer, job), got = decode_png(png, job);
+    struct job corner = *job;
+    corner.x.count = MIN(columns, job->x.count), corner.y.count = MIN(rows, job->y.count);
+    uint8_t *const expected = reference_pixels(&corner);
+    const size_t size = pixel_bytes(&job->shading), row_bytes = corner.x.count * size;
+    for (size_t row = 0; row < corner.y.count; row++)
+        assert_memory_equal(got.data + row * job->x.count * size, expected + row * row_bytes,
+                            row_bytes);
+    free(expected);
+    free(got.data);
+    free(png.data);
+}
+
+#define OF_POINTS "&depth=16&f=rgb(fract(x*9),fract(index/7),fract(second*9))&points="
+#define OF_EDGES  "&depth=16&fill=evenodd&f=rgb(fract(x*9),fract(y*9),d<0)&shape=M"
+
+/* These take the lists that are narrowed or too long, the search for each sample, the deepest
+ * walks, and the GPU's kernel for large grids. */
+static void crowded_sites_match_a_search_of_every_one(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const struct {
+        const char *head;
+        enum layout layout;
+        uint32_t count, columns, rows;
+    } jobs[] = {
+        {"width=41&window=15,15,9,5" OF_POINTS, SCATTERED, 40000, 9, 3},
+        {"width=41&window=2,11,33,17" OF_POINTS, ON_A_CIRCLE, 40000, 33, 1},
+        {"width=41&periodic=both" OF_POINTS, SCATTERED, 3000, 41, 4},
+        {"width=41&pitch=1,0.001" OF_POINTS, SCATTERED, 1500, 41, 6},
+        {"width=41&pitch=0.001,1" OF_POINTS, SCATTERED, 1500, 41, 6},
+        {"width=70" OF_POINTS, ON_A_LINE, 2000, 70, 6},
+        {"width=9&samples=16" OF_POINTS, SCATTERED, 300, 3, 3},
+        {"width=5&samples=17" OF_EDGES, SCATTERED, 12, 5, 5},
+        {"width=41&samples=5&combine=sum&reach=1&f=r/99&points=", SCATTERED, 600, 41, 5},
+        {"width=41&window=15,15,20,20" OF_EDGES, ON_A_CIRCLE, 5000, 20, 6},
+        {"width=1100&height=41" OF_EDGES, SCATTERED, 25, 1100, 6},
+        {"width=740&window=9,9,731,730&depth=16&f=fract(x*9-index/7)&points=", SCATTERED, 500, 35,
+         20},
+    };
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        struct request *const request = request_with(jobs[i].head, jobs[i].layout, jobs[i].count);
+        check_corner(renderer, &request->job, jobs[i].columns, jobs[i].rows);
+        request_free(request);
+    }
+}
+
+static bool is_on_gpu(void **state)
+{
+    return strcmp(engine_backend(((struct bench *)*state)->engine), "cuda") == 0;
+}
+
+static void one_search_for_all_passes_gives_the_same_file(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    char mask[8192] = "window=3,2,50,30&samples=2&frames=5&range=-9,9&f=t*x-d&mask=";
+    append_mask(mask, &(uint64_t){6}, 60, 40);
+    struct request *const requests[] = {
+        request_with("width=50&samples=3&frames=5&normalize=sum&f=t-second-index*col&points=",
+                     SCATTERED, 900),
+        request_with("width=90&window=5,7,70,40&frames=5&range=-9,9&f=t*y-d&shape=M", ON_A_CIRCLE,
+                     900),
+        request_of(mask),
+    };
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        struct job *const job = &requests[i]->job;
+        assert_true(is_on_gpu(state) || render_reuse_bytes(renderer->engine, job) > 0);
+        const struct bytes each = render_bytes(renderer, job);
+        job->reuses_distances = true;
+        const struct bytes once = render_bytes(renderer, job);
+        assert_int_equal(once.count, each.count);
+        assert_memory_equal(once.data, each.data, each.count);
+        free(once.data);
+        free(each.data);
+        request_free(requests[i]);
+    }
+}
+
+static void sites_that_are_drawn_twice_stay_on_the_gpu_until_they_are_released(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    if (!is_on_gpu(state))
+        skip();
+    const struct backend *const backend = renderer->engine->backend;
+    struct request *const request = request_with("width=9" OF_POINTS, SCATTERED, 20000);
+    struct sites *const sites = &request->job.source.sites;
+    size_t kept_bytes = 0;
+    for (int round = 0; round < 2; round++) {
+        struct backend_slot slot = {0};
+        sites->slot = &slot;
+        const struct bytes first = render_bytes(renderer, &request->job);
+        const size_t before = backend->calls->device_bytes(backend);
+        check_corner(renderer, &request->job, 9, 2);
+        if (round == 0)
+            assert_true(backend->calls->device_bytes(backend) >
+                        before + 20000 * sizeof(struct point));
+        else
+            assert_true(backend->calls->device_bytes(backend) <= kept_bytes);
+        kept_bytes = backend->calls->device_bytes(backend);
+
+        struct job without = request->job;
+        without.source.sites.points = NULL;
+        const struct bytes third = render_bytes(renderer, &without);
+        assert_int_equal(third.count, first.count);
+        assert_memory_equal(third.data, first.data, first.count);
+        free(third.data);
+        free(first.data);
+        slot.release(slot.copy);
+    }
+    request_free(request);
 }
 
 /* The GPU chooses its kernel by how many pixels and samples there are. */
@@ -349,7 +488,7 @@ static void the_least_compressible_files_stay_within_their_memory_bound(void **s
 static void a_png_from_the_gpu_has_one_span_for_each_block(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
-    if (strcmp(engine_backend(((struct bench *)*state)->engine), "cuda") != 0)
+    if (!is_on_gpu(state))
         skip();
     struct request *const request = request_of("width=1500&frames=2&f=x+y<9*t?0:" NOISE);
     struct cancel_token cancel = {0};
@@ -408,6 +547,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(random_points_match_a_search_of_every_one),
         cmocka_unit_test(random_shapes_match_a_search_of_every_edge),
         cmocka_unit_test(random_masks_match_the_plain_search),
+        cmocka_unit_test(crowded_sites_match_a_search_of_every_one),
+        cmocka_unit_test(one_search_for_all_passes_gives_the_same_file),
+        cmocka_unit_test(sites_that_are_drawn_twice_stay_on_the_gpu_until_they_are_released),
         cmocka_unit_test(channels_and_samples_match_the_reference_at_any_size),
         cmocka_unit_test(a_large_picture_counts_each_sample_once),
         cmocka_unit_test(frames_that_share_a_pass_each_have_their_own_number_and_divisor),

@@ -77,13 +77,10 @@ bool combine_points(struct interpreter *interpreter, const struct scene *scene,
         counts[i] = 0;
     }
     struct reached xs, ys;
-    for (uint32_t i = 0; i < PATCH_COLUMNS; i++) {
-        xs.places[i] = patch_x(scene, patch, i);
-        ys.places[i] = patch_y(scene, patch, i);
-    }
+    patch_places(scene, patch, xs.places, ys.places);
 
-    const uint32_t bin =
-        bin_at(&source->bins, scene->x.first + patch->left, scene->y.first + patch->top);
+    const uint32_t bin = bin_at(&source->bins, scene->x.first + patch->left / scene->samples,
+                                scene->y.first + patch->top / scene->samples);
     for (uint32_t k = source->bins.starts[bin]; k < source->bins.starts[bin + 1]; k++) {
         const uint32_t index = source->bins.entries[k];
         const struct point point = source->sites.points[index];

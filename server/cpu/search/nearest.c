@@ -1,21 +1,25 @@
+/* A patch gets its candidates from the tree, and is halved for as long as narrowing the list for
+ * each half saves time. A block of samples then stays in registers while it tries the rest. Where a
+ * list would cost more than a search for each sample, the samples are searched for instead. */
 #include "cpu/search/nearest.h"
 
-#include <string.h>
-
-#include "radial/inside.h"
-#include "radial/nearest.h"
-
-/* Where a patch has many sites, it is halved for as long as that leaves each part fewer. */
-enum { FEW_SITES = 6, PART_COLUMNS = 8, PART_SAMPLES = 32 };
+enum {
+    BLOCK_COLUMNS = 8,
+    BLOCK_ROWS = 4,
+    BLOCK_SAMPLES = BLOCK_COLUMNS * BLOCK_ROWS,
+    WITNESS_STEPS = 256, /* any site is a valid witness, and a nearer one only prunes more */
+    STEPS_PER_GROUP = 6, /* a group in a patch's list costs about so many steps of a search */
+    SHARED_PATCHES = 4,
+    SHARED_GROUPS = 24,
+};
 
 struct finder {
     const struct scene *scene;
-    bool second;
-    bool is_first_list; /* so the samples have no values yet */
-    uint32_t columns;   /* of the patch */
+    const struct cancel_token *cancel;
+    struct candidate_scratch *scratch;
     struct sample_batch *batch;
+    uint32_t columns;                                     /* of the patch */
     alignas(64) double xs[PATCH_COLUMNS], ys[PATCH_ROWS]; /* where its samples lie */
-    alignas(64) double distance2[BATCH];
 };
 
 /* A rectangle of the patch's samples. */
@@ -23,298 +27,239 @@ struct subpatch {
     uint32_t left, top, columns, rows;
 };
 
-/* In the loops over samples, `kind` and `second` are constants and the site is a copy, so that each
- * use is a loop with no branch. A point is an edge's `from`. */
-HOST_DEVICE struct edge copy_site(const struct source *source, enum source_kind kind, uint32_t site)
-{
-    return kind == SOURCE_SHAPE ? source->sites.edges[site]
-                                : (struct edge){source->sites.points[site]};
-}
-
-HOST_DEVICE struct point copy_offset(const struct source *source, enum source_kind kind,
-                                     const struct edge *copy, double x, double y)
-{
-    const struct point place = {x, y};
-    return kind == SOURCE_SHAPE ? edge_offset(source, copy, place)
-                                : point_offset(source, copy->from, place);
-}
-
-HOST_DEVICE struct nearest get_nearest(const struct finder *finder, size_t i)
-{
-    const struct sample_batch *const batch = finder->batch;
-    return (struct nearest){
-        finder->distance2[i], batch->index[i], {batch->dx[i], batch->dy[i]}, batch->second2[i]};
-}
-
-HOST_DEVICE void set_nearest(struct finder *finder, size_t i, struct nearest best, bool second)
-{
-    struct sample_batch *const batch = finder->batch;
-    finder->distance2[i] = best.distance2, batch->index[i] = best.index;
-    batch->dx[i] = best.offset.x, batch->dy[i] = best.offset.y;
-    if (second)
-        batch->second2[i] = best.second2;
-}
-
-/* Offers a site to the part's samples. The constant `is_first` says that they have had none. */
-HOST_DEVICE void offer_site(const struct scene *scene, enum source_kind kind, bool second,
-                            bool is_first, uint32_t site, struct subpatch part,
-                            struct finder *finder)
-{
-    const struct source *const source = &scene->source;
-    const struct edge copy = copy_site(source, kind, site);
-    const size_t columns = part.columns;
-    const double *const xs = finder->xs + part.left;
-    /* A point's offset along x is the same in every row. */
-    alignas(64) double across[PATCH_COLUMNS];
-    FOR_EACH (i, kind == SOURCE_POINTS ? columns : 0)
-        across[i] = copy_offset(source, kind, &copy, xs[i], 0).x;
-
-    for (size_t row = part.top; row < part.top + part.rows; row++) {
-        const size_t first = row * finder->columns + part.left;
-        const double y = finder->ys[row];
-        FOR_EACH (i, columns) {
-            const struct point found = copy_offset(source, kind, &copy, xs[i], y);
-            const struct point offset = {kind == SOURCE_POINTS ? across[i] : found.x, found.y};
-            const struct nearest old = is_first ? nearest_none() : get_nearest(finder, first + i);
-            set_nearest(finder, first + i, nearest_offer(scene, old, site, offset, second), second);
-        }
-    }
-}
-
-HOST_DEVICE void offer_each(struct finder *finder, enum source_kind kind, bool second,
-                            struct subpatch part, const struct site_list *list)
-{
-    const struct scene scene = *finder->scene;
-    for (uint32_t k = 0; k < list->count; k++) {
-        if (k == 0 && finder->is_first_list)
-            offer_site(&scene, kind, second, true, list->sites[k], part, finder);
-        else
-            offer_site(&scene, kind, second, false, list->sites[k], part, finder);
-    }
-}
-
-VECTORISED
-static void offer_list(struct finder *finder, struct subpatch part, const struct site_list *list)
-{
-    if (list->count == 0 && finder->is_first_list)
-        for (size_t row = part.top; row < part.top + part.rows; row++)
-            for (size_t i = part.left; i < part.left + part.columns; i++)
-                set_nearest(finder, row * finder->columns + i, nearest_none(), true);
-    else if (finder->scene->source.kind == SOURCE_SHAPE)
-        offer_each(finder, SOURCE_SHAPE, false, part, list);
-    else if (finder->second)
-        offer_each(finder, SOURCE_POINTS, true, part, list);
-    else
-        offer_each(finder, SOURCE_POINTS, false, part, list);
-}
-
-static struct bounds part_bounds(const struct finder *finder, struct subpatch part)
+static struct bounds bounds_of(const struct finder *finder, struct subpatch part)
 {
     return (struct bounds){
         {finder->xs[part.left], finder->ys[part.top]},
         {finder->xs[part.left + part.columns - 1], finder->ys[part.top + part.rows - 1]}};
 }
 
-/* For each site, its distance from each corner. */
-HOST_DEVICE void measure_corners(const struct source *shared, enum source_kind kind,
-                                 const struct bounds *bounds, const struct site_list *list,
-                                 double (*restrict distance2)[4])
+HOST_DEVICE void store_nearest(struct sample_batch *batch, size_t i, struct nearest best,
+                               bool second)
 {
-    const struct source source = *shared;
-    const double x[4] = {bounds->min.x, bounds->max.x, bounds->min.x, bounds->max.x};
-    const double y[4] = {bounds->min.y, bounds->min.y, bounds->max.y, bounds->max.y};
-    for (uint32_t k = 0; k < list->count; k++) {
-        const struct edge copy = copy_site(&source, kind, list->sites[k]);
-        FOR_EACH (i, 4)
-            distance2[k][i] =
-                scaled_distance2(&source, copy_offset(&source, kind, &copy, x[i], y[i]));
+    batch->dx[i] = best.offset.x, batch->dy[i] = best.offset.y, batch->index[i] = best.index;
+    if (second)
+        batch->second2[i] = best.second2;
+}
+
+struct sample_block {
+    alignas(64) double x[BLOCK_SAMPLES], y[BLOCK_SAMPLES];
+    double distance2[BLOCK_SAMPLES], index[BLOCK_SAMPLES], dx[BLOCK_SAMPLES], dy[BLOCK_SAMPLES],
+        second2[BLOCK_SAMPLES];
+};
+
+HOST_DEVICE struct nearest block_get(const struct sample_block *block, size_t i)
+{
+    return (struct nearest){
+        block->distance2[i], block->index[i], {block->dx[i], block->dy[i]}, block->second2[i]};
+}
+
+HOST_DEVICE void block_set(struct sample_block *block, size_t i, struct nearest best)
+{
+    block->distance2[i] = best.distance2, block->index[i] = best.index;
+    block->dx[i] = best.offset.x, block->dy[i] = best.offset.y, block->second2[i] = best.second2;
+}
+
+HOST_DEVICE void offer_to_block(const struct scene *scene, enum site_kind kind, bool second,
+                                const struct site_group *groups, struct candidates list,
+                                struct sample_block *block)
+{
+    FOR_EACH (i, BLOCK_SAMPLES)
+        block_set(block, i, nearest_none());
+    for (size_t k = 0; k < list.count; k++) {
+        const struct site_group *const group = &groups[list.entries[k].group];
+        for (uint32_t lanes = list.entries[k].lanes; lanes != 0; lanes &= lanes - 1) {
+            const struct edge site = group_site(group, trailing_zeros(lanes));
+            const double index = group->index[trailing_zeros(lanes)];
+            FOR_EACH (i, BLOCK_SAMPLES) {
+                const struct point offset = offset_from(&scene->source, kind, &site,
+                                                        (struct point){block->x[i], block->y[i]});
+                block_set(block, i,
+                          nearest_offer(scene, block_get(block, i), index, offset, second));
+            }
+        }
     }
 }
 
-/* Tries at the middle of `bounds` the two sites that its opposite corners show to be near it. */
-HOST_DEVICE struct near_sites near_in_list(const struct finder *finder, const struct bounds *bounds,
-                                           const struct site_list *list, double (*distance2)[4])
+/* For a part that is at least a block wide and high. The last blocks may overlap those before. */
+HOST_DEVICE void offer_in_blocks(const struct finder *finder, enum site_kind kind, bool second,
+                                 struct subpatch part, struct candidates list)
 {
-    double least = INFINITY, next_least = INFINITY;
-    uint32_t best = 0, next = 0;
-    for (uint32_t k = 0; k < list->count; k++) {
-        const double sum = distance2[k][0] + distance2[k][3];
-        next = sum < least ? best : sum < next_least ? k : next;
-        next_least = MIN(MAX(sum, least), next_least);
-        best = sum < least ? k : best;
-        least = MIN(sum, least);
+    const struct scene scene = *finder->scene; /* a copy, which no store can change */
+    struct sample_batch *const batch = finder->batch;
+    const size_t stride = finder->columns;
+    for (size_t down = 0; down < part.rows; down += BLOCK_ROWS) {
+        for (size_t across = 0; across < part.columns; across += BLOCK_COLUMNS) {
+            const size_t left = part.left + MIN(across, part.columns - BLOCK_COLUMNS);
+            const size_t top = part.top + MIN(down, part.rows - BLOCK_ROWS);
+            struct sample_block block;
+            for (size_t row = 0; row < BLOCK_ROWS; row++)
+                FOR_EACH (i, BLOCK_COLUMNS) {
+                    block.x[row * BLOCK_COLUMNS + i] = finder->xs[left + i];
+                    block.y[row * BLOCK_COLUMNS + i] = finder->ys[top + row];
+                }
+            offer_to_block(&scene, kind, second, finder->scratch->groups, list, &block);
+            for (size_t row = 0; row < BLOCK_ROWS; row++)
+                FOR_EACH (i, BLOCK_COLUMNS)
+                    store_nearest(batch, (top + row) * stride + left + i,
+                                  block_get(&block, row * BLOCK_COLUMNS + i), second);
+        }
     }
-    const struct source *const source = &finder->scene->source;
-    struct near_sites near = near_sites_none();
-    near_sites_try(&near, source, list->sites[best], middle_of(bounds), finder->second);
-    if (next != best)
-        near_sites_try(&near, source, list->sites[next], middle_of(bounds), finder->second);
-    return near;
 }
 
-/* Keeps those of `list` that can be its nearest, or its second, somewhere in the part. */
+/* For a thinner part, whose samples are gathered into blocks one by one. */
+HOST_DEVICE void offer_gathered(const struct finder *finder, enum site_kind kind, bool second,
+                                struct subpatch part, struct candidates list)
+{
+    const struct scene scene = *finder->scene;
+    uint32_t column = part.left, row = part.top;
+    for (uint32_t rest = part.columns * part.rows; rest > 0; rest -= MIN(rest, BLOCK_SAMPLES)) {
+        struct sample_block block;
+        uint32_t places[BLOCK_SAMPLES];
+        for (uint32_t i = 0; i < BLOCK_SAMPLES; i++) {
+            block.x[i] = finder->xs[column], block.y[i] = finder->ys[row];
+            places[i] = row * finder->columns + column;
+            if (i + 1 < rest && ++column == part.left + part.columns)
+                column = part.left, row++;
+        }
+        offer_to_block(&scene, kind, second, finder->scratch->groups, list, &block);
+        for (uint32_t i = 0; i < BLOCK_SAMPLES; i++)
+            store_nearest(finder->batch, places[i], block_get(&block, i), second);
+    }
+}
+
 VECTORISED
-static void filter_list(const struct finder *finder, struct subpatch part,
-                        const struct site_list *list, struct site_list *restrict kept)
+static void offer_list(const struct finder *finder, struct subpatch part, struct candidates list)
 {
-    const struct source *const source = &finder->scene->source;
-    const struct bounds bounds = part_bounds(finder, part);
-    double distance2[LIST_SITES][4];
-    if (source->kind == SOURCE_SHAPE)
-        measure_corners(source, SOURCE_SHAPE, &bounds, list, distance2);
+    if (part.columns >= BLOCK_COLUMNS && part.rows >= BLOCK_ROWS)
+        WITH_SITE_KIND(finder->scene, offer_in_blocks(finder, kind, second, part, list))
     else
-        measure_corners(source, SOURCE_POINTS, &bounds, list, distance2);
-
-    const struct near_sites near = near_in_list(finder, &bounds, list, distance2);
-    const struct site_filter filter = site_filter_of(source, bounds, &near);
-    uint32_t count = 0;
-    for (uint32_t k = 0; k < list->count; k++) {
-        bool counts = false;
-        for (int i = 0; i < 4; i++)
-            counts |= distance2[k][i] <= filter.limits[i];
-        kept->sites[count] = list->sites[k];
-        count += counts;
-    }
-    kept->count = count;
+        WITH_SITE_KIND(finder->scene, offer_gathered(finder, kind, second, part, list))
 }
 
-static void offer_by_halves(struct finder *finder,
-                            struct subpatch part, /* NOLINT(misc-no-recursion) */
-                            const struct site_list *list)
+/* Cuts a side in two. Halves keep to whole blocks where they can, and may overlap for that. */
+static void halve_side(uint32_t block, uint32_t *first_count, uint32_t *second_start,
+                       uint32_t *second_count)
 {
-    if (list->count <= FEW_SITES || part.columns * part.rows <= PART_SAMPLES) {
+    const uint32_t count = *first_count, unit = count > block ? block : 1;
+    *first_count = ROUND_UP(count / 2, unit);
+    *second_count = MAX(count - *first_count, unit);
+    *second_start += count - *second_count;
+}
+
+/* Across the side that is the longer by the pitch. */
+static void halve(const struct finder *finder, struct subpatch part, struct subpatch halves[2])
+{
+    const struct point scale = finder->scene->source.sites.scale;
+    halves[0] = halves[1] = part;
+    if (part.rows == 1 || (part.columns > 1 && part.columns * scale.x > part.rows * scale.y))
+        halve_side(BLOCK_COLUMNS, &halves[0].columns, &halves[1].left, &halves[1].columns);
+    else
+        halve_side(BLOCK_ROWS, &halves[0].rows, &halves[1].top, &halves[1].rows);
+}
+
+/* Costs are in the time that it takes to offer one point to one sample. */
+static bool narrowing_pays(const struct finder *finder, uint32_t samples, struct candidates list)
+{
+    enum { EDGE_WEIGHT = 3, CALL_COST = 900, GROUP_COST = 100 };
+    const uint32_t weight = finder->scene->source.kind == SOURCE_SHAPE ? EDGE_WEIGHT : 1;
+    return list.site_count > 1 &&
+           (list.site_count - 1) * samples * weight >= CALL_COST + GROUP_COST * list.count * weight;
+}
+
+static void offer_by_halves(const struct finder *finder, struct subpatch part,
+                            struct candidates list)
+{
+    const uint32_t samples = part.columns * part.rows;
+    if (narrowing_pays(finder, samples, list))
+        list = narrow_candidates(finder->scene, bounds_of(finder, part), list, finder->scratch);
+    if (samples <= BLOCK_SAMPLES || !narrowing_pays(finder, samples / 2, list)) {
         offer_list(finder, part, list);
         return;
     }
-    struct subpatch halves[2] = {part, part};
-    if (part.columns > MAX(part.rows, PART_COLUMNS)) {
-        halves[0].columns = ROUND_UP(part.columns / 2, PART_COLUMNS);
-        halves[1].left += halves[0].columns, halves[1].columns -= halves[0].columns;
+    struct subpatch halves[2];
+    halve(finder, part, halves);
+    offer_by_halves(finder, halves[0], list);
+    offer_by_halves(finder, halves[1], list);
+}
+
+static void search_each_sample(const struct finder *finder, struct subpatch part)
+{
+    for (uint32_t row = part.top; row < part.top + part.rows; row++) {
+        for (uint32_t i = part.left; i < part.left + part.columns && !is_cancelled(finder->cancel);
+             i++) {
+            struct place_search search;
+            search_place(finder->scene, (struct point){finder->xs[i], finder->ys[row]}, UINT32_MAX,
+                         &search);
+            store_nearest(finder->batch, row * finder->columns + i, search.best, true);
+        }
+    }
+}
+
+/* `*steps` tells about how many a search takes for one of the samples in `patch`. */
+static struct site_filter find_filter(const struct scene *scene, struct bounds patch,
+                                      uint32_t *steps)
+{
+    struct place_search search;
+    *steps = search_place(scene, middle_of(&patch), WITNESS_STEPS, &search);
+    return site_filter_of(&scene->source, patch, middle_of(&patch), search.witnesses);
+}
+
+static void search_tree(const struct finder *finder, struct subpatch part)
+{
+    uint32_t steps = 0;
+    const struct site_filter filter = find_filter(finder->scene, bounds_of(finder, part), &steps);
+    const uint32_t samples = part.columns * part.rows,
+                   affordable = samples * steps / STEPS_PER_GROUP;
+    struct candidates list;
+    if (collect_candidates(finder->scene, &filter, MIN(affordable, MAX_GROUPS), finder->scratch,
+                           &list)) {
+        offer_by_halves(finder, part, list);
+    } else if (affordable <= MAX_GROUPS) {
+        search_each_sample(finder, part);
     } else {
-        halves[0].rows = part.rows / 2;
-        halves[1].top += halves[0].rows, halves[1].rows -= halves[0].rows;
-    }
-    for (int i = 0; i < 2; i++) {
-        struct site_list kept;
-        filter_list(finder, halves[i], list, &kept);
-        offer_by_halves(finder, halves[i], &kept);
+        struct subpatch halves[2];
+        halve(finder, part, halves);
+        search_tree(finder, halves[0]);
+        search_tree(finder, halves[1]);
     }
 }
 
-/* Lists the search's next sites, up to `most`. */
-HOST_DEVICE void list_sites(struct search *search, const struct source *source, uint32_t most,
-                            struct site_list *list)
+/* Once a shared list would be too long, the rest of the row does without. */
+static void update_shared(const struct finder *finder, const struct patch *patch,
+                          struct nearest_scratch *scratch)
 {
-    uint32_t count = 0;
-    while (count < most && !search_is_done(search))
-        count += search_step(search, source, &list->sites[count]);
-    list->count = count;
-}
-
-/* Where sites are sparse, one search of the tree serves several patches in a row. Once it finds too
- * many, `shared` stays empty for the rest of the strip. */
-HOST_DEVICE void update_shared(const struct finder *finder, const struct patch *patch,
-                               struct site_list *shared)
-{
-    enum { SHARED_COLUMNS = 4 * PATCH_COLUMNS, SHARED_SITES = 64 };
-    if (patch->across > 0 || patch->left % SHARED_COLUMNS != 0 ||
-        (patch->left > 0 && shared->count == 0))
+    if (patch->left > 0 && (!scratch->is_sparse || patch->left < scratch->shared_end))
         return;
     const struct scene *const scene = finder->scene;
-    const struct patch last = {MIN(patch->left + SHARED_COLUMNS, scene->x.count) - 1,
-                               .across = scene->samples - 1};
-    const struct bounds bounds = {{finder->xs[0], finder->ys[0]},
-                                  {patch_x(scene, &last, 0), finder->ys[patch->rows - 1]}};
-    struct search search = search_begin(&scene->source, bounds, finder->second);
-    list_sites(&search, &scene->source, SHARED_SITES, shared);
-    if (!search_is_done(&search))
-        shared->count = 0;
+    const uint32_t columns =
+        MIN(SHARED_PATCHES * patch->columns, scene->x.count * scene->samples - patch->left);
+    const struct bounds bounds = {
+        {finder->xs[0], finder->ys[0]},
+        {patch_x(scene, patch, columns - 1), finder->ys[patch->rows - 1]}};
+    uint32_t steps = 0;
+    const struct site_filter filter = find_filter(scene, bounds, &steps);
+    scratch->shared_end = patch->left + columns;
+    scratch->is_sparse =
+        collect_candidates(scene, &filter, SHARED_GROUPS, &scratch->candidates, &scratch->shared);
 }
 
 VECTORISED
-bool find_nearest(const struct scene *scene, const struct patch *patch, struct site_list *shared,
-                  const struct cancel_token *cancel, struct sample_batch *batch)
+bool find_nearest(const struct scene *scene, const struct patch *patch,
+                  struct nearest_scratch *scratch, const struct cancel_token *cancel,
+                  struct sample_batch *batch)
 {
-    struct finder finder;
-    finder.scene = scene, finder.second = (scene->reads & READS_SECOND) != 0;
-    finder.columns = patch->columns, finder.batch = batch;
-    finder.is_first_list = true;
-    for (uint32_t i = 0; i < PATCH_COLUMNS; i++)
-        finder.xs[i] = patch_x(scene, patch, i);
-    for (uint32_t i = 0; i < PATCH_ROWS; i++)
-        finder.ys[i] = patch_y(scene, patch, i);
+    struct finder finder = {scene, cancel, &scratch->candidates, batch, patch->columns};
+    patch_places(scene, patch, finder.xs, finder.ys);
     const size_t count = batch->count;
     FOR_EACH (i, count)
         batch->sign[i] = 1;
 
     const struct subpatch all = {0, 0, patch->columns, patch->rows};
-    struct site_list list;
-    update_shared(&finder, patch, shared);
-    if (shared->count > 0) {
-        filter_list(&finder, all, shared, &list);
-        offer_by_halves(&finder, all, &list);
-        return true;
-    }
-    struct search search = search_begin(&scene->source, part_bounds(&finder, all), finder.second);
-    do {
-        list_sites(&search, &scene->source, LIST_SITES, &list);
-        offer_by_halves(&finder, all, &list);
-        finder.is_first_list = false;
-    } while (!search_is_done(&search) && !is_cancelled(cancel));
-    return search_is_done(&search);
+    update_shared(&finder, patch, scratch);
+    if (scratch->is_sparse)
+        offer_by_halves(&finder, all, scratch->shared);
+    else
+        search_tree(&finder, all);
+    return !is_cancelled(cancel);
 }
-
-static struct sample_axis window_columns(const struct scene *scene)
-{
-    return (struct sample_axis){scene->x.first, scene->x.count, scene->samples};
-}
-
-void find_inside(const struct scene *scene, const struct patch *strip, uint32_t *bits)
-{
-    const struct source *const source = &scene->source;
-    const struct box_tree *const tree = &source->sites.tree;
-    const struct sample_axis columns = window_columns(scene);
-    const size_t words = inside_words(&columns);
-    memset(bits, 0, strip->rows * words * sizeof *bits);
-    double ys[PATCH_ROWS] = {0};
-    for (uint32_t row = 0; row < strip->rows; row++)
-        ys[row] = patch_y(scene, strip, row);
-
-    for (uint32_t node = source->sites.ring_edge_count > 0; node != 0;) {
-        const struct bounds *const box = &tree->boxes[node];
-        const bool enter = box->min.y <= ys[strip->rows - 1] && box->max.y > ys[0];
-        const uint32_t end = enter && is_leaf(tree, node) ? leaf_start(tree, node + 1) : 0;
-        for (uint32_t i = leaf_start(tree, node); i < end; i++) {
-            const uint32_t site = tree->order[i];
-            for (uint32_t row = 0; row < strip->rows && site < source->sites.ring_edge_count;
-                 row++) {
-                const uint32_t sample =
-                    flipped_sample(&columns, &source->sites.edges[site], ys[row]);
-                if (sample < sample_count(&columns))
-                    bits[row * words + sample / 32] ^= 1U << sample % 32;
-            }
-        }
-        node = next_node(tree, node, enter);
-    }
-    for (uint32_t row = 0; row < strip->rows; row++)
-        accumulate_flips(bits + row * words, (uint32_t)words);
-}
-
-VECTORISED
-void read_inside(const struct scene *scene, const uint32_t *bits, const struct patch *patch,
-                 struct sample_batch *batch)
-{
-    const struct sample_axis columns = window_columns(scene);
-    for (size_t row = 0; row < patch->rows; row++) {
-        const uint32_t *const words = bits + row * inside_words(&columns);
-        double *const sign = batch->sign + row * patch->columns;
-        /* With one sample to a pixel, a patch's row is one word, which is mostly all outside. */
-        if (columns.samples == 1 && words[patch->left / 32] == 0)
-            continue;
-        for (uint32_t i = 0; i < patch->columns; i++)
-            sign[i] =
-                is_inside(words, (patch->left + i) * columns.samples + patch->across) ? -1 : 1;
-    }
-}
-
-_Static_assert(PATCH_COLUMNS == 32, "read_inside() takes a patch's row for one word");

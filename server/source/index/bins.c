@@ -63,11 +63,15 @@ VECTORISED uint64_t count_reached_pixels(const struct job *job)
     return count;
 }
 
-/* A bin is as wide as a point's reach, so that a point is in only a few. */
-static uint32_t bin_shift(const struct axis *axis, double reach)
+/* A bin is as wide as a point's reach, so that a point is in only a few, and as a patch. Where
+ * samples make patches small, bins follow only as far as there are points to fill them. */
+static uint32_t bin_shift(const struct job *job, const struct axis *axis)
 {
+    const double spacing =
+        sqrt((double)job->x.count * job->y.count / (job->source.sites.point_count + 1));
+    const double least = MAX(patch_pixel_columns(job->samples), MIN(spacing, PATCH_COLUMNS));
     uint32_t shift = 0;
-    while (1U << shift < MAX(PATCH_COLUMNS, MIN(2 * reach / axis->pitch, axis->count)))
+    while (1U << shift < MAX(least, MIN(2 * job->source.reach / axis->pitch, axis->count)))
         shift++;
     return shift;
 }
@@ -89,11 +93,15 @@ VECTORISED static void add_to_bins(const struct job *job, uint32_t *places, uint
 {
     const struct source *const source = &job->source;
     const struct bins bins = source->bins;
-    /* A pixel is to spare for the samples and for rounding. A patch starts at a multiple of its
-     * columns, but in any row. */
-    const struct axis_reach x = axis_reach_of(&job->x, source->period.x, source->reach, 1, 1);
+    /* A pixel is to spare for the samples and for rounding. A patch starts in any row, and at a
+     * multiple of its width, so it lies in one column of bins if that is a power of two. */
+    const uint32_t width = patch_pixel_columns(job->samples),
+                   height = patch_pixel_rows(job->samples);
+    const uint32_t overhang = (width & (width - 1)) == 0 ? 0 : width;
+    const struct axis_reach x =
+        axis_reach_of(&job->x, source->period.x, source->reach, 1 + overhang, 1);
     const struct axis_reach y =
-        axis_reach_of(&job->y, source->period.y, source->reach, 1 + PATCH_ROWS, 1);
+        axis_reach_of(&job->y, source->period.y, source->reach, 1 + height, 1);
     for (uint32_t i = 0; i < source->sites.point_count; i++) {
         const struct point point = source->sites.points[i];
         struct range rows = {0, 0};
@@ -113,8 +121,8 @@ bool bins_build(struct job *job, const struct resources *resources, struct error
 {
     struct source *const source = &job->source;
     struct bins *const bins = &source->bins;
-    *bins = (struct bins){job->x.first, job->y.first, bin_shift(&job->x, source->reach),
-                          bin_shift(&job->y, source->reach)};
+    *bins =
+        (struct bins){job->x.first, job->y.first, bin_shift(job, &job->x), bin_shift(job, &job->y)};
     bins->columns = DIVIDE_UP(job->x.count, 1U << bins->x_shift);
     bins->count = bins->columns * DIVIDE_UP(job->y.count, 1U << bins->y_shift);
     uint32_t *const starts = arena_alloc(resources->arena, bins->count + 2, sizeof *starts, error);
