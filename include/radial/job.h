@@ -4,6 +4,7 @@
 #define RADIAL_JOB_H
 
 #include "radial/format.h"
+#include "radial/georeference.h"
 #include "radial/source.h"
 #include "radial/table.h"
 #include "radial/tape.h"
@@ -59,6 +60,7 @@ struct job {
     enum format format;
     enum encoder encoder;
     enum unit unit; /* of the pitch, for a file that holds its scale */
+    struct georeference georeference;
     uint32_t quality;
     uint32_t frames, fps;
     bool frame_axis; /* `frames` was given, so npy and FITS have that axis even for one frame */

@@ -185,6 +185,7 @@ bool built_in_value(struct formula_context *context, const struct token *name, s
         return refuse(context->error, name, "\"%.*s\" %s", QUOTED_TOKEN(name), reason);
     if (is_column)
         return point_value(context, name, value);
+    context->facts.reads_height |= built_in == BUILT_IN_h || built_in == BUILT_IN_half || built_in == BUILT_IN_corner;
     /* Points have no inside. */
     if (built_in == BUILT_IN_d && context->scope->source != FORMULA_OUTLINE)
         built_in = BUILT_IN_r;

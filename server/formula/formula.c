@@ -128,6 +128,7 @@ static bool parse_numbers(struct parser *parser, struct formula_numbers *numbers
             numbers->values[numbers->count] = parser->context.graph.nodes[value.node].value;
         numbers->count++;
     } while (parser_accept(parser, TOKEN_COMMA));
+    numbers->reads_height = parser->context.facts.reads_height;
     return parse_end(parser);
 }
 

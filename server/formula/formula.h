@@ -20,6 +20,7 @@ char *formula_echo(const char *text, size_t bytes, const struct formula_scope *s
 struct formula_numbers {
     uint32_t count; /* how many were written, which may be more than `values` holds */
     double values[4];
+    bool reads_height;
 };
 
 /* Evaluates constant expressions that commas separate. A value may be infinite or NaN. */

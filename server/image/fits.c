@@ -34,14 +34,27 @@ static void put_axes(struct raw_header *header, const struct job *job)
         put_card(header, "NAXIS%d  = %20u", i + 1, lengths[i]);
 }
 
-/* A linear world coordinate, which is 0 at the centre. FITS counts pixels from 1. */
-static void put_scale(struct raw_header *header, int number, const struct axis *axis,
-                      enum unit unit)
+/* A linear world coordinate, which is `value` at `place` on the canvas. FITS counts pixels from 1. */
+static void put_coordinate(struct raw_header *header, int number, const struct job *job, double place,
+                           double value, double step)
 {
-    put_card(header, "CRPIX%d  = %#20.17G", number, axis->centre - axis->first + 1);
-    put_card(header, "CRVAL%d  = %20s", number, "0.0");
-    put_card(header, "CDELT%d  = %#20.17G", number, axis->pitch);
-    put_card(header, "CUNIT%d  = '%-8s'", number, units[unit].name);
+    put_card(header, "CRPIX%d  = %#20.17G", number, place - (number == 1 ? job->x : job->y).first + 1);
+    put_card(header, value == 0 ? "CRVAL%d  = %20.1f" : "CRVAL%d  = %#20.17G", number, value);
+    put_card(header, "CDELT%d  = %#20.17G", number, step);
+    put_card(header, "CUNIT%d  = '%-8s'", number, units[job->unit].name);
+}
+
+/* Those of the source where it has a view, and otherwise the offset from the centre. */
+static void put_coordinates(struct raw_header *header, const struct job *job)
+{
+    const struct georeference *const frame = &job->georeference;
+    if (frame->step.x != 0) {
+        put_coordinate(header, 1, job, -0.5, frame->corner.x, frame->step.x);
+        put_coordinate(header, 2, job, -0.5, frame->corner.y, frame->step.y);
+    } else {
+        put_coordinate(header, 1, job, job->x.centre, 0, job->x.pitch);
+        put_coordinate(header, 2, job, job->y.centre, 0, job->y.pitch);
+    }
 }
 
 /* `bytes` is a constant at each call, so that a copy is one move. */
@@ -97,10 +110,8 @@ static bool write_fits(struct frames *frames, struct file *file, struct error *e
     put_card(&header, "SIMPLE  = %20s", "T");
     put_card(&header, "BITPIX  = %20d", -(int)job->shading.depth);
     put_axes(&header, job);
-    if (job->unit != UNIT_NONE) {
-        put_scale(&header, 1, &job->x, job->unit);
-        put_scale(&header, 2, &job->y, job->unit);
-    }
+    if (job->unit != UNIT_NONE)
+        put_coordinates(&header, job);
     put_card(&header, "END");
     header.bytes = FITS_RECORD;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "radial/maths.h"
-#include "request/values.h"
+#include "request/view.h"
 
 static uint32_t side_limit(const struct reader *reader, const char **advice)
 {
@@ -28,6 +28,26 @@ static bool read_side(const struct reader *reader, enum parameter parameter, uin
                          parameters[parameter].name, *side));
 }
 
+/* Sets the sides that are not given, from their sizes inside the margin. `cause` starts an error. */
+static bool set_missing_sides(const struct reader *reader, const char *cause, double across,
+                              double down, struct job *job)
+{
+    const double margins = 2.0 * reader->margin, width = job->x.canvas, height = job->y.canvas;
+    const double size[2] = {width > 0 ? width : fmax(round(across), 1) + margins,
+                            height > 0 ? height : fmax(round(down), 1) + margins};
+    const char *advice;
+    const uint32_t limit = side_limit(reader, &advice);
+    if (fmax(size[0], size[1]) > limit) {
+        fail(reader->error, ERROR_TOO_LARGE,
+             "%s makes a canvas of %.15g x %.15g, with a side past the limit of %u. %s", cause,
+             size[0], size[1], limit, advice);
+        return error_set_parameter(reader->error, size[0] > limit ? "width" : "height");
+    }
+    job->x.canvas = (uint32_t)size[0];
+    job->y.canvas = (uint32_t)size[1];
+    return true;
+}
+
 /* A side that is not given keeps the mask's aspect inside the margin, or else its size. */
 static bool size_from_mask(const struct reader *reader, struct job *job)
 {
@@ -36,19 +56,15 @@ static bool size_from_mask(const struct reader *reader, struct job *job)
     const double across =
         height > 0 ? (height - margins) * mask->width / mask->height : mask->width;
     const double down = width > 0 ? (width - margins) * mask->height / mask->width : mask->height;
-    const double size[2] = {width > 0 ? width : fmax(round(across), 1) + margins,
-                            height > 0 ? height : fmax(round(down), 1) + margins};
-    const char *advice;
-    const uint32_t limit = side_limit(reader, &advice);
-    if (fmax(size[0], size[1]) > limit) {
-        fail(reader->error, ERROR_TOO_LARGE,
-             "The mask makes a canvas of %.0f x %.0f, with a side past the limit of %u. %s",
-             size[0], size[1], limit, advice);
-        return error_set_parameter(reader->error, size[0] > limit ? "width" : "height");
-    }
-    job->x.canvas = (uint32_t)size[0];
-    job->y.canvas = (uint32_t)size[1];
-    return true;
+    return set_missing_sides(reader, "The mask", across, down, job);
+}
+
+static bool height_from_view(struct reader *reader, struct job *job)
+{
+    const double width = job->x.canvas, across = width - 2.0 * reader->margin;
+    double aspect;
+    reader->scope = (struct formula_scope){width, width, .corner = width, .frames = job->frames};
+    return read_view_aspect(reader, &aspect) && set_missing_sides(reader, "The view's aspect", across, across * aspect, job);
 }
 
 static bool read_size(struct reader *reader, struct job *job)
@@ -62,9 +78,8 @@ static bool read_size(struct reader *reader, struct job *job)
     if (!read_whole(reader, PARAMETER_MARGIN, &reader->margin) ||
         !read_side(reader, PARAMETER_WIDTH, &job->x.canvas))
         return false;
-    job->y.canvas = has_mask ? 0 : job->x.canvas;
     return read_side(reader, PARAMETER_HEIGHT, &job->y.canvas) &&
-           (!has_mask || size_from_mask(reader, job));
+           (has_mask ? size_from_mask(reader, job) : job->y.canvas > 0 || height_from_view(reader, job));
 }
 
 /* Whether `text` is exactly four whole numbers with commas between. */
@@ -140,7 +155,11 @@ static bool read_centre(const struct reader *reader, struct job *job)
 static bool read_pitch(const struct reader *reader, struct job *job)
 {
     double pitch[2] = {1, 1};
-    if (is_given(reader, PARAMETER_PITCH) && !read_constants(reader, PARAMETER_PITCH, pitch))
+    const bool follows_view = pitch_follows_view(reader);
+    if (follows_view && job->source.kind != SOURCE_POINTS && job->source.kind != SOURCE_SHAPE)
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_PITCH,
+                            "needs points or a shape, since only they have a view. Write the size of a pixel as a number.");
+    if (is_given(reader, PARAMETER_PITCH) && !follows_view && !read_constants(reader, PARAMETER_PITCH, pitch))
         return false;
     job->x.pitch = pitch[0];
     job->y.pitch = pitch[1];
@@ -152,9 +171,8 @@ static bool read_pitch(const struct reader *reader, struct job *job)
 
 bool read_canvas(struct reader *reader, struct job *job)
 {
-    if (!read_size(reader, job) ||
-        !read_count(reader, PARAMETER_FRAMES, parameters[PARAMETER_FRAMES].most,
-                    "Use fewer frames.", &job->frames))
+    if (!read_count(reader, PARAMETER_FRAMES, parameters[PARAMETER_FRAMES].most,
+                    "Use fewer frames.", &job->frames) || !read_size(reader, job))
         return false;
     reader->scope =
         (struct formula_scope){job->x.canvas, job->y.canvas, .corner = NAN, .frames = job->frames,

@@ -77,6 +77,17 @@ static bool holds_resolution(const struct job *job, double pitch)
                                      : tiff_pixels_per_centimetre(job->unit, pitch).numerator != 0;
 }
 
+bool check_resolution(const struct reader *reader, const struct job *job)
+{
+    return job->unit == UNIT_NONE || job->format == FORMAT_FITS || (holds_resolution(job, job->x.pitch) && holds_resolution(job, job->y.pitch)) ||
+           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_UNIT,
+                        "and this pitch make a resolution that format=%s cannot hold: it takes %s. "
+                        "Use format=fits, or leave out unit.",
+                        formats[job->format].name,
+                        job->format == FORMAT_PNG ? "a whole number of pixels a metre, up to 2^31"
+                                                  : "from 2^-32 to 2^32 pixels a centimetre");
+}
+
 static bool read_unit(const struct reader *reader, struct job *job)
 {
     int unit;
@@ -97,13 +108,7 @@ static bool read_unit(const struct reader *reader, struct job *job)
                             "cannot be written in format=%s. Use %s, or leave it out.",
                             formats[job->format].name,
                             is_length ? "format=png, tiff or fits" : "format=fits for an angle");
-    return (holds_resolution(job, job->x.pitch) && holds_resolution(job, job->y.pitch)) ||
-           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_UNIT,
-                        "and this pitch make a resolution that format=%s cannot hold: it takes %s. "
-                        "Use format=fits, or leave out unit.",
-                        formats[job->format].name,
-                        job->format == FORMAT_PNG ? "a whole number of pixels a metre, up to 2^31"
-                                                  : "from 2^-32 to 2^32 pixels a centimetre");
+    return check_resolution(reader, job);
 }
 
 bool read_file_format(const struct reader *reader, struct job *job)

@@ -4,9 +4,9 @@ PARAMETER(WIDTH, "width", WHOLE, "N", "pixels across; required, unless a mask gi
           "Pixels across. Required unless there is a `mask`. Past 65,535 it needs `window`.",
           .least = 1, .most = 1 << 24, .examples = {"512"},
           .synonyms = "w size nx cols")
-PARAMETER(HEIGHT, "height", WHOLE, "N", "pixels down; the width unless given, or what keeps a mask's aspect",
-          "Pixels down; unless given, `width`, or what keeps the aspect of a `mask`. Past 65,535 it "
-          "needs `window`.",
+PARAMETER(HEIGHT, "height", WHOLE, "N", "pixels down; the width unless given, or what keeps the aspect of a mask or a view",
+          "Pixels down; unless given, `width`, or what keeps the aspect of a `mask` or a `view`. Past "
+          "65,535 it needs `window`.",
           .least = 1, .most = 1 << 24, .examples = {"288"},
           .synonyms = "h ny rows")
 PARAMETER(F, "f", FORMULA, "FORMULA", "the radial function; unless given, table(r) for a table, or d for points, a shape or a mask",
@@ -20,8 +20,9 @@ PARAMETER(CENTER, "center", CONSTANTS, "X,Y|middle|fft", "where r is 0, in pixel
           .alias = "centre", .fallback = "floor(w/2),floor(h/2)", .least = 2, .most = 2,
           .examples = {"100.5,h/3", "middle", "fft"},
           .synonyms = "origin cx cy x0 y0")
-PARAMETER(PITCH, "pitch", CONSTANTS, "P|PX,PY", "units of r, x and y per pixel",
-          "`P` or `PX,PY`: the size of a pixel in the units of r, each a constant formula above 0.",
+PARAMETER(PITCH, "pitch", CONSTANTS, "P|PX,PY|view", "units of r, x and y per pixel; view takes the source's own",
+          "`P` or `PX,PY`: the size of a pixel in the units of r, each a constant formula above 0. "
+          "`view` measures in the own units of `points` or a `shape`.",
           .fallback = "1", .least = 1, .most = 2, .examples = {"0.2", "1/w,1/h"},
           .synonyms = "scale spacing dx pixel_size pixelsize")
 PARAMETER(UNIT, "unit", KEYWORD, "none|nm|um|mm|m|arcsec|arcmin|deg",

@@ -6,7 +6,7 @@
 
 #include "base/spelling.h"
 #include "request/origin.h"
-#include "request/values.h"
+#include "request/view.h"
 
 enum parameter source_parameter(enum source_kind kind)
 {
@@ -113,23 +113,6 @@ bool choose_source(const struct reader *reader, struct job *job)
            (source->kind != SOURCE_MASK || read_mask_size(reader, &source->sites.mask));
 }
 
-static bool read_view(const struct reader *reader, struct view *view)
-{
-    *view = (struct view){value_is(reader, PARAMETER_VIEW, "auto")  ? VIEW_AUTO
-                          : value_is(reader, PARAMETER_VIEW, "fit") ? VIEW_FIT
-                                                                    : VIEW_GIVEN};
-    if (view->kind != VIEW_GIVEN)
-        return true;
-    double edges[4];
-    if (!read_constants(reader, PARAMETER_VIEW, edges))
-        return false;
-    *view = (struct view){VIEW_GIVEN, edges[0], edges[1], edges[2], edges[3]};
-    return (isnormal(view->right - view->left) && isnormal(view->bottom - view->top)) ||
-           refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_VIEW,
-                        "cannot be spread over the canvas. In LEFT,TOP,RIGHT,BOTTOM, opposite "
-                        "edges must differ, by a finite amount.");
-}
-
 static bool read_reach(const struct reader *reader, struct source *source)
 {
     source->reach = INFINITY;
@@ -211,7 +194,10 @@ bool read_source(const struct reader *reader, struct job *job, struct decode_opt
     decode->kind = job->source.kind;
     decode->shape.fill = (enum fill)fill;
     decode->shape.antimeridian = (enum antimeridian)antimeridian;
-    *index = (struct index_options){{job->x.canvas, job->y.canvas, reader->margin, view},
+    const struct placement placement = {job->x.canvas, job->y.canvas, reader->margin, view};
+    if (view.kind == VIEW_GIVEN && !apply_view(reader, &placement, view, job))
+        return false;
+    *index = (struct index_options){placement,
                                     {job->x.pitch, job->y.pitch},
                                     job->source.period,
                                     job->source.combine == COMBINE_NEAREST};

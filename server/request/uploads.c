@@ -5,6 +5,7 @@
 #include "request/keys.h"
 #include "request/source.h"
 #include "request/table.h"
+#include "request/view.h"
 #include "source/place.h"
 #include "source/points/place.h"
 
@@ -183,7 +184,10 @@ static bool read_source_upload(struct upload_reader *reader, struct job *job)
     check_fit(reader, STEP_INDEX, needs_data ? cache_entry_bytes(entries[STEP_DATA]) : 0);
     const struct source_index *const index = entries[STEP_INDEX]->value;
     reader->uploads->facts = index->facts;
-    return source_place(&index->sites, runner->resources, job, runner->error);
+    const struct placement *const placement = &reader->options->index.placement;
+    return (placement->view.kind == VIEW_GIVEN ||
+            apply_view(&(struct reader){runner->arguments, runner->error}, placement, index->facts.view, job)) &&
+           source_place(&index->sites, runner->resources, job, runner->error);
 }
 
 bool uploads_read(const struct reader *reader, const struct upload_options *options,

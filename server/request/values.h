@@ -65,4 +65,7 @@ bool read_file_format(const struct reader *reader, struct job *job);
 bool read_shading(const struct reader *reader, struct job *job);
 bool read_channels(const struct reader *reader, struct job *job); /* needs the tape */
 
+/* Whether the file can hold the pitch in its `unit`. read_file_format() checks that too. */
+bool check_resolution(const struct reader *reader, const struct job *job);
+
 #endif
