@@ -34,11 +34,13 @@ static void put_axes(struct raw_header *header, const struct job *job)
         put_card(header, "NAXIS%d  = %20u", i + 1, lengths[i]);
 }
 
-/* A linear world coordinate, which is `value` at `place` on the canvas. FITS counts pixels from 1. */
-static void put_coordinate(struct raw_header *header, int number, const struct job *job, double place,
-                           double value, double step)
+/* A linear world coordinate, which is `value` at `place` on the canvas. FITS counts pixels from 1.
+ */
+static void put_coordinate(struct raw_header *header, int number, const struct job *job,
+                           double place, double value, double step)
 {
-    put_card(header, "CRPIX%d  = %#20.17G", number, place - (number == 1 ? job->x : job->y).first + 1);
+    put_card(header, "CRPIX%d  = %#20.17G", number,
+             place - (number == 1 ? job->x : job->y).first + 1);
     put_card(header, value == 0 ? "CRVAL%d  = %20.1f" : "CRVAL%d  = %#20.17G", number, value);
     put_card(header, "CDELT%d  = %#20.17G", number, step);
     put_card(header, "CUNIT%d  = '%-8s'", number, units[job->unit].name);

@@ -79,7 +79,8 @@ static bool holds_resolution(const struct job *job, double pitch)
 
 bool check_resolution(const struct reader *reader, const struct job *job)
 {
-    return job->unit == UNIT_NONE || job->format == FORMAT_FITS || (holds_resolution(job, job->x.pitch) && holds_resolution(job, job->y.pitch)) ||
+    return job->unit == UNIT_NONE || job->format == FORMAT_FITS ||
+           (holds_resolution(job, job->x.pitch) && holds_resolution(job, job->y.pitch)) ||
            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_UNIT,
                         "and this pitch make a resolution that format=%s cannot hold: it takes %s. "
                         "Use format=fits, or leave out unit.",

@@ -1,4 +1,5 @@
-/* The parameter `view`, and what follows from it: the height, pitch=view and a file's coordinates. */
+/* The parameter `view`, and what follows from it: the height, pitch=view and a file's coordinates.
+ */
 #ifndef SERVER_REQUEST_VIEW_H
 #define SERVER_REQUEST_VIEW_H
 

@@ -296,8 +296,8 @@ def test_max_work_counts_a_pixel_for_each_point_with_it_in_the_square_of_its_rea
     ],
 )
 def test_a_coordinate_may_be_2_to_the_30_pixels_from_the_canvas(cpu_daemon, near, far):
-    ask(cpu_daemon, near, width=4).ok()
-    assert "2^30" in ask(cpu_daemon, far, width=4).problem(413, "too_large")["detail"]
+    ask(cpu_daemon, near, width=4, height=4).ok()
+    assert "2^30" in ask(cpu_daemon, far, width=4, height=4).problem(413, "too_large")["detail"]
 
 
 def geometry(kind, count, *view):

@@ -104,7 +104,7 @@ def test_json_has_arrays_objects_and_base64(cpu_daemon, members, distance):
 
 def test_an_upload_of_the_wrong_json_type_is_refused(cpu_daemon):
     for name, value, remedy in [
-        ("points", {"x": [1], "y": [2]}, "array of rows"),
+        ("table", {"x": [1], "y": [2]}, "array of rows"),
         ("shape", [[0, 0], [1, 1]], "GeoJSON"),
         ("mask", [[0, 1]], "base64"),
     ]:
