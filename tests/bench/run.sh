@@ -14,6 +14,8 @@ python=${PYTHON:-/usr/bin/python3}
 
 deploy/install-packages.sh libcmocka-dev libpng-dev zlib1g-dev wrk libvips-tools \
     python3-{numpy,scipy,pil,opencv,matplotlib}
+command -v npm >/dev/null || deploy/install-packages.sh nodejs npm
+tests/bench/fetch.sh
 cmake -S . -B build/bench -G Ninja -DRADIALD_TESTS=ON >&2
 ninja -C build/bench radiald time_render >&2
 
@@ -21,6 +23,7 @@ ninja -C build/bench radiald time_render >&2
 "$python" tests/bench/wide_speed.py --backend "$backend" --json "build/wide-$backend.json"
 "$python" tests/bench/size_survey.py --backend "$backend"
 "$python" tests/bench/source_speed.py --backend "$backend"
+"$python" tests/bench/large_sources.py --backend "$backend"
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
 "$python" tests/bench/dense_drawings.py --program build/bench/radiald
 "$python" tests/bench/stress.py --program build/bench/radiald

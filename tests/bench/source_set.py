@@ -1,6 +1,7 @@
 """Distance fields, colour formulas and optics: each as a request, and as a user's array code."""
 
 import functools
+import io
 import json
 from dataclasses import dataclass
 from math import factorial
@@ -8,6 +9,8 @@ from typing import Any, Callable
 
 import cv2
 import numpy as np
+
+import coast
 
 SIDE = 4096
 SQUARE = f"width={SIDE}&height={SIDE}"
@@ -22,6 +25,9 @@ class Contest:
     tolerance: float  # in levels; a peer that snaps its source to pixels is that far off
     goals: dict[str, float]  # how many times as fast as the peer, by back end
     wraps: bool = False
+    strays: float = (
+        1e-4  # the share of pixels that may differ by more, as where a narrow gap is lost
+    )
 
 
 def png(inside: Any) -> bytes:
@@ -97,11 +103,30 @@ def draw_mask(xp: Any) -> Any:
     return signed_levels(xp, cv2.imdecode(np.frombuffer(blob_file(), "u1"), cv2.IMREAD_GRAYSCALE))
 
 
-def draw_nearest(xp: Any) -> Any:
+def to_points(xp: Any, points: Any) -> Any:
     empty = xp.ones((SIDE, SIDE), bool)
-    columns, rows = xp.asarray(scattered(10_000).round().astype(int).T)
+    columns, rows = xp.asarray(points.round().astype(int).T)
     empty[rows, columns] = False
-    return levels(xp, to_zeros(xp, empty) / 41)
+    return to_zeros(xp, empty)
+
+
+def draw_nearest(xp: Any) -> Any:
+    return levels(xp, to_points(xp, scattered(10_000)) / 41)
+
+
+@functools.cache
+def million_file() -> bytes:
+    return csv(scattered(10**6))
+
+
+def draw_million(xp: Any) -> Any:
+    points = np.loadtxt(io.BytesIO(million_file()), delimiter=",", skiprows=1)
+    return levels(xp, to_points(xp, points) / 40)
+
+
+def draw_coast(xp: Any) -> Any:
+    """A rim of sea makes the map's edge a coast, as it is for a shape on the plane."""
+    return signed_levels(xp, np.pad(coast.filled(SIDE), 1))[1:-1, 1:-1]
 
 
 def draw_stars(xp: Any) -> Any:
@@ -185,7 +210,7 @@ CONTESTS = [
         lambda: {"points": csv(scattered(10_000))},
         draw_nearest,
         tolerance=5,
-        goals={"cuda": 25, "cpu": 4},
+        goals={"cuda": 42, "cpu": 5},
     ),
     Contest(
         "stars",
@@ -202,6 +227,23 @@ CONTESTS = [
         draw_islands,
         tolerance=3,
         goals={"cuda": 15, "cpu": 3},
+    ),
+    Contest(
+        "coast",
+        f"width={SIDE}&height={SIDE // 2}&{coast.WORLD}&f=0.5-d/256",
+        lambda: {"shape": coast.file()},
+        draw_coast,
+        tolerance=10,
+        goals={"cuda": 5, "cpu": 2},
+        strays=0.008,  # the peer fills fjords that are under a pixel wide
+    ),
+    Contest(
+        "million",
+        f"{SQUARE}&f=r/40",
+        lambda: {"points": million_file()},
+        draw_million,
+        tolerance=5,
+        goals={"cuda": 8, "cpu": 2},
     ),
     Contest(
         "RGB",

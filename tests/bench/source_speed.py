@@ -26,11 +26,10 @@ GROWTH = {"time": "time over a tenth's", "memory": "memory over a tenth's"}
 
 
 def check_against_peer(contest: Contest, ours: Any, theirs: Any) -> None:
-    """A peer that fills polygons loses gaps under a pixel wide, so a few may differ."""
     errors = cv2.absdiff(ours, theirs)
     if contest.wraps:
         errors = np.minimum(errors, 255 - errors)
-    if not (share := np.mean(errors > contest.tolerance)) < 1e-4:
+    if not (share := np.mean(errors > contest.tolerance)) < contest.strays:
         sys.exit(f"{contest.name}: {share:.2%} of the pixels differ from the peer's")
 
 

@@ -49,8 +49,10 @@ def check_pixels(file: Any, workload: Workload, exact_levels: Any, slack: float 
 
 @contextlib.contextmanager
 def serving(program: Path, backend: str) -> Iterator[tuple[int, Client]]:
-    """A new daemon's process id, and a connection to it."""
-    with Daemon(program, "--backend", backend, "--log", "json") as daemon:
+    """A new daemon's process id, and a connection to it. It reads every upload anew."""
+    with Daemon(
+        program, "--backend", backend, "--log", "json", env={"RADIALD_CACHE": "0"}
+    ) as daemon:
         client = Client((daemon.host, daemon.port))
         with client.socket:
             client.get("/v1/render?width=16&f=r")
