@@ -24,11 +24,15 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-    # Each is passed on only where it is set.
+    # One with no value is passed on only where it is set.
     environment:
       - RADIALD_TOKEN
       - RADIALD_SIGNING_KEY
       - RADIALD_CORS
+      - RADIALD_SOURCES=/srv/sources
+    volumes:
+      # The files that requests name as source:NAME. With no SOURCES, there are none.
+      - ${SOURCES:-no-sources}:/srv/sources:ro
     deploy:
       replicas: ${REPLICAS:-2}
       resources:
@@ -57,3 +61,6 @@ services:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/readyz"]
       interval: 10s
       timeout: 5s
+
+volumes:
+  no-sources:

@@ -3,11 +3,14 @@
 import functools
 import json
 import os
+import re
+import shutil
 import subprocess
 
 import pytest
+import yaml
 from harness import wait_for
-from tools import CONDA, DEPLOY, run, server
+from tools import CONDA, DEPLOY, ROOT, run, server
 
 
 @pytest.fixture
@@ -61,10 +64,25 @@ def test_an_api_server_takes_the_manifests_with_no_warning(kubectl, overlay, rec
     (container,) = pod["spec"]["containers"]
     assert container["env"] == [{"name": "RADIALD_BACKEND", "value": backend}]
     assert container["resources"]["limits"].get("nvidia.com/gpu") == gpus
+    (mount,), (volume,) = container["volumeMounts"], pod["spec"]["volumes"]
+    assert mount == {"name": volume["name"], "mountPath": container["args"][-1], "readOnly": True}
     secrets = [each["secretRef"] for each in container["envFrom"] if "secretRef" in each]
     assert secrets == ([] if "open" in overlay else [{"name": "radiald"}])
     version = json.loads(kubectl("get", "--raw=/version").stdout)["gitVersion"]
     record_property(f"Kubernetes for the {overlay} overlay", version)
+
+
+def test_the_manuals_overlay_names_an_image_and_a_volume_of_sources(tmp_path):
+    manual = (ROOT / "docs/deploying.md").read_text()
+    shutil.copytree(DEPLOY / "kubernetes", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "mine").mkdir()
+    overlay = "".join(re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL))
+    (tmp_path / "mine/kustomization.yaml").write_text(overlay)
+    items = yaml.safe_load_all(run(CONDA / "kubectl", "kustomize", tmp_path / "mine").stdout)
+    (pod,) = [item["spec"]["template"]["spec"] for item in items if item["kind"] == "Deployment"]
+    assert pod["containers"][0]["image"].startswith("YOUR_REGISTRY/")
+    claim = {"claimName": "YOUR_CLAIM", "readOnly": True}
+    assert pod["volumes"] == [{"name": "sources", "persistentVolumeClaim": claim}]
 
 
 def compose(*files, **env):
@@ -84,6 +102,14 @@ def test_compose_publishes_only_nginx_on_loopback_and_passes_the_secrets_on():
     assert services["radiald"]["environment"]["RADIALD_TOKEN"] == "secret"
     assert "ports" not in services["radiald"]
     assert [port["host_ip"] for port in services["nginx"]["ports"]] == ["127.0.0.1"]
+
+
+@pytest.mark.parametrize("env, source", [({}, "no-sources"), ({"SOURCES": "/data"}, "/data")])
+def test_compose_mounts_the_sources_read_only(env, source):
+    radiald = compose("compose.yaml", "compose.gpu.yaml", **env)["radiald"]
+    (volume,) = radiald["volumes"]
+    assert (volume["source"], volume["read_only"]) == (source, True)
+    assert volume["target"] == radiald["environment"]["RADIALD_SOURCES"]
 
 
 def test_the_gpu_variant_of_compose_asks_for_one_gpu_and_insists_on_it():

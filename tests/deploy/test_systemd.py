@@ -32,6 +32,8 @@ test "$(stat --format %u "/proc/$(property MainPID)")" != 0
 systemctl show --value --property DeviceAllow radiald | grep -Fx 'char-nvidia* rwm'
 url='localhost:8080/v1/render?{"&".join(RINGS)}'
 test "$(curl --silent --output /dev/null --write-out '%{{http_code}}' "$url")" = 401
+echo 1,1 >/srv/radiald-sources/one.csv
+curl --fail --header 'Authorization: Bearer secret' --output /dev/null "$url&points=source:one.csv"
 signed=$(radiald sign width=2 f=r --signing-key-file /etc/radiald.key)
 curl --fail --output /dev/null "localhost:8080$signed"
 printf '_=%0*d' $(((32 << 20) - 2)) 0 |

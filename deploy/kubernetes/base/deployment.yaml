@@ -31,12 +31,24 @@ spec:
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: radiald
+      # The files that requests name as source:NAME. A ConfigMap holds 1 MiB at most, so put a
+      # volume of your own in its place for more.
+      volumes:
+        - name: sources
+          configMap:
+            name: radiald-sources
+            optional: true
       containers:
         - name: radiald
           image: radiald:local
           ports:
             - name: http
               containerPort: 8080
+          args: [serve, --sources, /srv/sources]
+          volumeMounts:
+            - name: sources
+              mountPath: /srv/sources
+              readOnly: true
           # Settings by their RADIALD_ names. The Secret holds RADIALD_TOKEN or RADIALD_SIGNING_KEY,
           # and no pod starts without it.
           envFrom:
