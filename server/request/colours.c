@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/spelling.h"
+#include "base/colour.h"
 #include "table/cell.h"
 
 enum { MAP_ENTRIES = 256, MAX_WRITTEN_STOPS = 64 };
@@ -17,12 +17,6 @@ static const struct colour_map {
     double rgb[MAP_ENTRIES * 3];
 } maps[] = {
 #include "request/colours_maps.inc"
-};
-
-static const struct {
-    const char *name, *hex;
-} names[] = {
-#include "request/colours_names.inc"
 };
 
 static struct text trimmed(const char *start, const char *end)
@@ -36,35 +30,6 @@ static const struct colour_map *find_map(struct text name)
         if (equals_ignoring_case(name.bytes, name.length, maps[i].name))
             return &maps[i];
     return NULL;
-}
-
-static struct text as_hex(struct text colour)
-{
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (equals_ignoring_case(colour.bytes, colour.length, names[i].name))
-            return (struct text){names[i].hex, strlen(names[i].hex)};
-    const size_t hash = colour.length > 0 && colour.bytes[0] == '#';
-    return (struct text){colour.bytes + hash, colour.length - hash};
-}
-
-/* Returns how many channels are written, 3 or 4, or 0 if this is not a colour. */
-static uint32_t read_colour(struct text colour, double rgba[4])
-{
-    const struct text hex = as_hex(colour);
-    if (hex.length != 3 && hex.length != 4 && hex.length != 6 && hex.length != 8)
-        return 0;
-    for (size_t i = 0; i < hex.length; i++)
-        if (!isxdigit((unsigned char)hex.bytes[i]))
-            return 0;
-
-    const size_t digits = hex.length > 4 ? 2 : 1;
-    const size_t channels = hex.length / digits;
-    rgba[3] = 1;
-    for (size_t i = 0; i < channels; i++) {
-        const char *const channel = hex.bytes + i * digits;
-        rgba[i] = (hex_digit(channel[0]) * 16 + hex_digit(channel[digits - 1])) / 255.0;
-    }
-    return (uint32_t)channels;
 }
 
 static bool read_position(struct text text, double *position)
@@ -85,7 +50,7 @@ static bool refuse_colour(struct text colour, struct error *error)
     const char *const end = colour.bytes + colour.length;
     const char *const space = memchr(colour.bytes, ' ', colour.length);
     double rgba[4], position;
-    if (space != NULL && read_colour(trimmed(colour.bytes, space), rgba) > 0 &&
+    if (space != NULL && colour_read(trimmed(colour.bytes, space), rgba) > 0 &&
         read_position(trimmed(space, end), &position))
         return fail(error, ERROR_BAD_PARAMETER,
                     "colors: a position follows an @ here. Write \"%.*s\" as %.*s@%g.",
@@ -95,8 +60,7 @@ static bool refuse_colour(struct text colour, struct error *error)
     struct guess guess = {.text = colour.bytes, .bytes = colour.length};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         guess_offer(&guess, maps[i].name, strlen(maps[i].name));
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        guess_offer(&guess, names[i].name, strlen(names[i].name));
+    colour_offer_names(&guess);
     const bool near = guess.word != NULL;
     return fail(error, ERROR_BAD_PARAMETER,
                 "colors: \"%.*s\" is not a colour%s%s. Give a map (viridis, magma, inferno, "
@@ -112,7 +76,7 @@ static bool read_stop(const char *start, const char *end, struct stop *stop, uin
 {
     const char *const at = memchr(start, '@', (size_t)(end - start));
     const struct text colour = trimmed(start, at ? at : end);
-    const uint32_t written = read_colour(colour, stop->rgba);
+    const uint32_t written = colour_read(colour, stop->rgba);
     if (written == 0)
         return refuse_colour(colour, error);
     *channels = MAX(*channels, written);
