@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "source/vector/svg/background.h"
+
 static json_t *number(double value)
 {
     return isfinite(value) ? json_real(value) : json_null();
@@ -34,11 +36,14 @@ static json_t *source_as_json(const struct request *request)
             "threshold", number(request->uploads.facts.mask.threshold),
             "inside", (json_int_t)request->uploads.facts.mask.inside);
     const uint32_t *const xy = request->uploads.facts.xy;
-    return json_pack("{s:s, s:o*, s:I, s:o}",
+    char background[BACKGROUND_CAPACITY];
+    background_name(request->uploads.facts.background, background);
+    return json_pack("{s:s, s:o*, s:I, s:o, s:s*}",
         "kind", kind,
         "xy", source->kind == SOURCE_POINTS ? json_pack("[i, i]", xy[0] + 1, xy[1] + 1) : NULL,
         "count", (json_int_t)source->sites.point_count + source->sites.edge_count,
-        "view", numbers((double[]){view.left, view.top, view.right, view.bottom}, 4));
+        "view", numbers((double[]){view.left, view.top, view.right, view.bottom}, 4),
+        "background", request->uploads.facts.background.kind != BACKGROUND_AUTO ? background : NULL);
     /* clang-format on */
 }
 

@@ -13,6 +13,7 @@ enum parameter_kind {
     KIND_FORMULA,   /* one formula */
     KIND_CONSTANTS, /* a list of constant formulas, or a keyword */
     KIND_LIST,      /* a list of anything else */
+    KIND_TEXT,      /* one value of any other kind */
     KIND_UPLOAD,    /* a file's bytes, which are neither trimmed nor copied */
 };
 

@@ -155,6 +155,12 @@ PARAMETER(ANTIMERIDIAN, "antimeridian", KEYWORD, "auto|none|crossed",
           "over 180 degrees goes the short way, as in TopoJSON and PostGIS. `auto` is `none`, but "
           "refuses an edge of 340 degrees or more.", .fallback = "auto",
           .synonyms = "dateline wrapdateline")
+PARAMETER(BACKGROUND, "background", TEXT, "auto|none|first|COLOUR",
+          "the colour that erases in an SVG file",
+          "In an SVG file, paint of this colour erases what is under it. `first` is the file's first "
+          "paint, even a gradient. With `none`, all paint is figure. `auto` finds a page or white "
+          "knock-outs, and refuses a file that its colours fill, such as a flag.",
+          .fallback = "auto", .examples = {"white", "none"}, .synonyms = "bg paper knockout")
 PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers",
           "measures to the edges of a mask's pixels, or to their centres",
           "`pixels` measures to the outline of the inside pixels' squares. `centers` measures to the "

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/spelling.h"
+#include "base/colour.h"
 #include "request/origin.h"
 #include "request/view.h"
 
@@ -53,6 +53,7 @@ static bool check_options_apply(const struct reader *reader, enum source_kind ki
         {PARAMETER_PERIODIC, points, "without points"},
         {PARAMETER_FILL, shape, "without a shape"},
         {PARAMETER_ANTIMERIDIAN, shape, "without GeoJSON"},
+        {PARAMETER_BACKGROUND, shape, "without an SVG file"},
         {PARAMETER_EDGE, mask, "without a mask"},
         {PARAMETER_BORDER, mask, "without a mask"},
         {PARAMETER_CHANNEL, mask, "without a mask"},
@@ -111,6 +112,25 @@ bool choose_source(const struct reader *reader, struct job *job)
            (source->kind == SOURCE_CENTRE ||
             check_is_content(reader, source_parameter(source->kind))) &&
            (source->kind != SOURCE_MASK || read_mask_size(reader, &source->sites.mask));
+}
+
+static bool read_background(const struct reader *reader, struct background *background)
+{
+    background->kind = value_is(reader, PARAMETER_BACKGROUND, "auto") ? BACKGROUND_AUTO
+                       : value_is(reader, PARAMETER_BACKGROUND, "none") ||
+                               value_is(reader, PARAMETER_BACKGROUND, "transparent")
+                           ? BACKGROUND_NONE
+                       : value_is(reader, PARAMETER_BACKGROUND, "first") ? BACKGROUND_FIRST
+                                                                         : BACKGROUND_COLOUR;
+    if (background->kind != BACKGROUND_COLOUR)
+        return true;
+    double rgba[4];
+    if (colour_read(value_of(reader, PARAMETER_BACKGROUND), rgba) == 0 || rgba[3] < 1)
+        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_BACKGROUND,
+                            "is not an opaque colour. Give a CSS name or hex, such as white or "
+                            "d52b1e, or else auto, none or first. In a URL, leave out the #.");
+    background->colour = colour_pack(rgba);
+    return true;
 }
 
 static bool read_reach(const struct reader *reader, struct source *source)
@@ -189,6 +209,7 @@ bool read_source(const struct reader *reader, struct job *job, struct decode_opt
     struct view view;
     if (!read_view(reader, &view) || !read_keyword(reader, PARAMETER_FILL, &fill) ||
         !read_keyword(reader, PARAMETER_ANTIMERIDIAN, &antimeridian) ||
+        !read_background(reader, &decode->shape.background) ||
         !read_points_options(reader, job, &decode->points))
         return false;
     decode->kind = job->source.kind;

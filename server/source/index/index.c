@@ -77,6 +77,7 @@ bool source_index_build(const struct source_data *data, const struct decode_opti
         return index_points(&data->points, options, resources, index, error);
     if (decoded->kind == SOURCE_SHAPE) {
         struct outline outline;
+        index->facts.background = data->drawing.background;
         return shape_trace(&data->drawing, decoded->shape.fill, placement, resources, &outline,
                            error) &&
                index_outline(&outline, placement, resources, index, error);

@@ -9,6 +9,7 @@
 struct source_facts {
     struct view view; /* of points or a shape, as it was resolved */
     uint32_t xy[2];   /* the columns of the points' position, from 0 */
+    struct background background;
     struct mask_facts mask;
 };
 

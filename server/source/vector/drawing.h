@@ -64,11 +64,18 @@ struct drawing_node {
     bool stroke_first; /* the stroke lies under the fill */
 };
 
+/* What an SVG file is seen against. BACKGROUND_FIRST is its first paint, be that a gradient. */
+struct background {
+    enum { BACKGROUND_AUTO, BACKGROUND_NONE, BACKGROUND_COLOUR, BACKGROUND_FIRST } kind;
+    uint32_t colour; /* 0xRRGGBB */
+};
+
 /* Starts as all zeros but for `format` and `frame`. Its arrays lie in an arena. */
 struct drawing {
     enum drawing_format { DRAWING_PATH_DATA, DRAWING_SVG, DRAWING_GEOJSON } format;
     /* An SVG file's viewBox or size, or the bounds of GeoJSON's positions. It may be empty. */
     struct bounds frame;
+    struct background background; /* as it was chosen; BACKGROUND_AUTO in the other formats */
     ARRAY(struct drawing_node) nodes;
     ARRAY(uint8_t) verbs;
     ARRAY(struct point) points;

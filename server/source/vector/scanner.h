@@ -3,7 +3,9 @@
 #ifndef SERVER_SOURCE_VECTOR_SCANNER_H
 #define SERVER_SOURCE_VECTOR_SCANNER_H
 
-#include <stdbool.h>
+#include <string.h>
+
+#include "base/text.h"
 
 #define SPACES " \t\n\r\f"
 
@@ -26,11 +28,25 @@ static inline const char *skip_separator(const char *at)
     return *at == ',' ? skip_space(at + 1) : at;
 }
 
+static inline bool same_text(struct text a, struct text b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
 /* In any letter case. */
 bool scan_word(const char **at, const char *word);
 
 /* A decimal number. The e of 2em is no part of it. */
 bool scan_number(const char **at, double *number);
+
+/* In radians. A number with no unit is in degrees. */
+bool scan_angle(const char **at, double *angle);
+
+/* The next of a list of words with spaces between them. */
+bool scan_token(const char **at, struct text *token);
+
+/* A name of CSS, which is empty if there is none. */
+struct text scan_identifier(const char **at);
 
 /* Up to `most` numbers, and the separator after each. Returns how many. */
 int scan_numbers(const char **at, double *numbers, int most);

@@ -4,6 +4,7 @@
 
 #include "source/vector/geojson.h"
 #include "source/vector/path_data.h"
+#include "source/vector/svg/background.h"
 #include "source/vector/svg/svg.h"
 #include "source/vector/svg/xml.h"
 
@@ -34,13 +35,21 @@ static bool decode_geojson(const struct input *input, const struct shape_options
            antimeridian_apply(drawing, &cut, input, resources, error);
 }
 
-/* Refuses the options that only GeoJSON takes, for a shape that is something else. */
-static bool check_suits_others(const struct shape_options *options, struct error *error)
+static bool refuse_option(const char *name, const char *needed, struct error *error)
 {
-    if (options->antimeridian == ANTIMERIDIAN_AUTO)
-        return true;
-    fail(error, ERROR_BAD_PARAMETER, "antimeridian has no effect without GeoJSON. Leave it out.");
-    return error_set_parameter(error, "antimeridian");
+    fail(error, ERROR_BAD_PARAMETER, "%s has no effect without %s. Leave it out.", name, needed);
+    return error_set_parameter(error, name);
+}
+
+/* Refuses an option that only another format takes. */
+static bool check_options_apply(enum drawing_format format, const struct shape_options *options,
+                                struct error *error)
+{
+    if (format != DRAWING_GEOJSON && options->antimeridian != ANTIMERIDIAN_AUTO)
+        return refuse_option("antimeridian", "GeoJSON", error);
+    return format == DRAWING_SVG || options->background.kind == BACKGROUND_AUTO ||
+           options->background.kind == BACKGROUND_NONE ||
+           refuse_option("background", "an SVG file", error);
 }
 
 static bool decode_text(const struct input *input, const struct shape_options *options,
@@ -54,7 +63,8 @@ static bool decode_text(const struct input *input, const struct shape_options *o
     const struct text text = text_trimmed(input->text);
     switch (text.length > 0 ? text.bytes[0] : 'M') {
     case '<':
-        return svg_decode(input, options->fill == FILL_NONE, resources, drawing, error);
+        return svg_decode(input, options->fill, resources, drawing, error) &&
+               background_apply(drawing, options->background, input, resources, error);
     case '{':
     case '[':
     case RECORD_SEPARATOR:
@@ -80,7 +90,7 @@ bool shape_decode(struct text bytes, const struct shape_options *options,
     if (!decoded)
         return error_set_parameter(error, "shape");
     drawing_trim(drawing, resources->arena);
-    return drawing->format == DRAWING_GEOJSON || check_suits_others(options, error);
+    return check_options_apply(drawing->format, options, error);
 }
 
 /* GeoJSON is fitted by all of its positions, and an SVG file with no frame by what it paints. */
@@ -104,6 +114,7 @@ bool shape_trace(const struct drawing *drawing, enum fill fill, const struct pla
         fail(error, ERROR_BAD_PARAMETER,
              "margin needs a view with path data, which is otherwise in pixels. Add view=fit, or "
              "view=LEFT,TOP,RIGHT,BOTTOM.");
+        error_offer(error, "view", "fit");
         return error_set_parameter(error, "margin");
     }
     struct placement resolved = *placement;

@@ -9,6 +9,7 @@
 struct shape_options {
     enum fill fill;
     enum antimeridian antimeridian;
+    struct background background;
 };
 
 /* The drawing lies in the arena, and has no pointer into `bytes`. Safe from any thread. */

@@ -22,6 +22,8 @@ from shapely.geometry import LineString, box
 BOX = rectangle(2, 3, 9, 8)
 RECT = '<rect x="2" y="3" width="7" height="5" {}/>'.format
 ALL = '<rect width="12" height="12" {}/>'.format
+LEVEL = '<path d="M2 5.5H9" stroke="red" {}/>'.format
+TWO_TARGETS = "<defs>" + RECT('id="p"') + ALL('id="q"') + "</defs>"
 XLINK = 'xmlns:xlink="http://www.w3.org/1999/xlink"'
 
 
@@ -39,6 +41,8 @@ def gradient(*opacities, more='id="g"'):
         '<line x1="2" y1="5.5" x2="9" y2="5.5" stroke="red" stroke-width="5"/>',
         '<path d="M4.5 5.5h2" stroke="red" stroke-width="5" stroke-linecap="square"/>',
         '<rect x="3" y="4" width="5" height="3" stroke="#fff" stroke-width="2"/>',
+        '<rect x="3" y="4" width="5" height="3" stroke="red" stroke-width="2"'
+        ' stroke-linejoin="square" stroke-opacity="null"/>',
         '<rect x="2px" y="25%" width="5.25pt" height=".3125em" rx="0" ry="3"/>',
         '<g transform="translate(2 3) scale(.5)"><rect width="14" height="10"/></g>',
         '<rect width="5" height="7" transform="translate(9,3),rotate(90)"/>',
@@ -57,7 +61,19 @@ def gradient(*opacities, more='id="g"'):
         RECT('fill="url(#g)"') + gradient(0, 1),
         RECT("fill=\"url('#h')\"") + gradient(1) + gradient(more='id="h" href="#g"'),
         RECT('fill="url(#missing) red"'),
-        RECT('fill="#ffffff01" opacity=".01"'),
+        RECT('fill="#ffffff80" opacity=".1"'),
+        '<pattern id="p"><circle r="1"/></pattern>' + RECT('fill="url(#p)"'),
+        '<filter id="f"><feDropShadow/><feGaussianBlur/></filter>' + RECT('filter="url(#f)"'),
+        RECT('style="filter:drop-shadow(1px 1px red) blur(1px) url(#missing)"'),
+        f'<use {XLINK} href="#p" xlink:href="#q"/>{TWO_TARGETS}',
+        f'<use {XLINK} xlink:href="#q" href="#p"/>{TWO_TARGETS}',
+        f'<g font-size="5" stroke-width="1em">{LEVEL("font-size=%r" % "2")}</g>',
+        f'<g font-size="20"><g font-size="50%" stroke-width=".5em">{LEVEL("")}</g></g>',
+        LEVEL('font-size="1" stroke-width=".3125rem"'),
+        gradient(1, 1, more='id="g" gradientUnits="userSpaceOnUse"')
+        + '<linearGradient id="h" href="#g"/>'
+        + '<path d="M2 5.5H9" stroke-width="5" stroke="url(#h)"/>',
+        gradient(1, 1) + '<path d="M2 5.5H9" stroke-width="5" stroke="url(#g) red"/>',
         RECT('fill="none" style="fill: /* why; */ red"'),
         '<g visibility="hidden">' + ALL("") + RECT('visibility="visible"') + "</g>",
         "<style>rect{fill:none}.a,.b{fill:red}</style>" + ALL("") + RECT('class="x b"'),
@@ -84,6 +100,12 @@ def test_every_way_to_paint_a_rectangle(daemon, content):
         ALL('fill="none" stroke="red" stroke-width="0"'),
         ALL('fill="none" stroke="red" stroke-opacity="0"'),
         ALL('fill="url(#g)"') + gradient(0, 0),
+        *map(ALL, ['fill-opacity=".01"', 'opacity="4%"', 'fill="#0000000c"', 'opacity="-1"']),
+        '<g opacity=".4">' + ALL('fill="rgb(0 0 0/.5)" opacity=".5" fill-opacity=".4"') + "</g>",
+        ALL('fill="url(#g)" opacity=".4"') + gradient(0.1, 0),
+        ALL('fill="url(#missing)"'),
+        gradient(1, 1)
+        + '<path d="M0 1H12M1 1H5" stroke="url(#g)"/><path d="M1 0V9" stroke="url(#g)"/>',
         ALL('transform="scale(0)"'),
         '<g display="none">' + ALL('display="inline"') + "<text>A</text></g>",
         '<g opacity="0"><image width="5" height="5"/></g><text> </text><g mask="url(#m)"/>',
@@ -205,16 +227,31 @@ def test_a_file_in_another_encoding_than_it_declares_is_refused(
         ('width="100%" height="100%"', {"width": 14}, (0, 2, 14, 12)),
         ("", {"width": 9, "margin": 1}, (1, 2, 8, 7)),
         ('viewBox="0 0 99 99"', {"width": 7, "view": "fit"}, (0, 1, 7, 6)),
-        ('viewBox="0 0 99 99"', {"view": "0,12,6,0"}, (4, 4, 18, 9)),
+        ('viewBox="0 0 99 99"', {"view": "0,12,6,0", "height": 12}, (4, 4, 18, 9)),
     ],
 )
 def test_the_frame_places_the_file_and_cuts_nothing_off(daemon, attributes, parameters, ring):
     assert_rings(field(daemon, svg(RECT(""), attributes), **parameters), [rectangle(*ring)])
 
 
-def test_a_clip_path_that_is_the_frame_cuts_nothing_off(daemon):
-    content = f'<clipPath id="c">{ALL("")}</clipPath><path d="M-3 2H20V9H-3" clip-path="url(#c)"/>'
-    assert_rings(field(daemon, svg(content)), [rectangle(-3, 2, 20, 9)])
+@pytest.mark.parametrize(
+    "attributes, ring",
+    [
+        ('width="12" height="12" transform="translate(1 2)"', (3, 5, 10, 10)),
+        ('width="48" height="48" transform="translate(4 8)"', (3, 5, 10, 10)),
+        ('width="48" height="24" style="transform:translate(12.5%)"', (5, 3, 12, 8)),
+        ('style="transform:translate(25%)"', (5, 3, 12, 8)),
+        ('transform="scale(-1 1)"', (3, 3, 10, 8)),
+    ],
+)
+def test_the_root_is_moved_in_pixels_of_its_size(cpu_daemon, attributes, ring):
+    file = svg(RECT(""), f'viewBox="0 0 12 12" {attributes}')
+    assert_rings(field(cpu_daemon, file), [rectangle(*ring)])
+
+
+def test_a_rem_is_the_roots_font_size(cpu_daemon):
+    file = svg(LEVEL('font-size="1" stroke-width="2rem"'), 'viewBox="0 0 12 12" font-size="2.5"')
+    assert_rings(field(cpu_daemon, file), [BOX])
 
 
 def test_fill_replaces_the_files_rules_or_leaves_only_its_lines(daemon):
@@ -278,32 +315,51 @@ def test_a_curves_butt_cap_is_square_to_its_true_direction(daemon):
 @pytest.mark.parametrize(
     "content, words",
     [
-        ('<text y="9">A</text>', ["<text>", "paths"]),
+        ('<text y="9">A</text>', ["<text>", "paths", "rsvg-convert"]),
         ('<text fill="none"><tspan fill="red">A</tspan></text>', ["<text>"]),
         ("<flowRoot><flowPara>A</flowPara></flowRoot>", ["<flowRoot>"]),
-        ('<image href="a.png" width="5" height="5"/>', ["<image>", "mask"]),
+        ('<image href="a.png" width="5" height="5"/>', ["<image>", "mask", "rsvg-convert"]),
         ('<foreignObject width="5" height="5"/>', ["<foreignObject>"]),
-        (f'<svg x="1">{RECT("")}</svg>', ["<svg>", "nested"]),
-        (f'<symbol id="s">{RECT("")}</symbol><use href="#s"/>', ["<symbol>", "<g>"]),
-        ('<pattern id="p"/>' + RECT('fill="url(#p)"'), ["<pattern>"]),
         ('<rect width="1" height="1"><set attributeName="x" to="5"/></rect>', ["<set>"]),
-        ('<clipPath id="c"><circle r="9"/></clipPath>' + RECT('clip-path="url(#c)"'), ["clip"]),
-        (f'<clipPath id="c">{RECT("")}</clipPath>' + ALL('clip-path="url(#c)"'), ["clip-path"]),
         (RECT('style="clip-path:circle(40%)"'), ["clip-path"]),
         (f'<g mask="url(#m)">{RECT("")}</g>', ["mask", "Remove"]),
         (RECT('style="mask-image:url(#m)"'), ["mask-image"]),
-        (RECT('style="filter:blur(1px)"'), ["filter", "Remove"]),
+        *(
+            (
+                f'<filter id="f"><{name}/></filter>' + RECT('filter="blur(1px) url(#f)"'),
+                [name, "mask"],
+            )
+            for name in ["feMorphology", "feDisplacementMap"]
+        ),
         (RECT('style="rotate:45deg"'), ["rotate", "transform"]),
         ('<path d="M1 1H9" stroke="red" marker-end="url(#m)"/>', ["marker-end", "paths"]),
-        (RECT('stroke="red" stroke-dasharray="2"'), ["stroke-dasharray", "paths"]),
+        ('<path d="M1 1H9" fill="none" marker-end="url(#m)"/>', ["marker-end", "rsvg-convert"]),
+        *(
+            (RECT(f'stroke="red" {name}="{value}"'), [name, value])
+            for name, values in {
+                "fill": ["non", "ff0000", "#12345", "rgb(1,2)", "context-fill", "lab(50 0 0)"],
+                "stroke-dasharray": ["2 -1", "2 x"],
+                "stroke-width": ["-1", "calc(1px)", "1ex"],
+                "visibility": ["invisible"],
+                "display": ["hidden"],
+                "opacity": ["half"],
+                "paint-order": ["outline"],
+                "clip-path": ["url(other.svg#c)"],
+            }.items()
+            for value in values
+        ),
+        (RECT('fill="url(other.svg#g)"'), ["other.svg", "fetched"]),
+        (RECT('fill="currentColor" color="inky"'), ['color="inky"']),
+        (LEVEL('style="font:bold 2px serif" stroke-width="1em"'), ["1em", "font-size"]),
         (RECT('stroke="red" vector-effect="non-scaling-stroke"'), ["vector-effect"]),
         *(
             (f"<style>{selector}{{fill:none}}</style>", ["selector", selector, "class"])
-            for selector in ["#a", "g rect", "g>.a", ".a.b", "rect:first-child", "[x]"]
+            for selector in ["g+g", "g ~ g", "g>", "rect:first-child", "[x]", "a::after", "."]
         ),
         ('<style>@import "a.css";</style>', ["@import"]),
-        ("<style>@media screen, print{*{fill:none}}</style>", ["@media"]),
-        ("<style>@media not print{*{fill:none}}</style>", ["@media"]),
+        ("<style>@media (min-width:9px), print{*{fill:none}}</style>", ["@media", "min-width"]),
+        ('<style media="(min-width:9px)">*{fill:none}</style>', ["media", "min-width"]),
+        ("<style>g{rect{fill:none}}</style>", ["nested rule"]),
         ('<use id="u" href="#u"/>', ["itself"]),
         ('<g id="a"><use href="#b"/></g><g id="b"><use href="#a"/></g>', ["itself"]),
         ('<use href="other.svg#a"/>', ["other.svg", "fetched"]),
@@ -328,6 +384,7 @@ def test_what_would_not_be_drawn_is_refused_by_name_and_line(cpu_daemon, content
         (RECT(""), ["<svg>"]),
         (svg(RECT(""), 'viewBox="0 0 12"'), ["viewBox"]),
         (svg(RECT(""), 'viewBox="0 0 0 12"'), ["viewBox"]),
+        (svg(RECT(""), 'viewBox="0 0 12 12" transform="translate(1)"'), ["transform", "width"]),
         ('<?xml-stylesheet href="a.css"?>' + svg(RECT("")), ["xml-stylesheet", "fetched"]),
     ],
 )
@@ -342,3 +399,36 @@ def test_no_other_file_is_read(cpu_daemon, tmp_path):
     shape_problem(cpu_daemon, entity + svg("&part;"), "entity", "fetched")
     doctype = f'<!DOCTYPE svg SYSTEM "{tmp_path}/all.dtd">'
     assert_rings(field(cpu_daemon, doctype + svg(RECT(""))), [BOX])
+
+
+EXTERNAL_DTD = '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [{}]>'.format
+
+
+@pytest.mark.parametrize(
+    "declarations, content, words",
+    [
+        ("", "&part;", ["entity", "not defined"]),
+        ("", ALL('style="&st0;"'), ["entity", "not defined"]),
+        ('<!ENTITY a "fill:&b;">', ALL('style="&a;"'), ["entity", "not defined"]),
+        ('<!ENTITY unused SYSTEM "part.xml">', "", ["entity", "fetched"]),
+        ('<!ENTITY % more SYSTEM "more.dtd"> %more;', "", ["entity", "fetched"]),
+        ("<!ENTITY % more \"<!ENTITY a 'b'>\"> %more;", "", ["parameter entity"]),
+    ],
+)
+def test_an_entity_that_cannot_be_expanded_is_refused(cpu_daemon, declarations, content, words):
+    for start in "", '<?xml version="1.0" standalone="no"?>':
+        shape_problem(
+            cpu_daemon, start + EXTERNAL_DTD(declarations) + svg(content + RECT("")), *words
+        )
+
+
+@pytest.mark.parametrize("ampersand", ["&", "&#38;"])
+@pytest.mark.parametrize("use", ["{}", '<g id="{}"/>'])
+def test_a_chain_of_entities_has_a_limit(cpu_daemon, ampersand, use):
+    def chain(length):
+        links = "".join(f'<!ENTITY e{n + 1} "{ampersand}e{n};">' for n in range(length))
+        return EXTERNAL_DTD(f'<!ENTITY e0 "a">{links}') + svg(use.format(f"&e{length};") + RECT(""))
+
+    assert_rings(field(cpu_daemon, chain(64)), [BOX])
+    for length in 65, 30000:
+        shape_problem(cpu_daemon, chain(length), "entities", "64", status=413, code="too_large")

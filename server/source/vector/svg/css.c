@@ -1,9 +1,10 @@
 #include "source/vector/svg/css.h"
 
-#include <ctype.h>
 #include <string.h>
 
+#include "base/spelling.h"
 #include "source/vector/scanner.h"
+#include "source/vector/svg/selector.h"
 
 /* The first of `delimiters` that is in no string or brackets, or the NUL. Blanks out comments. */
 static char *find_delimiter(char *at, const char *delimiters)
@@ -39,17 +40,33 @@ static char *cut(char **text, const char *delimiters)
     return part + (skip_space(part) - part);
 }
 
+/* A refusal names the last element: the one with the style, or the <style> itself. */
+static bool refuse_css(const struct document *document, const char *kind, const char *text)
+{
+    const struct text quoted = text_trimmed((struct text){text, strlen(text)});
+    return fail_at(document->error, document->input, ARRAY_LAST(document->elements).at,
+                   "the style's %s \"%.*s\" is not supported. Use plain rules for ids, classes and "
+                   "elements, or save the styles as attributes.",
+                   kind, QUOTED(quoted.bytes, quoted.length));
+}
+
 static bool read_declarations(struct document *document, char *text, int rank)
 {
     while (*text != '\0') {
         char *rest = cut(&text, ";");
-        const char *const name = cut(&rest, ":");
+        if (strncmp(rest, "--", 2) != 0 && *find_delimiter(rest, "{") == '{')
+            return refuse_css(document, "nested rule", rest);
+        const char *const start = cut(&rest, ":");
+        const struct text name = text_trimmed((struct text){start, strlen(start)});
         char *const value = cut(&rest, "!");
-        const enum attribute attribute =
-            attribute_named(text_trimmed((struct text){name, strlen(name)}));
-        if (attribute < ATTRIBUTE_COUNT && svg_attributes[attribute].scope != SCOPE_XML &&
-            !document_declare(document, attribute, rank + (*rest != '\0' ? RANK_IMPORTANT : 0),
-                              value))
+        const enum attribute attribute = attribute_named(name);
+        const struct declaration declaration = {
+            (uint8_t)attribute, (uint8_t)(rank + (*rest != '\0' ? RANK_IMPORTANT : 0)),
+            document_span(document, name)};
+        const bool matters = attribute < ATTRIBUTE_COUNT
+                                 ? svg_attributes[attribute].scope != SCOPE_XML
+                                 : strncmp(start, "--", 2) == 0;
+        if (matters && !document_declare(document, declaration, value))
             return false;
     }
     return true;
@@ -60,68 +77,73 @@ bool css_read_style(struct document *document, char *text)
     return read_declarations(document, text, RANK_STYLE);
 }
 
-static struct text scan_identifier(const char **at)
+/* A query is taken as its words, of which each must hold. */
+bool css_match_media(const struct document *document, const char *queries, bool *matches)
 {
-    const char *const start = *at;
-    while (isalnum((unsigned char)**at) || **at == '-' || **at == '_' || (**at & 0x80) != 0)
-        ++*at;
-    return (struct text){start, (size_t)(*at - start)};
+    bool depends = false;
+    *matches = *skip_space(queries) == '\0';
+    for (const char *at = queries; *at != '\0' && !*matches; at += *at == ',') {
+        at = skip_space(at);
+        const bool negated = scan_word(&at, "not ");
+        bool fails = false, unknown = false, has_logic = false;
+        while (*(at += strspn(at, SPACES "():")) != ',' && *at != '\0') {
+            const struct text word = scan_identifier(&at);
+            at += word.length == 0;
+            has_logic |= is_listed(word.bytes, word.length, "or not");
+            fails |= is_listed(word.bytes, word.length, "print speech dark reduce active");
+            unknown |= !is_listed(word.bytes, word.length,
+                                  "all screen only and prefers-color-scheme light");
+        }
+        if (has_logic || (unknown && !fails))
+            depends = true;
+        else
+            *matches = fails == negated;
+    }
+    return *matches || !depends || refuse_css(document, "@media query", queries);
 }
 
-/* The sheet is that of the last element, since a <style> has no children. */
-static bool refuse_rule(const struct document *document, const char *kind, const char *text)
+static bool read_rule(struct document *document, char *selectors, char *block)
 {
-    const struct text rule = text_trimmed((struct text){text, strlen(text)});
-    return fail_at(
-        document->error, document->input, ARRAY_LAST(document->elements).at,
-        "the style sheet's %s \"%.*s\" is not supported. Use plain class and element rules, or "
-        "save the styles as attributes.",
-        kind, QUOTED(rule.bytes, rule.length));
+    const uint32_t first = document->declarations.count;
+    if (!read_declarations(document, block, RANK_SHEET))
+        return false;
+    const struct svg_span declarations = {first, document->declarations.count - first};
+    while (declarations.count > 0 && *selectors != '\0') {
+        const char *const selector = cut(&selectors, ",");
+        bool supported;
+        if (!selector_add_rule(document, selector, declarations, &supported))
+            return false;
+        if (!supported)
+            return refuse_css(document, "selector", selector);
+    }
+    return true;
 }
 
-static bool add_selector(struct document *document, const char *selector,
-                         struct svg_span declarations)
+static bool read_rules(struct document *document, char *text, bool is_nested)
 {
-    const char *at = selector;
-    const struct text element = scan_word(&at, "*") ? (struct text){at, 0} : scan_identifier(&at);
-    const struct text class = scan_word(&at, ".") ? scan_identifier(&at) : (struct text){at, 0};
-    const enum tag tag = tag_named(element);
-    const struct svg_span name = {(uint32_t)(class.bytes - document->strings.items),
-                                  (uint32_t) class.length};
-    if (at == selector || at[-1] == '.' || *skip_space(at) != '\0')
-        return refuse_rule(document, "selector", selector);
-    return (element.length > 0 && tag == TAG_OTHER) ||
-           ARRAY_APPEND(document->arena, document->rules.entries, document->error,
-                        (struct entry){name, .tag = tag, .declarations = declarations});
-}
-
-/* Whether an at-rule leaves the still, light picture on a screen as it is. */
-static bool is_harmless(const char *rule)
-{
-    if (scan_word(&rule, "@media"))
-        return (strstr(rule, "dark") != NULL || strstr(rule, "print") != NULL) &&
-               strchr(rule, ',') == NULL && strstr(rule, "not ") == NULL;
-    return scan_word(&rule, "@charset") || scan_word(&rule, "@namespace") ||
-           scan_word(&rule, "@font-face") || scan_word(&rule, "@page");
+    while (*text != '\0') {
+        const bool has_block = *find_delimiter(text, "{;") == '{';
+        char *const prelude = cut(&text, "{;");
+        char *const block = has_block ? cut(&text, "}") : NULL;
+        const char *at = prelude;
+        bool read, matches;
+        if (!scan_word(&at, "@")) {
+            read = !has_block || read_rule(document, prelude, block);
+        } else if (has_block && !is_nested && scan_word(&at, "media")) {
+            read = css_match_media(document, at, &matches) &&
+                   (!matches || read_rules(document, block, true));
+        } else {
+            const struct text name = scan_identifier(&at);
+            read = is_listed(name.bytes, name.length, "charset namespace font-face page") ||
+                   refuse_css(document, "rule", prelude);
+        }
+        if (!read)
+            return false;
+    }
+    return true;
 }
 
 bool css_read_sheet(struct document *document, char *text)
 {
-    while (*text != '\0') {
-        const bool has_block = *find_delimiter(text, "{;") == '{';
-        char *selectors = cut(&text, "{;");
-        char *const block = has_block ? cut(&text, "}") : NULL;
-        if (selectors[0] == '@' && !is_harmless(selectors))
-            return refuse_rule(document, "rule", selectors);
-        if (selectors[0] == '@' || block == NULL)
-            continue;
-        const uint32_t first = document->declarations.count;
-        if (!read_declarations(document, block, RANK_SHEET))
-            return false;
-        const struct svg_span declarations = {first, document->declarations.count - first};
-        while (declarations.count > 0 && *selectors != '\0')
-            if (!add_selector(document, cut(&selectors, ","), declarations))
-                return false;
-    }
-    return true;
+    return read_rules(document, text, false);
 }

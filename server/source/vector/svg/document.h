@@ -14,11 +14,12 @@ struct svg_span {
     uint32_t first, count;
 };
 
-/* Of two declarations the one of higher rank wins, and then the later. */
-enum { RANK_ATTRIBUTE, RANK_SHEET, RANK_STYLE = RANK_SHEET + 4, RANK_IMPORTANT };
+/* Of two declarations the one of higher rank wins. RANK_IMPORTANT is added to another. */
+enum { RANK_XLINK, RANK_ATTRIBUTE, RANK_SHEET, RANK_STYLE, RANK_IMPORTANT };
 
 struct declaration {
     uint8_t attribute, rank;
+    struct svg_span name;  /* of a custom property, whose attribute is ATTRIBUTE_VARIABLE */
     struct svg_span value; /* of `strings`, with a NUL after it */
 };
 
@@ -26,21 +27,41 @@ struct element {
     enum tag tag;
     uint32_t size;  /* 1 + the number of its descendants, which follow it */
     const char *at; /* where it starts in the input */
-    uint32_t line;
-    struct svg_span declarations;
+    uint32_t line, parent;
+    struct svg_span declarations, id, classes;
     bool has_text;
+    struct style *style; /* NULL, unless it has been kept for descendants that are referred to */
 };
 
 #define FOR_CHILDREN(child, parent)                                                                \
     for (const struct element *(child) = (parent) + 1; (child) < (parent) + (parent)->size;        \
          (child) += (child)->size)
 
-/* An element's id, or one selector of a style sheet, whose class may be empty. */
+/* A simple selector, or the combinator between two. */
+struct selector_part {
+    enum {
+        SELECT_ANY,
+        SELECT_NOTHING,
+        SELECT_ROOT,
+        SELECT_TYPE,
+        SELECT_ID,
+        SELECT_CLASS,
+        SELECT_CHILD,
+        SELECT_DESCENDANT
+    } kind;
+    enum tag tag;
+    struct svg_span name;
+};
+
+/* One selector of a style sheet, with its block. */
+struct css_rule {
+    struct svg_span parts, declarations;
+    uint32_t specificity;
+};
+
 struct entry {
     struct svg_span name;
-    uint32_t element;
-    enum tag tag; /* TAG_OTHER for any */
-    struct svg_span declarations;
+    uint32_t item; /* the index of an element or a rule */
 };
 
 /* Entries are sorted by name, once the whole file is read. */
@@ -48,21 +69,47 @@ struct index {
     ARRAY(struct entry) entries;
 };
 
-/* Starts as all zeros but for its first four members. */
+/* Starts as all zeros but for its first five members. */
 struct document {
     const struct input *input;
     struct arena *arena;
     const struct cancel_token *cancel;
     struct error *error;
+    uint64_t max_work;
     ARRAY(char) strings;
     ARRAY(struct element) elements;
     ARRAY(struct declaration) declarations;
-    struct index ids, rules;
-    uint64_t work; /* a measure of the time spent on styles, which `use` multiplies */
+    ARRAY(struct selector_part) selector_parts;
+    ARRAY(struct css_rule) rules;
+    struct index ids;
+    struct index rule_keys; /* an id or a class that a rule's subject must have, or else no name */
+    uint64_t work;          /* a measure of the time spent on styles, which `use` multiplies */
 };
 
-/* Adds a declaration of the text at `value`, which it trims in place, unless it is empty. */
-bool document_declare(struct document *document, enum attribute attribute, int rank, char *value);
+/* The strings start with a NUL, so a span of all zeros is an empty string too. */
+static inline struct text document_text(const struct document *document, struct svg_span span)
+{
+    return (struct text){document->strings.items + span.first, span.count};
+}
+
+static inline struct svg_span document_span(const struct document *document, struct text text)
+{
+    return (struct svg_span){(uint32_t)(text.bytes - document->strings.items),
+                             (uint32_t)text.length};
+}
+
+/* NULL for the root. */
+static inline const struct element *document_parent(const struct document *document,
+                                                    const struct element *element)
+{
+    return element > document->elements.items ? &document->elements.items[element->parent] : NULL;
+}
+
+/* Adds the declaration with the text at `value`, which it trims in place, unless that is empty. */
+bool document_declare(struct document *document, struct declaration declaration, char *value);
+
+/* Fails when the job is cancelled, or the work has passed its limit. */
+bool document_check_work(const struct document *document, const struct element *element);
 
 /* Makes the indexes ready for searching. */
 void document_sort(struct document *document);

@@ -14,9 +14,15 @@ static bool read_radii(const struct style *style, struct point *radii)
     return true;
 }
 
-/* A rectangle with rounded corners. An ellipse is one with no straight sides. */
-static bool add_rectangle(struct drawing_builder *builder, struct point corner, struct point size,
-                          struct point radii)
+/* Adds a quarter of an ellipse, clockwise on the screen. */
+static bool add_corner(struct drawing_builder *builder, struct point radii, struct point to)
+{
+    return drawing_add_command(
+        builder, &(struct path_command){VERB_ARC, to, .arc = {radii, .positive = true}});
+}
+
+bool add_rectangle(struct drawing_builder *builder, struct point corner, struct point size,
+                   struct point radii)
 {
     if (!(size.x > 0 && size.y > 0))
         return true;
@@ -29,20 +35,28 @@ static bool add_rectangle(struct drawing_builder *builder, struct point corner, 
                                   {high.x, far.y},  {low.x, far.y}, {near.x, high.y},
                                   {near.x, low.y},  {low.x, near.y}};
     bool added = drawing_add_verb(builder, VERB_MOVE, ends[7]);
-    for (size_t i = 0; added && i < COUNT_OF(ends); i += 2) {
-        const struct path_command arc = {VERB_ARC, ends[i + 1], .arc = {radii, .positive = true}};
+    for (size_t i = 0; added && i < COUNT_OF(ends); i += 2)
         added = drawing_add_verb(builder, VERB_LINE, ends[i]) &&
-                (!rounded || drawing_add_command(builder, &arc));
-    }
+                (!rounded || add_corner(builder, radii, ends[i + 1]));
     return added && drawing_add_verb(builder, VERB_CLOSE, ends[7]);
 }
 
+/* It starts on the right, which is where SVG starts its dashes. */
 static bool add_ellipse(struct drawing_builder *builder, const struct style *style,
                         struct point radii)
 {
     struct point centre;
-    return style_point(style, ATTRIBUTE_CX, &centre) &&
-           add_rectangle(builder, minus(centre, radii), times(radii, 2), radii);
+    if (!style_point(style, ATTRIBUTE_CX, &centre))
+        return false;
+    if (!(radii.x > 0 && radii.y > 0))
+        return true;
+    const struct point low = minus(centre, radii), high = plus(centre, radii);
+    const struct point ends[4] = {
+        {centre.x, high.y}, {low.x, centre.y}, {centre.x, low.y}, {high.x, centre.y}};
+    bool added = drawing_add_verb(builder, VERB_MOVE, ends[3]);
+    for (size_t i = 0; added && i < COUNT_OF(ends); i++)
+        added = add_corner(builder, radii, ends[i]);
+    return added && drawing_add_verb(builder, VERB_CLOSE, ends[3]);
 }
 
 static bool add_points(struct drawing_builder *builder, const struct style *style)

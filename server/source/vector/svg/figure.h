@@ -8,4 +8,8 @@
 /* Adds the commands of an element whose role is ROLE_FIGURE. */
 bool add_figure(struct drawing_builder *builder, const struct style *style);
 
+/* Adds a rectangle, whose corners are rounded if both radii are positive. */
+bool add_rectangle(struct drawing_builder *builder, struct point corner, struct point size,
+                   struct point radii);
+
 #endif

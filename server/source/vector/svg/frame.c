@@ -1,8 +1,6 @@
 #include "source/vector/svg/frame.h"
 
-#include "source/outline.h"
 #include "source/vector/scanner.h"
-#include "source/vector/svg/figure.h"
 #include "source/vector/svg/transform.h"
 
 /* NaN where it is missing or a percentage. */
@@ -13,117 +11,149 @@ static double own_length(const struct style *root, enum attribute attribute)
     return at != NULL && scan_length(root, &at, NAN, &length) && *at == '\0' ? length : NAN;
 }
 
-bool read_frame(const struct style *root, struct frame *frame)
+static bool find_own_size(const struct style *root, struct point *size)
 {
-    const char *at = root->values[ATTRIBUTE_VIEW_BOX];
-    if (at == NULL) {
-        const struct point size = {own_length(root, ATTRIBUTE_WIDTH),
-                                   own_length(root, ATTRIBUTE_HEIGHT)};
-        /* A browser's default size serves for percentages. */
-        *frame = size.x > 0 && size.y > 0 ? (struct frame){{{0, 0}, size}, size}
-                                          : (struct frame){EMPTY_BOUNDS, {300, 150}};
-        return true;
-    }
+    *size = (struct point){own_length(root, ATTRIBUTE_WIDTH), own_length(root, ATTRIBUTE_HEIGHT)};
+    return size->x > 0 && size->y > 0;
+}
+
+static bool read_view_box(const struct style *style, struct frame *frame)
+{
+    const char *at = style->values[ATTRIBUTE_VIEW_BOX];
     double box[4] = {0};
     if (scan_numbers(&at, box, 4) < 4 || *at != '\0' || !(box[2] > 0 && box[3] > 0))
-        return refuse_attribute_value(root, ATTRIBUTE_VIEW_BOX,
+        return refuse_attribute_value(style, ATTRIBUTE_VIEW_BOX,
                                       "x, y, and a width and height above 0");
     *frame =
         (struct frame){{{box[0], box[1]}, {box[0] + box[2], box[1] + box[3]}}, {box[2], box[3]}};
     return true;
 }
 
-/* The one child that draws anything, or NULL. */
-static const struct element *only_child(struct document *document, const struct element *parent)
+bool read_frame(const struct style *root, struct frame *frame)
 {
-    const struct element *only = NULL;
-    uint32_t count = 0;
-    document->work += parent->size;
-    FOR_CHILDREN (child, parent) {
-        if (svg_tags[child->tag].role != ROLE_NONE) {
-            only = child;
-            count++;
-        }
-    }
-    return count == 1 ? only : NULL;
-}
-
-/* Adds the path of a clip path that is one figure, or a use of one, and otherwise nothing. */
-static bool add_clip(struct drawing_builder *builder, const struct style *user,
-                     const struct element *element, struct transform *transform)
-{
-    const struct style top = {user->document, .viewport = user->viewport};
-    for (int depth = 0; element != NULL && depth < MAX_ELEMENT_DEPTH; depth++) {
-        struct style style;
-        struct transform own;
-        if (!style_compute(&style, &top, element) ||
-            !style_transform(&style, (struct point){0, 0}, &own))
-            return false;
-        *transform = compose(*transform, own);
-        if (style_has(&style, ATTRIBUTE_CLIP_PATH) || style_is(&style, ATTRIBUTE_DISPLAY, "none") ||
-            style_is(&style, ATTRIBUTE_CLIP_PATH_UNITS, "objectBoundingBox"))
-            return true;
-        if (svg_tags[element->tag].role == ROLE_FIGURE)
-            return add_figure(builder, &style);
-        const char *const href = element->tag == TAG_USE ? style.values[ATTRIBUTE_HREF] : NULL;
-        element = href != NULL ? document_follow(user->document, href)
-                               : only_child(user->document, element);
-    }
+    if (root->values[ATTRIBUTE_VIEW_BOX] != NULL)
+        return read_view_box(root, frame);
+    struct point size;
+    /* A browser's default size serves for percentages. */
+    *frame = find_own_size(root, &size) ? (struct frame){{{0, 0}, size}, size}
+                                        : (struct frame){EMPTY_BOUNDS, {300, 150}};
     return true;
 }
 
-/* Whether the path is an upright rectangle, which it is if its vertices fill their bounds. */
-static bool find_rectangle(const struct drawing *drawing, struct path_range path,
-                           const struct transform *transform, struct bounds *bounds)
-{
-    struct point first = {0, 0}, previous = first;
-    double area = 0;
-    uint32_t moves = 0;
-    *bounds = EMPTY_BOUNDS;
-    for (struct path_command command; path_next(drawing, &path, &command);) {
-        const struct point point =
-            command.verb == VERB_CLOSE ? first : transform_point(transform, command.to);
-        moves += command.verb == VERB_MOVE;
-        first = command.verb == VERB_MOVE ? point : first;
-        area += cross(minus(previous, first), minus(point, first)) / 2;
-        bounds_add(bounds, point);
-        previous = point;
-    }
-    const struct point size = minus(bounds->max, bounds->min);
-    return moves == 1 && fabs(fabs(area) / (size.x * size.y) - 1) < 1e-4;
-}
+/* The meaning of preserveAspectRatio. */
+struct fitting {
+    enum { FIT_MEET, FIT_SLICE, FIT_STRETCH } kind;
+    struct point align; /* the share of the spare room that lies before the frame */
+};
 
-static bool covers(struct bounds outer, struct bounds inner, double slack)
-{
-    return outer.min.x <= inner.min.x + slack && outer.min.y <= inner.min.y + slack &&
-           outer.max.x >= inner.max.x - slack && outer.max.y >= inner.max.y - slack;
-}
+static const struct fitting centred = {FIT_MEET, {0.5, 0.5}};
 
-bool check_clip(struct drawing_builder *builder, const struct frame *frame,
-                const struct style *style, struct transform transform, uint32_t first_node)
+static bool scan_alignment(const char **at, const char *axis, double *share)
 {
-    struct document *const document = style->document;
-    const struct element *const clip =
-        document_follow(document, style->values[ATTRIBUTE_CLIP_PATH]);
-    if (clip != NULL && clip->tag == TAG_CLIP_PATH && !add_clip(builder, style, clip, &transform))
+    if (!scan_word(at, axis))
         return false;
-    struct bounds rectangle, painted;
-    if (find_rectangle(builder->drawing, drawing_end_path(builder, NULL), &transform, &rectangle)) {
-        /* Figma rounds a file's size up to whole units, and leaves its frame as it was. */
-        const double rounding = fmin(1, fmin(frame->size.x, frame->size.y) / 16);
-        if (frame->bounds.min.x < frame->bounds.max.x && covers(rectangle, frame->bounds, rounding))
-            return true;
-        struct drawing content = *builder->drawing;
-        content.nodes.items += first_node;
-        content.nodes.count -= first_node;
-        if (!outline_bounds(&content, FILL_AUTO, &(struct placement){64, 64},
-                            &(struct resources){document->arena, document->cancel}, &painted,
-                            document->error))
+    *share = scan_word(at, "Min") ? 0 : scan_word(at, "Mid") ? 0.5 : scan_word(at, "Max") ? 1 : NAN;
+    return !isnan(*share);
+}
+
+static bool read_fitting(const struct style *style, struct fitting *fitting)
+{
+    const char *at = style->values[ATTRIBUTE_PRESERVE_ASPECT_RATIO];
+    *fitting = centred;
+    if (at == NULL)
+        return true;
+    const bool stretches = scan_word(&at, "none");
+    const bool aligned = stretches || (scan_alignment(&at, "x", &fitting->align.x) &&
+                                       scan_alignment(&at, "Y", &fitting->align.y));
+    at = skip_space(at);
+    const bool slices = !scan_word(&at, "meet") && scan_word(&at, "slice");
+    fitting->kind = stretches ? FIT_STRETCH : slices ? FIT_SLICE : FIT_MEET;
+    return (aligned && *at == '\0') ||
+           refuse_attribute_value(style, ATTRIBUTE_PRESERVE_ASPECT_RATIO,
+                                  "none, or such as xMidYMid meet");
+}
+
+/* From the frame's coordinates to those of a viewport whose corner is the origin. */
+static struct transform fit(const struct frame *frame, struct point size, struct fitting fitting)
+{
+    struct point scale = {size.x / frame->size.x, size.y / frame->size.y};
+    if (fitting.kind != FIT_STRETCH)
+        scale.x = scale.y = (fitting.kind == FIT_SLICE ? fmax : fmin)(scale.x, scale.y);
+    const struct point spare = {size.x - scale.x * frame->size.x, size.y - scale.y * frame->size.y};
+    return (struct transform){{scale.x, 0},
+                              {0, scale.y},
+                              {spare.x * fitting.align.x - scale.x * frame->bounds.min.x,
+                               spare.y * fitting.align.y - scale.y * frame->bounds.min.y}};
+}
+
+/* The root's transform in the frame's coordinates, if the file is shown at `size`. */
+static bool transform_at_size(const struct style *root, const struct frame *frame,
+                              struct point size, struct transform *transform)
+{
+    struct style shown = *root;
+    shown.viewport = size;
+    if (!style_transform(&shown, times(size, 0.5), transform))
+        return false;
+    const struct transform to = fit(frame, size, centred);
+    const double scale = 1 / to.x.x;
+    const struct transform from = {{scale, 0}, {0, scale}, times(to.origin, -scale)};
+    *transform = compose(from, compose(*transform, to));
+    return true;
+}
+
+bool read_root_transform(const struct style *root, const struct frame *frame,
+                         struct transform *transform)
+{
+    struct point size;
+    struct transform larger;
+    if (!style_has(root, ATTRIBUTE_TRANSFORM) || frame->bounds.min.x > frame->bounds.max.x)
+        return style_transform(root, (struct point){0, 0}, transform);
+    if (find_own_size(root, &size))
+        return transform_at_size(root, frame, size, transform);
+    return transform_at_size(root, frame, frame->size, transform) &&
+           transform_at_size(root, frame, times(frame->size, 2), &larger) &&
+           (norm(minus(larger.origin, transform->origin)) <= 1e-9 * norm(frame->size) ||
+            refuse_attribute(
+                root, ATTRIBUTE_TRANSFORM,
+                "On the root it moves by pixels of the screen, and the file has no "
+                "size. Give it a width and a height, or move the transform to a <g>."));
+}
+
+bool check_root_effects(const struct style *root, const struct frame *frame)
+{
+    struct point size;
+    const bool is_in_pixels = root->values[ATTRIBUTE_VIEW_BOX] == NULL ||
+                              (norm(frame->bounds.min) == 0 &&
+                               (!find_own_size(root, &size) || same_point(size, frame->size)));
+    for (enum attribute effect = ATTRIBUTE_CLIP_PATH; effect <= ATTRIBUTE_MASK; effect++)
+        if (style_has(root, effect) && !is_in_pixels)
+            return refuse_attribute(
+                root, effect, "On the root, programs differ about its units. Move it to a <g>.");
+    return true;
+}
+
+bool read_viewport(const struct style *style, const struct style *use, struct viewport *viewport)
+{
+    struct point corner, size = style->viewport;
+    int overflow;
+    if (!style_point(style, ATTRIBUTE_X, &corner) ||
+        !style_keyword(style, ATTRIBUTE_OVERFLOW, "hidden scroll clip visible auto", &overflow))
+        return false;
+    const struct style *const sizers[] = {style, use};
+    for (size_t i = 0; i < COUNT_OF(sizers) && sizers[i] != NULL; i++)
+        if (!style_length(sizers[i], ATTRIBUTE_WIDTH, style->viewport.x, &size.x) ||
+            !style_length(sizers[i], ATTRIBUTE_HEIGHT, style->viewport.y, &size.y))
             return false;
-        if (covers(rectangle, painted, norm(minus(rectangle.max, rectangle.min)) / 16384))
-            return true;
-    }
-    return refuse_attribute(style, ATTRIBUTE_CLIP_PATH,
-                            "Only a clip path that is the frame is allowed: release it, or "
-                            "intersect the paths with it");
+    size = (struct point){fmax(size.x, 0), fmax(size.y, 0)};
+    *viewport =
+        (struct viewport){{corner, plus(corner, size)}, overflow < 3, translation(corner), size};
+    if (style->values[ATTRIBUTE_VIEW_BOX] == NULL)
+        return true;
+    struct frame frame = {0};
+    struct fitting fitting;
+    if (!read_view_box(style, &frame) || !read_fitting(style, &fitting))
+        return false;
+    viewport->transform = compose(viewport->transform, fit(&frame, size, fitting));
+    viewport->size = frame.size;
+    return true;
 }

@@ -1,8 +1,7 @@
-/* The frame of an SVG file, and the clip paths that are no more than a frame. */
+/* The frame of an SVG file, and the viewports of the `svg` and `symbol` elements inside it. */
 #ifndef SERVER_SOURCE_VECTOR_SVG_FRAME_H
 #define SERVER_SOURCE_VECTOR_SVG_FRAME_H
 
-#include "source/vector/drawing.h"
 #include "source/vector/svg/style.h"
 
 struct frame {
@@ -12,9 +11,22 @@ struct frame {
 
 bool read_frame(const struct style *root, struct frame *frame);
 
-/* Refuses the element's clip-path, unless it is a rectangle round the frame or round what the
- * element painted: the nodes from `first_node` on. `transform` leads from it to the root. */
-bool check_clip(struct drawing_builder *builder, const struct frame *frame,
-                const struct style *style, struct transform transform, uint32_t first_node);
+/* Browsers apply the root's transform to the finished picture: in the pixels of its size, and about
+ * its centre. This gives the same movement in the frame's coordinates. */
+bool read_root_transform(const struct style *root, const struct frame *frame,
+                         struct transform *transform);
+
+/* Refuses a clip path or a mask on the root, unless the frame's coordinates are those pixels. */
+bool check_root_effects(const struct style *root, const struct frame *frame);
+
+struct viewport {
+    struct bounds bounds;       /* in the coordinates outside it */
+    bool clips;                 /* it cuts off what overflows its bounds */
+    struct transform transform; /* from the coordinates inside it */
+    struct point size;          /* what percentages inside it are of */
+};
+
+/* `use` refers to the element, and may override its size. It is NULL if there is none. */
+bool read_viewport(const struct style *style, const struct style *use, struct viewport *viewport);
 
 #endif

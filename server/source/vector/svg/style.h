@@ -9,13 +9,15 @@
 struct style {
     struct document *document;
     const struct element *element;
-    struct point viewport; /* the size that percentages are of */
-    double font_size;      /* in user units; NaN if it depends on a font or on another size */
+    const struct style *parent;
+    const struct element *top; /* the root, or what a <use> has cloned; selectors see no higher */
+    struct point viewport;     /* the size that percentages are of */
+    double font_size, root_font_size;    /* in user units; NaN where it is not understood */
     const char *values[ATTRIBUTE_COUNT]; /* NULL where the initial value holds */
+    /* The style that each value is inherited from, or this one. An em is of its font size. */
+    const struct style *owners[ATTRIBUTE_COUNT];
+    char substituted[512]; /* the values that had a var() */
 };
-
-/* Fails when the job is cancelled, or the document has taken too much work. */
-bool style_compute(struct style *style, const struct style *parent, const struct element *element);
 
 /* Whether the value is this word. */
 bool style_is(const struct style *style, enum attribute attribute, const char *word);
@@ -23,9 +25,20 @@ bool style_is(const struct style *style, enum attribute attribute, const char *w
 /* Whether there is a value other than none. */
 bool style_has(const struct style *style, enum attribute attribute);
 
-/* The index of the value in `words`, which end in NULL. With no value it is 0. */
-bool style_keyword(const struct style *style, enum attribute attribute, const char *const *words,
+/* The index of the value among `words`, which have a space between them. With no value it is 0. */
+bool style_keyword(const struct style *style, enum attribute attribute, const char *words,
                    int *index);
+
+/* Whether an attribute for units says objectBoundingBox. With no value, the answer stays. */
+bool style_uses_box(const struct style *style, enum attribute attribute, bool *uses_box);
+
+/* Finds the element that the value's url(#ID) names, or NULL if there is none. `rest` is set to
+ * what follows the url(). If it is NULL, nothing may follow. */
+bool style_reference(const struct style *style, enum attribute attribute,
+                     const struct element **element, const char **rest);
+
+/* Multiplies `opacity` by the value, if there is one. */
+bool style_opacity(const struct style *style, enum attribute attribute, double *opacity);
 
 /* A plain number or a percentage. With no value, `number` stays as it is. */
 bool style_number(const struct style *style, enum attribute attribute, double *number);
@@ -44,7 +57,7 @@ static inline double style_diagonal(const struct style *style)
     return norm(style->viewport) * M_SQRT1_2;
 }
 
-/* These return false. */
+/* These return false. A remedy is a whole sentence. */
 bool refuse_attribute_value(const struct style *style, enum attribute attribute,
                             const char *expected);
 bool refuse_attribute(const struct style *style, enum attribute attribute, const char *remedy);

@@ -4,33 +4,347 @@
 #include <string.h>
 
 #include "source/vector/scanner.h"
+#include "source/vector/svg/cascade.h"
+#include "source/vector/svg/effects.h"
 #include "source/vector/svg/figure.h"
 #include "source/vector/svg/frame.h"
 #include "source/vector/svg/paint.h"
 #include "source/vector/svg/transform.h"
 #include "source/vector/svg/xml.h"
 
-enum { MAX_USE_DEPTH = 64, MAX_TOTAL_DEPTH = 256, MAX_CLONED_COMMANDS = 4000000 };
+enum { MAX_USE_DEPTH = 64, MAX_TOTAL_DEPTH = 256 };
+
+/* These end a small file that multiplies itself. For the operator's files they grow with the size.
+ */
+enum { MAX_WORK = 128 << 20, MAX_REPEATED_COMMANDS = 4000000, ALLOWANCE_PER_BYTE = 64 };
+
+/* A bounding box is found as closely as if it filled a canvas of this width. */
+enum { BOX_PIXELS = 256 };
+
+/* A clip path as it was applied to an element. Plots give the same one to each of their marks. */
+struct applied_clip {
+    const struct element *element;
+    struct transform transform;
+    struct point viewport;
+    uint32_t outer, clip; /* as `clip` in a node, before it and after it */
+};
 
 struct svg {
+    const struct resources *resources;
     struct document document;
     struct drawing_builder builder;
     struct frame frame;
     struct path_range *paths; /* the last path of each element, which its next `use` can share */
-    uint64_t cloned_commands; /* of the paths that have been drawn by a `use` */
-    bool lines_only;
+    struct applied_clip last_clip; /* in the list of nodes that is being added to */
+    int depth;                     /* of the recursion */
+    uint64_t repeated_commands;    /* of paths that are drawn again, as by `use` or in a mask */
+    uint64_t allowance;            /* what is added to the limits on work and repeats */
+    enum fill fill;
 };
 
-/* An element that is being drawn, within its parent or the <use> that refers to it. */
+/* What elements are drawn for. */
+struct svg_target {
+    enum { FOR_PICTURE, FOR_CLIP_PATH, FOR_MASK, FOR_BOX } kind;
+    struct mask_levels levels; /* of a mask */
+    struct bounds box;         /* the bounding box, which counts unpainted paths and no strokes */
+};
+
+/* An element that is being drawn, within its parent or the element that refers to it. */
 struct instance {
-    const struct instance *parent;
-    struct style style;
+    struct instance *parent;
+    struct svg_target *target;
     struct transform transform; /* to the root's coordinates */
-    int depth, uses;            /* how many instances lead here, and how many of them are a use */
+    double opacity;             /* its own, times that of its ancestors */
+    int uses;                   /* how many of it and its ancestors are a use */
+    /* Set in the instance for the inside of a nested svg or a symbol. */
+    const struct viewport *viewport;
+    /* Clips are added only once there is paint for them to act on. */
+    bool has_clip;
+    uint32_t clip;
+    struct style style;
 };
 
-static bool draw_element(struct svg *svg, const struct instance *parent,
-                         const struct element *element, bool *chosen);
+static bool draw_content(struct svg *svg, struct instance *instance);
+
+static bool enter(struct svg *svg, const struct element *element)
+{
+    return ++svg->depth <= MAX_TOTAL_DEPTH ||
+           fail_too_large_at(svg->document.error, svg->document.input, element->at,
+                             "groups, use, clip paths and masks are nested too deep. Ungroup them, "
+                             "or unlink the clones.");
+}
+
+static bool check_no_cycle(const struct instance *referrer, enum attribute attribute,
+                           const struct element *target)
+{
+    for (const struct instance *ancestor = referrer; ancestor != NULL; ancestor = ancestor->parent)
+        if (ancestor->style.element == target)
+            return refuse_attribute(&referrer->style, attribute,
+                                    "It leads back to itself. Remove it.");
+    return true;
+}
+
+/* Clip paths and masks */
+
+/* The transform from the unit square to the element's bounding box. */
+static bool measure_box(struct svg *svg, const struct instance *instance, struct transform *box)
+{
+    struct svg_target target = {FOR_BOX, .box = EMPTY_BOUNDS};
+    struct instance copy = *instance;
+    copy.target = &target;
+    copy.transform = IDENTITY_TRANSFORM;
+    if (!draw_content(svg, &copy))
+        return false;
+    const struct point size = minus(target.box.max, target.box.min);
+    *box = size.x >= 0 ? (struct transform){{size.x, 0}, {0, size.y}, target.box.min}
+                       : (struct transform){0};
+    return true;
+}
+
+/* Narrows `*clip` to a rectangle. */
+static bool add_rectangle_clip(struct svg *svg, struct bounds rectangle, struct transform transform,
+                               uint32_t *clip)
+{
+    struct drawing_builder *const builder = &svg->builder;
+    if (!drawing_add_node(builder, (struct drawing_node){NODE_CLIP, *clip, 1}, NULL, NULL) ||
+        !add_rectangle(builder, rectangle.min, minus(rectangle.max, rectangle.min),
+                       (struct point){0, 0}))
+        return false;
+    *clip = builder->drawing->nodes.count;
+    const struct drawing_node node = {NODE_PATH, .path = drawing_end_path(builder, NULL),
+                                      .fill = {EFFECT_ADD}};
+    return drawing_add_node(builder, node, &transform, NULL);
+}
+
+/* Narrows `*clip` to what the children of a <clipPath> or a <mask> paint. */
+static bool add_content_clip(struct svg *svg, struct instance *content, uint32_t *clip)
+{
+    struct drawing *const drawing = svg->builder.drawing;
+    const struct applied_clip last_clip = svg->last_clip;
+    if (!drawing_add_node(&svg->builder, (struct drawing_node){NODE_CLIP, *clip}, NULL, NULL))
+        return false;
+    *clip = drawing->nodes.count;
+    svg->last_clip.element = NULL;
+    const bool drawn = draw_content(svg, content);
+    svg->last_clip = last_clip;
+    drawing->nodes.items[*clip - 1].descendants = drawing->nodes.count - *clip;
+    return drawn;
+}
+
+/* Applies the clip-path of `referrer`, which is `user` or a <clipPath> that clips it. */
+static bool apply_clip_path(struct svg *svg, struct instance *user, struct instance *referrer)
+{
+    const struct element *element = NULL;
+    if (style_has(&referrer->style, ATTRIBUTE_CLIP_PATH) &&
+        !style_reference(&referrer->style, ATTRIBUTE_CLIP_PATH, &element, NULL))
+        return false;
+    /* Browsers pass over a reference to a clip path that is not there. */
+    if (element == NULL || element->tag != TAG_CLIP_PATH)
+        return true;
+
+    struct instance content = {referrer, &(struct svg_target){FOR_CLIP_PATH}, .opacity = 1,
+                               .has_clip = true};
+    struct transform own, box = IDENTITY_TRANSFORM;
+    bool fits_box = false;
+    if (!enter(svg, element) || !check_no_cycle(referrer, ATTRIBUTE_CLIP_PATH, element) ||
+        !style_compute_referenced(&content.style, &user->style, element) ||
+        !apply_clip_path(svg, user, &content) ||
+        !style_transform(&content.style, (struct point){0, 0}, &own) ||
+        !style_uses_box(&content.style, ATTRIBUTE_CLIP_PATH_UNITS, &fits_box) ||
+        (fits_box && !measure_box(svg, user, &box)))
+        return false;
+    content.transform = compose(compose(user->transform, own), box);
+
+    struct applied_clip *const last = &svg->last_clip;
+    if (last->element != element || last->outer != user->clip ||
+        !same_transform(&last->transform, &content.transform) ||
+        !same_point(last->viewport, user->style.viewport)) {
+        *last = (struct applied_clip){element, content.transform, user->style.viewport, user->clip,
+                                      user->clip};
+        uint32_t clip = user->clip;
+        if (!add_content_clip(svg, &content, &clip))
+            return false;
+        last->clip = clip;
+    }
+    user->clip = last->clip;
+    svg->depth--;
+    return true;
+}
+
+static bool apply_mask(struct svg *svg, struct instance *user)
+{
+    const struct element *element;
+    if (!style_has(&user->style, ATTRIBUTE_MASK) || user->target->kind == FOR_CLIP_PATH)
+        return true;
+    if (!style_reference(&user->style, ATTRIBUTE_MASK, &element, NULL))
+        return false;
+    if (element == NULL || element->tag != TAG_MASK)
+        return refuse_attribute(&user->style, ATTRIBUTE_MASK,
+                                "The file has no such <mask>. Remove the reference.");
+
+    struct svg_target target = {FOR_MASK};
+    struct instance content = {user, &target, .opacity = 1, .has_clip = true};
+    struct transform box = IDENTITY_TRANSFORM;
+    struct bounds area;
+    bool area_fits_box = true, content_fits_box = false;
+    if (!check_no_cycle(user, ATTRIBUTE_MASK, element) ||
+        !style_compute_referenced(&content.style, &user->style, element) ||
+        !mask_levels_start(&user->style, &content.style, &target.levels) ||
+        !style_uses_box(&content.style, ATTRIBUTE_MASK_UNITS, &area_fits_box) ||
+        !style_uses_box(&content.style, ATTRIBUTE_MASK_CONTENT_UNITS, &content_fits_box) ||
+        !read_mask_area(&content.style, area_fits_box, &area) ||
+        ((area_fits_box || content_fits_box) && !measure_box(svg, user, &box)))
+        return false;
+    box = compose(user->transform, box);
+    content.transform = content_fits_box ? box : user->transform;
+    return add_rectangle_clip(svg, area, area_fits_box ? box : user->transform, &user->clip) &&
+           add_content_clip(svg, &content, &user->clip);
+}
+
+/* Adds the clips of the instance and of its ancestors, unless they have been added. */
+static bool add_clips(struct svg *svg, struct instance *instance)
+{
+    if (instance->has_clip)
+        return true;
+    if (!add_clips(svg, instance->parent))
+        return false;
+    instance->has_clip = true;
+    instance->clip = instance->parent->clip;
+    const struct viewport *const viewport = instance->viewport;
+    const struct element *const element = instance->style.element;
+    const bool is_root = element == svg->document.elements.items;
+    if (is_root && !check_root_effects(&instance->style, &svg->frame))
+        return false;
+    /* The effects of a nested svg are in the coordinates of its inside, as Chromium has them. */
+    if (!is_root && svg_tags[element->tag].role == ROLE_VIEWPORT && viewport == NULL)
+        return true;
+    if (viewport != NULL && viewport->clips &&
+        !add_rectangle_clip(svg, viewport->bounds, instance->parent->transform, &instance->clip))
+        return false;
+    return check_other_effects(&instance->style) && apply_clip_path(svg, instance, instance) &&
+           apply_mask(svg, instance);
+}
+
+/* Figures */
+
+static bool add_path(struct svg *svg, const struct style *style, struct drawing_node *node)
+{
+    struct path_range *const path = &svg->paths[style->element - svg->document.elements.items];
+    if (!add_figure(&svg->builder, style))
+        return false;
+    svg->repeated_commands += path->verb_count;
+    node->path = *path = drawing_end_path(&svg->builder, path);
+    return svg->repeated_commands <= MAX_REPEATED_COMMANDS + svg->allowance ||
+           fail_too_large_at(
+               svg->document.error, svg->document.input, style->element->at,
+               "use, clip paths and masks repeat more than %d segments. Simplify the file.",
+               MAX_REPEATED_COMMANDS);
+}
+
+static bool measure_path(const struct svg *svg, struct path_range path, struct bounds *bounds)
+{
+    struct drawing_node node = {NODE_LINES, .path = path, .fill = {EFFECT_ADD}};
+    struct drawing drawing = *svg->builder.drawing;
+    drawing.nodes.items = &node;
+    drawing.nodes.count = 1;
+    return outline_bounds(&drawing, FILL_NONE, &(struct placement){BOX_PIXELS, BOX_PIXELS},
+                          svg->resources, bounds, svg->document.error);
+}
+
+static bool add_to_box(struct svg *svg, const struct instance *instance)
+{
+    struct drawing_node node;
+    struct bounds own;
+    if (!add_path(svg, &instance->style, &node) || !measure_path(svg, node.path, &own))
+        return false;
+    for (int corner = 0; corner < 4 && own.min.x <= own.max.x; corner++) {
+        const struct point point = {corner & 1 ? own.max.x : own.min.x,
+                                    corner & 2 ? own.max.y : own.min.y};
+        bounds_add(&instance->target->box, transform_point(&instance->transform, point));
+    }
+    return true;
+}
+
+/* In a clip path only the geometry counts, and not how it is painted. */
+static bool choose_paints(const struct instance *instance, struct drawing_node *node,
+                          struct stroke *stroke)
+{
+    bool visible;
+    if (!read_visibility(&instance->style, &visible))
+        return false;
+    if (!visible)
+        return true;
+    if (instance->target->kind != FOR_CLIP_PATH)
+        return read_paints(&instance->style, instance->opacity, false, node, stroke);
+    node->fill.effect = EFFECT_ADD;
+    return read_fill_rule(&instance->style, ATTRIBUTE_CLIP_RULE, node);
+}
+
+static bool is_painted(const struct drawing_node *node)
+{
+    return node->fill.effect != EFFECT_NONE || node->stroke.effect != EFFECT_NONE;
+}
+
+/* Markers show even on a path that has no paint. */
+static bool check_no_markers(const struct instance *instance)
+{
+    const struct style *const style = &instance->style;
+    const enum tag tag = style->element->tag;
+    if (tag == TAG_RECT || tag == TAG_CIRCLE || tag == TAG_ELLIPSE ||
+        instance->target->kind == FOR_CLIP_PATH || style_is(style, ATTRIBUTE_VISIBILITY, "hidden"))
+        return true;
+    for (enum attribute marker = ATTRIBUTE_MARKER; marker <= ATTRIBUTE_MARKER_END; marker++)
+        if (style_has(style, marker))
+            return refuse_attribute(style, marker, TO_PATHS);
+    return true;
+}
+
+static bool draw_figure(struct svg *svg, struct instance *instance)
+{
+    const struct style *const style = &instance->style;
+    struct drawing_node node = {NODE_PATH, .line = style->element->line};
+    struct stroke stroke = {0};
+    if (instance->target->kind == FOR_BOX)
+        return add_to_box(svg, instance);
+    if (!choose_paints(instance, &node, &stroke) || !check_no_markers(instance) ||
+        (is_painted(&node) && !add_path(svg, style, &node)))
+        return false;
+    struct bounds box;
+    if (node.stroke.gradient != 0 &&
+        !(measure_path(svg, node.path, &box) &&
+          read_paints(style, instance->opacity, box.min.x == box.max.x || box.min.y == box.max.y,
+                      &node, &stroke)))
+        return false;
+    if (instance->target->kind == FOR_MASK &&
+        !mask_levels_lay(style, &instance->target->levels, &node))
+        return false;
+    if (!is_painted(&node) || node.path.verb_count == 0)
+        return true;
+
+    if (stroke.width > 0 && svg->fill != FILL_NONE && style_has(style, ATTRIBUTE_VECTOR_EFFECT))
+        return refuse_attribute(style, ATTRIBUTE_VECTOR_EFFECT,
+                                "Remove it, or convert the stroke to paths.");
+    if ((stroke.width > 0 && !read_stroke(&svg->builder, style, &stroke)) ||
+        !add_clips(svg, instance))
+        return false;
+    node.clip = instance->clip;
+    if (instance->target->kind == FOR_PICTURE && svg->fill != FILL_AUTO && svg->fill != FILL_NONE)
+        node.evenodd = svg->fill == FILL_EVENODD;
+    return drawing_add_node(&svg->builder, node, &instance->transform,
+                            stroke.width > 0 ? &stroke : NULL);
+}
+
+/* Text that has children may give them a paint of their own. */
+static bool check_text(const struct instance *instance)
+{
+    const struct element *const element = instance->style.element;
+    struct drawing_node node = {0};
+    return !element->has_text || (choose_paints(instance, &node, &(struct stroke){0}) &&
+                                  ((element->size == 1 && !is_painted(&node)) ||
+                                   refuse_element(instance->style.document, element)));
+}
+
+/* The tree of elements */
 
 /* As a browser in English with no extensions would judge them. */
 static bool meets_conditions(const struct style *style)
@@ -42,45 +356,53 @@ static bool meets_conditions(const struct style *style)
     return english && style->values[ATTRIBUTE_REQUIRED_EXTENSIONS] == NULL;
 }
 
-static bool draw_figure(struct svg *svg, const struct instance *instance)
+static bool is_drawn_in(const struct instance *parent, const struct element *element)
 {
-    const struct style *const style = &instance->style;
-    const struct element *const element = style->element;
-    struct drawing_node node = {NODE_PATH, .line = element->line};
-    struct stroke stroke = {0};
-    if (!read_paints(style, &node, &stroke))
-        return false;
-    if (node.fill.effect == EFFECT_NONE && node.stroke.effect == EFFECT_NONE)
-        return true;
-    if (element->tag != TAG_RECT && element->tag != TAG_CIRCLE && element->tag != TAG_ELLIPSE)
-        for (enum attribute marker = ATTRIBUTE_MARKER; marker <= ATTRIBUTE_MARKER_END; marker++)
-            if (style_has(style, marker))
-                return refuse_attribute(style, marker, "Convert the markers to paths");
-    if (stroke.width > 0 && !svg->lines_only && style_has(style, ATTRIBUTE_VECTOR_EFFECT))
-        return refuse_attribute(style, ATTRIBUTE_VECTOR_EFFECT,
-                                "Remove it, or convert the stroke to paths");
-    if ((stroke.width > 0 && !read_stroke(style, &stroke)) || !add_figure(&svg->builder, style))
-        return false;
-    struct path_range *const path = &svg->paths[element - svg->document.elements.items];
-    node.path = *path = drawing_end_path(&svg->builder, path);
-    svg->cloned_commands += instance->uses > 0 ? path->verb_count : 0;
-    return path->verb_count == 0 || drawing_add_node(&svg->builder, node, &instance->transform,
-                                                     stroke.width > 0 ? &stroke : NULL);
+    const enum role role = svg_tags[element->tag].role;
+    if (parent->target->kind == FOR_CLIP_PATH)
+        return role == ROLE_FIGURE || role == ROLE_TEXT || role == ROLE_USE;
+    return role != ROLE_NONE &&
+           (element->tag != TAG_SYMBOL || parent->style.element->tag == TAG_USE);
 }
 
-/* Text that has children may give them a paint of their own. */
-static bool check_text(const struct style *style)
+/* Sets `chosen` if the element meets its conditions, which is what a <switch> asks. */
+static bool draw_element(struct svg *svg, struct instance *parent, const struct element *element,
+                         bool *chosen)
 {
-    struct drawing_node node = {0};
-    if (!style->element->has_text)
+    if (!is_drawn_in(parent, element))
         return true;
-    return read_paints(style, &node, &(struct stroke){0}) &&
-           ((style->element->size == 1 && node.fill.effect == EFFECT_NONE &&
-             node.stroke.effect == EFFECT_NONE) ||
-            refuse_element(style->document, style->element));
+    struct instance instance = {parent, parent->target, .opacity = parent->opacity,
+                                .uses = parent->uses + (element->tag == TAG_USE)};
+    struct style *const style = &instance.style;
+    int display;
+    if (!style_compute(style, &parent->style, element))
+        return false;
+    *chosen = meets_conditions(style);
+    if (!*chosen || style_is(style, ATTRIBUTE_DISPLAY, "none"))
+        return true;
+    if (!style_keyword(style, ATTRIBUTE_DISPLAY,
+                       "inline block inline-block flex inline-flex grid contents table list-item",
+                       &display) ||
+        !style_opacity(style, ATTRIBUTE_OPACITY, &instance.opacity))
+        return false;
+    if (instance.opacity < MIN_OPACITY &&
+        (instance.target->kind == FOR_PICTURE || instance.target->kind == FOR_MASK))
+        return true;
+
+    struct transform own;
+    if (!(element == svg->document.elements.items
+              ? read_root_transform(style, &svg->frame, &own)
+              : style_transform(style, (struct point){0, 0}, &own)))
+        return false;
+    instance.transform = compose(parent->transform, own);
+    if (!enter(svg, element) ||
+        (cross(instance.transform.x, instance.transform.y) != 0 && !draw_content(svg, &instance)))
+        return false;
+    svg->depth--;
+    return true;
 }
 
-static bool draw_use(struct svg *svg, const struct instance *use)
+static bool draw_use(struct svg *svg, struct instance *use)
 {
     const struct document *const document = &svg->document;
     const char *const href = use->style.values[ATTRIBUTE_HREF];
@@ -90,34 +412,18 @@ static bool draw_use(struct svg *svg, const struct instance *use)
     if (target == NULL)
         return refuse_attribute_value(&use->style, ATTRIBUTE_HREF,
                                       "#ID of an element in this file, since nothing is fetched");
-    for (const struct instance *ancestor = use; ancestor != NULL; ancestor = ancestor->parent)
-        if (ancestor->style.element == target)
-            return fail_at(document->error, document->input, use->style.element->at,
-                           "this <use> of %.48s is a use of itself. Remove it.", href);
-    if (svg->cloned_commands > MAX_CLONED_COMMANDS)
-        return fail_too_large_at(document->error, document->input, use->style.element->at,
-                                 "use multiplies the file to more than %d segments. Simplify it.",
-                                 MAX_CLONED_COMMANDS);
     if (use->uses > MAX_USE_DEPTH)
         return fail_too_large_at(document->error, document->input, use->style.element->at,
                                  "use is nested more than %d deep. Unlink the clones.",
                                  MAX_USE_DEPTH);
-    return target->tag == TAG_SYMBOL ? refuse_element(document, target)
-                                     : draw_element(svg, use, target, &(bool){false});
+    return check_no_cycle(use, ATTRIBUTE_HREF, target) &&
+           draw_element(svg, use, target, &(bool){false});
 }
 
-static bool draw_content(struct svg *svg, const struct instance *instance)
+/* The children of a figure or of a <use> are not drawn, but could animate it. */
+static bool draw_children(struct svg *svg, struct instance *instance, bool is_container)
 {
     const struct element *const element = instance->style.element;
-    const enum role role = instance->depth == 1 ? ROLE_GROUP : svg_tags[element->tag].role;
-    if (!(role == ROLE_FIGURE ? draw_figure(svg, instance)
-          : role == ROLE_TEXT ? check_text(&instance->style)
-          : element->tag == TAG_USE
-              ? draw_use(svg, instance)
-              : role == ROLE_GROUP || refuse_element(&svg->document, element)))
-        return false;
-
-    const bool is_container = role == ROLE_GROUP && element->tag != TAG_USE;
     FOR_CHILDREN (child, element) {
         bool chosen = false;
         svg->document.work++;
@@ -131,67 +437,55 @@ static bool draw_content(struct svg *svg, const struct instance *instance)
     return true;
 }
 
-/* Clips, masks and filters matter only if they have something to act on. */
-static bool draw_with_effects(struct svg *svg, const struct instance *instance)
+static bool draw_viewport(struct svg *svg, struct instance *instance)
 {
-    const struct style *const style = &instance->style;
-    const uint32_t first = svg->builder.drawing->nodes.count;
-    if (!draw_content(svg, instance))
+    const struct style *const parent = &instance->parent->style;
+    struct viewport viewport;
+    if (!read_viewport(&instance->style, parent->element->tag == TAG_USE ? parent : NULL,
+                       &viewport))
         return false;
-    if (svg->builder.drawing->nodes.count == first)
-        return true;
-    for (enum attribute mask = ATTRIBUTE_MASK; mask <= ATTRIBUTE_MASK_IMAGE; mask++)
-        if (style_has(style, mask))
-            return refuse_attribute(style, mask, "Remove the mask, or cut the paths with it");
-    for (enum attribute move = ATTRIBUTE_TRANSLATE; move <= ATTRIBUTE_SCALE; move++)
-        if (style_has(style, move))
-            return refuse_attribute(style, move, "Write it as a transform");
-    if (style_has(style, ATTRIBUTE_FILTER))
-        return refuse_attribute(style, ATTRIBUTE_FILTER, "Remove the filter");
-    return !style_has(style, ATTRIBUTE_CLIP_PATH) ||
-           check_clip(&svg->builder, &svg->frame, style, instance->transform, first);
+    struct instance inside = {instance,
+                              instance->target,
+                              compose(instance->transform, viewport.transform),
+                              instance->opacity,
+                              instance->uses,
+                              &viewport,
+                              .style = instance->style};
+    inside.style.viewport = viewport.size;
+    return draw_children(svg, &inside, true);
 }
 
-/* Sets `chosen` if the element meets its conditions, which is what a <switch> asks. */
-static bool draw_element(struct svg *svg, const struct instance *parent,
-                         const struct element *element, bool *chosen)
+static bool draw_content(struct svg *svg, struct instance *instance)
 {
-    if (svg_tags[element->tag].role == ROLE_NONE)
-        return true;
-    struct instance instance = {parent, .depth = parent->depth + 1,
-                                .uses = parent->uses + (element->tag == TAG_USE)};
-    if (!style_compute(&instance.style, &parent->style, element))
-        return false;
-    *chosen = meets_conditions(&instance.style);
-    if (!*chosen || style_is(&instance.style, ATTRIBUTE_DISPLAY, "none"))
-        return true;
-    if (instance.depth > MAX_TOTAL_DEPTH)
-        return fail_too_large_at(
-            svg->document.error, svg->document.input, element->at,
-            "groups and use are nested too deep. Ungroup them, or unlink the clones.");
-    double opacity = 1;
-    if (!style_number(&instance.style, ATTRIBUTE_OPACITY, &opacity))
-        return false;
-    if (opacity <= 0)
-        return true;
-
-    /* Browsers turn the root about its centre. */
-    const struct bounds frame = svg->frame.bounds;
-    const bool centred = instance.depth == 1 && frame.min.x < frame.max.x;
-    const struct point origin =
-        centred ? times(plus(frame.min, frame.max), 0.5) : (struct point){0, 0};
-    if (!style_transform(&instance.style, origin, &instance.transform))
-        return false;
-    instance.transform = compose(parent->transform, instance.transform);
-    return cross(instance.transform.x, instance.transform.y) == 0 ||
-           draw_with_effects(svg, &instance);
+    const struct element *const element = instance->style.element;
+    switch (element == svg->document.elements.items ? ROLE_GROUP : svg_tags[element->tag].role) {
+    case ROLE_FIGURE:
+        return draw_figure(svg, instance) && draw_children(svg, instance, false);
+    case ROLE_USE:
+        return draw_use(svg, instance) && draw_children(svg, instance, false);
+    case ROLE_VIEWPORT:
+        return instance->viewport == NULL ? draw_viewport(svg, instance)
+                                          : draw_children(svg, instance, true);
+    case ROLE_TEXT:
+        return instance->target->kind == FOR_BOX || check_text(instance);
+    case ROLE_REFUSED:
+    case ROLE_ANIMATION:
+        return instance->target->kind == FOR_BOX || refuse_element(&svg->document, element);
+    default:
+        return draw_children(svg, instance, true);
+    }
 }
 
 static bool draw_document(struct svg *svg)
 {
     struct document *const document = &svg->document;
     const struct element *const root = document->elements.items;
-    struct instance top = {.style = {document}, .transform = IDENTITY_TRANSFORM};
+    struct instance top = {NULL,
+                           &(struct svg_target){FOR_PICTURE},
+                           IDENTITY_TRANSFORM,
+                           1,
+                           .has_clip = true,
+                           .style = {document}};
     struct style style;
     svg->paths = arena_alloc(document->arena, root->size, sizeof *svg->paths, document->error);
     if (svg->paths == NULL || !style_compute(&style, &top.style, root) ||
@@ -202,20 +496,25 @@ static bool draw_document(struct svg *svg)
     svg->builder.drawing->frame = svg->frame.bounds;
     if (!draw_element(svg, &top, root, &(bool){false}))
         return false;
-    /* A sprite sheet paints nothing, and its symbols are why. */
     for (uint32_t i = 0; svg->builder.drawing->nodes.count == 0 && i < root->size; i++)
         if (root[i].tag == TAG_SYMBOL)
-            return refuse_element(document, &root[i]);
+            return fail_at(document->error, document->input, root[i].at,
+                           "the file paints nothing, as a <symbol> shows only where it is used. "
+                           "Add <use href=\"#%.*s\"/> to it.",
+                           QUOTED(document_text(document, root[i].id).bytes, root[i].id.count));
     return true;
 }
 
-bool svg_decode(const struct input *input, bool lines_only, const struct resources *resources,
+bool svg_decode(const struct input *input, enum fill fill, const struct resources *resources,
                 struct drawing *drawing, struct error *error)
 {
     *drawing = (struct drawing){DRAWING_SVG};
-    struct svg svg = {{input, resources->arena, resources->cancel, error},
+    const uint64_t allowance = resources->unlimited ? ALLOWANCE_PER_BYTE * input->text.length : 0;
+    struct svg svg = {resources,
+                      {input, resources->arena, resources->cancel, error, MAX_WORK + allowance},
                       {drawing, resources->arena, error},
-                      .lines_only = lines_only};
+                      .allowance = allowance,
+                      .fill = fill};
     const bool decoded = xml_read(&svg.document) && draw_document(&svg);
     arena_free(resources->arena, svg.paths);
     document_free(&svg.document);

@@ -4,10 +4,11 @@
 
 #include "base/input.h"
 #include "base/resources.h"
+#include "source/outline.h"
 #include "source/vector/drawing.h"
 
-/* The input is UTF-8. With `lines_only`, the widths of strokes will not be used. */
-bool svg_decode(const struct input *input, bool lines_only, const struct resources *resources,
+/* The input is UTF-8. All paint adds, until background_apply(). `fill` is the request's. */
+bool svg_decode(const struct input *input, enum fill fill, const struct resources *resources,
                 struct drawing *drawing, struct error *error);
 
 #endif

@@ -57,17 +57,6 @@ static struct transform transform_of(enum transform_function function, const dou
     }
 }
 
-static bool scan_radians(const char **at, double *angle)
-{
-    if (!scan_number(at, angle))
-        return false;
-    *angle *= scan_word(at, "rad")    ? 1
-              : scan_word(at, "turn") ? 2 * M_PI
-              : scan_word(at, "grad") ? M_PI / 200
-                                      : (scan_word(at, "deg"), M_PI / 180);
-    return true;
-}
-
 static bool scan_function(const struct style *style, const char **at, struct transform *transform)
 {
     enum transform_function function = MATRIX;
@@ -84,7 +73,7 @@ static bool scan_function(const struct style *style, const char **at, struct tra
         const bool is_y = count == 1 || function == TRANSLATE_Y;
         const double whole = scales ? 1 : is_y ? style->viewport.y : style->viewport.x;
         if (count == (int)COUNT_OF(values) ||
-            !(function >= ROTATE && count == 0 ? scan_radians(at, values)
+            !(function >= ROTATE && count == 0 ? scan_angle(at, values)
                                                : scan_length(style, at, whole, &values[count])))
             return false;
     }
@@ -128,7 +117,7 @@ bool style_transform(const struct style *style, struct point origin, struct tran
         if (style_has(style, ATTRIBUTE_TRANSFORM_BOX) &&
             !style_is(style, ATTRIBUTE_TRANSFORM_BOX, "view-box"))
             return refuse_attribute(style, ATTRIBUTE_TRANSFORM_BOX,
-                                    "Write the transform as a matrix");
+                                    "Write the transform as a matrix.");
         if (style_has(style, ATTRIBUTE_TRANSFORM_ORIGIN) && !read_origin(style, &origin))
             return false;
         *transform = about(origin, *transform);
