@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fetches public sets of SVG icons from npm into build/icons/, for against_librsvg.py. None is run.
+# Fetches public sets of SVG icons, logos, flags and emoji from npm into build/icons/, for
+# against_librsvg.py. None is run.
 set -euo pipefail
 cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
 
@@ -15,6 +16,13 @@ sets=(
     "iconoir icons"
     "ionicons dist/svg"
     "simple-icons icons"
+    "super-tiny-icons images/svg"
+    "devicon icons"
+    "circle-flags flags"
+    "flag-icons flags"
+    "cryptocurrency-icons svg"
+    "openmoji color/svg"
+    "@twemoji/svg"
 )
 
 mkdir -p build/icons
@@ -23,7 +31,7 @@ for set in "${sets[@]}"; do
     read -r package folder <<<"$set"
     archive=$(npm pack --silent --ignore-scripts "$package")
     mkdir -p "${archive%.tgz}"
-    tar -xzf "$archive" -C "${archive%.tgz}" --strip-components=1 --wildcards "package/$folder/*.svg"
+    tar -xzf "$archive" -C "${archive%.tgz}" --strip-components=1 --wildcards "package/${folder:+$folder/}*.svg"
     rm "$archive"
     echo "${archive%.tgz}: $(find "${archive%.tgz}" -name '*.svg' | wc -l) icons"
 done
