@@ -177,8 +177,8 @@ static void expand_problem(json_t *response)
 static void add_job_errors(json_t *operation)
 {
     static const char *const errors[][2] = {
-        {"400", "BadRequest"}, {"401", "Unauthorized"}, {"413", "TooLarge"}, {"422", "NoResult"},
-        {"500", "Internal"},   {"503", "Unavailable"},  {"504", "Timeout"}};
+        {"400", "BadRequest"}, {"401", "Unauthorized"}, {"404", "NotFound"},    {"413", "TooLarge"},
+        {"422", "NoResult"},   {"500", "Internal"},     {"503", "Unavailable"}, {"504", "Timeout"}};
     for (size_t i = 0; i < COUNT_OF(errors); i++)
         json_object_set_new(AT(operation, "responses"), errors[i][0],
                             reference("responses", errors[i][1]));
