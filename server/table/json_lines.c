@@ -164,7 +164,7 @@ static bool add_value(struct line_writer *writer, struct text key, struct text v
 
 static bool put_record(struct line_writer *writer, struct error *error)
 {
-    struct text key, value;
+    struct text key = TEXT_OF(""), value = key;
     for (uint32_t i = 0; !json_accept(&writer->json, '}'); i++)
         if (!read_member(writer, i, &key, &value, error) || !add_value(writer, key, value, error))
             return false;
@@ -251,7 +251,7 @@ static bool take_cell(struct line_writer *writer, struct text *column, struct te
 /* An object of columns. Its other members, such as a name, are passed over. */
 static bool put_columns(struct line_writer *writer, struct error *error)
 {
-    struct text key, value;
+    struct text key = TEXT_OF(""), value = key;
     for (uint32_t i = 0; !json_accept(&writer->json, '}'); i++)
         if (!read_member(writer, i, &key, &value, error) ||
             (strchr("[{", value.bytes[0]) && !add_value(writer, key, value, error)))

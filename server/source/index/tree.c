@@ -192,6 +192,8 @@ static void sort_sites(struct subtree *subtree, int axis, uint16_t *sites, uint3
     }
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*): it cannot see that every node has sites. */
+
 /* Moves the sites that rank below `limit` to the front, and keeps the order on both sides. It has
  * no branch to mispredict. */
 static inline void partition(uint16_t *sites, uint32_t count, const uint16_t *ranks, uint32_t limit,
@@ -238,6 +240,8 @@ static void build_node(struct subtree *subtree, uint32_t node, uint32_t height, 
     build_node(subtree, 2 * node + 1, height - 1, median, end);
     join_children(builder->boxes, node);
 }
+
+/* NOLINTEND(clang-analyzer-core.uninitialized.*) */
 
 static bool build_subtree(void *context, uint32_t index, void *scratch)
 {
