@@ -11,7 +11,7 @@
 static char *skip_number(char *at, const char *end)
 {
     char *const start = at = (char *)skip_blanks(at, end);
-    while (at < end && !strchr(",; ", *at))
+    while (at < end && *at != ',' && *at != ';' && *at != ' ')
         at++;
     return cell_read(start, at).kind == CELL_NUMBER ? (char *)skip_blanks(at, end) : NULL;
 }
