@@ -9,7 +9,8 @@ enum {
     BLOCK_SAMPLES = BLOCK_COLUMNS * BLOCK_ROWS,
     WITNESS_STEPS = 256, /* any site is a valid witness, and a nearer one only prunes more */
     STEPS_PER_GROUP = 6, /* a group in a patch's list costs about so many steps of a search */
-    SHARED_PATCHES = 4,
+    MAX_ELONGATION = 20,
+    SHARED_PATCHES = 6,
     SHARED_GROUPS = 24,
 };
 
@@ -196,33 +197,46 @@ static void search_each_sample(const struct finder *finder, struct subpatch part
     }
 }
 
-/* `*steps` tells about how many a search takes for one of the samples in `patch`. */
-static struct site_filter find_filter(const struct scene *scene, struct bounds patch,
-                                      uint32_t *steps)
+/* Whether the part is far longer, by the pitch, than it is wide and than its middle is from a site.
+ * The four corners then let many sites pass that are nearest nowhere. */
+static bool is_too_long(const struct finder *finder, struct subpatch part, double distance2)
 {
-    struct place_search search;
-    *steps = search_place(scene, middle_of(&patch), WITNESS_STEPS, &search);
-    return site_filter_of(&scene->source, patch, middle_of(&patch), search.witnesses);
+    const struct point scale = finder->scene->source.sites.scale;
+    const double width = part.columns * scale.x, height = part.rows * scale.y;
+    const double length = MAX(width, height) / MAX_ELONGATION;
+    return part.columns * part.rows > BLOCK_SAMPLES && length > MIN(width, height) &&
+           length * length > distance2;
 }
 
-static void search_tree(const struct finder *finder, struct subpatch part)
+/* `distance2` is that of a sample nearby from its nearest site, or infinite if none is known. */
+static void search_tree(const struct finder *finder, struct subpatch part, double distance2)
 {
+    const struct bounds bounds = bounds_of(finder, part);
+    struct place_search middle;
     uint32_t steps = 0;
-    const struct site_filter filter = find_filter(finder->scene, bounds_of(finder, part), &steps);
-    const uint32_t samples = part.columns * part.rows,
-                   affordable = samples * steps / STEPS_PER_GROUP;
-    struct candidates list;
-    if (collect_candidates(finder->scene, &filter, MIN(affordable, MAX_GROUPS), finder->scratch,
-                           &list)) {
-        offer_by_halves(finder, part, list);
-    } else if (affordable <= MAX_GROUPS) {
-        search_each_sample(finder, part);
-    } else {
-        struct subpatch halves[2];
-        halve(finder, part, halves);
-        search_tree(finder, halves[0]);
-        search_tree(finder, halves[1]);
+    if (!is_too_long(finder, part, distance2)) {
+        steps = search_place(finder->scene, middle_of(&bounds), WITNESS_STEPS, &middle);
+        distance2 = middle.witness2[1];
     }
+    if (!is_too_long(finder, part, distance2)) {
+        const struct site_filter filter =
+            site_filter_of(&finder->scene->source, bounds, middle_of(&bounds), middle.witnesses);
+        const uint32_t affordable = part.columns * part.rows * steps / STEPS_PER_GROUP;
+        struct candidates list;
+        if (collect_candidates(finder->scene, &filter, MIN(affordable, MAX_GROUPS), finder->scratch,
+                               &list)) {
+            offer_by_halves(finder, part, list);
+            return;
+        }
+        if (affordable <= MAX_GROUPS) {
+            search_each_sample(finder, part);
+            return;
+        }
+    }
+    struct subpatch halves[2];
+    halve(finder, part, halves);
+    search_tree(finder, halves[0], distance2);
+    search_tree(finder, halves[1], distance2);
 }
 
 /* Once a shared list would be too long, the rest of the row does without. */
@@ -237,8 +251,10 @@ static void update_shared(const struct finder *finder, const struct patch *patch
     const struct bounds bounds = {
         {finder->xs[0], finder->ys[0]},
         {patch_x(scene, patch, columns - 1), finder->ys[patch->rows - 1]}};
-    uint32_t steps = 0;
-    const struct site_filter filter = find_filter(scene, bounds, &steps);
+    struct place_search middle;
+    search_place(scene, middle_of(&bounds), WITNESS_STEPS, &middle);
+    const struct site_filter filter =
+        site_filter_of(&scene->source, bounds, middle_of(&bounds), middle.witnesses);
     scratch->shared_end = patch->left + columns;
     scratch->is_sparse =
         collect_candidates(scene, &filter, SHARED_GROUPS, &scratch->candidates, &scratch->shared);
@@ -260,6 +276,6 @@ bool find_nearest(const struct scene *scene, const struct patch *patch,
     if (scratch->is_sparse)
         offer_by_halves(&finder, all, scratch->shared);
     else
-        search_tree(&finder, all);
+        search_tree(&finder, all, INFINITY);
     return !is_cancelled(cancel);
 }
