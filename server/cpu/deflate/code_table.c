@@ -25,6 +25,8 @@ void code_table_build(struct code_table *table, const uint32_t counts[SYMBOLS])
     build_code(counts, LITLEN_SYMBOLS, MAX_CODE_BITS, table->bits, table->codes);
     build_code(counts + FIRST_DISTANCE, DISTANCE_SYMBOLS, MAX_CODE_BITS,
                table->bits + FIRST_DISTANCE, table->codes + FIRST_DISTANCE);
+    for (size_t literal = 0; literal < COUNT_OF(table->wide_bits); literal++)
+        table->wide_bits[literal] = table->bits[literal];
 }
 
 struct bit_writer code_table_put_header(const struct code_table *table, uint8_t *out)

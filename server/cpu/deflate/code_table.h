@@ -2,13 +2,16 @@
 #ifndef SERVER_CPU_DEFLATE_CODE_TABLE_H
 #define SERVER_CPU_DEFLATE_CODE_TABLE_H
 
+#include <stdalign.h>
 #include <string.h>
 
 #include "radial/deflate.h"
 
 struct code_table {
-    uint16_t codes[SYMBOLS]; /* reversed, ready to be written */
+    alignas(64) uint16_t codes[SYMBOLS]; /* reversed, ready to be written */
     uint8_t bits[SYMBOLS];
+    alignas(64)
+        uint16_t wide_bits[END_OF_BLOCK]; /* those of the literals again, for vectors of words */
 };
 
 /* Holds up to 63 bits. A flush leaves at most 7, and writes 8 bytes whatever it holds. */

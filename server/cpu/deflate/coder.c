@@ -1,6 +1,9 @@
 #include "cpu/deflate/coder.h"
 
 #include <string.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include "base/simd.h"
 #include "cpu/deflate/code_table.h"
@@ -40,12 +43,70 @@ static size_t count_symbols(const uint8_t *data, size_t bytes, const struct matc
     return covered;
 }
 
+#ifdef __x86_64__
+enum { WIDE_LITERALS = 32 };
+
+#define AVX512 __attribute__((target("avx512bw,bmi2")))
+
+/* Looks 32 bytes up in a table of 256 words, which is eight vectors. */
+AVX512 static inline __m512i look_up(const uint16_t *table, __m512i bytes)
+{
+    __m512i quarters[4];
+    for (size_t i = 0; i < 4; i++)
+        quarters[i] = _mm512_permutex2var_epi16(_mm512_loadu_si512(table + 64 * i), bytes,
+                                                _mm512_loadu_si512(table + 64 * i + 32));
+    const __mmask32 odd = _mm512_test_epi16_mask(bytes, _mm512_set1_epi16(64));
+    return _mm512_mask_blend_epi16(_mm512_test_epi16_mask(bytes, _mm512_set1_epi16(128)),
+                                   _mm512_mask_blend_epi16(odd, quarters[0], quarters[1]),
+                                   _mm512_mask_blend_epi16(odd, quarters[2], quarters[3]));
+}
+
+/* Vectors join the codes of each four literals into a word, and two words mostly share a flush.
+ * `count` is a multiple of WIDE_LITERALS. */
+AVX512 static struct bit_writer put_literals_wide(struct bit_writer writer,
+                                                  const struct code_table *table,
+                                                  const uint8_t *data, size_t count)
+{
+    enum { PIECE = 16 * WIDE_LITERALS, MAX_FLUSH_BITS = 56 };
+    typedef uint32_t pairs __attribute__((vector_size(64)));
+    typedef uint64_t fours __attribute__((vector_size(64), may_alias));
+    for (size_t done = 0; done < count; done += PIECE) {
+        alignas(64) uint64_t words[PIECE / 4], word_bits[PIECE / 4];
+        const size_t piece = MIN(count - done, PIECE);
+        for (size_t at = 0; at < piece; at += WIDE_LITERALS) {
+            const __m512i bytes =
+                _mm512_cvtepu8_epi16(_mm256_loadu_si256((const __m256i *)(data + done + at)));
+            const pairs codes = (pairs)look_up(table->codes, bytes),
+                        bits = (pairs)look_up(table->wide_bits, bytes);
+            const fours pair_codes =
+                (fours)((codes & UINT16_MAX) | codes >> 16 << (bits & UINT16_MAX));
+            const fours pair_bits = (fours)((bits & UINT16_MAX) + (bits >> 16));
+            *(fours *)&words[at / 4] =
+                (pair_codes & UINT32_MAX) | pair_codes >> 32 << (pair_bits & UINT32_MAX);
+            *(fours *)&word_bits[at / 4] = (pair_bits & UINT32_MAX) + (pair_bits >> 32);
+        }
+        for (size_t i = 0; i < piece / 4; i += 2) {
+            bits_add(&writer, words[i], (uint32_t)word_bits[i]);
+            if (word_bits[i] + word_bits[i + 1] > MAX_FLUSH_BITS)
+                bits_flush(&writer);
+            bits_add(&writer, words[i + 1], (uint32_t)word_bits[i + 1]);
+            bits_flush(&writer);
+        }
+    }
+    return writer;
+}
+#endif
+
 HOST_DEVICE void put_literals(struct bit_writer *writer, const struct code_table *table,
                               const uint8_t *data, size_t count)
 {
     const uint16_t *const codes = table->codes;
     const uint8_t *const bits = table->bits;
     size_t i = 0;
+#ifdef __x86_64__
+    if (count >= WIDE_LITERALS && __builtin_cpu_supports("avx512bw"))
+        *writer = put_literals_wide(*writer, table, data, i = count - count % WIDE_LITERALS);
+#endif
     for (; i + 4 <= count; i += 4) {
         /* In pairs, so that fewer shifts wait for one another. */
         const uint8_t a = data[i], b = data[i + 1], c = data[i + 2], d = data[i + 3];
