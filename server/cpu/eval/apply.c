@@ -167,14 +167,21 @@ const double *operand_values(const struct operand *operand, size_t count, double
     return buffer;
 }
 
-/* A level does not show a value's last bit. Floats do, and keep the C library's. */
-static bool gives_levels(const struct scene *scene)
+VECTORISED
+void apply_multiply_add(const struct operand operands[3], size_t count, double *out)
 {
-    return scene->shading.depth < 32;
+    const double *const a = operands[0].values, *const c = operands[2].values;
+    const double factor = operands[1].constant, addend = operands[2].constant;
+    if (c == NULL)
+        FOR_EACH (i, count)
+            out[i] = a[i] * factor + addend;
+    else
+        FOR_EACH (i, count)
+            out[i] = a[i] * factor + c[i];
 }
 
-static void apply_to_all(enum op op, const struct operand operands[3], size_t count,
-                         const struct scene *scene, const struct bessel *bessel, double *out)
+void apply_op(enum op op, const struct operand operands[3], size_t count, const struct scene *scene,
+              const struct bessel *bessel, double *out)
 {
     const struct operand *const a = &operands[0], *const b = &operands[1];
     if (IS_CHEAP_BINARY(op_traits(op).arity, op_traits(op).cost_ns) &&
@@ -208,40 +215,4 @@ static void apply_to_all(enum op op, const struct operand operands[3], size_t co
         bessel_evaluate_order(bessel, (int)a->constant, in.b, count, out);
     else if (op != OP_MOD || !apply_quick_modulo(&in))
         apply_plainly(op, &in, scene);
-}
-
-/* Fills the first half of `values` from the second. */
-VECTORISED
-static void reflect(double *values, size_t half, bool are_angles)
-{
-    const double *const last = values + 2 * half - 1;
-    if (are_angles)
-        FOR_EACH (i, half)
-            values[i] = copysign(M_PI - fabs(*(last - i)), *(last - i));
-    else
-        FOR_EACH (i, half)
-            values[i] = *(last - i);
-}
-
-enum symmetry apply_op(enum op op, const struct operand operands[3], size_t count,
-                       const struct scene *scene, const struct bessel *bessel, double *out)
-{
-    bool is_even = true;
-    for (int k = 0; k < op_traits(op).arity; k++)
-        is_even &= operands[k].symmetry == SYMMETRY_EVEN;
-    const bool is_angle = op == OP_ATAN2 && gives_levels(scene) &&
-                          operands[0].symmetry == SYMMETRY_EVEN &&
-                          operands[1].symmetry == SYMMETRY_X;
-    if (is_angle || (is_even && op_traits(op).cost_ns >= 1)) {
-        const size_t half = count / 2;
-        struct operand right[3] = {operands[0], operands[1], operands[2]};
-        for (int k = 0; k < 3; k++)
-            if (right[k].values != NULL)
-                right[k].values += half;
-        apply_to_all(op, right, half, scene, bessel, out + half);
-        reflect(out, half, is_angle);
-    } else {
-        apply_to_all(op, operands, count, scene, bessel, out);
-    }
-    return is_even ? SYMMETRY_EVEN : SYMMETRY_NONE;
 }
