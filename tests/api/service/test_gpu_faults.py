@@ -1,6 +1,7 @@
 """A GPU that fails, hangs or is kept busy, through the faults of tests/seam."""
 
 import itertools
+import time
 
 import numpy as np
 import pytest
@@ -67,6 +68,55 @@ def test_an_idle_daemon_notices_that_its_gpu_is_lost(gpu_seam, faults, fault):
     faults.arm(fault)
     gpu_seam.wait(1)
     assert "The GPU is lost" in gpu_seam.log_text()
+
+
+def lattice(shift=0):
+    """Points on every other pixel, which are enough to be kept on the GPU."""
+    rows = (f"{x + shift},{y}\n" for x in range(0, 400, 2) for y in range(0, 400, 2))
+    return {"points": "".join(rows).encode()}
+
+
+def draw_lattice(daemon, shift=0):
+    file = daemon.render("width=400&f=r==0", multipart=lattice(shift)).ok()
+    y, x = np.mgrid[:400, :400]
+    assert np.array_equal(pixels_of(file) > 0, (x >= shift) & ((x - shift) % 2 == 0) & (y % 2 == 0))
+    return gpu_bytes(daemon)
+
+
+def gpu_bytes(daemon):
+    return daemon.metrics()["radiald_gpu_memory_bytes"]
+
+
+def test_a_gpu_that_is_lost_with_sources_on_it_ends_the_process(gpu_seam, faults):
+    once = draw_lattice(gpu_seam)
+    assert draw_lattice(gpu_seam) > once
+    faults.arm("trap")
+    check_unavailable(gpu_seam.render("width=400&f=r", multipart=lattice()), "lost its GPU")
+    gpu_seam.wait(1)
+
+
+def test_a_full_gpu_gives_up_its_kept_sources_and_the_job_is_drawn(gpu_seam, faults):
+    for _ in range(2):
+        draw_lattice(gpu_seam)
+    faults.arm("device-allocation")
+    assert np.array_equal(pixels_of(gpu_seam.render("width=4096&f=r<2000").ok()), disc(4096, 2000))
+    assert faults.has_struck("device-allocation")
+    for _ in range(2):
+        draw_lattice(gpu_seam)
+
+
+def test_after_a_burst_the_gpu_holds_no_more_than_the_cache(cuda_daemon, start_daemon):
+    """Small jobs keep coming meanwhile, and they need a few buffers of 1 MiB."""
+    daemon = start_daemon("--cache", "8M", backend="cuda")
+    for shift in range(12):
+        draw_lattice(daemon, shift), draw_lattice(daemon, shift)
+    daemon.render("width=3000&range=auto&points=9,9%20700,20&f=r").ok()
+    assert gpu_bytes(daemon) > 200 << 20
+    deadline = time.monotonic() + 60
+    while gpu_bytes(daemon) > 12 << 20:
+        assert time.monotonic() < deadline
+        check_small(daemon.render(SMALL).ok())
+        time.sleep(0.2)
 
 
 def test_a_gpu_that_is_busy_for_long_is_not_lost_and_is_free_after_the_deadline(
