@@ -145,7 +145,7 @@ def test_with_no_fill_a_path_is_closed_only_by_z(daemon):
         ("M0 0H2V1H0Z", {"view": "fit"}, (0, 3, 12, 9)),
         ("M5e8 0h1v2h-1Z", {"view": "fit", "margin": 2}, (4, 2, 8, 10)),
         ("M0 0H1V1H0Z", {"view": "-1,3,3,-1"}, (3, 6, 6, 9)),
-        ("M0 0H1V1H0Z", {"view": "2,0,0,5", "margin": 1}, (6, 1, 11, 3)),
+        ("M0 0H1V1H0Z", {"view": "2,0,0,5", "margin": 1, "height": 12}, (6, 1, 11, 3)),
         ("M-5 3H1e9V40H-5Z", {}, (-5, 3, 1e9, 40)),
     ],
 )
