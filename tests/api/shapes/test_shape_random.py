@@ -4,6 +4,7 @@ that edges coincide, corners lie on edges and many edges cross in one place.
 For a longer campaign, set SHAPE_ROUNDS to the number of shapes for each test.
 """
 
+import functools
 import os
 
 import numpy as np
@@ -35,6 +36,7 @@ from shapely.ops import unary_union
 
 ROUNDS = int(os.environ.get("SHAPE_ROUNDS", 5))
 SIZE = 24
+SHARP = {"join_style": JOIN_STYLE.mitre, "mitre_limit": 1000}
 
 
 @pytest.fixture
@@ -93,9 +95,10 @@ def assert_shape(daemon, shape, edges, inside, **parameters):
         assert "paints nothing" in reply.problem(400, "bad_shape")["detail"]
 
 
-def assert_region(actual, region, within):
+def assert_region(actual, region, within, cut=False):
     """The tip of a narrow notch moves further than its sides do, so a distance may be that of any
-    region between this one grown and shrunk. Growing by half a gap closes it."""
+    region between this one grown and shrunk. Growing by half a gap closes it, and shrinking
+    removes the tips of paint that has been `cut`."""
     points, actual = pixel_centres(SIZE, SIZE), actual.ravel()
 
     def signed(region):
@@ -105,8 +108,9 @@ def assert_region(actual, region, within):
     exact = signed(region)
     if np.abs(actual - exact).max() <= within:
         return
-    sharp = {"join_style": JOIN_STYLE.mitre, "mitre_limit": 1000}
-    most = signed(region.buffer(-CURVED, **sharp)) if within == CURVED else exact + within
+    most = signed(region.buffer(-CURVED, **SHARP)) if within == CURVED else exact + within
+    if cut:
+        most = signed(region.buffer(-GAP / 2 - CURVED))
     least = np.where(exact < GAP, signed(region.buffer(GAP / 2)), exact - within)
     assert list(points[(actual < least) | (actual > most)]) == []
 
@@ -217,6 +221,99 @@ def test_islands_with_lakes_are_united_as_shapely_does(daemon, seeds):
             daemon, MultiPolygon(islands).__geo_interface__, SIZE, view=[0, 0, SIZE, SIZE]
         )
         assert_region(actual, unary_union(islands), STRAIGHT)
+
+
+class Stack:
+    """Random paint in black and white, in groups with clip paths and masks. `figure` gives an
+    element without its end, and a set: shapely's, or any other that has |, & and -."""
+
+    def __init__(self, random, figure, nothing):
+        self.random, self.figure, self.nothing, self.definitions = random, figure, nothing, []
+        self.content, lay = self.paints(2, "black", "white")
+        self.content = f"<defs>{''.join(self.definitions)}</defs>{self.content}"
+        self.region = lay(nothing)
+
+    def paints(self, depth, ink, eraser):
+        """The elements, and a function from the set under them to the set that they leave."""
+        members = [self.member(depth, ink, eraser) for _ in range(self.random.integers(1, 5))]
+        return "".join(text for text, _ in members), lambda under: functools.reduce(
+            lambda region, member: member[1](region), members, under
+        )
+
+    def member(self, depth, ink, eraser):
+        if depth > 0 and self.random.random() < 0.4:
+            (content, lay), (attribute, clip) = self.paints(depth - 1, ink, eraser), self.clip(
+                depth
+            )
+            return f"<g {attribute}>{content}</g>", lambda under: under - clip | lay(under) & clip
+        element, region = self.figure(self.random)
+        if self.random.random() < 0.35:
+            return f'{element} fill="{eraser}"/>', lambda under: under - region
+        return f'{element} fill="{ink}"/>', lambda under: under | region
+
+    def clip(self, depth):
+        if self.random.random() < 0.5:
+            elements, regions = zip(*(self.figure(self.random) for _ in range(2)))
+            tag, name, content = "clipPath", "clip-path", "/>".join(elements) + "/>"
+            extent, region = "", regions[0] | regions[1]
+        else:
+            tag, name, (content, lay) = "mask", "mask", self.paints(depth - 1, "white", "black")
+            extent = 'maskUnits="userSpaceOnUse" x="-99" y="-99" width="198" height="198"'
+            region = lay(self.nothing)
+        number = len(self.definitions)
+        self.definitions.append(f'<{tag} id="c{number}" {extent}>{content}</{tag}>')
+        return f'{name}="url(#c{number})"', region
+
+
+def test_stacks_of_paint_clips_and_masks_are_laid_as_shapely_does(daemon, seeds):
+    def figure(random):
+        centre, radius = random.uniform(6, SIZE - 6, 2), random.uniform(3, 9)
+        if random.random() < 0.3:
+            element = '<circle cx="{}" cy="{}" r="{}"'.format(*centre, radius)
+            return element, Point(centre).buffer(radius, 128)
+        ring = star(random, centre, radius / 2, radius + 2)
+        return f'<path d="{path_data([ring])}"', Polygon(ring)
+
+    for random in seeds:
+        stack = Stack(random, figure, Polygon())
+        shape = svg(stack.content, f'viewBox="0 0 {SIZE} {SIZE}"')
+        # GEOS leaves hairlines where a clip cuts the same paint twice.
+        region = stack.region.buffer(1e-9, **SHARP).buffer(-2e-9, **SHARP)
+        if region.is_empty:
+            assert_shape(daemon, shape, [], None, background="white")
+        else:
+            assert_region(field(daemon, shape, SIZE, background="white"), region, CURVED, cut=True)
+
+
+class Points:
+    """A set, by the function that tells which points are in it."""
+
+    def __init__(self, inside):
+        self.inside = inside
+
+    def __or__(self, other):
+        return Points(lambda points: self.inside(points) | other.inside(points))
+
+    def __and__(self, other):
+        return Points(lambda points: self.inside(points) & other.inside(points))
+
+    def __sub__(self, other):
+        return Points(lambda points: self.inside(points) & ~other.inside(points))
+
+
+def test_stacks_whose_edges_coincide_leave_no_seam_and_no_sliver(daemon, seeds):
+    for random in seeds:
+        place, rings = Placing(random), []
+
+        def figure(random):
+            fresh = not rings or random.random() < 0.8
+            rings.append(grid_lines(random, 1)[0] if fresh else rings[random.integers(len(rings))])
+            return f'<path d="{path_data(rings[-1:])}"', Points(filled(rings[-1:]))
+
+        stack = Stack(random, figure, Points(filled([])))
+        edges = place(boundary(edges_of(rings, closed=True), stack.region.inside))
+        inside = place.inside(stack.region.inside)
+        assert_shape(daemon, place.file(stack.content), edges, inside, background="white")
 
 
 def stroke_parts(line, closed, half, cap, join, limit):
