@@ -327,7 +327,7 @@ static bool plan_batches(const struct workspace *work, struct painting *painting
     return painting->clips != NULL;
 }
 
-bool painting_make(const struct workspace *work, struct painting *painting)
+bool painting_make(struct workspace *work, struct painting *painting)
 {
     if (!plan_batches(work, painting) ||
         !workspace_run(work, paint_batch, painting, painting->batches.count))

@@ -35,7 +35,7 @@ struct painting {
         bounds; /* if measuring: of the paint that adds, unclipped, in the drawing's coordinates */
 };
 
-bool painting_make(const struct workspace *work, struct painting *painting);
+bool painting_make(struct workspace *work, struct painting *painting);
 
 /* Frees all but `curves`. */
 void painting_free(struct arena *arena, struct painting *painting);

@@ -294,7 +294,9 @@ bool band_sweep(const struct workspace *work, struct sweep_band *band)
         if (next == INFINITY)
             return check_limits(band);
         band->y = next;
-        if ((handled % EVENTS_PER_CHECK == 0 && !check_limits(band)) ||
+        const bool is_due =
+            handled % EVENTS_PER_CHECK == 0 || band->new_crossings >= EVENTS_PER_CHECK;
+        if ((is_due && !check_limits(band)) ||
             !keyed_items_reserve(work->arena, &band->stale, 2, work->error))
             return false;
         struct active_chain *const chain = event == next ? band->events.entries.items->item : NULL;

@@ -14,6 +14,11 @@ struct dasher {
     struct dash_phase start;
 };
 
+static uint32_t next_entry(const struct dasher *dasher, uint32_t entry)
+{
+    return entry + 1 < dasher->count ? entry + 1 : 0;
+}
+
 /* Of the true path from the vertex before. An arc exceeds its chord by a 24th of its turn squared.
  */
 static double edge_length(const struct path_vertex *to)
@@ -72,7 +77,7 @@ static bool dash_subpath(const struct dasher *dasher, const struct path_vertex *
             const struct path_vertex vertex = vertex_along(to, length > 0 ? done / length : 0);
             good = phase.entry % 2 == 0 ? extend_dash(output, vertex)
                                         : path_start_subpath(output, vertex);
-            phase.entry = (phase.entry + 1) % dasher->count;
+            phase.entry = next_entry(dasher, phase.entry);
             phase.left = dasher->lengths[phase.entry] * dasher->scale;
         }
         phase.left -= length - done;
@@ -97,7 +102,7 @@ bool dash_path(const struct path *path, const struct stroke *stroke, const doubl
     double offset = fmod(stroke->dash_offset, period);
     offset += offset < 0 ? period : 0;
     uint32_t entry = 0;
-    for (; offset > 0 && offset >= lengths[entry]; entry = (entry + 1) % dasher.count)
+    for (; offset > 0 && offset >= lengths[entry]; entry = next_entry(&dasher, entry))
         offset -= lengths[entry];
     dasher.start = (struct dash_phase){entry, (lengths[entry] - offset) * dasher.scale};
 

@@ -4,7 +4,8 @@
 
 static struct boundary_piece *piece_at(const struct piece_store *store, uint32_t index)
 {
-    return &store->blocks.items[index / PIECES_PER_BLOCK][index % PIECES_PER_BLOCK];
+    struct boundary_piece *const block = store->blocks.items[index / PIECES_PER_BLOCK];
+    return &block[index % PIECES_PER_BLOCK];
 }
 
 struct boundary_piece *piece_new(const struct workspace *work, struct piece_store *store)
@@ -161,7 +162,7 @@ static bool copy_piece(const struct workspace *work, const struct boundary_piece
                        bool may_merge, struct polylines *output)
 {
     const bool upwards = piece->upwards;
-    const ptrdiff_t step = piece->step, onwards = upwards ? -step : step;
+    const ptrdiff_t step = (ptrdiff_t)piece->step, onwards = upwards ? -step : step;
     const struct vertex *const last = upwards ? piece->first : piece->last;
     struct chain_edge edge = {upwards ? piece->last : piece->first, step};
     for (; edge.bottom != last; edge.bottom += onwards)

@@ -20,7 +20,7 @@ enum { PIECES_PER_BLOCK = 128 };
 
 /* Pieces never move. Starts as all zeros. */
 struct piece_store {
-    ARRAY(struct boundary_piece *) blocks;
+    ARRAY(void *) blocks; /* each of PIECES_PER_BLOCK */
     uint32_t count;
 };
 

@@ -136,8 +136,11 @@ static bool sweep_one_band(struct workspace *work, void *bands, uint32_t index)
     return good;
 }
 
-static bool join_bands(const struct workspace *work, const struct band_list *list)
+/* Sweeps them side by side, and links the pieces that meet where they do. */
+static bool sweep_bands(const struct workspace *work, const struct band_list *list)
 {
+    if (!workspace_run(work, sweep_one_band, list->bands, list->count))
+        return false;
     for (uint32_t i = 1; i < list->count; i++) {
         struct joints *const above = &list->bands[i - 1].joints;
         const struct joints *const below = &list->bands[i].top_joints;
@@ -179,11 +182,10 @@ static bool run(struct sweep *sweep, enum sweep_rule rule, struct polylines *out
         list.bands[i].crossings = allowance != NULL ? allowance : work->crossings;
         list.bands[i].piece_quota = &pieces;
     }
-    good = good && (is_large ? workspace_run(work, sweep_one_band, list.bands, list.count) &&
-                                   join_bands(work, &list) &&
-                                   ARRAY_RESERVE(work->arena, output->vertices, work->error,
-                                                 output->vertices.count + vertices + vertices / 16)
-                             : band_sweep(work, &sweep->band));
+    good = good && (is_large ? sweep_bands(work, &list) : band_sweep(work, &sweep->band));
+    /* Room for about as much as went in saves growing a large output step by step. */
+    good = good && ARRAY_RESERVE(work->arena, output->vertices, work->error,
+                                 output->vertices.count + vertices + vertices / 16);
     for (uint32_t i = 0; good && i < list.count; i++) {
         sweep->found_hairline |= list.bands[i].slivers.found_hairline;
         good = cancel_check(work->cancel, work->error) &&
