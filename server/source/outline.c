@@ -113,7 +113,7 @@ static void add_to_bounds(const struct polylines *lines, const struct mapping *m
     }
 }
 
-/* Paints in the view that fits `bounds`, and replaces them by those of the result. */
+/* Paints in the view that fits `bounds`, and replaces them by those of the result if it has any. */
 static bool refine_bounds(struct painting painting, const struct resources *resources,
                           struct bounds *bounds, struct error *error)
 {
@@ -123,9 +123,10 @@ static bool refine_bounds(struct painting painting, const struct resources *reso
     const bool good =
         painting.measuring ? painting_make(&tracer.work, &tracer.painting) : trace(&tracer);
     const struct mapping mapping = view_mapping(&painting.placement, painting.placement.view);
-    *bounds = painting.measuring ? tracer.painting.bounds : EMPTY_BOUNDS;
-    add_to_bounds(&tracer.paint.region, &mapping, bounds);
-    add_to_bounds(&tracer.paint.lines, &mapping, bounds);
+    struct bounds found = painting.measuring ? tracer.painting.bounds : EMPTY_BOUNDS;
+    add_to_bounds(&tracer.paint.region, &mapping, &found);
+    add_to_bounds(&tracer.paint.lines, &mapping, &found);
+    *bounds = found.min.x <= found.max.x ? found : *bounds;
     if (painting.measuring)
         painting_free(resources->arena, &tracer.painting);
     finish(&tracer);

@@ -55,15 +55,15 @@ bool region_trim(struct sweep *sweep, struct polylines *region)
 static bool is_substantial(const struct polylines *rings, uint32_t index)
 {
     const struct vertex *const vertices = rings->vertices.items;
-    double length = 0;
-    enum cut least = CUT_ERASED, most = CUT_NONE;
-    for (uint32_t i = polyline_start(rings, index) + 1; i < rings->ends.items[index]; i++) {
-        length += norm(minus(vertices[i].at, vertices[i - 1].at));
-        least = vertices[i].curve != NO_CURVE ? MIN(least, vertices[i].cut) : least;
-        most = MAX(most, vertices[i].cut);
-    }
     const double area = ring_area(rings, index);
-    const bool is_meant = area > 0 ? most == CUT_NONE : least == CUT_ERASED;
+    double length = 0, meant = 0;
+    for (uint32_t i = polyline_start(rings, index) + 1; i < rings->ends.items[index]; i++) {
+        const double edge = norm(minus(vertices[i].at, vertices[i - 1].at));
+        length += edge;
+        meant += vertices[i].cut == (area > 0 ? CUT_NONE : CUT_ERASED) ? edge : 0;
+    }
+    /* Thin paint is meant if both of its sides are its own, and a thin hole if both were erased. */
+    const bool is_meant = meant > 0.75 * length;
     return fabs(area) >= length * (is_meant ? HAIRLINE_WIDTH : GAP_WIDTH) / 4;
 }
 

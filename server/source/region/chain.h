@@ -62,12 +62,11 @@ struct slivers {
     bool found_hairline; /* Set when any two edges are within a hairline, and never cleared. */
 };
 
-/* Whether two edges of opposite weights bound a sliver that is to go. */
-static inline bool is_unwanted(struct chain_edge left, struct chain_edge right, bool is_hairline,
-                               bool closing)
+/* Whether a sliver between two edges of opposite weights is to go, though it is no hairline. */
+static inline bool is_unwanted(struct chain_edge left, struct chain_edge right, bool closing)
 {
     const enum cut a = edge_owner(left)->cut, b = edge_owner(right)->cut;
-    return closing ? MIN(a, b) != CUT_ERASED : is_hairline || MAX(a, b) != CUT_NONE;
+    return closing ? MIN(a, b) != CUT_ERASED : MAX(a, b) != CUT_NONE;
 }
 
 /* The y from which the edge `left` belongs to the right of `right`: `y` or less if it does so
@@ -96,7 +95,7 @@ static inline double edge_swap_y(struct chain_edge left, int left_weight, struct
         /* The sides are ordered to overlap, which closes the gap between them, or the other way,
          * which removes the paint between them. A bare line along an edge goes inside it. */
         const int product = left_weight * right_weight;
-        if (product < 0 && is_unwanted(left, right, is_hairline, slivers->closing))
+        if (product < 0 && (is_hairline || is_unwanted(left, right, slivers->closing)))
             return (left_weight > 0) == slivers->closing ? INFINITY : y;
         if (product == 0 && left_weight != right_weight && is_hairline)
             return left_weight > right_weight ? INFINITY : y;

@@ -27,12 +27,15 @@ void piece_store_free(struct arena *arena, struct piece_store *store)
     *store = (struct piece_store){0};
 }
 
+static struct chain_edge outer_edge(const struct boundary_piece *piece, bool at_top)
+{
+    return (struct chain_edge){at_top ? piece->first : piece->last, piece->step};
+}
+
 /* How far the piece leans to the right, as it leaves the joint. */
 static double lean(const struct joint *joint)
 {
-    const struct boundary_piece *const piece = joint->piece;
-    return joint->from_above ? -edge_slope((struct chain_edge){piece->last, piece->step})
-                             : edge_slope((struct chain_edge){piece->first, piece->step});
+    return edge_slope(outer_edge(joint->piece, !joint->from_above)) * (joint->from_above ? -1 : 1);
 }
 
 /* From left to right. At one x, level edges come first, then the pieces above the line from left to
@@ -135,19 +138,18 @@ void link_pieces(struct joints *joints)
     }
 }
 
-static struct point piece_point(const struct boundary_piece *piece, bool at_top)
-{
-    const struct chain_edge edge = {at_top ? piece->first : piece->last, piece->step};
-    const double y = at_top ? piece->top : piece->bottom;
-    return on_grid((struct point){edge_x(edge, y), y});
-}
-
-/* An edge to `at` that is a part of the input's edge which ends at `owner`, or a bridge if that is
- * NULL. */
+/* An edge to `at` that is a part of the input's edge which ends at `owner`. */
 static struct vertex edge_to(struct point at, const struct vertex *owner)
 {
-    return owner != NULL ? (struct vertex){at, owner->curve, owner->cut}
-                         : (struct vertex){at, NO_CURVE};
+    return (struct vertex){at, owner->curve, owner->cut};
+}
+
+/* An end of the piece, with the curve and the cut of the edge there. */
+static struct vertex piece_end(const struct boundary_piece *piece, bool at_top)
+{
+    const struct chain_edge edge = outer_edge(piece, at_top);
+    const double y = at_top ? piece->top : piece->bottom;
+    return edge_to(on_grid((struct point){edge_x(edge, y), y}), edge_owner(edge));
 }
 
 /* Whether `next` just carries on along the same edge, as it does from one band to another. */
@@ -170,10 +172,17 @@ static bool copy_piece(const struct workspace *work, const struct boundary_piece
                           edge_to(upwards ? edge_top(edge) : edge.bottom->at, edge_owner(edge))))
             return false;
     const struct boundary_piece *const next = piece->next;
-    return (may_merge && is_continued(piece, next)) ||
-           (polyline_add(work, output, edge_to(piece_point(piece, upwards), edge_owner(edge))) &&
-            (next == NULL ||
-             polyline_add(work, output, edge_to(piece_point(next, !next->upwards), piece->level))));
+    if (may_merge && is_continued(piece, next))
+        return true;
+    const struct vertex end = piece_end(piece, upwards);
+    if (next == NULL)
+        return polyline_add(work, output, end);
+    /* A bridge between edges of two kinds is neither the paint's own nor erased on purpose. */
+    const struct vertex start = piece_end(next, !next->upwards);
+    const struct vertex bridge = {start.at, NO_CURVE, start.cut == end.cut ? end.cut : CUT_CLIPPED};
+    return polyline_add(work, output, end) &&
+           polyline_add(work, output,
+                        piece->level != NULL ? edge_to(start.at, piece->level) : bridge);
 }
 
 bool copy_pieces(const struct workspace *work, const struct piece_store *store,
@@ -183,7 +192,7 @@ bool copy_pieces(const struct workspace *work, const struct piece_store *store,
         struct boundary_piece *piece = piece_at(store, i);
         if (piece->copied)
             continue;
-        bool good = polyline_add(work, output, edge_to(piece_point(piece, !piece->upwards), NULL));
+        bool good = polyline_add(work, output, piece_end(piece, !piece->upwards));
         for (; good && piece != NULL && !piece->copied; piece = piece->next) {
             piece->copied = true;
             good = copy_piece(work, piece, piece->next != piece_at(store, i), output);

@@ -44,7 +44,7 @@ def test_paint_that_refills_an_erasure_leaves_no_seam(daemon):
 
 
 def test_a_fit_is_to_what_is_left(daemon):
-    clip = '<clipPath id="c"><circle cx="3" cy="4" r=".01"/></clipPath>'
+    clip = '<clipPath id="c"><circle cx="3" cy="4" r="1"/></clipPath>'
     content = f'{clip}<path d="M-900-900H900V900H-900Z" clip-path="url(#c)"/>'
     assert_rings(on_white(daemon, content, view="fit"), [arc((6, 6), (6, 6))], CURVED)
     content = f'{SQUARE}<path d="M6 0H12V12H6Z" fill="white"/>'
