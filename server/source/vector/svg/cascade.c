@@ -187,30 +187,28 @@ bool style_compute(struct style *style, const struct style *parent, const struct
 }
 
 /* Computes an element's style once, and keeps it until the document is freed. */
-static const struct style *kept_style(struct document *document, const struct element *element)
+static const struct style *kept_style(struct document *document, uint32_t index)
 {
-    struct style **const kept = &document->elements.items[element - document->elements.items].style;
-    if (*kept != NULL)
-        return *kept;
-    const struct element *const parent = document_parent(document, element);
-    const struct style *const inherited = parent != NULL ? kept_style(document, parent) : NULL;
-    if (parent != NULL && inherited == NULL)
-        return NULL;
+    struct element *const element = &document->elements.items[index];
+    if (element->style != NULL)
+        return element->style;
     /* The root's is followed by the empty style that it inherits from. */
-    *kept = arena_alloc(document->arena, parent != NULL ? 1 : 2, sizeof **kept, document->error);
-    if (*kept == NULL)
+    struct style *const style = element->style =
+        arena_alloc(document->arena, index > 0 ? 1 : 2, sizeof *style, document->error);
+    if (style == NULL)
         return NULL;
-    if (parent == NULL)
-        (*kept)[1] = (struct style){document};
-    document->work += sizeof **kept;
-    return style_compute(*kept, parent != NULL ? inherited : *kept + 1, element) ? *kept : NULL;
+    if (index == 0)
+        style[1] = (struct style){document};
+    document->work += sizeof *style;
+    const struct style *const parent =
+        index > 0 ? kept_style(document, element->parent) : &style[1];
+    return parent != NULL && style_compute(style, parent, element) ? style : NULL;
 }
 
 bool style_compute_referenced(struct style *style, const struct style *user,
                               const struct element *element)
 {
-    const struct style *const parent =
-        kept_style(user->document, document_parent(user->document, element));
+    const struct style *const parent = kept_style(user->document, element->parent);
     if (parent == NULL || !style_compute(style, parent, element))
         return false;
     style->viewport = user->viewport;

@@ -27,7 +27,8 @@ struct element {
     enum tag tag;
     uint32_t size;  /* 1 + the number of its descendants, which follow it */
     const char *at; /* where it starts in the input */
-    uint32_t line, parent;
+    uint32_t line;
+    uint32_t parent; /* its index, unless this is the root */
     struct svg_span declarations, id, classes;
     bool has_text;
     struct style *style; /* NULL, unless it has been kept for descendants that are referred to */
@@ -96,13 +97,6 @@ static inline struct svg_span document_span(const struct document *document, str
 {
     return (struct svg_span){(uint32_t)(text.bytes - document->strings.items),
                              (uint32_t)text.length};
-}
-
-/* NULL for the root. */
-static inline const struct element *document_parent(const struct document *document,
-                                                    const struct element *element)
-{
-    return element > document->elements.items ? &document->elements.items[element->parent] : NULL;
 }
 
 /* Adds the declaration with the text at `value`, which it trims in place, unless that is empty. */

@@ -102,7 +102,7 @@ bool selector_matches(struct document *document, struct svg_span parts,
             &document->selector_parts.items[parts.first + --parts.count];
         if (part->kind == SELECT_CHILD || part->kind == SELECT_DESCENDANT) {
             while (element != top) {
-                element = document_parent(document, element);
+                element = &document->elements.items[element->parent];
                 if (selector_matches(document, parts, element, top))
                     return true;
                 if (part->kind == SELECT_CHILD)

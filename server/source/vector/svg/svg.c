@@ -5,14 +5,13 @@
 
 #include "source/vector/scanner.h"
 #include "source/vector/svg/cascade.h"
-#include "source/vector/svg/effects.h"
+#include "source/vector/svg/clips.h"
 #include "source/vector/svg/figure.h"
-#include "source/vector/svg/frame.h"
 #include "source/vector/svg/paint.h"
 #include "source/vector/svg/transform.h"
 #include "source/vector/svg/xml.h"
 
-enum { MAX_USE_DEPTH = 64, MAX_TOTAL_DEPTH = 256 };
+enum { MAX_USE_DEPTH = 64 };
 
 /* These end a small file that multiplies itself. For the operator's files they grow with the size.
  */
@@ -21,211 +20,7 @@ enum { MAX_WORK = 128 << 20, MAX_REPEATED_COMMANDS = 4000000, ALLOWANCE_PER_BYTE
 /* A bounding box is found as closely as if it filled a canvas of this width. */
 enum { BOX_PIXELS = 256 };
 
-/* A clip path as it was applied to an element. Plots give the same one to each of their marks. */
-struct applied_clip {
-    const struct element *element;
-    struct transform transform;
-    struct point viewport;
-    uint32_t outer, clip; /* as `clip` in a node, before it and after it */
-};
-
-struct svg {
-    const struct resources *resources;
-    struct document document;
-    struct drawing_builder builder;
-    struct frame frame;
-    struct path_range *paths; /* the last path of each element, which its next `use` can share */
-    struct applied_clip last_clip; /* in the list of nodes that is being added to */
-    int depth;                     /* of the recursion */
-    uint64_t repeated_commands;    /* of paths that are drawn again, as by `use` or in a mask */
-    uint64_t allowance;            /* what is added to the limits on work and repeats */
-    enum fill fill;
-};
-
-/* What elements are drawn for. */
-struct svg_target {
-    enum { FOR_PICTURE, FOR_CLIP_PATH, FOR_MASK, FOR_BOX } kind;
-    struct mask_levels levels; /* of a mask */
-    struct bounds box;         /* the bounding box, which counts unpainted paths and no strokes */
-};
-
-/* An element that is being drawn, within its parent or the element that refers to it. */
-struct instance {
-    struct instance *parent;
-    struct svg_target *target;
-    struct transform transform; /* to the root's coordinates */
-    double opacity;             /* its own, times that of its ancestors */
-    int uses;                   /* how many of it and its ancestors are a use */
-    /* Set in the instance for the inside of a nested svg or a symbol. */
-    const struct viewport *viewport;
-    /* Clips are added only once there is paint for them to act on. */
-    bool has_clip;
-    uint32_t clip;
-    struct style style;
-};
-
 static bool draw_content(struct svg *svg, struct instance *instance);
-
-static bool enter(struct svg *svg, const struct element *element)
-{
-    return ++svg->depth <= MAX_TOTAL_DEPTH ||
-           fail_too_large_at(svg->document.error, svg->document.input, element->at,
-                             "groups, use, clip paths and masks are nested too deep. Ungroup them, "
-                             "or unlink the clones.");
-}
-
-static bool check_no_cycle(const struct instance *referrer, enum attribute attribute,
-                           const struct element *target)
-{
-    for (const struct instance *ancestor = referrer; ancestor != NULL; ancestor = ancestor->parent)
-        if (ancestor->style.element == target)
-            return refuse_attribute(&referrer->style, attribute,
-                                    "It leads back to itself. Remove it.");
-    return true;
-}
-
-/* Clip paths and masks */
-
-/* The transform from the unit square to the element's bounding box. */
-static bool measure_box(struct svg *svg, const struct instance *instance, struct transform *box)
-{
-    struct svg_target target = {FOR_BOX, .box = EMPTY_BOUNDS};
-    struct instance copy = *instance;
-    copy.target = &target;
-    copy.transform = IDENTITY_TRANSFORM;
-    if (!draw_content(svg, &copy))
-        return false;
-    const struct point size = minus(target.box.max, target.box.min);
-    *box = size.x >= 0 ? (struct transform){{size.x, 0}, {0, size.y}, target.box.min}
-                       : (struct transform){0};
-    return true;
-}
-
-/* Narrows `*clip` to a rectangle. */
-static bool add_rectangle_clip(struct svg *svg, struct bounds rectangle, struct transform transform,
-                               uint32_t *clip)
-{
-    struct drawing_builder *const builder = &svg->builder;
-    if (!drawing_add_node(builder, (struct drawing_node){NODE_CLIP, *clip, 1}, NULL, NULL) ||
-        !add_rectangle(builder, rectangle.min, minus(rectangle.max, rectangle.min),
-                       (struct point){0, 0}))
-        return false;
-    *clip = builder->drawing->nodes.count;
-    const struct drawing_node node = {NODE_PATH, .path = drawing_end_path(builder, NULL),
-                                      .fill = {EFFECT_ADD}};
-    return drawing_add_node(builder, node, &transform, NULL);
-}
-
-/* Narrows `*clip` to what the children of a <clipPath> or a <mask> paint. */
-static bool add_content_clip(struct svg *svg, struct instance *content, uint32_t *clip)
-{
-    struct drawing *const drawing = svg->builder.drawing;
-    const struct applied_clip last_clip = svg->last_clip;
-    if (!drawing_add_node(&svg->builder, (struct drawing_node){NODE_CLIP, *clip}, NULL, NULL))
-        return false;
-    *clip = drawing->nodes.count;
-    svg->last_clip.element = NULL;
-    const bool drawn = draw_content(svg, content);
-    svg->last_clip = last_clip;
-    drawing->nodes.items[*clip - 1].descendants = drawing->nodes.count - *clip;
-    return drawn;
-}
-
-/* Applies the clip-path of `referrer`, which is `user` or a <clipPath> that clips it. */
-static bool apply_clip_path(struct svg *svg, struct instance *user, struct instance *referrer)
-{
-    const struct element *element = NULL;
-    if (style_has(&referrer->style, ATTRIBUTE_CLIP_PATH) &&
-        !style_reference(&referrer->style, ATTRIBUTE_CLIP_PATH, &element, NULL))
-        return false;
-    /* Browsers pass over a reference to a clip path that is not there. */
-    if (element == NULL || element->tag != TAG_CLIP_PATH)
-        return true;
-
-    struct instance content = {referrer, &(struct svg_target){FOR_CLIP_PATH}, .opacity = 1,
-                               .has_clip = true};
-    struct transform own, box = IDENTITY_TRANSFORM;
-    bool fits_box = false;
-    if (!enter(svg, element) || !check_no_cycle(referrer, ATTRIBUTE_CLIP_PATH, element) ||
-        !style_compute_referenced(&content.style, &user->style, element) ||
-        !apply_clip_path(svg, user, &content) ||
-        !style_transform(&content.style, (struct point){0, 0}, &own) ||
-        !style_uses_box(&content.style, ATTRIBUTE_CLIP_PATH_UNITS, &fits_box) ||
-        (fits_box && !measure_box(svg, user, &box)))
-        return false;
-    content.transform = compose(compose(user->transform, own), box);
-
-    struct applied_clip *const last = &svg->last_clip;
-    if (last->element != element || last->outer != user->clip ||
-        !same_transform(&last->transform, &content.transform) ||
-        !same_point(last->viewport, user->style.viewport)) {
-        *last = (struct applied_clip){element, content.transform, user->style.viewport, user->clip,
-                                      user->clip};
-        uint32_t clip = user->clip;
-        if (!add_content_clip(svg, &content, &clip))
-            return false;
-        last->clip = clip;
-    }
-    user->clip = last->clip;
-    svg->depth--;
-    return true;
-}
-
-static bool apply_mask(struct svg *svg, struct instance *user)
-{
-    const struct element *element;
-    if (!style_has(&user->style, ATTRIBUTE_MASK) || user->target->kind == FOR_CLIP_PATH)
-        return true;
-    if (!style_reference(&user->style, ATTRIBUTE_MASK, &element, NULL))
-        return false;
-    if (element == NULL || element->tag != TAG_MASK)
-        return refuse_attribute(&user->style, ATTRIBUTE_MASK,
-                                "The file has no such <mask>. Remove the reference.");
-
-    struct svg_target target = {FOR_MASK};
-    struct instance content = {user, &target, .opacity = 1, .has_clip = true};
-    struct transform box = IDENTITY_TRANSFORM;
-    struct bounds area;
-    bool area_fits_box = true, content_fits_box = false;
-    if (!check_no_cycle(user, ATTRIBUTE_MASK, element) ||
-        !style_compute_referenced(&content.style, &user->style, element) ||
-        !mask_levels_start(&user->style, &content.style, &target.levels) ||
-        !style_uses_box(&content.style, ATTRIBUTE_MASK_UNITS, &area_fits_box) ||
-        !style_uses_box(&content.style, ATTRIBUTE_MASK_CONTENT_UNITS, &content_fits_box) ||
-        !read_mask_area(&content.style, area_fits_box, &area) ||
-        ((area_fits_box || content_fits_box) && !measure_box(svg, user, &box)))
-        return false;
-    box = compose(user->transform, box);
-    content.transform = content_fits_box ? box : user->transform;
-    return add_rectangle_clip(svg, area, area_fits_box ? box : user->transform, &user->clip) &&
-           add_content_clip(svg, &content, &user->clip);
-}
-
-/* Adds the clips of the instance and of its ancestors, unless they have been added. */
-static bool add_clips(struct svg *svg, struct instance *instance)
-{
-    if (instance->has_clip)
-        return true;
-    if (!add_clips(svg, instance->parent))
-        return false;
-    instance->has_clip = true;
-    instance->clip = instance->parent->clip;
-    const struct viewport *const viewport = instance->viewport;
-    const struct element *const element = instance->style.element;
-    const bool is_root = element == svg->document.elements.items;
-    if (is_root && !check_root_effects(&instance->style, &svg->frame))
-        return false;
-    /* The effects of a nested svg are in the coordinates of its inside, as Chromium has them. */
-    if (!is_root && svg_tags[element->tag].role == ROLE_VIEWPORT && viewport == NULL)
-        return true;
-    if (viewport != NULL && viewport->clips &&
-        !add_rectangle_clip(svg, viewport->bounds, instance->parent->transform, &instance->clip))
-        return false;
-    return check_other_effects(&instance->style) && apply_clip_path(svg, instance, instance) &&
-           apply_mask(svg, instance);
-}
-
-/* Figures */
 
 static bool add_path(struct svg *svg, const struct style *style, struct drawing_node *node)
 {
@@ -344,8 +139,6 @@ static bool check_text(const struct instance *instance)
                                    refuse_element(instance->style.document, element)));
 }
 
-/* The tree of elements */
-
 /* As a browser in English with no extensions would judge them. */
 static bool meets_conditions(const struct style *style)
 {
@@ -361,8 +154,8 @@ static bool is_drawn_in(const struct instance *parent, const struct element *ele
     const enum role role = svg_tags[element->tag].role;
     if (parent->target->kind == FOR_CLIP_PATH)
         return role == ROLE_FIGURE || role == ROLE_TEXT || role == ROLE_USE;
-    return role != ROLE_NONE &&
-           (element->tag != TAG_SYMBOL || parent->style.element->tag == TAG_USE);
+    const bool is_used = parent->style.element != NULL && parent->style.element->tag == TAG_USE;
+    return role != ROLE_NONE && (element->tag != TAG_SYMBOL || is_used);
 }
 
 /* Sets `chosen` if the element meets its conditions, which is what a <switch> asks. */
@@ -514,7 +307,8 @@ bool svg_decode(const struct input *input, enum fill fill, const struct resource
                       {input, resources->arena, resources->cancel, error, MAX_WORK + allowance},
                       {drawing, resources->arena, error},
                       .allowance = allowance,
-                      .fill = fill};
+                      .fill = fill,
+                      .draw_content = draw_content};
     const bool decoded = xml_read(&svg.document) && draw_document(&svg);
     arena_free(resources->arena, svg.paths);
     document_free(&svg.document);
