@@ -55,15 +55,16 @@ launch_plan choose_kernel(const scene &band, bool calls, double at_once)
 {
     const bool is_common = band.source.kind == SOURCE_CENTRE && band.result_count == 1 &&
                            band.slot_count <= WIDE_SLOTS && (band.reads & READS_PLACE) == 0;
+    const auto general = is_on_earth(&band.source) ? general_kernel<true> : general_kernel<false>;
     if (at_once < ENOUGH_THREADS && 2 * band.samples * band.samples > BLOCK_SIDE)
-        return {general_kernel, true, 1, 0, 0};
+        return {general, true, 1, 0, 0};
     if (is_common && band.samples > 1)
         return {calls ? wide_samples_kernel<true> : wide_samples_kernel<false>, false, BLOCK_SIDE,
                 0, 0};
     if (is_common && at_once >= WIDE_VALUES * ENOUGH_THREADS)
         return {calls ? wide_pixels_kernel<true> : wide_pixels_kernel<false>, false,
                 WIDE_VALUES * BLOCK_SIDE, 0, 0};
-    return {general_kernel, false, BLOCK_SIDE, 0, 0};
+    return {general, false, BLOCK_SIDE, 0, 0};
 }
 
 launch_plan plan_launches(const cuda_context *context, const field_arguments &field,

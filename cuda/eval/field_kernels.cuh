@@ -5,6 +5,7 @@
 
 #include "eval/interpreter.cuh"
 #include "radial/combine.h"
+#include "radial/earth/search.h"
 #include "radial/lanes.h"
 #include "radial/shade.h"
 #include "search/found.cuh"
@@ -196,6 +197,21 @@ __device__ __forceinline__ sample sample_at(const field_arguments &field, uint32
     return at;
 }
 
+/* Adds a point's values to `totals`, if it is in reach. `first` stays set until one has been. */
+__device__ __forceinline__ void combine_point(thread_interpreter<1> &tape, sample at, point offset,
+                                              uint32_t index, bool &first,
+                                              double totals[TAPE_MAX_RESULTS])
+{
+    if (!is_in_reach(&tape.band, offset.x, offset.y))
+        return;
+    at.dx = offset.x, at.dy = offset.y, at.index = index;
+    double values[TAPE_MAX_RESULTS] = {};
+    tape.run(at, values);
+    UNROLLED (c, TAPE_MAX_RESULTS)
+        totals[c] = combine_add(tape.band.source.combine, totals[c], values[c], first);
+    first = false;
+}
+
 __device__ __forceinline__ void combine_points(thread_interpreter<1> &tape, uint32_t column,
                                                uint32_t row, sample at,
                                                double totals[TAPE_MAX_RESULTS])
@@ -209,14 +225,25 @@ __device__ __forceinline__ void combine_points(thread_interpreter<1> &tape, uint
         tape.poll.exit_if_cancelled();
         const uint32_t index = source.bins.entries[k];
         const point offset = point_offset(&source, source.sites.points[index], {at.column, at.row});
-        if (!is_in_reach(&tape.band, offset.x, offset.y))
-            continue;
-        at.dx = offset.x, at.dy = offset.y, at.index = index;
-        double values[TAPE_MAX_RESULTS] = {};
-        tape.run(at, values);
-        UNROLLED (c, TAPE_MAX_RESULTS)
-            totals[c] = combine_add(source.combine, totals[c], values[c], first);
-        first = false;
+        combine_point(tape, at, offset, index, first, totals);
+    }
+}
+
+__device__ __forceinline__ void combine_points_on_earth(thread_interpreter<1> &tape, sample at,
+                                                        double totals[TAPE_MAX_RESULTS])
+{
+    const source &source = tape.band.source;
+    const earth_tree *const tree = &source.sites.earth.tree;
+    const meridian &meridian = *meridian_at(&source.grid, at.column);
+    const parallel &parallel = *parallel_at(&source.grid, at.row);
+    UNROLLED (c, TAPE_MAX_RESULTS)
+        totals[c] = combine_none(source.combine);
+    reach_walk walk = reach_walk_begin(tree, surface_place(&meridian, &parallel), source.reach);
+    bool first = true;
+    while (const earth_point *const site = reach_walk_next(&walk, tree)) {
+        tape.poll.exit_if_cancelled();
+        const point offset = surface_offset(meridian, parallel, xyz_minus(walk.place, site->place));
+        combine_point(tape, at, offset, site->index, first, totals);
     }
 }
 
@@ -229,7 +256,7 @@ __device__ __forceinline__ double add_across(double sum, double value, uint32_t 
     return sum;
 }
 
-static FIELD_KERNEL general_kernel(const __grid_constant__ field_arguments field)
+template <bool ON_EARTH> FIELD_KERNEL general_kernel(const __grid_constant__ field_arguments field)
 {
     const int32_t across =
         field.first_column +
@@ -251,8 +278,12 @@ static FIELD_KERNEL general_kernel(const __grid_constant__ field_arguments field
         tape.poll.exit_if_cancelled();
         const sample at = sample_at(field, column, row, min(done + lane, count - 1));
         double values[TAPE_MAX_RESULTS] = {};
-        if (band.source.combine == COMBINE_NEAREST)
+        if (ON_EARTH && is_beyond_pole(parallel_at(&band.source.grid, at.row)))
+            values[0] = values[1] = values[2] = values[3] = NAN;
+        else if (band.source.combine == COMBINE_NEAREST)
             tape.run(at, values);
+        else if (ON_EARTH)
+            combine_points_on_earth(tape, at, values);
         else
             combine_points(tape, column, row, at, values);
         UNROLLED (c, TAPE_MAX_RESULTS)

@@ -1,6 +1,7 @@
 #include "search/distance.cuh"
 
 #include "radial/inside.h"
+#include "search/earth.cuh"
 #include "search/mask.cuh"
 #include "search/nearest.cuh"
 
@@ -52,8 +53,8 @@ bool queue_search(cuda_context *context, const scene &band, sample_axis columns,
                                                  band.samples, band.x.pitch, band.y.pitch),
                                     found.columns, sample_count(&rows), scratch_dev,
                                     found.offsets_dev, found.tags_dev, error);
-    return queue_nearest(context, band, columns, rows, found,
-                         reinterpret_cast<uint32_t *>(scratch_dev), error);
+    return (is_on_earth(&band.source) ? queue_earth_distances : queue_nearest)(
+        context, band, columns, rows, found, reinterpret_cast<uint32_t *>(scratch_dev), error);
 }
 
 } // namespace

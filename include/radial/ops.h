@@ -49,6 +49,8 @@
     OP(AND,         2, OPERANDS, 0.5, INLINED, truth(a != 0) * truth(b != 0)) \
     OP(OR,          2, OPERANDS, 0.5, INLINED, truth(truth(a != 0) + truth(b != 0) != 0)) \
     OP(POINT_COLUMN, 2, JOB,     2,   CALLED,  point_column(&scene->source, a, b)) \
+    OP(LONGITUDE,   1, JOB,      2,   CALLED,  meridian_at(&scene->source.grid, a)->degrees) \
+    OP(LATITUDE,    1, JOB,      2,   CALLED,  parallel_at(&scene->source.grid, a)->degrees) \
     OP(POWER_WHOLE, 2, OPERANDS, 2,   INLINED, power_whole(a, (int)b)) \
     OP(JN,          2, OPERANDS, 400, CALLED,  bessel_n((int)a, b)) \
     OP(LAGUERRE,    3, OPERANDS, 1,   CALLED,  laguerre((int)a, b, c)) \

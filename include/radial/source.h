@@ -2,6 +2,7 @@
 #ifndef RADIAL_SOURCE_H
 #define RADIAL_SOURCE_H
 
+#include "radial/earth/earth.h"
 #include "radial/geometry.h"
 #include "radial/mask.h"
 
@@ -69,6 +70,7 @@ struct sites {
     const struct edge *edges;
 
     struct mask mask;
+    struct earth_index earth; /* on the Earth, in place of all but `slot` */
 
     struct box_tree tree;              /* for a shape, or points with COMBINE_NEAREST */
     struct point scale, inverse_scale; /* the pitch over its larger part: 1, 1 keeps ties exact */
@@ -84,6 +86,7 @@ struct source {
 
     /* The rest comes from the upload. */
     struct sites sites;
+    struct earth_grid grid;
     uint32_t column_count;
     const double *columns; /* for each point, the columns that the formula reads */
     struct bins bins;      /* for points that are combined */
@@ -93,17 +96,29 @@ struct source {
     double points_per_pixel; /* how many combined points have a pixel in their reach's square */
 };
 
+HOST_DEVICE bool is_on_earth(const struct source *source)
+{
+    return source->grid.meridian_count > 0;
+}
+
+HOST_DEVICE uint32_t count_points(const struct source *source)
+{
+    return source->sites.point_count + source->sites.earth.tree.point_count;
+}
+
 /* As SCENE_ARRAYS, for the sites of the scene `s`, and for the rest of its source. */
 #define SITES_ARRAYS(ARRAY, s)                                                                     \
+    EARTH_INDEX_ARRAYS(ARRAY, s)                                                                   \
     ARRAY(source.sites.points, (s).source.sites.point_count)                                       \
     ARRAY(source.sites.edges, (s).source.sites.edge_count)                                         \
-    ARRAY(source.sites.mask.cells,                                                                 \
-          (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)            \
-    ARRAY(source.sites.tree.boxes,                                                                 \
-          (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)            \
-    ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)
+        ARRAY(source.sites.mask.cells,                                                             \
+              (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)        \
+            ARRAY(source.sites.tree.boxes,                                                         \
+                  (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)    \
+                ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)
 #define SOURCE_ARRAYS(ARRAY, s)                                                                    \
-    ARRAY(source.columns, (size_t)(s).source.sites.point_count *(s).source.column_count)           \
+    EARTH_GRID_ARRAYS(ARRAY, s)                                                                    \
+    ARRAY(source.columns, (size_t)count_points(&(s).source) * (s).source.column_count)             \
     ARRAY(source.bins.starts, (s).source.bins.count > 0 ? (s).source.bins.count + 1 : 0)           \
     ARRAY(source.bins.entries, (s).source.bins.entry_count)
 
@@ -117,7 +132,7 @@ HOST_DEVICE bool has_nearest_search(const struct source *source)
  * GPU's search was cancelled. */
 HOST_DEVICE double point_column(const struct source *source, double index, double column)
 {
-    return index >= 0 && index < source->sites.point_count
+    return index >= 0 && index < count_points(source)
                ? source->columns[(size_t)index * source->column_count + (size_t)column]
                : NAN;
 }

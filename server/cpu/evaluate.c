@@ -1,6 +1,8 @@
 #include "cpu/evaluate.h"
 
 #include "cpu/eval/combine.h"
+#include "cpu/eval/earth_combine.h"
+#include "cpu/search/earth.h"
 #include "cpu/search/inside.h"
 
 _Static_assert(PATCH_COLUMNS *PATCH_ROWS <= BATCH, "a patch is one batch");
@@ -82,7 +84,8 @@ static void prepare_rows(struct evaluator *evaluator, const struct strip *strip,
     if (strip->cache->is_filled)
         return;
     if (scene->source.kind == SOURCE_SHAPE)
-        find_inside(scene, rows, evaluator->inside);
+        (is_on_earth(&scene->source) ? find_inside_on_earth : find_inside)(scene, rows,
+                                                                           evaluator->inside);
     if (scene->source.kind == SOURCE_MASK) {
         const struct mask_grid grid =
             mask_grid_of(&scene->source.sites.mask, scene->x.first, scene->y.first + rows->top,
@@ -102,7 +105,9 @@ static bool search_patch(struct evaluator *evaluator, const struct strip *strip,
         mask_envelope_read(
             &evaluator->envelope, (int32_t)(patch->left * scene->samples + patch->across),
             (int32_t)scene->samples, batch->count, batch->dx, batch->dy, batch->sign);
-    else if (!find_nearest(scene, patch, &evaluator->nearest, strip->cancel, batch))
+    else if (is_on_earth(&scene->source)
+                 ? !find_nearest_on_earth(scene, patch, strip->cancel, batch)
+                 : !find_nearest(scene, patch, &evaluator->nearest, strip->cancel, batch))
         return false;
     if (scene->source.kind == SOURCE_SHAPE)
         read_inside(scene, evaluator->inside, patch, batch);
@@ -117,7 +122,8 @@ static bool evaluate_patch(struct evaluator *evaluator, const struct strip *stri
     struct sample_batch *const batch = &evaluator->batch;
     batch->mirrored = false;
     if (scene->source.combine != COMBINE_NEAREST)
-        return combine_points(&evaluator->interpreter, scene, patch, strip->cancel, batch, results);
+        return (is_on_earth(&scene->source) ? combine_points_on_earth : combine_points)(
+            &evaluator->interpreter, scene, patch, strip->cancel, batch, results);
 
     batch->count = (size_t)patch->columns * patch->rows;
     if ((scene->reads & READS_PLACE) != 0)
@@ -129,6 +135,8 @@ static bool evaluate_patch(struct evaluator *evaluator, const struct strip *stri
     const bool may_be_zero = has_source || find_centre(strip, patch, 0, batch);
     if (!is_filling_cache(strip))
         interpret(&evaluator->interpreter, scene, batch, may_be_zero, results);
+    if (is_on_earth(&scene->source))
+        blank_beyond_poles(scene, patch, results);
     return true;
 }
 

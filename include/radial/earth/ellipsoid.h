@@ -64,9 +64,9 @@ HOST_DEVICE struct xyz surface_place(const struct meridian *meridian,
  * is (a/2) / sin(a/2). Halving the angle twice more lets a short series give it to 1e-9. */
 HOST_DEVICE double arc_per_chord(double cosine)
 {
-    const double half = 1 + sqrt(MAX((1 + cosine) / 2, 0.0)); /* 1 + cos(a/2) */
-    const double quarter = 1 + sqrt(2 / half);                /* 1 + sec(a/4) */
-    const double inverse = 1 / (half * quarter);
+    const double once = 1 + sqrt(MAX((1 + cosine) / 2, 0.0)); /* 1 + cos(a/2) */
+    const double twice = 1 + sqrt(2 / once);                /* 1 + sec(a/4) */
+    const double inverse = 1 / (once * twice);
     const double u = (1 - cosine) / 2 * inverse * inverse; /* tan(a/8)^2 */
     const double tail = 1 / 11.0 - u * (1 / 13.0 - u * (1 / 15.0 - u * (1 / 17.0 - u / 19)));
     return 4 * inverse * (1 - u * (1 / 3.0 - u * (0.2 - u * (1 / 7.0 - u * (1 / 9.0 - u * tail)))));
