@@ -111,11 +111,11 @@ HOST_DEVICE uint32_t count_points(const struct source *source)
     EARTH_INDEX_ARRAYS(ARRAY, s)                                                                   \
     ARRAY(source.sites.points, (s).source.sites.point_count)                                       \
     ARRAY(source.sites.edges, (s).source.sites.edge_count)                                         \
-        ARRAY(source.sites.mask.cells,                                                             \
-              (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)        \
-            ARRAY(source.sites.tree.boxes,                                                         \
-                  (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)    \
-                ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)
+    ARRAY(source.sites.mask.cells,                                                                 \
+          (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)            \
+    ARRAY(source.sites.tree.boxes,                                                                 \
+          (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)            \
+    ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)
 #define SOURCE_ARRAYS(ARRAY, s)                                                                    \
     EARTH_GRID_ARRAYS(ARRAY, s)                                                                    \
     ARRAY(source.columns, (size_t)count_points(&(s).source) * (s).source.column_count)             \

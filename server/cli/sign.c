@@ -26,6 +26,12 @@ static void append(struct url *url, const char *text)
 }
 
 /* Only RFC 3986's unreserved characters stay, since clients differ on which others they escape. */
+static bool is_layer(const struct arguments *arguments)
+{
+    const char *const tile = arguments->given[PARAMETER_TILE].text.bytes;
+    return tile != NULL && strcmp(tile, TILE_TEMPLATE) == 0;
+}
+
 static void append_parameter(struct url *url, const char *name, struct text value)
 {
     append(url, url->length == 0 ? "/v1/render?" : "&");
@@ -73,10 +79,14 @@ static void append_arguments(struct url *url, const struct options *options,
         const char *const word = options->words[i];
         const char *const value = strchr(word, '=') + 1;
         const enum parameter id = parameter_named((struct text){word, (size_t)(value - 1 - word)});
-        if (id != PARAMETER_COUNT)
+        if (id == PARAMETER_TILE && is_layer(arguments)) {
+            append_parameter(url, parameters[id].name, (struct text){""});
+            append(url, TILE_TEMPLATE);
+        } else if (id != PARAMETER_COUNT) {
             append_parameter(url, parameters[id].name, arguments->given[id].text);
-        else
+        } else {
             append_parameter(url, "_", (struct text){value, strlen(value)});
+        }
     }
 }
 
@@ -114,6 +124,8 @@ bool command_sign(const struct options *options, struct error *error)
     char signature[SIGNATURE_CHARACTERS + 1];
     signature_of(key, (struct text){url.bytes, strlen(url.bytes)}, signature);
     append_parameter(&url, "sig", (struct text){signature, SIGNATURE_CHARACTERS});
+    if (is_layer(arguments))
+        arguments->given[PARAMETER_TILE].text = (struct text){"0/0/0", strlen("0/0/0")};
     if (!check_request(arguments, &options->settings.limits, error))
         return false;
     if (url.length > URL_MAX_BYTES)

@@ -4,7 +4,16 @@
 #include <strings.h>
 
 /* What the request must have for a name to have a value. */
-enum needs { NEEDS_NOTHING, NEEDS_CENTRE, NEEDS_PIXEL, NEEDS_SOURCE, NEEDS_POINTS, NEEDS_NEAREST };
+enum needs {
+    NEEDS_NOTHING,
+    NEEDS_CENTRE,
+    NEEDS_PIXEL,
+    NEEDS_PLANE,
+    NEEDS_EARTH,
+    NEEDS_SOURCE,
+    NEEDS_POINTS,
+    NEEDS_NEAREST
+};
 
 /* clang-format off */
 /*       name    needs    its node                                  help */
@@ -14,9 +23,11 @@ enum needs { NEEDS_NOTHING, NEEDS_CENTRE, NEEDS_PIXEL, NEEDS_SOURCE, NEEDS_POINT
     NAME(x,      PIXEL,   graph_input(graph, OP_X),                 "offset to the right, in the same units") \
     NAME(y,      PIXEL,   graph_input(graph, OP_Y),                 "offset downwards") \
     NAME(theta,  PIXEL,   angle(graph),                             "angle, atan2(y,x)") \
-    NAME(u,      PIXEL,   relative_distance(graph, scope),          "distance in pixels over half") \
+    NAME(u,      PLANE,   relative_distance(graph, scope),          "distance in pixels over half") \
     NAME(col,    PIXEL,   graph_input(graph, OP_COLUMN),            "place on the canvas, in pixels from the left") \
     NAME(row,    PIXEL,   graph_input(graph, OP_ROW),               "in pixels from the top") \
+    NAME(lon,    EARTH,   degrees_at(graph, OP_LONGITUDE, OP_COLUMN), "longitude in degrees, with crs=EPSG:4326 or tile") \
+    NAME(lat,    EARTH,   degrees_at(graph, OP_LATITUDE, OP_ROW),   "latitude in degrees") \
     NAME(index,  POINTS,  graph_input(graph, OP_INDEX),             "which point, from 0; point.NAME is its value in a column") \
     NAME(second, NEAREST, graph_input(graph, OP_SECOND),            "distance to the second-nearest point") \
     NAME(t,      PIXEL,   graph_input(graph, OP_T),                 "time, frame/frames") \
@@ -58,6 +69,11 @@ static node_id angle(struct graph *graph)
 {
     const node_id y = graph_input(graph, OP_Y);
     return graph_apply(graph, OP_ATAN2, y, graph_input(graph, OP_X), NO_NODE);
+}
+
+static node_id degrees_at(struct graph *graph, enum op degrees, enum op place)
+{
+    return graph_apply(graph, degrees, graph_input(graph, place), NO_NODE, NO_NODE);
 }
 
 static node_id half_side(struct graph *graph, const struct formula_scope *scope)
@@ -123,6 +139,11 @@ static const char *obstacle(const struct formula_context *context, enum needs ne
     if (context->constants_only)
         return "changes across the image, and a constant is needed here. Use numbers, w, h and "
                "half.";
+    if (needs == NEEDS_PLANE && scope->on_earth)
+        return "is a distance in pixels, and on the Earth distances are metres. Divide r by a "
+               "length of your own, as in r/50000.";
+    if (needs == NEEDS_EARTH && !scope->on_earth)
+        return "has a value only on the Earth: with crs=EPSG:4326, or with tile=Z/X/Y.";
     if (needs == NEEDS_SOURCE && scope->source == FORMULA_CENTRE)
         return "is the signed distance to points, a shape or a mask, and none was sent. Write r "
                "for the distance from the centre, or define it first: d=200;";
@@ -185,7 +206,8 @@ bool built_in_value(struct formula_context *context, const struct token *name, s
         return refuse(context->error, name, "\"%.*s\" %s", QUOTED_TOKEN(name), reason);
     if (is_column)
         return point_value(context, name, value);
-    context->facts.reads_height |= built_in == BUILT_IN_h || built_in == BUILT_IN_half || built_in == BUILT_IN_corner;
+    context->facts.reads_height |=
+        built_in == BUILT_IN_h || built_in == BUILT_IN_half || built_in == BUILT_IN_corner;
     /* Points have no inside. */
     if (built_in == BUILT_IN_d && context->scope->source != FORMULA_OUTLINE)
         built_in = BUILT_IN_r;

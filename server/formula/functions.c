@@ -141,6 +141,11 @@ static bool expand_disc(struct formula_context *context, const struct call *call
         return refuse(context->error, call->name,
                       "\"%.*s\" changes across the image, and a constant is needed here.",
                       QUOTED_TOKEN(call->name));
+    if (context->scope->on_earth)
+        return refuse(context->error, call->name,
+                      "\"%.*s\" is a share of a flat pixel, and on the Earth distances are metres. "
+                      "Write r<R, with samples=4 for a smooth edge.",
+                      QUOTED_TOKEN(call->name));
     if (context->scope->source == FORMULA_OUTLINE)
         return refuse(
             context->error, call->name,

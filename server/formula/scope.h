@@ -22,6 +22,7 @@ struct formula_scope {
     uint32_t table_columns; /* how many columns of values the table has */
     uint32_t frames;
     enum formula_source source;
+    bool on_earth; /* distances are metres on the ellipsoid, and no multiple of pixels */
 };
 
 static inline bool scope_has_points(const struct formula_scope *scope)
@@ -32,7 +33,7 @@ static inline bool scope_has_points(const struct formula_scope *scope)
 /* Describes the formula as it is written, before anything is folded, shared or dropped. */
 struct formula_facts {
     uint32_t operations; /* operators and calls */
-    bool reads_height; /* as h, half or corner */
+    bool reads_height;   /* as h, half or corner */
     bool uses_table;
     bool table_reads_only_r; /* it is used, and each call reads it at the built-in r */
 

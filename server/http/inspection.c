@@ -41,7 +41,8 @@ static json_t *source_as_json(const struct request *request)
     return json_pack("{s:s, s:o*, s:I, s:o, s:s*}",
         "kind", kind,
         "xy", source->kind == SOURCE_POINTS ? json_pack("[i, i]", xy[0] + 1, xy[1] + 1) : NULL,
-        "count", (json_int_t)source->sites.point_count + source->sites.edge_count,
+        "count", (json_int_t)source->sites.point_count + source->sites.edge_count +
+                 earth_site_count(&source->sites.earth.tree),
         "view", numbers((double[]){view.left, view.top, view.right, view.bottom}, 4),
         "background", request->uploads.facts.background.kind != BACKGROUND_AUTO ? background : NULL);
     /* clang-format on */

@@ -5,6 +5,8 @@
 #include "radial/maths.h"
 #include "request/view.h"
 
+enum { TILE_DEFAULT_SIDE = 256 };
+
 static uint32_t side_limit(const struct reader *reader, const char **advice)
 {
     const bool whole = value_is(reader, PARAMETER_WINDOW, "all");
@@ -28,7 +30,8 @@ static bool read_side(const struct reader *reader, enum parameter parameter, uin
                          parameters[parameter].name, *side));
 }
 
-/* Sets the sides that are not given, from their sizes inside the margin. `cause` starts an error. */
+/* Sets the sides that are not given, from their sizes inside the margin. `cause` starts an error.
+ */
 static bool set_missing_sides(const struct reader *reader, const char *cause, double across,
                               double down, struct job *job)
 {
@@ -64,13 +67,16 @@ static bool height_from_view(struct reader *reader, struct job *job)
     const double width = job->x.canvas, across = width - 2.0 * reader->margin;
     double aspect;
     reader->scope = (struct formula_scope){width, width, .corner = width, .frames = job->frames};
-    return read_view_aspect(reader, &aspect) && set_missing_sides(reader, "The view's aspect", across, across * aspect, job);
+    return read_view_aspect(reader, &aspect) &&
+           set_missing_sides(reader, "The view's aspect", across, across * aspect, job);
 }
 
 static bool read_size(struct reader *reader, struct job *job)
 {
     const bool has_mask = job->source.kind == SOURCE_MASK;
-    if (!is_given(reader, PARAMETER_WIDTH) && !has_mask) {
+    if (is_given(reader, PARAMETER_TILE) && !is_given(reader, PARAMETER_WIDTH)) {
+        job->x.canvas = TILE_DEFAULT_SIDE;
+    } else if (!is_given(reader, PARAMETER_WIDTH) && !has_mask) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "width is missing. Give the image's width in pixels, as in width=512.");
         return error_set_parameter(reader->error, "width");
@@ -79,7 +85,8 @@ static bool read_size(struct reader *reader, struct job *job)
         !read_side(reader, PARAMETER_WIDTH, &job->x.canvas))
         return false;
     return read_side(reader, PARAMETER_HEIGHT, &job->y.canvas) &&
-           (has_mask ? size_from_mask(reader, job) : job->y.canvas > 0 || height_from_view(reader, job));
+           (has_mask ? size_from_mask(reader, job)
+                     : job->y.canvas > 0 || height_from_view(reader, job));
 }
 
 /* Whether `text` is exactly four whole numbers with commas between. */
@@ -158,8 +165,10 @@ static bool read_pitch(const struct reader *reader, struct job *job)
     const bool follows_view = pitch_follows_view(reader);
     if (follows_view && job->source.kind != SOURCE_POINTS && job->source.kind != SOURCE_SHAPE)
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_PITCH,
-                            "needs points or a shape, since only they have a view. Write the size of a pixel as a number.");
-    if (is_given(reader, PARAMETER_PITCH) && !follows_view && !read_constants(reader, PARAMETER_PITCH, pitch))
+                            "needs points or a shape, since only they have a view. Write the size "
+                            "of a pixel as a number.");
+    if (is_given(reader, PARAMETER_PITCH) && !follows_view &&
+        !read_constants(reader, PARAMETER_PITCH, pitch))
         return false;
     job->x.pitch = pitch[0];
     job->y.pitch = pitch[1];
@@ -172,7 +181,8 @@ static bool read_pitch(const struct reader *reader, struct job *job)
 bool read_canvas(struct reader *reader, struct job *job)
 {
     if (!read_count(reader, PARAMETER_FRAMES, parameters[PARAMETER_FRAMES].most,
-                    "Use fewer frames.", &job->frames) || !read_size(reader, job))
+                    "Use fewer frames.", &job->frames) ||
+        !read_size(reader, job))
         return false;
     reader->scope =
         (struct formula_scope){job->x.canvas, job->y.canvas, .corner = NAN, .frames = job->frames,

@@ -11,6 +11,9 @@ static const bool comes_after_decoding[PARAMETER_COUNT] = {
     [PARAMETER_PITCH] = true,
     [PARAMETER_PERIODIC] = true,
     [PARAMETER_COMBINE] = true,
+    /* Only the kind of map matters, and decoded_key() adds that. */
+    [PARAMETER_CRS] = true,
+    [PARAMETER_TILE] = true,
     /* They only choose what is drawn. */
     [PARAMETER_F] = true,
     [PARAMETER_CENTER] = true,
@@ -53,8 +56,9 @@ struct digest decoded_key(const struct reader *reader, enum parameter upload)
 {
     /* A file is held to fewer limits than the same bytes in a request. */
     const struct origin *const origin = reader->arguments->given[upload].origin;
+    const int facts[] = {upload, origin->is_file, reader->on_map, reader->scope.on_earth};
     struct hasher hasher = hasher_new();
-    hasher_add(&hasher, (const int[]){upload, origin->is_file}, 2 * sizeof(int));
+    hasher_add(&hasher, facts, sizeof facts);
     hasher_add(&hasher, &origin->fingerprint.digest, sizeof(struct digest));
     for (enum parameter parameter = 0; parameter < PARAMETER_COUNT; parameter++)
         if (is_given(reader, parameter) && !comes_after_decoding[parameter] &&

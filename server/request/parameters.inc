@@ -98,7 +98,7 @@ PARAMETER(FPS, "fps", WHOLE, "N", "frames a second in an animated PNG, from 1 to
 PARAMETER(WINDOW, "window", LIST, "X,Y,W,H|all", "draws only that part of the canvas",
           "`X,Y,W,H`: only that rectangle of the canvas. Not with `normalize` or `range=auto`.",
           .fallback = "all", .least = 4, .most = 4, .examples = {"0,0,16,16"}, .member = "integer",
-          .synonyms = "crop roi region tile")
+          .synonyms = "crop roi region")
 PARAMETER(POINTS, "points", UPLOAD, "X,Y;X,Y;...|TEXT", "measures r to the nearest of these points",
           "Up to 1,000,000 points: pairs `X,Y` with `;` between, or a file that is read like a "
           "table. `r` is then the distance to the nearest.", .code = ERROR_BAD_POINTS,
@@ -120,6 +120,17 @@ PARAMETER(VIEW, "view", CONSTANTS, "LEFT,TOP,RIGHT,BOTTOM|fit|auto",
           "margin, as four constant formulas. `fit` centres its bounds, as large as fits.",
           .fallback = "auto", .least = 4, .most = 4, .examples = {"-180,90,180,-90", "fit"},
           .synonyms = "viewbox bbox bounds extent")
+PARAMETER(CRS, "crs", TEXT, "EPSG:4326|EPSG:N|none",
+          "EPSG:4326 measures metres on the Earth; a TIFF becomes a GeoTIFF",
+          "For `points` or GeoJSON. With `EPSG:4326` they and `view` are longitudes and latitudes, and "
+          "`r` is metres along the WGS 84 ellipsoid. With a projected system's code, `r` is in its "
+          "units, on the plane. A TIFF is then a GeoTIFF.", .fallback = "none",
+          .examples = {"EPSG:4326", "EPSG:32633"}, .synonyms = "srs epsg srid proj projection")
+PARAMETER(TILE, "tile", TEXT, "Z/X/Y", "draws that Web Mercator tile, in metres on the Earth",
+          "`Z/X/Y`: the canvas is that Web Mercator tile, with Z from 0 to 24 and Y from the north. It "
+          "measures as `crs=EPSG:4326` does, and `width` is 256 unless given. Not with `view`, "
+          "`margin`, `normalize` or `range=auto`.", .examples = {"5/16/9"},
+          .synonyms = "xyz zxy zoom z")
 PARAMETER(MARGIN, "margin", WHOLE, "N", "pixels left free on each side of points, a shape or a mask",
           "Pixels left free on each side of a source. `width` and `height` include them. Points and "
           "path data need a `view` for it.",

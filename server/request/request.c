@@ -7,6 +7,7 @@
 
 #include "image/format.h"
 #include "request/column_report.h"
+#include "request/crs.h"
 #include "request/point_report.h"
 #include "request/table.h"
 
@@ -94,6 +95,20 @@ static enum formula_source formula_source_of(const struct source *source)
     return source->kind == SOURCE_CENTRE ? FORMULA_CENTRE : FORMULA_OUTLINE;
 }
 
+/* Tells the source's steps what kind of map there is, if any. */
+static bool adapt_to_map(const struct reader *reader, const struct job *job,
+                         struct upload_options *options)
+{
+    const bool on_earth = measures_on_earth(&job->georeference);
+    options->placement = options->index.placement;
+    options->decode.on_earth = options->decode.points.on_earth = on_earth;
+    options->decode.shape.map = on_earth ? ON_EARTH : reader->on_map ? ON_PROJECTED_MAP : OFF_MAP;
+    if (on_earth)
+        options->index = (struct index_options){0};
+    return options->decode.shape.map != ON_PROJECTED_MAP ||
+           allow_only_default(reader, PARAMETER_ANTIMERIDIAN, "on projected data");
+}
+
 static bool read_parameters(struct request *request, struct error *error)
 {
     struct reader reader = {request->arguments, error, &request->limits,
@@ -104,9 +119,11 @@ static bool read_parameters(struct request *request, struct error *error)
     job->stops = request->arrays->stops;
     if (!origins_open(request->arguments, error) ||
         !origins_identify(request->arguments, NULL, error) || !choose_source(&reader, job) ||
-        !read_canvas(&reader, job) || !read_file_format(&reader, job) ||
-        !read_source(&reader, job, &request->options.decode, &request->options.index))
+        !read_crs(&reader, job) || !read_canvas(&reader, job) || !read_file_format(&reader, job) ||
+        !read_source(&reader, job, &request->options.decode, &request->options.index) ||
+        !adapt_to_map(&reader, job, &request->options))
         return false;
+    reader.scope.on_earth = measures_on_earth(&job->georeference);
     reader.scope.source = formula_source_of(&job->source);
     reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));
     if (!read_shading(&reader, job) ||

@@ -7,13 +7,22 @@
 
 static const char on_floats[] = "on a float format, which stores the values themselves";
 
+/* "window" or "tile" for a request that draws a part of something larger, and otherwise NULL. */
+static const char *part_parameter(const struct reader *reader)
+{
+    if (is_given(reader, PARAMETER_TILE))
+        return "tile";
+    return value_is(reader, PARAMETER_WINDOW, "all") ? NULL : "window";
+}
+
 /* A tile cannot know the rest of its canvas, so tiles that were scaled would not join. */
 static bool check_whole_canvas(const struct reader *reader, enum parameter parameter)
 {
-    return value_is(reader, PARAMETER_WINDOW, "all") ||
+    return part_parameter(reader) == NULL ||
            refuse_value(reader, ERROR_BAD_PARAMETER, parameter,
-                        "cannot go with window, since each tile would get a scale of its own. "
-                        "Scale in f, or give range=LO,HI.");
+                        "cannot go with %s, since each tile would get a scale of its own. "
+                        "Scale in f, or give range=LO,HI.",
+                        part_parameter(reader));
 }
 
 static bool read_normalize(const struct reader *reader, struct job *job)
@@ -43,11 +52,12 @@ static bool choose_default_range(const struct reader *reader, struct job *job)
     job->auto_range = job->source.kind != SOURCE_CENTRE && !is_given(reader, PARAMETER_F) &&
                       !reader->scope.has_table && !formats[job->format].floats &&
                       job->shading.tone == TONE_RANGE;
-    if (!job->auto_range || value_is(reader, PARAMETER_WINDOW, "all"))
+    if (!job->auto_range || part_parameter(reader) == NULL)
         return true;
     fail(reader->error, ERROR_BAD_PARAMETER,
-         "range is missing. With a source and no f it would be auto, and each window would get a "
-         "scale of its own. Give range=LO,HI, as in range=-20,20.");
+         "range is missing. With a source and no f it would be auto, and each %s would get a "
+         "scale of its own. Give range=LO,HI, as in range=-20,20.",
+         part_parameter(reader));
     return error_set_parameter(reader->error, "range");
 }
 

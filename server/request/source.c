@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/colour.h"
+#include "request/crs.h"
 #include "request/origin.h"
 #include "request/view.h"
 
@@ -215,8 +216,9 @@ bool read_source(const struct reader *reader, struct job *job, struct decode_opt
     decode->kind = job->source.kind;
     decode->shape.fill = (enum fill)fill;
     decode->shape.antimeridian = (enum antimeridian)antimeridian;
-    const struct placement placement = {job->x.canvas, job->y.canvas, reader->margin, view};
-    if (view.kind == VIEW_GIVEN && !apply_view(reader, &placement, view, job))
+    struct placement placement = {job->x.canvas, job->y.canvas, reader->margin, view};
+    if (!read_map_view(reader, &placement, job) ||
+        (view.kind == VIEW_GIVEN && !apply_view(reader, &placement, view, job)))
         return false;
     *index = (struct index_options){placement,
                                     {job->x.pitch, job->y.pitch},

@@ -184,9 +184,14 @@ static bool read_source_upload(struct upload_reader *reader, struct job *job)
     check_fit(reader, STEP_INDEX, needs_data ? cache_entry_bytes(entries[STEP_DATA]) : 0);
     const struct source_index *const index = entries[STEP_INDEX]->value;
     reader->uploads->facts = index->facts;
-    const struct placement *const placement = &reader->options->index.placement;
+    const struct placement *const placement = &reader->options->placement;
+    struct view *const view = &reader->uploads->facts.view;
+    if (reader->options->decode.on_earth)
+        *view = placement->view.kind == VIEW_GIVEN ? placement->view
+                                                   : view_fit(placement, index->facts.bounds, true);
     return (placement->view.kind == VIEW_GIVEN ||
-            apply_view(&(struct reader){runner->arguments, runner->error}, placement, index->facts.view, job)) &&
+            apply_view(&(struct reader){runner->arguments, runner->error}, placement, *view,
+                       job)) &&
            source_place(&index->sites, runner->resources, job, runner->error);
 }
 

@@ -15,6 +15,7 @@ struct upload_options {
     struct table_options table;
     struct decode_options decode;
     struct index_options index;
+    struct placement placement; /* that of `index`, but on the Earth too */
     struct formula_facts formula;
 
     /* Set by uploads_plan(). */

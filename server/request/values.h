@@ -16,6 +16,7 @@ struct reader {
     uint32_t margin;
     struct stop *stops; /* where the job's stops are written */
     bool file_per_frame;
+    bool on_map; /* crs or tile is given, and `scope` tells whether that is on the Earth */
 };
 
 bool is_given(const struct reader *reader, enum parameter parameter);

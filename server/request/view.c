@@ -23,7 +23,8 @@ static bool depends_on_height(const struct reader *reader, enum parameter parame
 {
     const struct text text = value_of(reader, parameter);
     struct formula_numbers numbers;
-    return formula_constants(text.bytes, text.length, &reader->scope, &numbers, &(struct error){0}) &&
+    return formula_constants(text.bytes, text.length, &reader->scope, &numbers,
+                             &(struct error){0}) &&
            numbers.reads_height;
 }
 
@@ -55,14 +56,18 @@ static bool is_same_pitch(double pitch, double step)
 bool apply_view(const struct reader *reader, const struct placement *placement, struct view view,
                 struct job *job)
 {
-    const bool follows = pitch_follows_view(reader);
-    if (placement->view.kind == VIEW_AUTO && !follows)
+    const bool on_earth = measures_on_earth(&job->georeference);
+    const bool follows =
+        pitch_follows_view(reader) || (job->georeference.epsg != EPSG_NONE && !on_earth);
+    if ((placement->view.kind == VIEW_AUTO && !follows) ||
+        job->georeference.epsg == EPSG_WEB_MERCATOR)
         return true;
     const double margin = placement->margin;
     const struct point step = {(view.right - view.left) / (placement->width - 2 * margin),
                                (view.bottom - view.top) / (placement->height - 2 * margin)};
     job->georeference.step = step;
-    job->georeference.corner = (struct point){view.left - margin * step.x, view.top - margin * step.y};
+    job->georeference.corner =
+        (struct point){view.left - margin * step.x, view.top - margin * step.y};
 
     if (follows) {
         /* A view that was found keeps the aspect, and its index was built for square pixels. */

@@ -9,6 +9,7 @@
 
 struct decode_options {
     enum source_kind kind;
+    bool on_earth; /* The index then knows no canvas, and its options are all zeros. */
     struct points_options points;
     struct shape_options shape;
     struct mask_options mask;

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "source/earth/grid.h"
 #include "source/index/bins.h"
 
 /* For one sample, fitted to timings. The search slows with the sites that share a sample, until
@@ -28,7 +29,6 @@ static bool place_combined_points(const struct resources *resources, struct job 
 {
     struct source *const source = &job->source;
     const double pixels = (double)job->x.count * job->y.count;
-    source->reach_squared = greatest_square_within(source->reach);
     source->points_per_pixel = (double)count_reached_pixels(job) / pixels;
     source->search_cost_ns =
         1 + source->points_per_pixel + 300 * (source->sites.point_count / pixels);
@@ -40,6 +40,10 @@ bool source_place(const struct sites *sites, const struct resources *resources, 
 {
     struct source *const source = &job->source;
     source->sites = *sites;
+    if (source->combine != COMBINE_NEAREST)
+        source->reach_squared = greatest_square_within(source->reach);
+    if (measures_on_earth(&job->georeference))
+        return earth_place(job, resources, error);
     if (source->combine != COMBINE_NEAREST)
         return place_combined_points(resources, job, error);
     if (source->kind == SOURCE_MASK)

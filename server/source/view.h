@@ -15,6 +15,7 @@ struct view {
 struct placement {
     uint32_t width, height, margin; /* the width and height include the margin */
     struct view view;
+    bool north_up; /* points are fitted with y upwards, as GeoJSON always is */
 };
 
 /* The view that centres `bounds`, as large as fits with their aspect kept. Bounds with no extent

@@ -65,7 +65,7 @@ HOST_DEVICE struct xyz surface_place(const struct meridian *meridian,
 HOST_DEVICE double arc_per_chord(double cosine)
 {
     const double once = 1 + sqrt(MAX((1 + cosine) / 2, 0.0)); /* 1 + cos(a/2) */
-    const double twice = 1 + sqrt(2 / once);                /* 1 + sec(a/4) */
+    const double twice = 1 + sqrt(2 / once);                  /* 1 + sec(a/4) */
     const double inverse = 1 / (once * twice);
     const double u = (1 - cosine) / 2 * inverse * inverse; /* tan(a/8)^2 */
     const double tail = 1 / 11.0 - u * (1 / 13.0 - u * (1 / 15.0 - u * (1 / 17.0 - u / 19)));

@@ -1,5 +1,7 @@
 #include "source/index/index.h"
 
+#include "source/earth/index.h"
+#include "source/earth/tree.h"
 #include "source/index/tree.h"
 #include "source/points/place.h"
 
@@ -32,8 +34,6 @@ static bool index_points(const struct point_list *list, const struct index_optio
     for (uint32_t i = 0; i < list->count && MIN(period.x, period.y) < INFINITY; i++)
         points[i] =
             (struct point){first_copy(points[i].x, period.x), first_copy(points[i].y, period.y)};
-    index->facts.xy[0] = list->x_column;
-    index->facts.xy[1] = list->y_column;
     index->sites.points = points;
     index->sites.point_count = list->count;
     return !options->finds_nearest ||
@@ -66,12 +66,33 @@ static bool index_outline(struct outline *outline, const struct placement *place
     return tree_build(&index->sites, placement, resources, error);
 }
 
+static bool index_on_earth(const struct source_data *data, const struct decode_options *decoded,
+                           const struct resources *resources, struct source_index *index,
+                           struct error *error)
+{
+    struct earth_index *const earth = &index->sites.earth;
+    const struct point_list *const list = &data->points;
+    if (decoded->kind == SOURCE_POINTS) {
+        index->facts.bounds = list->bounds;
+        return earth_tree_of_points(list->x, list->y, list->count, resources, &earth->tree, error);
+    }
+    index->facts.bounds = data->drawing.frame;
+    return earth_index_drawing(&data->drawing, decoded->shape.fill, resources, earth, error) ||
+           error_set_parameter(error, "shape");
+}
+
 bool source_index_build(const struct source_data *data, const struct decode_options *decoded,
                         const struct index_options *options, const struct resources *resources,
                         struct source_index *index, struct error *error)
 {
     const struct placement *const placement = &options->placement;
     index->sites.slot = &index->slot;
+    if (decoded->kind == SOURCE_POINTS) {
+        index->facts.xy[0] = data->points.x_column;
+        index->facts.xy[1] = data->points.y_column;
+    }
+    if (decoded->on_earth)
+        return index_on_earth(data, decoded, resources, index, error);
     set_scale(&index->sites, options->pitch);
     if (decoded->kind == SOURCE_POINTS)
         return index_points(&data->points, options, resources, index, error);

@@ -7,8 +7,9 @@
 
 /* How a source was read, for /v1/inspect. */
 struct source_facts {
-    struct view view; /* of points or a shape, as it was resolved */
-    uint32_t xy[2];   /* the columns of the points' position, from 0 */
+    struct view view;     /* of points or a shape, as it was resolved */
+    struct bounds bounds; /* on the Earth, where each request resolves its own view */
+    uint32_t xy[2];       /* the columns of the points' position, from 0 */
     struct background background;
     struct mask_facts mask;
 };

@@ -18,7 +18,7 @@ bool points_place(const struct point_list *list, const struct placement *placeme
         return error_set_parameter(error, "margin");
     }
     if (view->kind == VIEW_FIT)
-        *view = view_fit(placement, list->bounds, false);
+        *view = view_fit(placement, list->bounds, placement->north_up);
     struct mapping mapping = IDENTITY_MAPPING;
     if (view->kind == VIEW_AUTO) {
         const double first = list->counts_from_one, edge = first - 0.5;

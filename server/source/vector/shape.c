@@ -29,10 +29,11 @@ static bool decode_geojson(const struct input *input, const struct shape_options
                            const struct resources *resources, struct drawing *drawing,
                            struct error *error)
 {
-    const struct antimeridian_options cut = {options->antimeridian,
-                                             .rings_as_lines = options->fill == FILL_NONE};
+    const struct antimeridian_options cut = {options->antimeridian, options->map == ON_EARTH,
+                                             options->fill == FILL_NONE};
     return geojson_decode(input, resources, drawing, error) &&
-           antimeridian_apply(drawing, &cut, input, resources, error);
+           (options->map == ON_PROJECTED_MAP ||
+            antimeridian_apply(drawing, &cut, input, resources, error));
 }
 
 static bool refuse_option(const char *name, const char *needed, struct error *error)
@@ -45,6 +46,10 @@ static bool refuse_option(const char *name, const char *needed, struct error *er
 static bool check_options_apply(enum drawing_format format, const struct shape_options *options,
                                 struct error *error)
 {
+    if (format != DRAWING_GEOJSON && options->map != OFF_MAP)
+        return fail_at(error, &(struct input){"shape", ERROR_BAD_SHAPE}, NULL,
+                       "an SVG file or path data has no place on a map, which crs and tile need. "
+                       "Send GeoJSON, or leave them out.");
     if (format != DRAWING_GEOJSON && options->antimeridian != ANTIMERIDIAN_AUTO)
         return refuse_option("antimeridian", "GeoJSON", error);
     return format == DRAWING_SVG || options->background.kind == BACKGROUND_AUTO ||

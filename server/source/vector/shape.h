@@ -9,6 +9,7 @@
 struct shape_options {
     enum fill fill;
     enum antimeridian antimeridian;
+    enum { OFF_MAP, ON_PROJECTED_MAP, ON_EARTH } map; /* as crs and tile say */
     struct background background;
 };
 

@@ -54,10 +54,12 @@ POINTS = {"points": "1,2"}
 MASK = {"mask": png_of([[(0, 0), (255, 255)]]), "width": 2}
 COMPANIONS = {
     **dict.fromkeys(("view", "xy", "combine", "periodic"), POINTS),
+    **dict.fromkeys(("crs", "tile"), {**POINTS, "f": "r"}),
     **dict.fromkeys(("edge", "border", "channel", "threshold", "invert"), MASK),
     "margin": {**POINTS, "view": "fit", "width": 1 << 24, "window": "0,0,1,1"},
     "reach": {**POINTS, "combine": "sum"},
     "antimeridian": {"shape": '{"type": "Point", "coordinates": [1, 2]}'},
+    "background": {"shape": '<svg><circle r="1"/></svg>'},
     "fill": {"shape": "M2 2H9V9Z"},
     "quality": {"format": "jpeg"},
     "levels": {"wrap": "1", "depth": 16},
