@@ -4,6 +4,7 @@
  *   cuda-start   CUDA fails to start, once
  *   hold-start   the engine does not open yet
  *   hold-WIDTH   jobs of that width do not finish yet
+ *   drawing      does no harm, and strikes when a job starts to be drawn
  *   hold-upload  uploads that are not small are not read yet
  *   reading      does no harm, and strikes when such an upload reaches its reader
  *   decode       does no harm, and strikes when a source is decoded
@@ -83,6 +84,7 @@ DIVERTED(bool, engine_lost, const struct engine *engine)
 DIVERTED(bool, render_image, struct renderer *renderer, const struct job *job,
          struct cancel_token *cancel, struct file *file, struct error *error)
 {
+    fault_strikes("drawing");
     char hold[32];
     snprintf(hold, sizeof hold, "hold-%u", job->x.count);
     while (fault_is_armed(hold) && !(render_is_interruptible(job) && is_cancelled(cancel)))

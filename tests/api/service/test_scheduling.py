@@ -88,10 +88,11 @@ def test_an_icon_passes_a_crowd_of_uploads_that_also_count_as_small(busy, faults
 
 
 def test_a_preempted_job_keeps_the_upload_that_it_has_read(busy, faults):
+    faults.arm("drawing", spare=1)  # the big job passes
     daemon, _running = busy()
     faults.arm("hold-34")
     misjudged = upload(daemon, "width=34&f=(r<10)*table(r)", SMALL_TABLE)
-    daemon.wait_for_gauges(jobs_running=2)
+    wait_for(lambda: faults.has_struck("drawing"), "the drawing to begin")
     check_small(daemon.render(SMALL).ok())
     daemon.wait_for_gauges(jobs_running=1, queue_depth=1)
     faults.clear_all()
@@ -100,10 +101,10 @@ def test_a_preempted_job_keeps_the_upload_that_it_has_read(busy, faults):
 
 def test_small_jobs_pass_short_uploads_that_are_slow_to_read_which_start_again(busy, faults):
     daemon, _running = busy()
-    query = "width=8&view=0,0,8,8&shape=M2,2H6V6H2z&table=0,1%0A9,1&f=(d<0)*table(r)"
+    query = "width=8&view=0,0,8,8&shape=M2,2H6V6H2zM{0},0&table=0,1%0A9{0},1&f=(d<0)*table(r)"
     faults.arm("hold-shape")
-    # More than there are spare workers.
-    slow = [submit(daemon, query) for _ in range(8)]
+    # More than there are spare workers. They differ, since equal uploads would share one read.
+    slow = [submit(daemon, query.format(number)) for number in range(8)]
     daemon.wait_for_gauges(jobs_running=3, queue_depth=6)
     for _ in slow:
         check_small(daemon.render(SMALL).ok())
@@ -141,7 +142,7 @@ def test_a_job_stops_when_its_client_leaves_after_a_half_close(busy):
 def test_small_uploads_and_probes_pass_big_uploads_that_are_being_read(start_seam, faults):
     daemon = start_seam("--workers", "2")
     faults.arm("hold-upload")
-    big = [upload(daemon, "width=4", BIG_TABLE) for _ in range(8)]
+    big = [upload(daemon, "width=4", BIG_TABLE + number * b"\n") for number in range(8)]
     daemon.wait_for_gauges(jobs_running=3, queue_depth=5)
     assert daemon.get("/healthz").status == 200
     assert upload(daemon, "width=4", SMALL_TABLE).receive().status == 200
