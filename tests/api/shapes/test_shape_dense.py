@@ -19,11 +19,10 @@ from outlines import (
     path_data,
     pixel_centres,
     rectangle,
+    shapely,
     split,
     svg,
 )
-from shapely.geometry import MultiPolygon, Polygon
-from shapely.ops import unary_union
 
 SIZE = 24
 FRAME = f'viewBox="0 0 {SIZE} {SIZE}"'
@@ -91,7 +90,9 @@ def test_a_large_map_is_right_and_the_same_on_any_number_of_threads(start_daemon
     """Its 48,000 edges are swept in bands. At this size, no notch is narrow enough to close."""
     random = np.random.default_rng(4)
     centres = random.uniform(0, 6000, (120, 2))
-    islands = MultiPolygon([Polygon(ragged_ring(random, at, 300, 400, 0.01)) for at in centres])
+    islands = shapely().MultiPolygon(
+        [shapely().Polygon(ragged_ring(random, at, 300, 400, 0.01)) for at in centres]
+    )
     request = {"shape": islands.__geo_interface__, "width": 6000, "view": [0, 0, 6000, 6000]}
     request |= {"window": [3000, 0, 1, 6000], **FLOATS}
     cores = os.sched_getaffinity(0)
@@ -103,7 +104,7 @@ def test_a_large_map_is_right_and_the_same_on_any_number_of_threads(start_daemon
     finally:
         os.sched_setaffinity(0, cores)
     assert cpu_daemon.render(json=request).body == alone.body
-    edges, inside = outline_of(unary_union(islands))
+    edges, inside = outline_of(shapely("ops").unary_union(islands))
     points = np.c_[np.full(60, 3000.5), np.arange(0.5, 6000, 100)]
     expected = distances(points, edges) * np.where(inside(points), -1, 1)
     assert array_of(alone).ravel()[::100] == pytest.approx(expected, abs=1e-6)

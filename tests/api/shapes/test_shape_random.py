@@ -26,17 +26,15 @@ from outlines import (
     outline_of,
     path_data,
     pixel_centres,
+    shapely,
     split,
     svg,
     union,
 )
-from shapely.affinity import affine_transform
-from shapely.geometry import JOIN_STYLE, LineString, MultiPoint, MultiPolygon, Point, Polygon, box
-from shapely.ops import unary_union
 
 ROUNDS = int(os.environ.get("SHAPE_ROUNDS", 5))
 SIZE = 24
-SHARP = {"join_style": JOIN_STYLE.mitre, "mitre_limit": 1000}
+SHARP = {"join_style": 2, "mitre_limit": 1000}  # for shapely, 2 is mitred
 
 
 @pytest.fixture
@@ -77,7 +75,7 @@ class Placing:
         return lambda points: inside((points - self.shift) @ np.linalg.inv(self.matrix))
 
     def region(self, region):
-        return affine_transform(region, [*self.matrix.T.flat, *self.shift])
+        return shapely("affinity").affine_transform(region, [*self.matrix.T.flat, *self.shift])
 
     def file(self, content):
         return svg(f'<g transform="{self.svg}">{content}</g>', f'viewBox="0 0 {SIZE} {SIZE}"')
@@ -216,11 +214,13 @@ def star(random, centre, least, most):
 def test_islands_with_lakes_are_united_as_shapely_does(daemon, seeds):
     for random in seeds:
         centres = random.uniform(0, SIZE, (random.integers(1, 12), 2))
-        islands = [Polygon(star(random, c, 3, 7), [star(random, c, 0.5, 2)]) for c in centres]
+        islands = [
+            shapely().Polygon(star(random, c, 3, 7), [star(random, c, 0.5, 2)]) for c in centres
+        ]
         actual = field(
-            daemon, MultiPolygon(islands).__geo_interface__, SIZE, view=[0, 0, SIZE, SIZE]
+            daemon, shapely().MultiPolygon(islands).__geo_interface__, SIZE, view=[0, 0, SIZE, SIZE]
         )
-        assert_region(actual, unary_union(islands), STRAIGHT)
+        assert_region(actual, shapely("ops").unary_union(islands), STRAIGHT)
 
 
 class Stack:
@@ -270,12 +270,12 @@ def test_stacks_of_paint_clips_and_masks_are_laid_as_shapely_does(daemon, seeds)
         centre, radius = random.uniform(6, SIZE - 6, 2), random.uniform(3, 9)
         if random.random() < 0.3:
             element = '<circle cx="{}" cy="{}" r="{}"'.format(*centre, radius)
-            return element, Point(centre).buffer(radius, 128)
+            return element, shapely().Point(centre).buffer(radius, 128)
         ring = star(random, centre, radius / 2, radius + 2)
-        return f'<path d="{path_data([ring])}"', Polygon(ring)
+        return f'<path d="{path_data([ring])}"', shapely().Polygon(ring)
 
     for random in seeds:
-        stack = Stack(random, figure, Polygon())
+        stack = Stack(random, figure, shapely().Polygon())
         shape = svg(stack.content, f'viewBox="0 0 {SIZE} {SIZE}"')
         # GEOS leaves hairlines where a clip cuts the same paint twice.
         region = stack.region.buffer(1e-9, **SHARP).buffer(-2e-9, **SHARP)
@@ -322,20 +322,24 @@ def stroke_parts(line, closed, half, cap, join, limit):
     edges = edges[(edges[:, 0] != edges[:, 1]).any(1)]
     if len(edges) == 0:
         x, y = line[0]
-        dots = {"round": Point(x, y).buffer(half, 128), "butt": Polygon()}
-        return [dots.get(cap, box(x - half, y - half, x + half, y + half))]
+        dots = {"round": shapely().Point(x, y).buffer(half, 128), "butt": shapely().Polygon()}
+        return [dots.get(cap, shapely().box(x - half, y - half, x + half, y + half))]
     ways = edges[:, 1] - edges[:, 0]
     ways *= half / np.hypot(*ways.T)[:, None]
     sides = ways @ [[0, 1], [-1, 0]]
-    parts = [Polygon([a + s, b + s, b - s, a - s]) for (a, b), s in zip(edges, sides)]
+    parts = [shapely().Polygon([a + s, b + s, b - s, a - s]) for (a, b), s in zip(edges, sides)]
 
     def sector(centre, middle, angle):
         turns = np.arctan2(*middle[::-1]) + np.linspace(-angle / 2, angle / 2, 257)
-        return Polygon([centre, *(centre + half * np.stack([np.cos(turns), np.sin(turns)], 1))])
+        return shapely().Polygon(
+            [centre, *(centre + half * np.stack([np.cos(turns), np.sin(turns)], 1))]
+        )
 
     for at, out, side in [(edges[0, 0], -ways[0], sides[0]), (edges[-1, 1], ways[-1], sides[-1])]:
         if cap == "square" and not closed:
-            parts.append(Polygon([at + side, at + side + out, at - side + out, at - side]))
+            parts.append(
+                shapely().Polygon([at + side, at + side + out, at - side + out, at - side])
+            )
         elif cap == "round" and not closed:
             parts.append(sector(at, out, np.pi))
     for k in range(not closed, len(edges)):
@@ -352,7 +356,7 @@ def stroke_parts(line, closed, half, cap, join, limit):
         parts.append(
             sector(at, before - after, abs(turn))
             if round_join
-            else MultiPoint([at, a, b, *tip]).convex_hull
+            else shapely().MultiPoint([at, a, b, *tip]).convex_hull
         )
     return [part for part in parts if part.area > 1e-12]
 
@@ -384,7 +388,7 @@ def test_a_round_stroke_is_all_within_half_its_width_of_the_curve(daemon, seeds)
             '<path d="M{} {}C{} {} {} {} {} {}" '.format(*controls.flat)
             + f'fill="none" stroke="red" stroke-width="{width}" stroke-linecap="round"/>'
         )
-        edges = edges_of([LineString(bezier(*controls)).simplify(1e-4).coords])
+        edges = edges_of([shapely().LineString(bezier(*controls)).simplify(1e-4).coords])
         outside = distances(pixel_centres(SIZE, SIZE), place(edges)) - width / 2 * place.scale
         actual = field(daemon, place.file(content), SIZE).ravel()
         # Where the stroke overlaps itself, the way out is longer than from one stretch of it.

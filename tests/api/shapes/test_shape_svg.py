@@ -15,9 +15,9 @@ from outlines import (
     pixel_centres,
     rectangle,
     shape_problem,
+    shapely,
     svg,
 )
-from shapely.geometry import LineString, box
 
 BOX = rectangle(2, 3, 9, 8)
 RECT = '<rect x="2" y="3" width="7" height="5" {}/>'.format
@@ -271,7 +271,15 @@ def test_fill_replaces_the_files_rules_or_leaves_only_its_lines(daemon):
         ('<ellipse cx="6" cy="5" rx="5" ry="2"/>', arc((6, 5), (5, 2))),
         ('<circle r=".01" transform="translate(6 5)scale(500 200)"/>', arc((6, 5), (5, 2))),
         ('<rect x="1" y="3" width="10" height="4" rx="99"/>', arc((6, 5), (5, 2))),
-        (RECT('ry="2"'), box(4, 5, 7, 6).buffer(2, 64).exterior.coords),
+        (
+            RECT('ry="2"'),
+            np.concatenate(
+                [
+                    arc(at, (2, 2), 90 * k, 90 * k + 90)[::8]
+                    for k, at in enumerate([(7, 6), (4, 6), (4, 5), (7, 5)])
+                ]
+            ),
+        ),
         (
             '<circle cx="6" cy="5" r="1" fill="none" stroke="red" stroke-width="6"/>',
             arc((6, 5), (4, 4)),
@@ -302,7 +310,7 @@ def test_the_stroke_of_a_loop_a_cusp_and_a_curve_that_turns_back(daemon, data, w
     controls = np.array(data.split(), float).reshape(4, 2)
     path = "M{} {}C{}".format(*data.split(None, 2))
     actual = field(daemon, svg(f'<path d="{path}" stroke-width="{width}" {ROUND}/>'))
-    region = LineString(bezier(*controls)).simplify(1e-4).buffer(width / 2, 128)
+    region = shapely().LineString(bezier(*controls)).simplify(1e-4).buffer(width / 2, 128)
     assert_distances(actual, *outline_of(region), CURVED)
 
 

@@ -4,16 +4,18 @@ Edges are an array of [start, end]. `inside` is a function from an array of poin
 """
 
 import numpy as np
-import shapely.affinity
-import shapely.geometry
-import shapely.ops
-import shapely.vectorized
+import pytest
 from asking import FLOATS, array_of
 
 STRAIGHT, CURVED = 1e-6, 1 / 256  # how exact distances must be
 GAP = 1 / 128  # a narrower one may close
 ASIDE = 1e-9 * np.array([np.e, np.pi])  # moves a point off an edge that may be buried
 NO_EDGES = np.zeros((0, 2, 2))
+
+
+def shapely(module="geometry"):
+    """Without shapely, only the tests that need it are skipped."""
+    return pytest.importorskip(f"shapely.{module}")
 
 
 def field(daemon, shape, width=12, **parameters):
@@ -117,14 +119,14 @@ def outline_of(region):
     rings = [
         r.coords for p in getattr(region, "geoms", [region]) for r in (p.exterior, *p.interiors)
     ]
-    return edges_of(rings), lambda points: shapely.vectorized.contains(region, *points.T)
+    return edges_of(rings), lambda points: shapely("vectorized").contains(region, *points.T)
 
 
 def union(parts):
     """Of convex parts. Each grows a little, or shapely leaves slivers between those that touch."""
     growth = 1 + 1e-8
-    return shapely.ops.unary_union(
-        [shapely.affinity.scale(part, growth, growth, origin="centroid") for part in parts]
+    return shapely("ops").unary_union(
+        [shapely("affinity").scale(part, growth, growth, origin="centroid") for part in parts]
     )
 
 
