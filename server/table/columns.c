@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/simd.h"
+
 bool columns_widen(struct columns *columns, uint32_t count, struct arena *arena,
                    struct error *error)
 {
@@ -13,10 +15,35 @@ bool columns_widen(struct columns *columns, uint32_t count, struct arena *arena,
     return true;
 }
 
+/* Most columns have a number in every row, and those take loops that are vectorised. */
+VECTORISED static bool measure_whole(const struct column *column, uint32_t count,
+                                     struct column_figures *figures)
+{
+    const double *const values = column->values;
+    double min = values[0], max = min;
+    int64_t falls = 0, gaps = isnan(min);
+#pragma omp simd reduction(min : min) reduction(max : max) reduction(| : falls, gaps)
+    for (size_t i = 1; i < count; i++) {
+        min = values[i] < min ? values[i] : min;
+        max = values[i] > max ? values[i] : max;
+        falls |= values[i] <= values[i - 1];
+        gaps |= values[i] != values[i];
+    }
+    uint8_t notation = 0;
+    for (size_t i = 0; i < count; i++)
+        notation |= column->notations[i];
+    *figures = (struct column_figures){count, values[0], values[count - 1], min,
+                                       max,   notation,  falls != 0};
+    return gaps == 0;
+}
+
 void column_measure(struct column *column, uint32_t row_count)
 {
     struct column_figures figures = {0};
-    for (uint32_t i = 0; i < row_count && column->values != NULL; i++)
+    const bool has_values = column->values != NULL && row_count > 0;
+    if (has_values && measure_whole(column, row_count, &column->figures))
+        return;
+    for (uint32_t i = 0; i < row_count && has_values; i++)
         if (!isnan(column->values[i]))
             figures_add(&figures, column->values[i], column->notations[i]);
     column->figures = figures;

@@ -23,7 +23,7 @@ struct column_figures {
     double first, last, min, max;
     uint8_t notation; /* of all the numbers together */
     bool falls;       /* some number is not above the one before */
-    bool skips;       /* some number is not the one before plus 1 */
+    bool skips;       /* some number of the sample is not the one before plus 1 */
 };
 
 struct column {

@@ -1,6 +1,6 @@
 #include "table/pieces.h"
 
-enum { PIECE_BYTES = 128 << 10, MAX_PIECE_CELLS = 512 /* wider rows are left to one thread */ };
+enum { PIECE_BYTES = 32 << 10, MAX_PIECE_CELLS = 512 /* wider rows are left to one thread */ };
 
 static bool count_lines(void *items, uint32_t index, void *scratch)
 {

@@ -162,14 +162,6 @@ static bool read_pieces(struct value_reader *reader, struct pieces *pieces, stru
     return cancel_check(sheet->csv.cancel, error);
 }
 
-static bool measure_column(void *context, uint32_t index, void *scratch)
-{
-    (void)scratch;
-    struct columns *const columns = context;
-    column_measure(&columns->list.items[index], columns->row_count);
-    return true;
-}
-
 bool values_read(struct sheet *sheet, struct error *error)
 {
     struct columns *const columns = sheet->columns;
@@ -192,11 +184,11 @@ bool values_read(struct sheet *sheet, struct error *error)
 
     columns->row_count = reader.data_rows;
     const uint32_t last_line = reader.data_rows > 0 ? columns->lines[reader.data_rows - 1] : 0;
-    for (uint32_t i = 0; i < columns->list.count; i++)
-        if (columns->list.items[i].fault.line > last_line)
-            columns->list.items[i].fault.line = 0;
-    thread_pool_run(pieces.count > 1 ? sheet->resources->threads : NULL, measure_column, columns,
-                    columns->list.count, NULL);
+    for (uint32_t i = 0; i < columns->list.count; i++) {
+        struct column *const column = &columns->list.items[i];
+        column->fault.line = column->fault.line <= last_line ? column->fault.line : 0;
+        column_measure(column, columns->row_count);
+    }
     columns_count_numeric(columns);
     return true;
 }

@@ -20,11 +20,14 @@ enum {
     UNSORTED_SITES = 8,
     SAMPLED_SITES = 256,
     MEDIAN_BUCKETS = 256,
+    MAX_PARTS = 16,
+    MIN_PART_SITES = 16384,
 };
 
 struct tree_builder {
     const struct sites *sites;
     const struct cancel_token *cancel;
+    struct thread_pool *threads;
     struct bounds *boxes;
     uint32_t *order, *spare;
     uint8_t *buckets;            /* for each place in `order` */
@@ -93,43 +96,106 @@ static struct axis_range range_of(const struct sites *all, const uint32_t *sites
     return range;
 }
 
+/* One round of a selection, whose sites are cut into parts for the threads. */
+struct selection_round {
+    const struct tree_builder *builder;
+    uint32_t start, count, part_count;
+    int axis;
+    double low, scale;
+    uint32_t sizes[MAX_PARTS][MEDIAN_BUCKETS];
+    uint32_t chosen;               /* the bucket that holds the median */
+    uint32_t places[MAX_PARTS][3]; /* of a part's sites below that bucket, in it and above it */
+};
+
+static uint32_t part_start(const struct selection_round *round, uint32_t part)
+{
+    return round->start + (uint32_t)((uint64_t)round->count * part / round->part_count);
+}
+
+static bool fill_buckets(void *context, uint32_t part, void *scratch)
+{
+    (void)scratch;
+    struct selection_round *const round = context;
+    const struct sites all = *round->builder->sites;
+    const uint32_t start = part_start(round, part), count = part_start(round, part + 1) - start;
+    const uint32_t *const sites = round->builder->order + start;
+    uint8_t *const buckets = round->builder->buckets + start;
+    const double low = round->low, scale = round->scale;
+    const int axis = round->axis;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(&all, sites, i, count);
+        const double bucket = (site_middle(&all, sites[i], axis) - low) * scale;
+        buckets[i] = (uint8_t)MIN(MAX(bucket, 0.0), MEDIAN_BUCKETS - 1.0);
+    }
+    uint32_t *const sizes = memset(round->sizes[part], 0, sizeof round->sizes[part]);
+    for (uint32_t i = 0; i < count; i++)
+        sizes[buckets[i]]++;
+    memcpy(round->builder->spare + start, sites, count * sizeof *sites);
+    return true;
+}
+
+static bool move_sites(void *context, uint32_t part, void *scratch)
+{
+    (void)scratch;
+    const struct selection_round *const round = context;
+    const struct tree_builder builder = *round->builder;
+    const uint32_t end = part_start(round, part + 1), chosen = round->chosen;
+    uint32_t low = round->places[part][0], middle = round->places[part][1],
+             high = round->places[part][2];
+    for (uint32_t i = part_start(round, part); i < end; i++) {
+        const uint32_t is_low = builder.buckets[i]<chosen, is_high = builder.buckets[i]> chosen;
+        /* Written as a sum, it has no branch to mispredict. */
+        builder.order[middle + (-is_low & (low - middle)) + (-is_high & (high - middle))] =
+            builder.spare[i];
+        low += is_low, high += is_high, middle += 1 - is_low - is_high;
+    }
+    return true;
+}
+
+/* Sets `chosen` and `places`. */
+static void choose_bucket(struct selection_round *round, uint32_t median)
+{
+    uint32_t place = round->start;
+    for (round->chosen = 0;; round->chosen++) {
+        for (uint32_t part = 0; part < round->part_count; part++)
+            place += round->sizes[part][round->chosen];
+        if (place > median)
+            break;
+    }
+    const uint32_t firsts[] = {0, round->chosen, round->chosen + 1, MEDIAN_BUCKETS};
+    place = round->start;
+    for (int side = 0; side < 3; side++) {
+        for (uint32_t part = 0; part < round->part_count; part++) {
+            round->places[part][side] = place;
+            for (uint32_t bucket = firsts[side]; bucket < firsts[side + 1]; bucket++)
+                place += round->sizes[part][bucket];
+        }
+    }
+}
+
 /* Moves the lowest sites of those from `start` to `end` before the place `median`. This is a radix
  * selection: each round goes on with the one bucket that holds that place. */
 static void select_median(const struct tree_builder *builder, uint32_t start, uint32_t end,
                           uint32_t median, int axis)
 {
-    const struct sites all = *builder->sites;
-    for (uint32_t samples = SAMPLED_SITES; end - start > 1 && !is_cancelled(builder->cancel);) {
-        uint32_t *const sites = builder->order + start, count = end - start;
-        uint8_t *const buckets = builder->buckets + start;
-        const struct axis_range range = range_of(&all, sites, count, samples, axis);
-        const double scale = (MEDIAN_BUCKETS - 1) / (range.high - range.low);
-        if (!(scale < INFINITY) && samples >= count)
+    struct selection_round round = {builder, start, end - start, .axis = axis};
+    while (round.count > 1 && !is_cancelled(builder->cancel)) {
+        const uint32_t *const sites = builder->order + round.start;
+        struct axis_range range = range_of(builder->sites, sites, round.count, SAMPLED_SITES, axis);
+        if (!(MEDIAN_BUCKETS / (range.high - range.low) < INFINITY))
+            range = range_of(builder->sites, sites, round.count, round.count, axis);
+        round.low = range.low;
+        round.scale = (MEDIAN_BUCKETS - 1) / (range.high - range.low);
+        if (!(round.scale < INFINITY))
             return;
-        samples = scale < INFINITY ? SAMPLED_SITES : count;
-        if (!(scale < INFINITY))
-            continue;
-
-        uint32_t sizes[MEDIAN_BUCKETS] = {0}, below = 0, chosen = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            prefetch_ahead(&all, sites, i, count);
-            const double bucket = (site_middle(&all, sites[i], axis) - range.low) * scale;
-            buckets[i] = (uint8_t)MIN(MAX(bucket, 0.0), MEDIAN_BUCKETS - 1.0);
-        }
-        for (uint32_t i = 0; i < count; i++)
-            sizes[buckets[i]]++;
-        for (; start + below + sizes[chosen] <= median; chosen++)
-            below += sizes[chosen];
-        uint32_t *const spare = memcpy(builder->spare + start, sites, count * sizeof *sites);
-        uint32_t low = 0, middle = below, high = below + sizes[chosen];
-        for (uint32_t i = 0; i < count; i++) {
-            const uint32_t is_low = buckets[i]<chosen, is_high = buckets[i]> chosen;
-            /* Written as a sum, it has no branch to mispredict. */
-            sites[middle + (-is_low & (low - middle)) + (-is_high & (high - middle))] = spare[i];
-            low += is_low, high += is_high, middle += 1 - is_low - is_high;
-        }
-        start += below;
-        end = start + sizes[chosen];
+        /* The more nodes a level has, the less need there is to share one between threads. */
+        round.part_count =
+            MAX(MIN(round.count / MIN_PART_SITES, MAX_PARTS / builder->first_node), 1);
+        thread_pool_run(builder->threads, fill_buckets, &round, round.part_count, NULL);
+        choose_bucket(&round, median);
+        thread_pool_run(builder->threads, move_sites, &round, round.part_count, NULL);
+        round.start = round.places[0][1];
+        round.count = round.places[0][2] - round.start;
     }
 }
 
@@ -283,7 +349,8 @@ bool tree_build(struct sites *all, const struct placement *placement,
     /* The boxes are not written until the top of the tree is split, so that uses them as scratch.
      */
     struct arena *const arena = resources->arena;
-    struct tree_builder builder = {all, resources->cancel, .first_node = 1, .height = tree->depth};
+    struct tree_builder builder = {all, resources->cancel, resources->threads, .first_node = 1,
+                                   .height = tree->depth};
     if (!(builder.order = arena_alloc(arena, count, sizeof *builder.order, error)) ||
         !(builder.boxes = arena_alloc(arena, 2U << tree->depth, sizeof *builder.boxes, error)))
         return false;
@@ -291,7 +358,9 @@ bool tree_build(struct sites *all, const struct placement *placement,
     builder.buckets = (uint8_t *)(builder.spare + count);
     for (uint32_t site = 0; site < count; site++)
         builder.order[site] = site;
-    for (; builder.height > SUBTREE_HEIGHT; builder.height--, builder.first_node *= 2)
+    /* A few thousand sites are worth four tasks, though they would fit in one subtree. */
+    const uint32_t subtree_height = MIN(SUBTREE_HEIGHT, MAX(tree->depth, 11) - 2);
+    for (; builder.height > subtree_height; builder.height--, builder.first_node *= 2)
         thread_pool_run(resources->threads, split_node, &builder, builder.first_node, NULL);
     if (!thread_pool_run(resources->threads, build_subtree, &builder, builder.first_node, NULL))
         return cancel_check(resources->cancel, error);
