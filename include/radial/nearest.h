@@ -36,23 +36,29 @@ HOST_DEVICE double scaled_distance2(const struct source *source, struct point of
     return x * x + y * y;
 }
 
-/* Each site may be offered once. Without `second`, that member stays as it is. */
-HOST_DEVICE struct nearest nearest_offer(const struct scene *scene, struct nearest best,
-                                         double index, struct point offset, bool second)
+/* Each site may be offered once. `in_order` says that the indices only rise, so that no tie needs a
+ * test. Without `second`, that member stays as it is. */
+HOST_DEVICE struct nearest nearest_offer_any(const struct scene *scene, struct nearest best,
+                                             double index, struct point offset, bool second,
+                                             bool in_order)
 {
     const double distance2 = scaled_distance2(&scene->source, offset);
-    /* Written so that no comparison waits for the outcome of one for the site before. */
-    const double if_tied = distance2 == best.distance2 ? MIN(index, best.index) : best.index;
-    const double winner = distance2 < best.distance2 ? index : if_tied;
-    const bool wins = winner == index;
+    const bool wins_tie = !in_order & (distance2 == best.distance2) & (index < best.index);
+    const bool wins = (distance2 < best.distance2) | wins_tie;
     const double loser2 =
         squared_distance(scene, wins ? best.offset.x : offset.x, wins ? best.offset.y : offset.y);
     const struct nearest better = {
         MIN(distance2, best.distance2),
-        winner,
+        wins ? index : best.index,
         {wins ? offset.x : best.offset.x, wins ? offset.y : best.offset.y},
         second ? MIN(loser2, best.second2) : best.second2};
     return better;
+}
+
+HOST_DEVICE struct nearest nearest_offer(const struct scene *scene, struct nearest best,
+                                         double index, struct point offset, bool second)
+{
+    return nearest_offer_any(scene, best, index, offset, second, false);
 }
 
 /* Loops are compiled for each kind of site, so that they have no branch and no needless wrapping.

@@ -11,7 +11,8 @@
 struct sample_batch {
     size_t count;
     /* Set when the first half is the second in reverse, with `dx` negated. In the second half `dx`
-     * is positive, and the length of each half is a multiple of BATCH_STEP. */
+     * is positive, and the length of each half is a multiple of BATCH_STEP. The first half has
+     * values only where a sample may have r = 0. */
     bool mirrored;
     alignas(64) double dx[BATCH], dy[BATCH], sign[BATCH];
     alignas(64) double column[BATCH], row[BATCH];
@@ -43,6 +44,9 @@ struct patch {
     uint32_t across, down; /* which of a pixel's samples */
     bool adjacent; /* it has every sample: the first four count samples, and the next two are 0 */
 };
+
+/* Where the pitch makes rows far closer than columns, a narrower patch may have so many. */
+enum { TALL_PATCH_ROWS = 4 * PATCH_ROWS };
 
 HOST_DEVICE struct sample_axis window_columns(const struct scene *scene)
 {
@@ -81,13 +85,14 @@ HOST_DEVICE void adjacent_places(uint32_t origin, uint32_t samples, uint32_t fir
         }
 }
 
-/* patch_x() and patch_y() for the largest patch of adjacent samples that starts where `patch` does.
- */
-HOST_DEVICE void patch_places(const struct scene *scene, const struct patch *patch,
-                              double xs[PATCH_COLUMNS], double ys[PATCH_ROWS])
+/* patch_x() and patch_y() for a patch of adjacent samples, and on to a whole patch's sides. */
+HOST_DEVICE void patch_places(const struct scene *scene, const struct patch *patch, double *xs,
+                              double *ys)
 {
     adjacent_places(scene->x.first, scene->samples, patch->left, PATCH_COLUMNS, xs);
     adjacent_places(scene->y.first, scene->samples, patch->top, PATCH_ROWS, ys);
+    if (patch->rows > PATCH_ROWS)
+        adjacent_places(scene->y.first, scene->samples, patch->top, TALL_PATCH_ROWS, ys);
 }
 
 #endif

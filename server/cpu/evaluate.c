@@ -24,8 +24,19 @@ static bool is_filling_cache(const struct strip *strip)
     return strip->cache->values != NULL && !strip->cache->is_filled;
 }
 
+static bool takes_tall_patches(const struct scene *scene)
+{
+    enum { MIN_SITES = 1024, MIN_ELONGATION = 16 };
+    return scene->source.sites.tree.site_count >= MIN_SITES && scene->samples == 1 &&
+           scene->source.combine == COMBINE_NEAREST &&
+           scene->x.pitch >= MIN_ELONGATION * scene->y.pitch;
+}
+
 uint32_t strip_max_rows(const struct scene *scene, uint32_t columns)
 {
+    if (takes_tall_patches(scene))
+        return MIN(TALL_PATCH_ROWS,
+                   TAPE_MAX_RESULTS / scene->result_count * STRIP_MAX_PIXELS / columns);
     if (has_sites(scene))
         return MIN(patch_pixel_rows(takes_adjacent_samples(scene) ? scene->samples : 1),
                    STRIP_MAX_PIXELS / columns);
@@ -251,13 +262,16 @@ static bool evaluate_adjacent(struct evaluator *evaluator, const struct strip *s
     const struct scene *const scene = strip->scene;
     const uint32_t samples = scene->samples, width = strip->columns * samples;
     const uint32_t end = (strip->top + strip->rows) * samples;
-    const uint32_t max_rows = MIN(COUNT_OF(evaluator->inside) / DIVIDE_UP(width, 32), PATCH_ROWS);
+    const uint32_t rows = samples == 1 ? MAX(strip->rows, PATCH_ROWS) : PATCH_ROWS;
+    const uint32_t max_rows = MIN(COUNT_OF(evaluator->inside) / DIVIDE_UP(width, 32), rows);
+    const uint32_t max_columns = rows > PATCH_ROWS ? BATCH / ROUND_UP(rows, 2 * PATCH_ROWS)
+                                                   : patch_pixel_columns(samples) * samples;
     struct patch patch = {.top = strip->top * samples, .adjacent = true};
     for (; patch.top < end; patch.top += patch.rows) {
         patch.left = 0, patch.columns = width, patch.rows = MIN(end - patch.top, max_rows);
         prepare_rows(evaluator, strip, &patch);
         for (; patch.left < width; patch.left += patch.columns) {
-            patch.columns = MIN(width - patch.left, patch_pixel_columns(samples) * samples);
+            patch.columns = MIN(width - patch.left, max_columns);
             if (is_cancelled(strip->cancel) ||
                 !evaluate_patch(evaluator, strip, &patch, evaluator->results))
                 return false;
@@ -301,11 +315,11 @@ static bool evaluate_mirrored(struct evaluator *evaluator, const struct strip *s
     for (uint32_t done = 0; done < pairs && !is_cancelled(strip->cancel); done += patch.columns) {
         patch.columns = MIN(pairs - done, BATCH / 2);
         const uint32_t lefts[2] = {first + done, end - done - patch.columns};
-        bool may_be_zero = false;
-        for (size_t side = 0; side < 2; side++) {
-            patch.left = lefts[side];
-            may_be_zero = find_centre(strip, &patch, side * patch.columns, batch);
-        }
+        patch.left = lefts[1];
+        const bool may_be_zero = find_centre(strip, &patch, patch.columns, batch);
+        patch.left = lefts[0];
+        if (may_be_zero)
+            find_centre(strip, &patch, 0, batch);
         batch->count = (size_t)2 * patch.columns;
         interpret(&evaluator->interpreter, strip->scene, batch, may_be_zero, evaluator->results);
         for (size_t side = 0; side < 2; side++)

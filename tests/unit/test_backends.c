@@ -297,6 +297,8 @@ static void crowded_sites_match_a_search_of_every_one(void **state)
         {"width=41&window=2,11,33,17" OF_POINTS, ON_A_CIRCLE, 40000, 33, 1},
         {"width=41&periodic=both" OF_POINTS, SCATTERED, 3000, 41, 4},
         {"width=41&pitch=1,0.001" OF_POINTS, SCATTERED, 1500, 41, 6},
+        {"width=19&height=99&pitch=1,0.001&f=fract(r*9+index/7)&points=", SCATTERED, 1100, 19, 99},
+        {"width=11&height=60&pitch=20,1&f=fract(d)&shape=M", ON_A_CIRCLE, 1100, 11, 60},
         {"width=41&pitch=0.001,1" OF_POINTS, SCATTERED, 1500, 41, 6},
         {"width=70" OF_POINTS, ON_A_LINE, 2000, 70, 6},
         {"width=9&samples=16" OF_POINTS, SCATTERED, 300, 3, 3},

@@ -78,15 +78,15 @@ HOST_DEVICE struct operand fetch(struct tape_state *state, uint32_t operand, siz
     return (struct operand){slot->values + first};
 }
 
+#define IF_DIRECTED(name, arity, reads, ...) +(READS_##reads == READS_OFFSET) /* NOLINT */
+_Static_assert(INPUT_OPS(IF_DIRECTED) == 2, "symmetry_of() knows x and y, and must know any other");
+
 /* Of the step's result in a mirrored batch. */
 HOST_DEVICE enum symmetry symmetry_of(struct tape_state *state, enum op op,
                                       const uint16_t *operands, int arity)
 {
-    if (arity == 0)
-        return op == OP_X ? SYMMETRY_X
-               : op == OP_Y || (op_traits(op).reads & (READS_OFFSET | READS_PLACE)) == 0
-                   ? SYMMETRY_EVEN
-                   : SYMMETRY_NONE;
+    if (arity == 0) /* of the inputs that a mirrored batch has, only x tells left from right */
+        return op == OP_X ? SYMMETRY_X : SYMMETRY_EVEN;
     for (int k = 0; k < arity; k++) {
         const struct slot *const slot = slot_of(state, operands[k]);
         if (slot != NULL && slot->symmetry != SYMMETRY_EVEN)

@@ -26,11 +26,17 @@ struct candidates {
     uint32_t count, site_count;
 };
 
+struct listed_site {
+    double index;
+    struct edge site;
+};
+
 /* One thread's. A narrowed list lies just after the one that it was made from. */
 struct candidate_scratch {
     struct site_group groups[MAX_GROUPS];
     alignas(64) double corner_distances2[MAX_GROUPS][4][GROUP_SITES];
     struct group_entry entries[8 * MAX_GROUPS];
+    struct listed_site listed[MAX_GROUPS * GROUP_SITES];
 };
 
 HOST_DEVICE struct edge group_site(const struct site_group *group, size_t lane)

@@ -51,7 +51,8 @@ void distance_cache_exchange(const struct distance_cache *cache, const struct sc
                 to[i] = from[i];
         }
     }
-    const size_t count = scene->source.kind == SOURCE_POINTS ? batch->count : 0;
+    /* The sign of points lasts from the row's first patch, as in find_nearest(). */
+    const size_t count = scene->source.kind == SOURCE_POINTS && patch->left == 0 ? batch->count : 0;
     FOR_EACH (i, count)
         batch->sign[i] = 1;
 }

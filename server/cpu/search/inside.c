@@ -9,7 +9,7 @@ struct scanlines {
     const struct sites *sites;
     struct sample_axis columns;
     uint32_t rows, *bits;
-    double ys[PATCH_ROWS];
+    double ys[TALL_PATCH_ROWS];
 };
 
 static void flip_rows(const struct scanlines *lines, const struct edge *edge)

@@ -9,6 +9,7 @@ enum {
     BLOCK_SAMPLES = BLOCK_COLUMNS * BLOCK_ROWS,
     WITNESS_STEPS = 256, /* any site is a valid witness, and a nearer one only prunes more */
     STEPS_PER_GROUP = 6, /* a group in a patch's list costs about so many steps of a search */
+    SORTED_SITES = 12,
     MAX_ELONGATION = 20,
     SHARED_PATCHES = 6,
     SHARED_GROUPS = 24,
@@ -19,8 +20,8 @@ struct finder {
     const struct cancel_token *cancel;
     struct candidate_scratch *scratch;
     struct sample_batch *batch;
-    uint32_t columns;                                     /* of the patch */
-    alignas(64) double xs[PATCH_COLUMNS], ys[PATCH_ROWS]; /* where its samples lie */
+    uint32_t columns;                                          /* of the patch */
+    alignas(64) double xs[PATCH_COLUMNS], ys[TALL_PATCH_ROWS]; /* where its samples lie */
 };
 
 /* A rectangle of the patch's samples. */
@@ -61,33 +62,58 @@ HOST_DEVICE void block_set(struct sample_block *block, size_t i, struct nearest 
     block->dx[i] = best.offset.x, block->dy[i] = best.offset.y, block->second2[i] = best.second2;
 }
 
+/* Copies the list's sites side by side. A short list is sorted by index on the way. */
+HOST_DEVICE void list_sites(enum site_kind kind, struct candidates list,
+                            struct candidate_scratch *scratch)
+{
+    struct listed_site *const listed = scratch->listed;
+    size_t count = 0;
+    for (size_t k = 0; k < list.count; k++) {
+        const struct site_group *const group = &scratch->groups[list.entries[k].group];
+        for (uint32_t lanes = list.entries[k].lanes; lanes != 0; lanes &= lanes - 1) {
+            const struct listed_site next = {group->index[trailing_zeros(lanes)],
+                                             group_site(group, trailing_zeros(lanes))};
+            size_t at = count++;
+            for (; list.site_count <= SORTED_SITES && at > 0 && listed[at - 1].index > next.index;
+                 at--)
+                listed[at] = listed[at - 1];
+            listed[at].index = next.index, listed[at].site.from = next.site.from;
+            if (kind == SITE_EDGE)
+                listed[at] = next;
+        }
+    }
+}
+
+/* `count` is at least 1. */
 HOST_DEVICE void offer_to_block(const struct scene *scene, enum site_kind kind, bool second,
-                                const struct site_group *groups, struct candidates list,
+                                bool in_order, const struct listed_site *listed, size_t count,
                                 struct sample_block *block)
 {
-    FOR_EACH (i, BLOCK_SAMPLES)
-        block_set(block, i, nearest_none());
-    for (size_t k = 0; k < list.count; k++) {
-        const struct site_group *const group = &groups[list.entries[k].group];
-        for (uint32_t lanes = list.entries[k].lanes; lanes != 0; lanes &= lanes - 1) {
-            const struct edge site = group_site(group, trailing_zeros(lanes));
-            const double index = group->index[trailing_zeros(lanes)];
-            FOR_EACH (i, BLOCK_SAMPLES) {
-                const struct point offset = offset_from(&scene->source, kind, &site,
-                                                        (struct point){block->x[i], block->y[i]});
-                block_set(block, i,
-                          nearest_offer(scene, block_get(block, i), index, offset, second));
-            }
+    FOR_EACH (i, BLOCK_SAMPLES) {
+        const struct point offset = offset_from(&scene->source, kind, &listed->site,
+                                                (struct point){block->x[i], block->y[i]});
+        block_set(block, i,
+                  (struct nearest){scaled_distance2(&scene->source, offset), listed->index, offset,
+                                   INFINITY});
+    }
+    for (size_t k = 1; k < count; k++) {
+        FOR_EACH (i, BLOCK_SAMPLES) {
+            const struct point offset = offset_from(&scene->source, kind, &listed[k].site,
+                                                    (struct point){block->x[i], block->y[i]});
+            block_set(block, i,
+                      nearest_offer_any(scene, block_get(block, i), listed[k].index, offset, second,
+                                        in_order));
         }
     }
 }
 
 /* For a part that is at least a block wide and high. The last blocks may overlap those before. */
 HOST_DEVICE void offer_in_blocks(const struct finder *finder, enum site_kind kind, bool second,
-                                 struct subpatch part, struct candidates list)
+                                 bool in_order, struct subpatch part, size_t count)
 {
     const struct scene scene = *finder->scene; /* a copy, which no store can change */
     struct sample_batch *const batch = finder->batch;
+    const struct listed_site *const listed = finder->scratch->listed;
     const size_t stride = finder->columns;
     for (size_t down = 0; down < part.rows; down += BLOCK_ROWS) {
         for (size_t across = 0; across < part.columns; across += BLOCK_COLUMNS) {
@@ -99,7 +125,7 @@ HOST_DEVICE void offer_in_blocks(const struct finder *finder, enum site_kind kin
                     block.x[row * BLOCK_COLUMNS + i] = finder->xs[left + i];
                     block.y[row * BLOCK_COLUMNS + i] = finder->ys[top + row];
                 }
-            offer_to_block(&scene, kind, second, finder->scratch->groups, list, &block);
+            offer_to_block(&scene, kind, second, in_order, listed, count, &block);
             for (size_t row = 0; row < BLOCK_ROWS; row++)
                 FOR_EACH (i, BLOCK_COLUMNS)
                     store_nearest(batch, (top + row) * stride + left + i,
@@ -110,7 +136,7 @@ HOST_DEVICE void offer_in_blocks(const struct finder *finder, enum site_kind kin
 
 /* For a thinner part, whose samples are gathered into blocks one by one. */
 HOST_DEVICE void offer_gathered(const struct finder *finder, enum site_kind kind, bool second,
-                                struct subpatch part, struct candidates list)
+                                struct subpatch part, size_t count)
 {
     const struct scene scene = *finder->scene;
     uint32_t column = part.left, row = part.top;
@@ -123,7 +149,7 @@ HOST_DEVICE void offer_gathered(const struct finder *finder, enum site_kind kind
             if (i + 1 < rest && ++column == part.left + part.columns)
                 column = part.left, row++;
         }
-        offer_to_block(&scene, kind, second, finder->scratch->groups, list, &block);
+        offer_to_block(&scene, kind, second, false, finder->scratch->listed, count, &block);
         for (uint32_t i = 0; i < BLOCK_SAMPLES; i++)
             store_nearest(finder->batch, places[i], block_get(&block, i), second);
     }
@@ -132,10 +158,17 @@ HOST_DEVICE void offer_gathered(const struct finder *finder, enum site_kind kind
 VECTORISED
 static void offer_list(const struct finder *finder, struct subpatch part, struct candidates list)
 {
-    if (part.columns >= BLOCK_COLUMNS && part.rows >= BLOCK_ROWS)
-        WITH_SITE_KIND(finder->scene, offer_in_blocks(finder, kind, second, part, list))
+    const size_t count = list.site_count;
+    WITH_SITE_KIND(finder->scene, list_sites(kind, list, finder->scratch))
+    if (count == 0) /* then the source has no sites, and the part is the whole patch */
+        for (size_t i = 0; i < finder->batch->count; i++)
+            store_nearest(finder->batch, i, nearest_none(), true);
+    else if (part.columns < BLOCK_COLUMNS || part.rows < BLOCK_ROWS)
+        WITH_SITE_KIND(finder->scene, offer_gathered(finder, kind, second, part, count))
+    else if (count <= SORTED_SITES)
+        WITH_SITE_KIND(finder->scene, offer_in_blocks(finder, kind, second, true, part, count))
     else
-        WITH_SITE_KIND(finder->scene, offer_gathered(finder, kind, second, part, list))
+        WITH_SITE_KIND(finder->scene, offer_in_blocks(finder, kind, second, false, part, count))
 }
 
 /* Cuts a side in two. Halves keep to whole blocks where they can, and may overlap for that. */
@@ -258,6 +291,8 @@ static void update_shared(const struct finder *finder, const struct patch *patch
     scratch->shared_end = patch->left + columns;
     scratch->is_sparse =
         collect_candidates(scene, &filter, SHARED_GROUPS, &scratch->candidates, &scratch->shared);
+    if (scratch->is_sparse && scratch->shared.site_count > 1)
+        scratch->shared = narrow_candidates(scene, bounds, scratch->shared, &scratch->candidates);
 }
 
 VECTORISED
@@ -267,7 +302,9 @@ bool find_nearest(const struct scene *scene, const struct patch *patch,
 {
     struct finder finder = {scene, cancel, &scratch->candidates, batch, patch->columns};
     patch_places(scene, patch, finder.xs, finder.ys);
-    const size_t count = batch->count;
+    /* Nothing else changes the sign of points, so it lasts from the row's first patch, the largest.
+     */
+    const size_t count = scene->source.kind != SOURCE_POINTS || patch->left == 0 ? batch->count : 0;
     FOR_EACH (i, count)
         batch->sign[i] = 1;
 
