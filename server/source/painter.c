@@ -188,8 +188,11 @@ static bool paint_polygon(struct painter *painter, enum sweep_rule rule)
             !enclose(painter, all_polylines(&painter->placed), 1, rule,
                      i == 0 ? &painter->region : &painter->holes))
             return false;
-    return region_combine(&painter->sweep, &painter->region, REGION_DIFFERENCE, &painter->holes) &&
-           add_region(painter);
+    const bool good =
+        region_combine(&painter->sweep, &painter->region, REGION_DIFFERENCE, &painter->holes);
+    /* A difference removes the hairlines that it finds. */
+    painter->sweep.found_hairline &= painter->holes.ends.count == 0;
+    return good && add_region(painter);
 }
 
 static bool paint_stroke_part(void *context, const struct path *rings)

@@ -140,7 +140,7 @@ static bool start_chain(struct sweep_band *band, const struct chain *source)
     *chain = (struct active_chain){.vertex = source->top + source->step,
                                    source->left,
                                    source->right,
-                                   MIN(chain_bottom(source), band->bottom),
+                                   MIN(source->bottom, band->bottom),
                                    .step = source->step,
                                    source->weight};
     chain->node = skip_list_insert(&band->line, find_place(band, chain), chain);
@@ -261,9 +261,37 @@ static bool check_limits(struct sweep_band *band)
            cancel_check(work->cancel, work->error);
 }
 
+/* Cuts a run into chains, and keeps those that reach into the band. */
+static bool add_chains(struct sweep_band *band, struct edge_run run)
+{
+    for (const struct vertex *vertex = run.first, *const last = vertex + run.edges;
+         vertex < last;) {
+        const struct vertex *const first = vertex;
+        const int step = (first[1].at.y > first->at.y) - (first[1].at.y < first->at.y);
+        double left = first->at.x, right = left;
+        do {
+            vertex++;
+            left = MIN(left, vertex->at.x);
+            right = MAX(right, vertex->at.x);
+        } while (vertex < last && (vertex[1].at.y - vertex->at.y) * step > 0);
+        const struct vertex *const top = step > 0 ? first : vertex;
+        const struct chain chain = {top,          left,
+                                    right,        MAX(first->at.y, vertex->at.y),
+                                    (int8_t)step, (int8_t)(-step * run.weight)};
+        if (top->at.y < band->bottom && (top->at.y >= band->top || chain.bottom > band->top) &&
+            !ARRAY_APPEND(band->work->arena, band->chains, band->work->error, chain))
+            return false;
+    }
+    return true;
+}
+
 static bool prepare(struct sweep_band *band)
 {
     const struct workspace *const work = band->work;
+    band->chains.count = 0;
+    for (uint32_t i = 0; i < band->runs.count; i++)
+        if (!add_chains(band, band->runs.items[i]))
+            return false;
     const uint32_t count = band->chains.count;
     band->actives.count = band->starts.entries.count = band->pieces.count = 0;
     band->events.entries.count = band->stale.entries.count = 0;
@@ -312,9 +340,10 @@ bool band_sweep(const struct workspace *work, struct sweep_band *band)
 
 void band_free_scratch(struct arena *arena, struct sweep_band *band)
 {
-    void *const arrays[] = {band->chains.items,         band->actives.items,
-                            band->line.memory.items,    band->starts.entries.items,
-                            band->events.entries.items, band->stale.entries.items};
+    void *const arrays[] = {band->runs.items,           band->chains.items,
+                            band->actives.items,        band->line.memory.items,
+                            band->starts.entries.items, band->events.entries.items,
+                            band->stale.entries.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         arena_free(arena, arrays[i]);
     *band = (struct sweep_band){.pieces = band->pieces,

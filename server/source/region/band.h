@@ -21,13 +21,19 @@ enum sweep_rule {
     SWEEP_LINES_OUTSIDE, /* not positive */
 };
 
+/* Consecutive edges of a polyline, whose weight is as sweep_add() takes it. */
+struct edge_run {
+    const struct vertex *first;
+    uint32_t edges;
+    int weight;
+};
+
 /* Starts as all zeros, and keeps its memory from one sweep to the next. */
 struct sweep_band {
-    /* The input. A chain may reach beyond the band, but its first edge must reach into it. One with
-     * no step stands for the level edge that ends at its `top`. */
+    /* The input. It may reach beyond the band. */
     enum sweep_rule rule;
     double top, bottom; /* The band includes its top. Either may be infinite. */
-    ARRAY(struct chain) chains;
+    ARRAY(struct edge_run) runs;
     struct quota *crossings, *piece_quota;
 
     /* The output. The joints on the band's top and bottom are left for the caller to link. */
@@ -38,6 +44,7 @@ struct sweep_band {
     const struct workspace *work;
     double y;
     uint32_t new_crossings, counted_pieces;
+    ARRAY(struct chain) chains; /* One with no step is the level edge that ends at its `top`. */
     ARRAY(struct active_chain) actives; /* those that have started */
     struct skip_list line;              /* those on the sweep line, from left to right */
     struct keyed_items starts;          /* the chains, sorted by y */

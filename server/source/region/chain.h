@@ -14,9 +14,9 @@
 struct chain {
     const struct vertex *top;
     double left, right; /* the least and the greatest x */
-    uint32_t edges;
-    int8_t step;   /* from a vertex to the one below it: 1 or -1 */
-    int8_t weight; /* what it adds to the winding number on its right; 0 for a bare line */
+    double bottom;      /* its greatest y */
+    int8_t step;        /* from a vertex to the one below it: 1 or -1 */
+    int8_t weight;      /* what it adds to the winding number on its right; 0 for a bare line */
 };
 
 /* One of its edges. */
@@ -24,11 +24,6 @@ struct chain_edge {
     const struct vertex *bottom;
     ptrdiff_t step;
 };
-
-static inline double chain_bottom(const struct chain *chain)
-{
-    return chain->top[(ptrdiff_t)chain->edges * chain->step].at.y;
-}
 
 static inline struct point edge_top(struct chain_edge edge)
 {

@@ -1,6 +1,15 @@
 #include "source/region/pieces.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The part of a ring that lies in one band: a run of linked pieces, and the vertices after its
+ * start, up to the last edge of the `last` piece. */
+struct ring_fragment {
+    struct boundary_piece *first, *last;
+    const struct polylines *copy;
+    uint32_t start, end;
+};
 
 static struct boundary_piece *piece_at(const struct piece_store *store, uint32_t index)
 {
@@ -24,6 +33,9 @@ void piece_store_free(struct arena *arena, struct piece_store *store)
     for (uint32_t i = 0; i < store->blocks.count; i++)
         arena_free(arena, store->blocks.items[i]);
     arena_free(arena, store->blocks.items);
+    arena_free(arena, store->fragments.items);
+    polylines_free(arena, &store->rings);
+    polylines_free(arena, &store->fragment_vertices);
     *store = (struct piece_store){0};
 }
 
@@ -53,6 +65,19 @@ static int compare_joints(const void *first, const void *second)
     return order != 0 ? (order > 0) - (order < 0) : a->piece->upwards - b->piece->upwards;
 }
 
+static void sort_joints(struct joint *joints, uint32_t count)
+{
+    if (count > 12)
+        qsort(joints, count, sizeof *joints, compare_joints);
+    for (uint32_t i = 1; i < count; i++) {
+        const struct joint joint = joints[i];
+        uint32_t at = i;
+        for (; at > 0 && compare_joints(&joints[at - 1], &joint) > 0; at--)
+            joints[at] = joints[at - 1];
+        joints[at] = joint;
+    }
+}
+
 static bool arrives(const struct joint *joint)
 {
     return joint->from_above != joint->piece->upwards;
@@ -62,6 +87,7 @@ static void link_joints(const struct joint *a, const struct joint *b, const stru
 {
     struct boundary_piece *const arriving = arrives(a) ? a->piece : b->piece;
     arriving->next = arrives(a) ? b->piece : a->piece;
+    arriving->next->has_previous = true;
     arriving->level = level;
 }
 
@@ -133,7 +159,7 @@ void link_pieces(struct joints *joints)
     if (count == 2 && list[0].piece != NULL && list[1].piece != NULL) {
         link_joints(&list[0], &list[1], NULL);
     } else if (count >= 2) {
-        qsort(list, count, sizeof *list, compare_joints);
+        sort_joints(list, count);
         link_along_line(list, link_wedges(list, count));
     }
 }
@@ -159,22 +185,29 @@ static bool is_continued(const struct boundary_piece *piece, const struct bounda
            (piece->upwards ? next->last == piece->first : next->first == piece->last);
 }
 
-/* Adds all of the piece but its start, and the way to the start of the next. */
-static bool copy_piece(const struct workspace *work, const struct boundary_piece *piece,
-                       bool may_merge, struct polylines *output)
+/* Adds all of the piece's edges but the last. */
+static bool copy_body(const struct workspace *work, const struct boundary_piece *piece,
+                      struct polylines *output)
 {
     const bool upwards = piece->upwards;
-    const ptrdiff_t step = (ptrdiff_t)piece->step, onwards = upwards ? -step : step;
-    const struct vertex *const last = upwards ? piece->first : piece->last;
-    struct chain_edge edge = {upwards ? piece->last : piece->first, step};
-    for (; edge.bottom != last; edge.bottom += onwards)
+    const ptrdiff_t onwards = upwards ? -piece->step : piece->step;
+    const struct vertex *const last = outer_edge(piece, upwards).bottom;
+    for (struct chain_edge edge = outer_edge(piece, !upwards); edge.bottom != last;
+         edge.bottom += onwards)
         if (!polyline_add(work, output,
                           edge_to(upwards ? edge_top(edge) : edge.bottom->at, edge_owner(edge))))
             return false;
+    return true;
+}
+
+/* Adds its last edge, and the way to the start of the next piece. */
+static bool copy_link(const struct workspace *work, const struct boundary_piece *piece,
+                      bool may_merge, struct polylines *output)
+{
     const struct boundary_piece *const next = piece->next;
     if (may_merge && is_continued(piece, next))
         return true;
-    const struct vertex end = piece_end(piece, upwards);
+    const struct vertex end = piece_end(piece, piece->upwards);
     if (next == NULL)
         return polyline_add(work, output, end);
     /* A bridge between edges of two kinds is neither the paint's own nor erased on purpose. */
@@ -185,20 +218,74 @@ static bool copy_piece(const struct workspace *work, const struct boundary_piece
                         piece->level != NULL ? edge_to(start.at, piece->level) : bridge);
 }
 
+static bool copy_fragment(const struct workspace *work, const struct ring_fragment *fragment,
+                          struct polylines *output)
+{
+    if (fragment->start == fragment->end)
+        return true;
+    /* Only the first vertex can repeat the one before. */
+    const struct vertex *const vertices = fragment->copy->vertices.items + fragment->start;
+    const uint32_t more = fragment->end - fragment->start - 1;
+    if (!polyline_add(work, output, vertices[0]) ||
+        !ARRAY_RESERVE(work->arena, output->vertices, work->error, output->vertices.count + more))
+        return false;
+    memcpy(output->vertices.items + output->vertices.count, vertices + 1, more * sizeof *vertices);
+    output->vertices.count += more;
+    return true;
+}
+
 bool copy_pieces(const struct workspace *work, const struct piece_store *store,
                  struct polylines *output)
 {
-    for (uint32_t i = 0; i < store->count; i++) {
-        struct boundary_piece *piece = piece_at(store, i);
-        if (piece->copied)
+    bool good = polylines_append(work, output, all_polylines(&store->rings));
+    for (uint32_t i = 0; good && i < store->count; i++) {
+        struct boundary_piece *const first = piece_at(store, i);
+        if (first->copied)
             continue;
-        bool good = polyline_add(work, output, piece_end(piece, !piece->upwards));
-        for (; good && piece != NULL && !piece->copied; piece = piece->next) {
+        good = polyline_add(work, output, piece_end(first, !first->upwards));
+        for (struct boundary_piece *piece = first; good && piece != NULL && !piece->copied;
+             piece = piece->next) {
             piece->copied = true;
-            good = copy_piece(work, piece, piece->next != piece_at(store, i), output);
+            good = piece->fragment != NULL ? copy_fragment(work, piece->fragment, output)
+                                           : copy_body(work, piece, output);
+            piece = piece->fragment != NULL ? piece->fragment->last : piece;
+            good = good && copy_link(work, piece, piece->next != first, output);
         }
-        if (!good || !polyline_end(work, output))
-            return false;
+        good = good && polyline_end(work, output);
     }
-    return true;
+    return good;
+}
+
+static bool add_fragment(const struct workspace *work, struct piece_store *store,
+                         struct boundary_piece *first)
+{
+    struct polylines *const copy = &store->fragment_vertices;
+    const uint32_t start = copy->vertices.count;
+    bool good = true;
+    struct boundary_piece *piece = first;
+    for (; good && piece->next != NULL; piece = piece->next) {
+        piece->copied = true;
+        good = copy_body(work, piece, copy) && copy_link(work, piece, true, copy);
+    }
+    piece->copied = true;
+    return good && copy_body(work, piece, copy) &&
+           ARRAY_APPEND(work->arena, copy->ends, work->error, copy->vertices.count) &&
+           ARRAY_APPEND(work->arena, store->fragments, work->error,
+                        (struct ring_fragment){first, piece, copy, start, copy->vertices.count});
+}
+
+bool copy_in_advance(const struct workspace *work, struct piece_store *store)
+{
+    for (uint32_t i = 0; i < store->count; i++)
+        if (!piece_at(store, i)->has_previous && !add_fragment(work, store, piece_at(store, i)))
+            return false;
+    struct polylines rings = {0};
+    const bool good = copy_pieces(work, store, &rings);
+    store->rings = rings;
+    for (uint32_t i = 0; i < store->fragments.count; i++) {
+        const struct ring_fragment *const fragment = &store->fragments.items[i];
+        fragment->first->fragment = fragment;
+        fragment->first->copied = false;
+    }
+    return good;
 }

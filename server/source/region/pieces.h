@@ -12,8 +12,9 @@ struct boundary_piece {
     double top, bottom;                /* where it starts and ends on those */
     struct boundary_piece *next;       /* in its ring; NULL for a part of a bare line */
     const struct vertex *level; /* the end of the input's level edge that leads there, or NULL */
-    int8_t step;                /* as its chain's */
-    bool upwards, copied;
+    const struct ring_fragment *fragment; /* that starts with this piece, or NULL */
+    int8_t step;                          /* as its chain's */
+    bool upwards, has_previous, copied;
 };
 
 enum { PIECES_PER_BLOCK = 128 };
@@ -22,6 +23,10 @@ enum { PIECES_PER_BLOCK = 128 };
 struct piece_store {
     ARRAY(void *) blocks; /* each of PIECES_PER_BLOCK */
     uint32_t count;
+
+    /* What copy_in_advance() makes. */
+    struct polylines rings, fragment_vertices;
+    ARRAY(struct ring_fragment) fragments;
 };
 
 /* Returns NULL on failure. */
@@ -45,6 +50,10 @@ struct joints {
 /* Links the pieces that end on one line, and empties `joints`. Where parts touch in a point, the
  * rings keep to the outside, so each hole has a ring of its own and none crosses another. */
 void link_pieces(struct joints *joints);
+
+/* For the pieces of one band, before they are linked to those of others. It does nearly all the
+ * work of copy_pieces(), so that bands can do theirs side by side. */
+bool copy_in_advance(const struct workspace *work, struct piece_store *store);
 
 /* Adds to `output` each ring or line that has a piece in the store and is not yet copied. */
 bool copy_pieces(const struct workspace *work, const struct piece_store *store,

@@ -4,6 +4,9 @@
  * SAMPLE_STEP is looked at to choose the bands. */
 enum { BAND_EDGES = 16384, EDGES_PER_CUT = 16, SAMPLE_STEP = 128 };
 
+/* Bands get their edges in runs of this many. */
+enum { RUN_EDGES = 128 };
+
 /* A crossing takes about as long as so many edges that cross nothing. */
 enum { EDGES_PER_CROSSING = 32 };
 
@@ -88,40 +91,33 @@ static struct sweep_band *band_at(struct band_list *list, double y)
     return &list->bands[list->recent];
 }
 
-/* Adds the chain to each band that it reaches into. */
-static bool add_chain(const struct workspace *work, struct band_list *list, struct chain chain)
+/* Adds a run to each band that it reaches into. */
+static bool add_run(const struct workspace *work, struct band_list *list, struct edge_run run)
 {
-    list->chains++;
-    for (struct sweep_band *band = band_at(list, chain.top->at.y);; band++) {
-        if (!ARRAY_APPEND(work->arena, band->chains, work->error, chain))
+    double top = run.first->at.y, bottom = top, rise = 0;
+    for (const struct vertex *to = run.first + 1; to <= run.first + run.edges; to++) {
+        top = MIN(top, to->at.y);
+        bottom = MAX(bottom, to->at.y);
+        list->chains += rise * (to->at.y - to[-1].at.y) <= 0;
+        rise = to->at.y - to[-1].at.y;
+    }
+    for (struct sweep_band *band = band_at(list, top);; band++) {
+        if (!ARRAY_APPEND(work->arena, band->runs, work->error, run))
             return false;
-        if (chain_bottom(&chain) <= band->bottom)
+        if (bottom < band->bottom)
             return true;
-        for (; chain.top[chain.step].at.y <= band->bottom; chain.edges--)
-            chain.top += chain.step;
     }
 }
 
-static bool add_chains(const struct workspace *work, struct band_list *list,
-                       struct sweep_input input)
+static bool add_runs(const struct workspace *work, struct band_list *list, struct sweep_input input)
 {
     const struct polylines *const lines = input.range.lines;
     for (uint32_t i = input.range.first; i < input.range.end; i++) {
-        const struct vertex *vertex = lines->vertices.items + polyline_start(lines, i);
-        const struct vertex *const last = lines->vertices.items + lines->ends.items[i] - 1;
-        while (vertex < last) {
-            const struct vertex *const first = vertex;
-            const int step = (first[1].at.y > first->at.y) - (first[1].at.y < first->at.y);
-            double left = first->at.x, right = left;
-            do {
-                vertex++;
-                left = MIN(left, vertex->at.x);
-                right = MAX(right, vertex->at.x);
-            } while (vertex < last && (vertex[1].at.y - vertex->at.y) * step > 0);
-            const struct chain chain = {
-                step > 0 ? first : vertex,  left,         right,
-                (uint32_t)(vertex - first), (int8_t)step, (int8_t)(-step * input.weight)};
-            if (!add_chain(work, list, chain))
+        for (uint32_t at = polyline_start(lines, i), edges; at + 1 < lines->ends.items[i];
+             at += edges) {
+            edges = MIN(lines->ends.items[i] - 1 - at, list->count > 1 ? RUN_EDGES : UINT32_MAX);
+            if (!add_run(work, list,
+                         (struct edge_run){&lines->vertices.items[at], edges, input.weight}))
                 return false;
         }
     }
@@ -133,7 +129,7 @@ static bool sweep_one_band(struct workspace *work, void *bands, uint32_t index)
     struct sweep_band *const band = (struct sweep_band *)bands + index;
     const bool good = band_sweep(work, band);
     band_free_scratch(work->arena, band);
-    return good;
+    return good && copy_in_advance(work, &band->pieces);
 }
 
 /* Sweeps them side by side, and links the pieces that meet where they do. */
@@ -162,7 +158,7 @@ static bool run(struct sweep *sweep, enum sweep_rule rule, struct polylines *out
         vertices += vertex_count(sweep->inputs.items[i].range);
     sweep->band.top = -INFINITY;
     sweep->band.bottom = INFINITY;
-    sweep->band.chains.count = 0;
+    sweep->band.runs.count = 0;
     struct band_list list = {&sweep->band, 1};
     const bool is_large = vertices >= 2 * (size_t)BAND_EDGES;
     if (is_large && !choose_bands(sweep, &list))
@@ -172,7 +168,7 @@ static bool run(struct sweep *sweep, enum sweep_rule rule, struct polylines *out
     bool good =
         quota_take(work->crossings, vertices / EDGES_PER_CROSSING) || refuse_crossings(work);
     for (uint32_t i = 0; good && i < sweep->inputs.count; i++)
-        good = add_chains(work, &list, sweep->inputs.items[i]);
+        good = add_runs(work, &list, sweep->inputs.items[i]);
     sweep->inputs.count = 0;
     struct quota pieces = {work->segments->limit};
     if (allowance != NULL)

@@ -110,6 +110,14 @@ def test_a_large_map_is_right_and_the_same_on_any_number_of_threads(start_daemon
     assert array_of(alone).ravel()[::100] == pytest.approx(expected, abs=1e-6)
 
 
+def test_corners_that_lie_within_rounding_of_where_bands_meet_are_kept(daemon):
+    """The blocks' tops and bottoms differ by one step of the grid that points are rounded to."""
+    steps = np.random.default_rng(7).integers(0, 2, (150, 150, 4, 2)) * 2.0**-26
+    origins = 2 * np.stack(np.meshgrid(np.arange(150), np.arange(150)), 2)[:, :, None]
+    blocks = (origins + rectangle(0, 0, 1, 1) + steps).reshape(-1, 4, 2)
+    assert field(daemon, path_data(blocks), 300)[::2, ::2] == pytest.approx(-0.5, abs=1e-6)
+
+
 def test_copies_of_a_route_count_once_in_either_direction(daemon):
     route = np.random.default_rng(5).uniform(0, SIZE, (30, 2))
     copies = {"type": "MultiLineString", "coordinates": 50 * [route.tolist(), route[::-1].tolist()]}
