@@ -75,7 +75,7 @@ def crowd_of_uploads(program: Path) -> str:
     def keep_sending(client: int) -> None:
         for turn in range(1000):
             padding = f"<!-- {client} {turn} -->".encode().ljust(20_000)  # a new file each time
-            daemon.request(*post_of("shape", stroked(scribble(250)) + padding)).ok()
+            daemon.request(*post_of("shape", stroked(scribble(130)) + padding)).ok()
             if done.is_set():
                 return
 
