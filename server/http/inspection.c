@@ -24,10 +24,11 @@ static json_t *numbers(const double *values, size_t count)
 static json_t *source_as_json(const struct request *request)
 {
     const struct source *const source = &request->job.source;
-    const char *const kind = parameters[source_parameter(source->kind)].name;
+    const enum source_kind sent = request->options.decode.kind;
+    const char *const kind = parameters[source_parameter(sent)].name;
     const struct view view = request->uploads.facts.view;
     /* clang-format off */
-    if (source->kind == SOURCE_MASK)
+    if (sent == SOURCE_MASK)
         return json_pack("{s:s, s:I, s:I, s:s, s:o, s:I}",
             "kind", kind,
             "width", (json_int_t)source->sites.mask.width,

@@ -172,10 +172,11 @@ PARAMETER(BACKGROUND, "background", TEXT, "auto|none|first|COLOUR",
           "paint, even a gradient. With `none`, all paint is figure. `auto` finds a page or white "
           "knock-outs, and refuses a file that its colours fill, such as a flag.",
           .fallback = "auto", .examples = {"white", "none"}, .synonyms = "bg paper knockout")
-PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers",
-          "measures to the edges of a mask's pixels, or to their centres",
+PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers|smooth",
+          "measures to the edges of a mask's pixels, their centres, or its contour",
           "`pixels` measures to the outline of the inside pixels' squares. `centers` measures to the "
-          "nearest pixel centre of the other kind, and needs the mask's own size and `samples=1`.",
+          "nearest pixel centre of the other kind, and needs the mask's own size and `samples=1`. "
+          "`smooth` measures to the contour at the threshold, between the pixel centres.",
           .fallback = "pixels")
 PARAMETER(BORDER, "border", KEYWORD, "open|closed", "closed makes all that is beyond a mask outside",
           "`closed` makes everything beyond the mask outside, as a margin does.", .fallback = "open")

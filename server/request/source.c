@@ -165,13 +165,14 @@ static bool read_points_options(const struct reader *reader, struct job *job,
 }
 
 static bool read_edge(const struct reader *reader, const struct job *job, uint32_t margin,
-                      bool *to_centres)
+                      bool *to_centres, bool *smooth)
 {
-    int choice = 1; /* among pixels, centers */
+    int choice = 1; /* among pixels, centers, smooth */
     if (!value_is(reader, PARAMETER_EDGE, "centres") &&
         !read_keyword(reader, PARAMETER_EDGE, &choice))
         return false;
     *to_centres = choice == 1;
+    *smooth = choice == 2;
     const struct mask *const mask = &job->source.sites.mask;
     if (*to_centres &&
         (job->x.canvas != mask->width + 2 * margin || job->y.canvas != mask->height + 2 * margin))
@@ -225,5 +226,5 @@ bool read_source(const struct reader *reader, struct job *job, struct decode_opt
                                     job->source.period,
                                     job->source.combine == COMBINE_NEAREST};
     return read_mask_options(reader, &decode->mask, &index->mask.closed) &&
-           read_edge(reader, job, reader->margin, &index->mask.to_centres);
+           read_edge(reader, job, reader->margin, &index->mask.to_centres, &decode->mask.smooth);
 }

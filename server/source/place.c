@@ -40,6 +40,8 @@ bool source_place(const struct sites *sites, const struct resources *resources, 
 {
     struct source *const source = &job->source;
     source->sites = *sites;
+    /* A mask's smooth edge is searched as a shape is. */
+    source->kind = sites->edge_count > 0 ? SOURCE_SHAPE : source->kind;
     if (source->combine != COMBINE_NEAREST)
         source->reach_squared = greatest_square_within(source->reach);
     if (measures_on_earth(&job->georeference))

@@ -70,7 +70,8 @@ static void the_envelope_and_the_tree_choose_what_the_plain_version_does(void **
         struct error error;
         assert_true(mask_decode(&file, &(struct mask_options){.invert = i % 2 == 0},
                                 &(struct resources){&arena, &cancel}, &data, &error));
-        assert_true(mask_place(&data, options, &placement, &arena, &mask, &error));
+        assert_true(
+            mask_place(&data, options, &placement, &(struct resources){&arena}, &mask, &error));
 
         for (int rows = 0; rows < 4; rows++) {
             const uint32_t samples = options.to_centres ? 1 : 1 + random_below(&seed, 3);
@@ -114,9 +115,9 @@ static void a_png_takes_less_memory_than_its_pixels_and_heeds_the_budget(void **
     struct error error;
 
     /* Every allocation in turn is the one that fails. */
-    while (
-        !mask_decode(&file, &options, &resources, &data, &error) ||
-        !mask_place(&data, (struct mask_outline_options){0}, &placement, &arena, &mask, &error)) {
+    while (!mask_decode(&file, &options, &resources, &data, &error) ||
+           !mask_place(&data, (struct mask_outline_options){0}, &placement, &resources, &mask,
+                       &error)) {
         assert_int_equal(error.code, ERROR_TOO_LARGE);
         arena_clear(&arena);
         budget.limit += 50000;

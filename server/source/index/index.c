@@ -81,6 +81,24 @@ static bool index_on_earth(const struct source_data *data, const struct decode_o
            error_set_parameter(error, "shape");
 }
 
+/* A smooth mask that has no contour is all inside or all outside, which its pixels tell. */
+static bool index_mask(const struct mask_data *mask, const struct index_options *options,
+                       const struct resources *resources, struct source_index *index,
+                       struct error *error)
+{
+    const struct placement *const placement = &options->placement;
+    struct outline outline = {0};
+    index->facts.mask = mask->facts;
+    index->sites.mask = (struct mask){.width = mask->width, .height = mask->height};
+    if (mask->contour.first_row != NULL &&
+        !contour_place(&mask->contour, options->mask.closed, placement, options->pitch,
+                       resources->arena, &outline, error))
+        return false;
+    return outline.count > 0
+               ? index_outline(&outline, placement, resources, index, error)
+               : mask_place(mask, options->mask, placement, resources, &index->sites.mask, error);
+}
+
 bool source_index_build(const struct source_data *data, const struct decode_options *decoded,
                         const struct index_options *options, const struct resources *resources,
                         struct source_index *index, struct error *error)
@@ -103,9 +121,7 @@ bool source_index_build(const struct source_data *data, const struct decode_opti
                            error) &&
                index_outline(&outline, placement, resources, index, error);
     }
-    index->facts.mask = data->mask.facts;
-    return mask_place(&data->mask, options->mask, placement, resources->arena, &index->sites.mask,
-                      error);
+    return index_mask(&data->mask, options, resources, index, error);
 }
 
 void source_index_finish(void *index)

@@ -15,6 +15,12 @@ static bool new_bitmap(const struct raster *raster, uint32_t **bitmap, struct er
     return *bitmap != NULL && memset(*bitmap, 0, raster->width * sizeof **bitmap);
 }
 
+static bool start_contour(struct channel_scan *scan, const struct raster *raster, double threshold,
+                          struct error *error)
+{
+    return !scan->smooth || contour_start(&scan->contour, raster, threshold, scan->invert, error);
+}
+
 bool channel_scan_start(struct channel_scan *scan, const struct raster *raster, struct error *error)
 {
     scan->lowest = INFINITY;
@@ -23,16 +29,18 @@ bool channel_scan_start(struct channel_scan *scan, const struct raster *raster, 
     scan->levels =
         arena_alloc(raster->resources->arena, 2 * (size_t)raster->width, sizeof(double), error);
     return scan->levels != NULL && new_bitmap(raster, &scan->above_threshold, error) &&
-           (!scan->is_automatic || new_bitmap(raster, &scan->at_highest, error));
+           (scan->is_automatic ? new_bitmap(raster, &scan->at_highest, error)
+                               : start_contour(scan, raster, scan->threshold, error));
 }
 
 /* Hands a row's levels to whatever needs more than its bits. */
-static bool pass_row_on(struct channel_scan *scan, const double *levels, struct error *error)
+static bool pass_row_on(struct channel_scan *scan, const struct raster *raster,
+                        const double *levels, struct error *error)
 {
-    (void)error;
     if (scan->survey != NULL)
         survey_add_row(scan->survey, levels, scan->lowest, scan->highest);
-    return true;
+    return scan->contour.first_row == NULL ||
+           contour_add_row(&scan->contour, raster, levels, error);
 }
 
 /* Passes on the first `count` rows, which have at most two levels, from their bits. */
@@ -40,20 +48,33 @@ VECTORISED static bool replay_rows(struct channel_scan *scan, const struct raste
                                    uint32_t count, struct error *error)
 {
     const size_t width = raster->width;
-    const double low = scan->lowest, high = scan->highest;
+    const double low = scan->lowest, high = scan->highest,
+                 outside = low <= scan->threshold ? low : NAN;
     const uint32_t *const bitmap =
         scan->at_highest != NULL ? scan->at_highest : scan->above_threshold;
     double *const levels = scan->levels + width;
     for (uint32_t y = 1; y <= count; y++) {
         const uint32_t *const words = bitmap + y / MASK_CELL_ROWS * width;
-        FOR_EACH (x, width)
-            levels[x] = (words[x] >> y % MASK_CELL_ROWS & 1) != 0 ? high : low;
-        if (!cancel_check(raster->resources->cancel, error) || !pass_row_on(scan, levels, error))
+        const uint32_t *const above = scan->above_threshold + y / MASK_CELL_ROWS * width,
+                              bit = 1U << y % MASK_CELL_ROWS;
+        FOR_EACH (x, width) {
+            const double lower = (above[x] & bit) != 0 ? low : outside;
+            levels[x] = (words[x] & bit) != 0 ? high : lower;
+        }
+        if (!cancel_check(raster->resources->cancel, error) ||
+            !pass_row_on(scan, raster, levels, error))
             return false;
         if (scan->survey != NULL)
             survey_mark_changed(scan->survey, (struct raster_span){0, raster->width});
     }
     return true;
+}
+
+bool channel_scan_trace(struct channel_scan *scan, const struct raster *raster, double threshold,
+                        struct error *error)
+{
+    return start_contour(scan, raster, threshold, error) &&
+           replay_rows(scan, raster, raster->height, error);
 }
 
 /* Without branches, which the pixels of an edge would defeat. NaN is never new. */
@@ -68,7 +89,8 @@ static bool note_new_level(struct channel_scan *scan, const struct raster *raste
 {
     if (scan->is_automatic && !scan->over_two_levels && scan->lowest < scan->highest) {
         scan->survey = survey_new(raster, scan->invert, error);
-        if (scan->survey == NULL || !replay_rows(scan, raster, raster->rows_read - 1, error))
+        if (scan->survey == NULL || !start_contour(scan, raster, scan->threshold, error) ||
+            !replay_rows(scan, raster, raster->rows_read - 1, error))
             return false;
     }
     scan->over_two_levels = scan->lowest < scan->highest;
@@ -130,7 +152,7 @@ VECTORISED bool channel_scan_add_row(struct channel_scan *scan, const struct ras
             survey_mark_changed(scan->survey, span);
     }
     scan->faint_pixels += scan->faint_in_row;
-    return pass_row_on(scan, scan->levels, error);
+    return pass_row_on(scan, raster, scan->levels, error);
 }
 
 void channel_scan_free(struct channel_scan *scan, struct arena *arena)
@@ -139,5 +161,6 @@ void channel_scan_free(struct channel_scan *scan, struct arena *arena)
     arena_free(arena, scan->above_threshold);
     arena_free(arena, scan->at_highest);
     arena_free(arena, scan->survey);
+    contour_free(&scan->contour, arena);
     *scan = (struct channel_scan){0};
 }

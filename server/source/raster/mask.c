@@ -27,7 +27,8 @@ static bool start_scan(const struct raster *raster, const struct mask_options *o
     const double threshold = options->has_threshold
                                  ? rounded_like_levels(raster, options->threshold)
                                  : raster->full_scale / 2;
-    *scan = (struct channel_scan){channel, threshold, !options->has_threshold, options->invert};
+    *scan = (struct channel_scan){channel, threshold, !options->has_threshold, options->invert,
+                                  options->smooth};
     return channel_scan_start(scan, raster, error);
 }
 
@@ -52,9 +53,11 @@ static bool take_row(const struct raster *raster, void *context, struct error *e
 static bool scan_rows(struct raster *raster, const struct mask_options *options,
                       struct mask_scan *scan, struct error *error)
 {
-    if (options->channel == CHANNEL_ALPHA && !raster->has_alpha)
-        return fail_at(error, raster->input, NULL,
-                       "it has no alpha, so channel=alpha has nothing to read. Use channel=grey.");
+    if (options->channel == CHANNEL_ALPHA && !raster->has_alpha) {
+        fail_at(error, raster->input, NULL,
+                "it has no alpha, so channel=alpha has nothing to read. Use channel=grey.");
+        return error_offer(error, "channel", "grey");
+    }
     return (!raster->has_alpha || options->channel == CHANNEL_GREY ||
             start_scan(raster, options, RASTER_ALPHA, &scan->alpha, error)) &&
            (options->channel == CHANNEL_ALPHA ||
@@ -68,41 +71,55 @@ static bool check_levels(const struct raster *raster, const struct channel_scan 
 {
     const double low = scan->lowest, high = scan->highest;
     const enum level_kind kind = scan->survey != NULL ? survey_result(scan->survey) : LEVELS_SOFT;
-    if (kind == LEVELS_OUT_OF_SCALE)
-        return fail_at(error, raster->input, NULL,
-                       "its soft levels run from %g to %g, far past its type's scale of 0 to %g. "
-                       "Send the threshold "
-                       "that is meant, such as threshold=0 for logits, or threshold=127.5 for "
-                       "levels up to 255.",
-                       low, high, raster->full_scale);
-    const double all_objects = scan->invert ? high - raster->full_scale / 1000 : low;
-    if (kind == LEVELS_LABELS)
-        return fail_at(error, raster->input, NULL,
-                       "it looks like a label image, with flat regions at levels from %g to %g, "
-                       "and a cut at %g "
-                       "would lose some of them. Send a threshold, such as threshold=%.9g for all "
-                       "but the background.",
-                       low, high, scan->threshold, all_objects);
-    return high > scan->threshold || (low >= 0 && high <= 0) ||
-           fail_at(error, raster->input, NULL,
-                   "no pixel is above half of full scale, which is %g: its levels are from %g to "
-                   "%g. Send a threshold, such as threshold=0 for everything above 0.",
-                   scan->threshold, low, high);
+    if (kind == LEVELS_OUT_OF_SCALE) {
+        fail_at(error, raster->input, NULL,
+                "its soft levels run from %g to %g, far past its type's scale of 0 to %g. Send the "
+                "threshold "
+                "that is meant, such as threshold=0 for logits, or threshold=127.5 for levels up "
+                "to 255.",
+                low, high, raster->full_scale);
+        return error_offer(error, "threshold", "%g", low < 0 || high == INFINITY ? 0 : high / 2);
+    }
+    if (kind == LEVELS_SOFT && (high > scan->threshold || (low >= 0 && high <= 0)))
+        return true;
+    const double all_objects =
+        kind == LEVELS_SOFT ? 0 : (scan->invert ? high - raster->full_scale / 1000 : low);
+    const bool fits_labels = !raster->is_lossy && raster->type != SAMPLE_FLOAT && low >= 0 &&
+                             scan->channel == RASTER_GREY &&
+                             (raster->samples_per_pixel < 3 || raster->full_scale == UINT8_MAX);
+    fail_at(error, raster->input, NULL,
+            "its levels run from %g to %g, and %s half of full scale, which is %g. Send a "
+            "threshold, such as threshold=%.9g for all but the background.%s",
+            low, high,
+            kind == LEVELS_LABELS ? "it looks like a label image that would lose objects if cut at"
+                                  : "none is above",
+            scan->threshold, all_objects,
+            fits_labels ? " Or send it as labels, which keeps its objects apart." : "");
+    error_offer(error, "threshold", "%.9g", all_objects);
+    return fits_labels && error_offer(error, "labels", "%s", "");
 }
 
-/* Moves the threshold between two levels that it does not separate. All ones count as 0 and 1. */
+/* Moves the threshold midway between two levels, if it does not separate them or the edge is
+ * smooth. All ones count as 0 and 1. */
 static bool choose_threshold(const struct raster *raster, struct channel_scan *scan,
                              struct error *error)
 {
     const double high = scan->highest, low = scan->lowest == 1 && high == 1 ? 0 : scan->lowest;
-    if (low >= high || scan->at_highest == NULL)
-        return check_levels(raster, scan, error);
+    const bool moves =
+        low < high && !scan->over_two_levels && (scan->at_highest != NULL || scan->smooth);
     const double middle = rounded_like_levels(raster, low / 2 + high / 2);
-    scan->threshold = low <= middle && middle < high ? middle : low;
-    uint32_t *const inside = scan->at_highest;
-    scan->at_highest = scan->above_threshold;
-    scan->above_threshold = inside;
-    return true;
+    const double threshold =
+        !moves ? scan->threshold : (low <= middle && middle < high ? middle : low);
+    if (scan->smooth && !scan->over_two_levels &&
+        !channel_scan_trace(scan, raster, threshold, error))
+        return false;
+    scan->threshold = threshold;
+    if (moves && scan->at_highest != NULL) {
+        uint32_t *const inside = scan->at_highest;
+        scan->at_highest = scan->above_threshold;
+        scan->above_threshold = inside;
+    }
+    return check_levels(raster, scan, error);
 }
 
 /* Inverts the pixels if asked, and clears the frame's bits. Returns how many pixels are inside. */
@@ -127,10 +144,14 @@ static bool finish_mask(const struct raster *raster, const struct mask_options *
 {
     if (scan->is_automatic && !choose_threshold(raster, scan, error))
         return false;
+    if (scan->smooth)
+        contour_finish(&scan->contour, scan->lowest, scan->highest, raster->resources->arena);
     const struct mask_facts facts = {scan->channel == RASTER_ALPHA ? CHANNEL_ALPHA : CHANNEL_GREY,
                                      scan->is_automatic ? scan->threshold : options->threshold,
                                      finish_bitmap(raster, scan->above_threshold, options->invert)};
-    *data = (struct mask_data){raster->width, raster->height, scan->above_threshold, facts};
+    *data = (struct mask_data){raster->width, raster->height, scan->above_threshold, facts,
+                               scan->contour};
+    scan->contour = (struct contour){0};
     scan->above_threshold = NULL;
     return true;
 }

@@ -2,15 +2,14 @@
 #ifndef SERVER_SOURCE_RASTER_MASK_H
 #define SERVER_SOURCE_RASTER_MASK_H
 
-#include "base/input.h"
-#include "base/resources.h"
+#include "source/raster/contour.h"
 
 enum mask_channel { CHANNEL_AUTO, CHANNEL_ALPHA, CHANNEL_GREY };
 
 /* All zeros are the defaults. */
 struct mask_options {
     enum mask_channel channel;
-    bool invert, has_threshold;
+    bool invert, has_threshold, smooth;
     double threshold;
 };
 
@@ -27,6 +26,7 @@ struct mask_data {
      * with only `width` words to a row. The bits of the frame are 0. */
     const uint32_t *inside;
     struct mask_facts facts;
+    struct contour contour; /* only for a smooth edge */
 };
 
 /* The result is in the arena. */

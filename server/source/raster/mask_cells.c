@@ -71,44 +71,91 @@ VECTORISED static void measure_below(struct mask_cell *cells, const struct mask_
     }
 }
 
-/* Fills in the lengths of the vertical runs that leave each cell at the top and at the bottom. */
-static void measure_runs(struct mask_cell *cells, size_t across, size_t down)
+/* Cells that the pool's threads work on, a part each. */
+struct cell_work {
+    struct mask_cell *cells;
+    size_t across, down, parts;
+    const struct mask_data *data;
+};
+
+static struct cell_work cell_work_of(struct mask_cell *cells, size_t across, size_t down)
 {
-    struct mask_cell *const last = cells + (down - 1) * across;
-    for (size_t x = 0; x < across; x++)
+    enum { PART_CELLS = 1 << 16 };
+    return (struct cell_work){cells, across, down, DIVIDE_UP(across * down, PART_CELLS)};
+}
+
+static bool measure_columns(void *context, uint32_t part, void *scratch)
+{
+    (void)scratch;
+    const struct cell_work *const work = context;
+    const size_t across = work->across, first = across * part / work->parts,
+                 count = across * (part + 1) / work->parts - first;
+    struct mask_cell *const cells = work->cells + first, *const last =
+                                                             cells + (work->down - 1) * across;
+    for (size_t x = 0; x < count; x++)
         cells[x].above = last[x].below = MASK_NO_CHANGE;
     for (struct mask_cell *row = cells; row < last; row += across)
-        measure_above(row + across, row, across);
+        measure_above(row + across, row, count);
     for (struct mask_cell *row = last; row > cells; row -= across)
-        measure_below(row - across, row, across);
+        measure_below(row - across, row, count);
+    return true;
+}
+
+void mask_measure_runs(struct mask_cell *cells, size_t across, size_t down,
+                       struct thread_pool *threads)
+{
+    struct cell_work work = cell_work_of(cells, across, down);
+    thread_pool_run(threads, measure_columns, &work, (uint32_t)work.parts, NULL);
+}
+
+static bool copy_rows(void *context, uint32_t part, void *scratch)
+{
+    (void)scratch;
+    const struct cell_work *const work = context;
+    const size_t width = work->data->width;
+    for (size_t y = work->down * part / work->parts; y < work->down * (part + 1) / work->parts;
+         y++) {
+        struct mask_cell *const row =
+            memset(work->cells + y * work->across, 0, work->across * sizeof *row);
+        const uint32_t *const words = work->data->inside + y * width;
+        FOR_EACH (x, width)
+            row[1 + x].inside = words[x];
+    }
+    return true;
+}
+
+struct mask mask_on_canvas(uint32_t width, uint32_t height, struct mask_outline_options options,
+                           const struct placement *placement)
+{
+    const uint32_t margin = placement->margin;
+    return (struct mask){NULL,
+                         width,
+                         height,
+                         placement->width - 2 * margin,
+                         placement->height - 2 * margin,
+                         margin,
+                         options.to_centres};
 }
 
 bool mask_place(const struct mask_data *data, struct mask_outline_options options,
-                const struct placement *placement, struct arena *arena, struct mask *mask,
-                struct error *error)
+                const struct placement *placement, const struct resources *resources,
+                struct mask *mask, struct error *error)
 {
-    const uint32_t width = data->width, margin = placement->margin;
-    *mask = (struct mask){NULL,
-                          width,
-                          data->height,
-                          placement->width - 2 * margin,
-                          placement->height - 2 * margin,
-                          margin,
-                          options.to_centres};
+    const uint32_t width = data->width;
+    *mask = mask_on_canvas(width, data->height, options, placement);
     const size_t across = mask_cells_across(mask), down = mask_cell_count(mask) / across;
-    struct mask_cell *const cells = arena_alloc(arena, across * down, sizeof *cells, error);
+    struct mask_cell *const cells =
+        arena_alloc(resources->arena, across * down, sizeof *cells, error);
     if (cells == NULL)
         return false;
-    for (size_t y = 0; y < down; y++) {
-        struct mask_cell *const row = memset(cells + y * across, 0, across * sizeof *row);
-        FOR_EACH (x, width)
-            row[1 + x].inside = data->inside[y * width + x];
-    }
-    if (!options.closed && margin == 0)
+    struct cell_work work = cell_work_of(cells, across, down);
+    work.data = data;
+    thread_pool_run(resources->threads, copy_rows, &work, (uint32_t)work.parts, NULL);
+    if (!options.closed && mask->margin == 0)
         copy_edges_to_frame(mask, cells);
     for (size_t y = 0; y < down && mask_leaf_count(mask) > 0; y++)
         build_node(cells + y * across, width, 0, mask_leaf_count(mask));
-    measure_runs(cells, across, down);
+    mask_measure_runs(cells, across, down, resources->threads);
     mask->cells = cells;
     return true;
 }

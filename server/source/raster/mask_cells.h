@@ -11,9 +11,17 @@ struct mask_outline_options {
     bool closed;     /* a margin closes the border too */
 };
 
+/* A mask of that size, with no cells yet. */
+struct mask mask_on_canvas(uint32_t width, uint32_t height, struct mask_outline_options options,
+                           const struct placement *placement);
+
+/* Fills in the lengths of the vertical runs that leave each cell at the top and at the bottom. */
+void mask_measure_runs(struct mask_cell *cells, size_t across, size_t down,
+                       struct thread_pool *threads);
+
 /* The cells are in the arena, and do not point into `data`. */
 bool mask_place(const struct mask_data *data, struct mask_outline_options options,
-                const struct placement *placement, struct arena *arena, struct mask *mask,
-                struct error *error);
+                const struct placement *placement, const struct resources *resources,
+                struct mask *mask, struct error *error);
 
 #endif
