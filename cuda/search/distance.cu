@@ -2,13 +2,14 @@
 
 #include "radial/inside.h"
 #include "search/earth.cuh"
+#include "search/labels.cuh"
 #include "search/mask.cuh"
 #include "search/nearest.cuh"
 
 namespace
 {
 
-/* At 20 or 28 bytes each, these take under 1 GB. */
+/* At 20 to 36 bytes each, these take up to 1.2 GB. */
 constexpr uint64_t WINDOW_MAX_SAMPLES = 1 << 25;
 
 /* Lays out `found` in the context's buffer, and after it the scratch for finding it. */
@@ -20,7 +21,9 @@ bool reserve_distances(cuda_context *context, const scene &band, sample_axis col
     const size_t entries = ROUND_UP(size_t{width} * height, 64);
     const size_t tags_at = entries * sizeof(double2),
                  second_at = tags_at + entries * sizeof(int32_t);
-    const size_t scratch_at = second_at + (second ? entries * sizeof(double) : 0);
+    const size_t labels_at = second_at + (second ? entries * sizeof(double) : 0);
+    const size_t scratch_at =
+        labels_at + (searches_labels(&band) ? entries * sizeof(label_answer) : 0);
     const size_t scratch_bytes = band.source.kind == SOURCE_MASK
                                      ? mask_scratch_bytes(width, height)
                                      : sizeof(uint32_t) * inside_words(&columns) * height;
@@ -33,7 +36,9 @@ bool reserve_distances(cuda_context *context, const scene &band, sample_axis col
               reinterpret_cast<int32_t *>(data_dev + tags_at),
               second ? reinterpret_cast<double *>(data_dev + second_at) : nullptr,
               columns.first,
-              rows.first};
+              rows.first,
+              searches_labels(&band) ? reinterpret_cast<label_answer *>(data_dev + labels_at)
+                                     : nullptr};
     *scratch_dev = data_dev + scratch_at;
     return true;
 }
@@ -46,7 +51,11 @@ bool queue_search(cuda_context *context, const scene &band, sample_axis columns,
     found.offsets_dev += skipped;
     found.tags_dev += skipped;
     found.second2_dev += found.second2_dev != nullptr ? skipped : 0;
+    found.labels_dev += found.labels_dev != nullptr ? skipped : 0;
     found.top = rows.first;
+    if (found.labels_dev != nullptr &&
+        !queue_labels(context, band, sample_count(&rows), found, error))
+        return false;
     if (band.source.kind == SOURCE_MASK)
         return queue_mask_transform(context,
                                     mask_grid_of(&band.source.sites.mask, columns.first, rows.first,

@@ -14,9 +14,24 @@ ROOT = HERE.parents[1]
 RECIPES = ROOT / "server/playground/recipes.json"
 
 
-def draw(program: Path, values: dict[str, str], mask: bytes = b"") -> bytes:
+# The label image of docs/labels.md, and the pictures of that page's recipes.
+CELLS = {"width": "256", "range": "0,255", "f": "(r<24)*(index+1)"}
+CELLS["points"] = "70,80;105,95;180,70;150,170;190,205;60,190;125,135;205,115"
+OF_CELLS = {
+    "weights": {"f": "d>0 ? exp(-(r+second)^2/50) : 0.15", "colors": "magma"},
+    "grown": {"f": "d<=15 ? label/9+0.08*(d<0) : 0", "colors": "turbo"},
+    "class": {
+        "only": "4",
+        "f": "tanh(d/10)*(0.8+0.2*cos(d/2))",
+        "range": "-1,1",
+        "colors": "coolwarm",
+    },
+}
+
+
+def draw(program: Path, values: dict[str, str], mask: bytes = b"", upload: str = "mask") -> bytes:
     words = [f"{name}={value}" for name, value in values.items() if value]
-    words += ["mask=@-"] if mask else []
+    words += [f"{upload}=@-"] if mask else []
     command = [str(program), "render", *words, "encoder=small", "--backend", "cpu"]
     return subprocess.run(command, input=mask, stdout=subprocess.PIPE, check=True).stdout
 
@@ -31,6 +46,10 @@ def main() -> None:
         mask = draw(options.program, recipe["mask"]) if "mask" in recipe else b""
         path.write_bytes(draw(options.program, {**recipe["values"], **recipe["thumbnail"]}, mask))
         print(f"{path.stat().st_size:7} {path.name}")
+    cells = draw(options.program, CELLS)
+    for name, values in OF_CELLS.items():
+        picture = draw(options.program, {"width": "160", **values}, cells, "labels")
+        (options.folder / f"{name}.png").write_bytes(picture)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,25 @@ struct mask_cell {
     uint16_t above, below; /* MASK_NO_CHANGE for a run that never ends */
 };
 
+/* A label image is searched as a mask is, for the nearest change of label. Its `inside` bits then
+ * flip at each change down a column, and each cell has one of these beside it. */
+struct label_cell {
+    uint32_t objects;   /* the pixels that are not background */
+    uint32_t sides;     /* bits that flip at each change along a row */
+    uint32_t run_tops;  /* the pixels at which a run starts */
+    uint32_t run_above; /* the last run that starts above the cell, or the column's separator */
+};
+
+enum { NO_RUN_ABOVE = 0, NO_RUN_BELOW = UINT16_MAX };
+
+/* The rows from `top` up to `end` of one column, which belong to one object. The runs are listed
+ * column by column, from the top, and each column's lie between two separators with the label 0. */
+struct label_run {
+    uint32_t label;
+    uint16_t top, end;
+    uint16_t other_end, other_top; /* of the nearest runs above and below with another label */
+};
+
 /* The cells hold a frame of one pixel round the mask, which stands for everything beyond it:
  * outside for a closed border, and a copy of its neighbour for an open one. So line `i`, the left
  * or top edge of the mask's pixel `i`, lies between the cells' columns or rows `i` and `i + 1`. */
@@ -31,6 +50,10 @@ struct mask {
     uint32_t width, height;
     uint32_t drawn_width, drawn_height, margin; /* in pixels of the canvas */
     bool to_centres;                            /* edge=centers */
+
+    const struct label_cell *label_cells; /* NULL unless it is a label image */
+    const struct label_run *runs;
+    uint32_t run_count, object_count;
 };
 
 /* A mask that is drawn taller than it is can have too many rows of samples to visit every column
@@ -41,7 +64,9 @@ enum { MASK_LEAF_LINES = 4 };
 
 HOST_DEVICE uint32_t mask_leaf_count(const struct mask *mask)
 {
-    return mask->drawn_height > mask->height ? DIVIDE_UP(mask->width + 1, MASK_LEAF_LINES) : 0;
+    return mask->drawn_height > mask->height && mask->run_count == 0
+               ? DIVIDE_UP(mask->width + 1, MASK_LEAF_LINES)
+               : 0;
 }
 
 HOST_DEVICE size_t mask_cells_across(const struct mask *mask)
@@ -65,6 +90,7 @@ struct mask_axis {
 
 struct mask_grid {
     const struct mask_cell *cells;
+    const struct label_cell *label_cells;
     size_t cells_across;
     uint32_t leaf_count;
     struct mask_axis x, y;
@@ -92,6 +118,7 @@ HOST_DEVICE struct mask_grid mask_grid_of(const struct mask *mask, uint32_t left
     const double aspect = pitch_y / pitch_x * ((double)mask->width / mask->height);
     const struct mask_grid grid = {
         mask->cells,
+        mask->label_cells,
         mask_cells_across(mask),
         mask_leaf_count(mask),
         mask_axis_of(mask, mask->width, mask->drawn_width, left, samples),
@@ -127,6 +154,7 @@ HOST_DEVICE double mask_offset(const struct mask_axis *axis, double line_place, 
 /* What all the samples of a row share. */
 struct mask_row {
     const struct mask_cell *cells;
+    const struct label_cell *label_cells;
     double place;
     int32_t top_line; /* the top edge of the cells */
     uint32_t bit;
@@ -136,8 +164,10 @@ HOST_DEVICE struct mask_row mask_row_of(const struct mask_grid *grid, int32_t sa
 {
     const double place = mask_sample_place(&grid->y, sample);
     const int32_t index = mask_index_at(&grid->y, place), bit = index % MASK_CELL_ROWS;
-    const struct mask_row row = {grid->cells + index / MASK_CELL_ROWS * grid->cells_across, place,
-                                 index - bit - 1, (uint32_t)bit};
+    const size_t start = index / MASK_CELL_ROWS * grid->cells_across;
+    const struct mask_row row = {grid->cells + start,
+                                 grid->label_cells != NULL ? grid->label_cells + start : NULL,
+                                 place, index - bit - 1, (uint32_t)bit};
     return row;
 }
 
@@ -159,8 +189,10 @@ HOST_DEVICE int32_t lowest_bit(uint32_t bits)
 }
 
 struct mask_column {
-    double dy;   /* from the nearest change to the row, the upper of two; infinite with none */
-    double sign; /* -1 inside, and otherwise 1 */
+    double dy; /* from the nearest change to the row, the upper of two; infinite with none */
+    /* Negative inside. Neighbouring columns have the same value only if the row does not change
+     * between them. */
+    double sign;
 };
 
 HOST_DEVICE struct mask_column mask_column_of(const struct mask_grid *grid,
@@ -178,8 +210,14 @@ HOST_DEVICE struct mask_column mask_column_of(const struct mask_grid *grid,
     const double up = top == -MASK_NO_CHANGE ? INFINITY : from_top - top * grid->y.mask_pixel;
     const double down =
         end == MASK_CELL_ROWS + MASK_NO_CHANGE ? INFINITY : end * grid->y.mask_pixel - from_top;
+    int32_t sign = 1 - 2 * inside;
+    if (row->label_cells != NULL) {
+        const struct label_cell *const labels = &row->label_cells[index];
+        sign = (1 - 2 * (int32_t)(labels->objects >> row->bit & 1)) *
+               (1 + (int32_t)(labels->sides >> row->bit & 1));
+    }
     const struct mask_column column = {
-        up <= down ? up + grid->y.overshoot : -down - grid->y.overshoot, 1.0 - 2 * inside};
+        up <= down ? up + grid->y.overshoot : -down - grid->y.overshoot, (double)sign};
     return column;
 }
 
@@ -229,7 +267,7 @@ HOST_DEVICE struct mask_nearest mask_nearest_of(const struct mask_grid *grid,
     const bool none = dy == INFINITY;
     const struct mask_nearest nearest = {(none ? INFINITY : dx) / grid->x.canvas_pixel,
                                          (none ? 0 : dy) / grid->y.canvas_pixel,
-                                         fabs(dx) + fabs(dy) == 0 ? 1 : own.sign};
+                                         fabs(dx) + fabs(dy) == 0 ? 1 : copysign(1.0, own.sign)};
     return nearest;
 }
 

@@ -9,7 +9,7 @@ struct sample {
     double sign;        /* -1 inside a shape or mask, and otherwise 1 */
     double column, row; /* on the canvas */
     double frame;
-    double index;   /* of the point */
+    double index;   /* of the point, or the label of the object */
     double second2; /* squared_distance() from the second-nearest point */
 };
 

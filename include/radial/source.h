@@ -6,7 +6,8 @@
 #include "radial/geometry.h"
 #include "radial/mask.h"
 
-enum source_kind { SOURCE_CENTRE, SOURCE_POINTS, SOURCE_SHAPE, SOURCE_MASK };
+/* The back ends get labels as SOURCE_MASK, and a mask's smooth edge as SOURCE_SHAPE. */
+enum source_kind { SOURCE_CENTRE, SOURCE_POINTS, SOURCE_SHAPE, SOURCE_MASK, SOURCE_LABELS };
 enum combine { COMBINE_NEAREST, COMBINE_SUM, COMBINE_MAX, COMBINE_MIN };
 
 struct edge {
@@ -113,6 +114,9 @@ HOST_DEVICE uint32_t count_points(const struct source *source)
     ARRAY(source.sites.edges, (s).source.sites.edge_count)                                         \
     ARRAY(source.sites.mask.cells,                                                                 \
           (s).source.kind == SOURCE_MASK ? mask_cell_count(&(s).source.sites.mask) : 0)            \
+    ARRAY(source.sites.mask.label_cells,                                                           \
+          (s).source.sites.mask.run_count > 0 ? mask_cell_count(&(s).source.sites.mask) : 0)       \
+    ARRAY(source.sites.mask.runs, (s).source.sites.mask.run_count)                                 \
     ARRAY(source.sites.tree.boxes,                                                                 \
           (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)            \
     ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)

@@ -30,7 +30,8 @@ enum reads {
     READS_DISTANCE = 1 << 1, /* the same in every direction */
     READS_OFFSET = 1 << 2,   /* depends on the direction */
     READS_PLACE = 1 << 3,    /* depends on the place on the canvas */
-    READS_SECOND = 1 << 4,   /* the second-nearest point, which is looked for only then */
+    READS_SECOND = 1 << 4,   /* the second-nearest point or object, which is looked for only then */
+    READS_LABEL = 1 << 5,    /* the nearest object of a label image, likewise */
 };
 
 struct step {

@@ -104,6 +104,8 @@ static void prepare_rows(struct evaluator *evaluator, const struct strip *strip,
         mask_envelope_build(&evaluator->envelope, &grid, (int32_t)rows->down,
                             (int32_t)(rows->columns * scene->samples));
     }
+    if (searches_labels(scene))
+        labels_prepare_row(&evaluator->labels, scene, rows);
 }
 
 /* Finds the nearest place on the source for each sample. Returns false if the job was cancelled. */
@@ -122,6 +124,8 @@ static bool search_patch(struct evaluator *evaluator, const struct strip *strip,
         return false;
     if (scene->source.kind == SOURCE_SHAPE)
         read_inside(scene, evaluator->inside, patch, batch);
+    if (searches_labels(scene))
+        labels_find(&evaluator->labels, scene, patch, batch);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "cpu/eval/interpreter.h"
 #include "cpu/search/distance_cache.h"
+#include "cpu/search/labels.h"
 #include "cpu/search/mask.h"
 #include "cpu/search/nearest.h"
 #include "radial/cancel.h"
@@ -21,6 +22,7 @@ struct evaluator {
         struct nearest_scratch nearest;
         struct mask_envelope envelope;
     };
+    struct label_scratch labels;
 };
 
 /* Rows that are evaluated together, placed by the entries of the frame's folds. With a source

@@ -16,7 +16,7 @@ struct cpu_context {
     struct cpu_scratch scratch;
 };
 
-_Static_assert(sizeof(struct cpu_context) < 16 << 20, "docs/operating.md states this bound");
+_Static_assert(sizeof(struct cpu_context) < 18 << 20, "docs/operating.md states this bound");
 
 bool cpu_load(struct context *context, const struct pass *pass, uint32_t passes,
               struct error *error);

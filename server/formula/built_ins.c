@@ -12,7 +12,8 @@ enum needs {
     NEEDS_EARTH,
     NEEDS_SOURCE,
     NEEDS_POINTS,
-    NEEDS_NEAREST
+    NEEDS_NEAREST,
+    NEEDS_LABELS
 };
 
 /* clang-format off */
@@ -29,7 +30,8 @@ enum needs {
     NAME(lon,    EARTH,   degrees_at(graph, OP_LONGITUDE, OP_COLUMN), "longitude in degrees, with crs=EPSG:4326 or tile") \
     NAME(lat,    EARTH,   degrees_at(graph, OP_LATITUDE, OP_ROW),   "latitude in degrees") \
     NAME(index,  POINTS,  graph_input(graph, OP_INDEX),             "which point, from 0; point.NAME is its value in a column") \
-    NAME(second, NEAREST, graph_input(graph, OP_SECOND),            "distance to the second-nearest point") \
+    NAME(second, NEAREST, graph_input(graph, OP_SECOND),            "distance to the second-nearest point or object") \
+    NAME(label,  LABELS,  graph_input(graph, OP_LABEL),             "the label of the nearest object") \
     NAME(t,      PIXEL,   graph_input(graph, OP_T),                 "time, frame/frames") \
     NAME(frame,  PIXEL,   graph_input(graph, OP_FRAME),             "the frame's number, from 0") \
     NAME(frames, NOTHING, graph_constant(graph, scope->frames),     "how many frames there are") \
@@ -147,7 +149,13 @@ static const char *obstacle(const struct formula_context *context, enum needs ne
     if (needs == NEEDS_SOURCE && scope->source == FORMULA_CENTRE)
         return "is the signed distance to points, a shape or a mask, and none was sent. Write r "
                "for the distance from the centre, or define it first: d=200;";
-    if ((needs == NEEDS_POINTS || needs == NEEDS_NEAREST) && !scope_has_points(scope))
+    if ((needs == NEEDS_LABELS || needs == NEEDS_NEAREST) && scope->source == FORMULA_LABELS)
+        return NULL;
+    if (needs == NEEDS_LABELS)
+        return "has a value only with a label image. Send one as the parameter labels.";
+    if (needs == NEEDS_NEAREST && !scope_has_points(scope))
+        return "has a value only with points or labels. Send the parameter points, or labels.";
+    if (needs == NEEDS_POINTS && !scope_has_points(scope))
         return "has a value only with a list of points. Send one as the parameter points.";
     if (needs == NEEDS_NEAREST && scope->source != FORMULA_NEAREST_POINT)
         return "has a value only with combine=nearest, since sum, max and min take one point at a "
@@ -209,7 +217,7 @@ bool built_in_value(struct formula_context *context, const struct token *name, s
     context->facts.reads_height |=
         built_in == BUILT_IN_h || built_in == BUILT_IN_half || built_in == BUILT_IN_corner;
     /* Points have no inside. */
-    if (built_in == BUILT_IN_d && context->scope->source != FORMULA_OUTLINE)
+    if (built_in == BUILT_IN_d && !scope_has_outline(context->scope))
         built_in = BUILT_IN_r;
     *value = (struct value){built_in_node(built_in, context->scope, &context->graph),
                             built_in == BUILT_IN_r};

@@ -146,7 +146,7 @@ static bool expand_disc(struct formula_context *context, const struct call *call
                       "\"%.*s\" is a share of a flat pixel, and on the Earth distances are metres. "
                       "Write r<R, with samples=4 for a smooth edge.",
                       QUOTED_TOKEN(call->name));
-    if (context->scope->source == FORMULA_OUTLINE)
+    if (scope_has_outline(context->scope))
         return refuse(
             context->error, call->name,
             "\"%.*s\" is measured from the centre or a point, not from a shape or a mask. "

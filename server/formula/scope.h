@@ -12,6 +12,7 @@ enum formula_source {
     FORMULA_NEAREST_POINT,
     FORMULA_EACH_POINT, /* combine=sum, max or min */
     FORMULA_OUTLINE,    /* of a shape or a mask */
+    FORMULA_LABELS,
 };
 
 /* What a formula can know of its image. */
@@ -28,6 +29,11 @@ struct formula_scope {
 static inline bool scope_has_points(const struct formula_scope *scope)
 {
     return scope->source == FORMULA_NEAREST_POINT || scope->source == FORMULA_EACH_POINT;
+}
+
+static inline bool scope_has_outline(const struct formula_scope *scope)
+{
+    return scope->source == FORMULA_OUTLINE || scope->source == FORMULA_LABELS;
 }
 
 /* Describes the formula as it is written, before anything is folded, shared or dropped. */

@@ -28,6 +28,12 @@ static json_t *source_as_json(const struct request *request)
     const char *const kind = parameters[source_parameter(sent)].name;
     const struct view view = request->uploads.facts.view;
     /* clang-format off */
+    if (sent == SOURCE_LABELS)
+        return json_pack("{s:s, s:I, s:I, s:I}",
+            "kind", kind,
+            "width", (json_int_t)source->sites.mask.width,
+            "height", (json_int_t)source->sites.mask.height,
+            "objects", (json_int_t)source->sites.mask.object_count);
     if (sent == SOURCE_MASK)
         return json_pack("{s:s, s:I, s:I, s:s, s:o, s:I}",
             "kind", kind,

@@ -73,7 +73,7 @@ static bool height_from_view(struct reader *reader, struct job *job)
 
 static bool read_size(struct reader *reader, struct job *job)
 {
-    const bool has_mask = job->source.kind == SOURCE_MASK;
+    const bool has_mask = job->source.sites.mask.width > 0;
     if (is_given(reader, PARAMETER_TILE) && !is_given(reader, PARAMETER_WIDTH)) {
         job->x.canvas = TILE_DEFAULT_SIDE;
     } else if (!is_given(reader, PARAMETER_WIDTH) && !has_mask) {

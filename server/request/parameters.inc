@@ -114,6 +114,11 @@ PARAMETER(MASK, "mask", UPLOAD, "BYTES", "measures r to the outline of a mask in
           "A PNG, npy, TIFF, JPEG or BMP file; in JSON, as base64. `r` is then the distance to its "
           "outline, and `d` is negative inside.", .code = ERROR_BAD_MASK, .is_binary = true,
           .synonyms = "image img bitmap")
+PARAMETER(LABELS, "labels", UPLOAD, "BYTES", "measures r to the numbered objects of a label image",
+          "A file as for `mask`, but no JPEG, whose pixels are the numbers of objects, with 0 for the "
+          "background. `r` is then the distance to the nearest change of label, `label` is the nearest "
+          "object, and `second` is the distance to the nearest other one.", .code = ERROR_BAD_LABELS,
+          .is_binary = true, .synonyms = "label instances segmentation classes")
 PARAMETER(VIEW, "view", CONSTANTS, "LEFT,TOP,RIGHT,BOTTOM|fit|auto",
           "the coordinates of points or a shape at the canvas's edges",
           "For `points` or `shape`: its coordinates at the outer edges of the canvas, inside the "
@@ -178,7 +183,7 @@ PARAMETER(EDGE, "edge", KEYWORD, "pixels|centers|smooth",
           "nearest pixel centre of the other kind, and needs the mask's own size and `samples=1`. "
           "`smooth` measures to the contour at the threshold, between the pixel centres.",
           .fallback = "pixels")
-PARAMETER(BORDER, "border", KEYWORD, "open|closed", "closed makes all that is beyond a mask outside",
+PARAMETER(BORDER, "border", KEYWORD, "open|closed", "closed makes all that is beyond a mask or labels outside",
           "`closed` makes everything beyond the mask outside, as a margin does.", .fallback = "open")
 PARAMETER(CHANNEL, "channel", KEYWORD, "auto|alpha|grey", "which of a mask's channels is read",
           "Which of the mask's channels is read. `auto` is alpha if some pixel is fully transparent, "
@@ -192,3 +197,10 @@ PARAMETER(THRESHOLD, "threshold", FORMULA, "LEVEL|auto", "a mask's pixel is insi
           .synonyms = "thresh")
 PARAMETER(INVERT, "invert", BOOLEAN, "false|true|0|1", "swaps a mask's inside and outside",
           "Swaps the mask's inside and outside pixels.", .fallback = "false")
+PARAMETER(ONLY, "only", LIST, "L1,L2,...|all", "keeps just these labels",
+          "Keeps just these labels, and makes the rest background. Each is in decimal, or `0xRRGGBB`.",
+          .fallback = "all", .least = 1, .most = 4096, .examples = {"1,3"}, .synonyms = "keep select class")
+PARAMETER(IGNORE, "ignore", LIST, "L1,L2,...|none", "makes these labels background",
+          "Makes these labels background. Each is in decimal, or `0xRRGGBB`.",
+          .fallback = "none", .least = 1, .most = 4096, .examples = {"255"},
+          .synonyms = "ignore_index exclude void")

@@ -92,6 +92,8 @@ static enum formula_source formula_source_of(const struct source *source)
 {
     if (source->kind == SOURCE_POINTS)
         return source->combine == COMBINE_NEAREST ? FORMULA_NEAREST_POINT : FORMULA_EACH_POINT;
+    if (source->kind == SOURCE_LABELS)
+        return FORMULA_LABELS;
     return source->kind == SOURCE_CENTRE ? FORMULA_CENTRE : FORMULA_OUTLINE;
 }
 

@@ -14,13 +14,14 @@ enum parameter source_parameter(enum source_kind kind)
     static const enum parameter by_kind[] = {[SOURCE_CENTRE] = PARAMETER_CENTER,
                                              [SOURCE_POINTS] = PARAMETER_POINTS,
                                              [SOURCE_SHAPE] = PARAMETER_SHAPE,
-                                             [SOURCE_MASK] = PARAMETER_MASK};
+                                             [SOURCE_MASK] = PARAMETER_MASK,
+                                             [SOURCE_LABELS] = PARAMETER_LABELS};
     return by_kind[kind];
 }
 
 static bool read_kind(const struct reader *reader, struct source *source)
 {
-    for (enum source_kind kind = SOURCE_POINTS; kind <= SOURCE_MASK; kind++) {
+    for (enum source_kind kind = SOURCE_POINTS; kind <= SOURCE_LABELS; kind++) {
         if (!is_given(reader, source_parameter(kind)))
             continue;
         const char *const name = parameters[source_parameter(kind)].name;
@@ -38,7 +39,8 @@ static bool read_kind(const struct reader *reader, struct source *source)
 static bool check_options_apply(const struct reader *reader, enum source_kind kind)
 {
     const bool centre = kind == SOURCE_CENTRE, points = kind == SOURCE_POINTS,
-               shape = kind == SOURCE_SHAPE, mask = kind == SOURCE_MASK;
+               shape = kind == SOURCE_SHAPE, mask = kind == SOURCE_MASK,
+               labels = kind == SOURCE_LABELS;
     const struct {
         enum parameter parameter;
         bool applies;
@@ -55,8 +57,10 @@ static bool check_options_apply(const struct reader *reader, enum source_kind ki
         {PARAMETER_FILL, shape, "without a shape"},
         {PARAMETER_ANTIMERIDIAN, shape, "without GeoJSON"},
         {PARAMETER_BACKGROUND, shape, "without an SVG file"},
-        {PARAMETER_EDGE, mask, "without a mask"},
-        {PARAMETER_BORDER, mask, "without a mask"},
+        {PARAMETER_ONLY, labels, "without labels"},
+        {PARAMETER_IGNORE, labels, "without labels"},
+        {PARAMETER_EDGE, mask || labels, "without a mask or labels"},
+        {PARAMETER_BORDER, mask || labels, "without a mask or labels"},
         {PARAMETER_CHANNEL, mask, "without a mask"},
         {PARAMETER_THRESHOLD, mask, "without a mask"},
         {PARAMETER_INVERT, mask, shape ? "on a shape, which f=-d inverts" : "without a mask"},
@@ -91,19 +95,18 @@ static bool check_is_content(const struct reader *reader, enum parameter upload)
                         parameters[upload].name);
 }
 
-static bool read_mask_size(const struct reader *reader, struct mask *mask)
+static bool read_mask_size(const struct reader *reader, enum parameter upload, struct mask *mask)
 {
-    if (!upload_image_size(reader->arguments, PARAMETER_MASK, &mask->width, &mask->height,
-                           reader->error))
+    if (!upload_image_size(reader->arguments, upload, &mask->width, &mask->height, reader->error))
         return false;
     if ((uint64_t)mask->width * mask->height <= reader->limits->max_pixels ||
-        upload_is_file(reader->arguments, PARAMETER_MASK))
+        upload_is_file(reader->arguments, upload))
         return true;
     fail(reader->error, ERROR_TOO_LARGE,
-         "The mask has %u x %u pixels, past the limit of %" PRIu64
+         "The image has %u x %u pixels, past the limit of %" PRIu64
          " (--max-pixels). Send a smaller one.",
          mask->width, mask->height, reader->limits->max_pixels);
-    return error_set_parameter(reader->error, "mask");
+    return error_set_parameter(reader->error, parameters[upload].name);
 }
 
 bool choose_source(const struct reader *reader, struct job *job)
@@ -112,7 +115,8 @@ bool choose_source(const struct reader *reader, struct job *job)
     return read_kind(reader, source) && check_options_apply(reader, source->kind) &&
            (source->kind == SOURCE_CENTRE ||
             check_is_content(reader, source_parameter(source->kind))) &&
-           (source->kind != SOURCE_MASK || read_mask_size(reader, &source->sites.mask));
+           (source->kind < SOURCE_MASK ||
+            read_mask_size(reader, source_parameter(source->kind), &source->sites.mask));
 }
 
 static bool read_background(const struct reader *reader, struct background *background)
@@ -173,13 +177,18 @@ static bool read_edge(const struct reader *reader, const struct job *job, uint32
         return false;
     *to_centres = choice == 1;
     *smooth = choice == 2;
+    if (*smooth && job->source.kind == SOURCE_LABELS)
+        return refuse_value(
+            reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,
+            "needs the soft levels of a mask, which labels do not have. Use edge=pixels.");
     const struct mask *const mask = &job->source.sites.mask;
     if (*to_centres &&
         (job->x.canvas != mask->width + 2 * margin || job->y.canvas != mask->height + 2 * margin))
-        return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,
-                            "needs the mask's own size, %u x %u inside the margin. Leave out width "
-                            "and height, or use edge=pixels.",
-                            mask->width, mask->height);
+        return refuse_value(
+            reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,
+            "needs the image's own size, %u x %u inside the margin. Leave out width "
+            "and height, or use edge=pixels.",
+            mask->width, mask->height);
     return !*to_centres || job->samples == 1 ||
            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_EDGE,
                         "measures from the centres of pixels alone. Leave out samples, or use "
@@ -200,6 +209,20 @@ static bool read_mask_options(const struct reader *reader, struct mask_options *
     return (!options->has_threshold ||
             read_constants(reader, PARAMETER_THRESHOLD, &options->threshold)) &&
            read_boolean(reader, PARAMETER_INVERT, &options->invert);
+}
+
+static bool read_label_list(const struct reader *reader, enum parameter parameter,
+                            struct text *list)
+{
+    int64_t labels[LABELS_MAX_LISTED];
+    if (value_is(reader, parameter, parameters[parameter].fallback))
+        return true;
+    *list = value_of(reader, parameter);
+    return labels_parse_list(*list, labels) > 0 ||
+           refuse_value(
+               reader, ERROR_BAD_PARAMETER, parameter,
+               "is not a list of up to %d whole numbers of 32 bits, such as 1,255,0xff8000.",
+               LABELS_MAX_LISTED);
 }
 
 bool read_source(const struct reader *reader, struct job *job, struct decode_options *decode,
@@ -225,6 +248,8 @@ bool read_source(const struct reader *reader, struct job *job, struct decode_opt
                                     {job->x.pitch, job->y.pitch},
                                     job->source.period,
                                     job->source.combine == COMBINE_NEAREST};
-    return read_mask_options(reader, &decode->mask, &index->mask.closed) &&
+    return read_label_list(reader, PARAMETER_ONLY, &decode->labels.only) &&
+           read_label_list(reader, PARAMETER_IGNORE, &decode->labels.ignore) &&
+           read_mask_options(reader, &decode->mask, &index->mask.closed) &&
            read_edge(reader, job, reader->margin, &index->mask.to_centres, &decode->mask.smooth);
 }

@@ -49,7 +49,8 @@ static void add_effort(struct effort *effort, const struct arguments *arguments,
     } rates[PARAMETER_COUNT] = {[PARAMETER_TABLE] = {20, 12},
                                 [PARAMETER_POINTS] = {40, 6},
                                 [PARAMETER_SHAPE] = {200, 8},
-                                [PARAMETER_MASK] = {5, 1}};
+                                [PARAMETER_MASK] = {5, 1},
+                                [PARAMETER_LABELS] = {40, 20}};
     enum { NS_PER_PIXEL = 3 };
     const double bytes = (double)upload_bytes(arguments, step->upload);
     effort->cost_ns += rates[step->upload].cost_ns * bytes + NS_PER_PIXEL * pixels;

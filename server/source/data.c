@@ -10,5 +10,7 @@ bool source_decode(const struct input *input, const struct decode_options *optio
                (!options->on_earth || check_are_degrees(data->points.bounds, input, error));
     if (options->kind == SOURCE_SHAPE)
         return shape_decode(input->text, &options->shape, resources, &data->drawing, error);
+    if (options->kind == SOURCE_LABELS)
+        return labels_decode(input, &options->labels, resources, &data->labels, error);
     return mask_decode(input, &options->mask, resources, &data->mask, error);
 }

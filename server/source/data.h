@@ -10,6 +10,7 @@ struct source_data {
         struct point_list points;
         struct drawing drawing;
         struct mask_data mask;
+        struct labels_data labels;
     };
 };
 

@@ -4,7 +4,7 @@
 
 #include "radial/source.h"
 #include "source/points/points.h"
-#include "source/raster/mask_cells.h"
+#include "source/raster/label_cells.h"
 #include "source/vector/shape.h"
 
 struct decode_options {
@@ -13,6 +13,7 @@ struct decode_options {
     struct points_options points;
     struct shape_options shape;
     struct mask_options mask;
+    struct labels_options labels;
 };
 
 struct index_options {

@@ -13,6 +13,15 @@ static double search_cost_ns(const struct job *job, double sites)
     return 2 + MIN(150 * sites / samples, 600) + sqrt(sites) / 60;
 }
 
+/* A row of samples visits every column. Only a mask has a tree that bounds this. */
+static double mask_cost_ns(const struct job *job, const struct mask *mask)
+{
+    const double cost = 8 + 4.0 * mask->width / job->x.count;
+    if (mask->run_count == 0)
+        return MIN(cost, 408);
+    return (job->tape->reads & (READS_LABEL | READS_SECOND)) != 0 ? 4 * cost : cost;
+}
+
 /* Lets `r <= reach` be tested with no root, and still as the formula would see it. */
 static double greatest_square_within(double reach)
 {
@@ -40,8 +49,9 @@ bool source_place(const struct sites *sites, const struct resources *resources, 
 {
     struct source *const source = &job->source;
     source->sites = *sites;
-    /* A mask's smooth edge is searched as a shape is. */
-    source->kind = sites->edge_count > 0 ? SOURCE_SHAPE : source->kind;
+    /* Labels are searched as a mask is, and a smooth edge as a shape. */
+    if (source->kind >= SOURCE_MASK)
+        source->kind = sites->edge_count > 0 ? SOURCE_SHAPE : SOURCE_MASK;
     if (source->combine != COMBINE_NEAREST)
         source->reach_squared = greatest_square_within(source->reach);
     if (measures_on_earth(&job->georeference))
@@ -49,7 +59,7 @@ bool source_place(const struct sites *sites, const struct resources *resources, 
     if (source->combine != COMBINE_NEAREST)
         return place_combined_points(resources, job, error);
     if (source->kind == SOURCE_MASK)
-        source->search_cost_ns = 8 + MIN(4.0 * sites->mask.width / job->x.count, 400);
+        source->search_cost_ns = mask_cost_ns(job, &sites->mask);
     else if (source->kind == SOURCE_SHAPE)
         source->search_cost_ns = 3 * search_cost_ns(job, sites->edge_count);
     else

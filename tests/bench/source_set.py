@@ -9,6 +9,7 @@ from typing import Any, Callable
 
 import cv2
 import numpy as np
+from scipy import ndimage
 
 import coast
 
@@ -195,6 +196,32 @@ def phase(xp: Any, x: Any, y: Any) -> Any:
     return ((total - xp.floor(total)) * 255 + 0.5).astype("u1")
 
 
+@functools.cache
+def cell_file(count: int = 2000, side: int = 2048) -> bytes:
+    """Discs round random places, each cut off where it meets another."""
+    rng = np.random.default_rng(4)
+    seeds = np.ones((side, side), "u1")
+    seeds.flat[rng.choice(seeds.size, count, replace=False)] = 0
+    distance, nearest = cv2.distanceTransformWithLabels(
+        seeds, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    radii = rng.uniform(0.35, 0.55, count + 1) * side / count**0.5
+    return bytes(cv2.imencode(".png", (nearest * (distance < radii[nearest])).astype("u2"))[1])
+
+
+def draw_weights(xp: Any) -> Any:
+    """One of OpenCV's transforms for each cell's box, and as far round it as a weight shows."""
+    labels, reach = cv2.imdecode(np.frombuffer(cell_file(), "u1"), cv2.IMREAD_UNCHANGED), 24
+    nearest, second = np.full((2, *labels.shape), np.inf, "f4")
+    for label, sides in enumerate(ndimage.find_objects(labels), 1):
+        box = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in sides)
+        distance = to_zeros(np, labels[box] != label)
+        np.minimum(second[box], np.maximum(nearest[box], distance), out=second[box])
+        np.minimum(nearest[box], distance, out=nearest[box])
+    total, background = xp.asarray(nearest + second), xp.asarray(labels == 0)
+    return levels(xp, background * xp.exp(-(total**2) / 50))
+
+
 CONTESTS = [
     Contest(
         "mask",
@@ -244,6 +271,14 @@ CONTESTS = [
         draw_million,
         tolerance=5,
         goals={"cuda": 8, "cpu": 2},
+    ),
+    Contest(
+        "weights",
+        "edge=centers&range=0,10&f=(d>0)*10*exp(-(r%2Bsecond)^2/50)",
+        lambda: {"labels": cell_file()},
+        draw_weights,
+        tolerance=1,
+        goals={"cuda": 15, "cpu": 3},
     ),
     Contest(
         "RGB",

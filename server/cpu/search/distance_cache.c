@@ -1,6 +1,6 @@
 #include "cpu/search/distance_cache.h"
 
-enum { MAX_PLANES = 4 };
+enum { MAX_PLANES = 5 };
 
 /* The members of a batch that a search fills, as offsets. The cache has a plane for each. */
 static size_t list_planes(const struct scene *scene, size_t members[MAX_PLANES])
@@ -10,6 +10,8 @@ static size_t list_planes(const struct scene *scene, size_t members[MAX_PLANES])
     members[count++] = offsetof(struct sample_batch, dy);
     members[count++] = scene->source.kind == SOURCE_POINTS ? offsetof(struct sample_batch, index)
                                                            : offsetof(struct sample_batch, sign);
+    if ((scene->reads & READS_LABEL) != 0)
+        members[count++] = offsetof(struct sample_batch, index);
     if ((scene->reads & READS_SECOND) != 0)
         members[count++] = offsetof(struct sample_batch, second2);
     return count;

@@ -33,8 +33,13 @@ VECTORISED static void find_columns(struct mask_envelope *envelope, struct mask_
                                     int32_t first, int32_t last)
 {
     const struct mask_grid grid = envelope->grid;
-    for (int32_t index = first; index <= last; index++)
-        set_column(envelope, index, mask_column_of(&grid, &row, index));
+    /* A loop for each kind, since one with that branch in it is not vectorised. */
+    if (row.label_cells == NULL)
+        for (int32_t index = first; index <= last; index++)
+            set_column(envelope, index, mask_column_of(&grid, &row, index));
+    else /* NOLINT(bugprone-branch-clone) */
+        for (int32_t index = first; index <= last; index++)
+            set_column(envelope, index, mask_column_of(&grid, &row, index));
 }
 
 /* Lines outside the window may be nearest too. This works out more columns from `end`, in

@@ -121,6 +121,9 @@ bool source_index_build(const struct source_data *data, const struct decode_opti
                            error) &&
                index_outline(&outline, placement, resources, index, error);
     }
+    if (decoded->kind == SOURCE_LABELS)
+        return labels_place(&data->labels, options->mask, placement, resources, &index->sites.mask,
+                            error);
     return index_mask(&data->mask, options, resources, index, error);
 }
 
