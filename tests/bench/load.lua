@@ -1,5 +1,7 @@
--- wrk's side of load.py. The arguments are "gauss WIDTH", "icon SVG" or "mixed".
+-- wrk's side of the benchmarks. The arguments are "gauss WIDTH", "icon SVG", "mixed", or "listed"
+-- and targets with spaces between, each of which ends in its formula.
 local kind, value
+local listed = {}
 local sent = 0
 local threads = 0
 
@@ -10,6 +12,9 @@ end
 
 function init(arguments)
     kind, value = arguments[1], arguments[2]
+    for target in (kind == "listed" and value or ""):gmatch("%S+") do
+        table.insert(listed, target)
+    end
 end
 
 -- No two requests have the same formula.
@@ -56,6 +61,9 @@ function request()
     sent = sent + 1
     if kind == "mixed" then
         return mixed[sent % #mixed + 1]()
+    end
+    if kind == "listed" then
+        return get(string.format("%s*1.0000%02d%08d", listed[sent % #listed + 1], thread_number, sent))
     end
     if kind == "icon" then
         -- The %s in the file becomes the last digits of a coordinate, so no two are the same.
