@@ -12,13 +12,16 @@ if ((EUID != 0)) || ! command -v micromamba >/dev/null; then
 fi
 deploy/install-packages.sh buildah debootstrap debian-archive-keyring dnsmasq-base dpkg-dev \
     e2fsprogs file git iproute2 man-db openssl qemu-system-x86 systemd \
-    python3-{pytest,numpy,pil,yaml}
+    chromium chromium-driver npm python3-{pytest,numpy,pil,yaml,selenium}
 
 # The base system and the tools take minutes to fetch, so they are kept for the next run.
 export DEPLOY_CACHE=${DEPLOY_CACHE:-/var/cache/radiald-checks}
 if [[ ! -d $DEPLOY_CACHE/tools ]]; then
     micromamba create --yes --quiet --prefix "$DEPLOY_CACHE/tools" --override-channels \
         --channel conda-forge kubernetes-server kubernetes-client etcd docker-compose 'nginx>=1.27.3'
+fi
+if [[ ! -d $DEPLOY_CACHE/node_modules/maplibre-gl ]]; then
+    npm install --silent --ignore-scripts --prefix "$DEPLOY_CACHE" maplibre-gl@4.7.1
 fi
 if [[ ! -d $DEPLOY_CACHE/debian ]]; then
     system=$(mktemp -d "$DEPLOY_CACHE/debian.XXXXXX")
