@@ -13,7 +13,7 @@ from readers import decode
 
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
-RECIPE_PAGES = ["docs/recipes.md", "docs/recipes-distance.md"]
+RECIPE_PAGES = ["docs/recipes.md", "docs/recipes-distance.md", "docs/recipes-earth.md"]
 RECIPES = json.loads((ROOT / "server/playground/recipes.json").read_text(encoding="utf-8"))
 
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
