@@ -18,6 +18,7 @@ import { setUpProblems, showProblem } from "./views/problem.js";
 import { jobOf, setUpRecipes } from "./views/recipes.js";
 import { setUpSettings } from "./views/settings.js";
 import { setUpSharing, showCommand } from "./views/share.js";
+import { setUpUndo, showHistory } from "./views/undo.js";
 
 /** The token is no part of the job, and so is in no link, command or history. */
 function setUpToken() {
@@ -56,8 +57,9 @@ async function start() {
   // Before the probe, which leaves alone the keys that have moved a point.
   setUpPointEditor();
   setUpProbe();
+  setUpUndo();
   setUpDrawing();
-  await startHistory(reference.parameters, await jobOf(recipes[0]));
+  await startHistory(reference.parameters, await jobOf(recipes[0]), showHistory);
 }
 
 start().catch((error) => showProblem(error, currentJob(), () => location.reload()));

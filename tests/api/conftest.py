@@ -9,7 +9,7 @@ import pytest
 pytest.register_assert_rewrite("browser", "harness")
 
 from browser import Page, link_to, start_chromium  # noqa: E402
-from harness import Daemon, Faults, RefusedToStart, run_program  # noqa: E402
+from harness import Daemon, Faults, RefusedToStart, as_bytes, run_program  # noqa: E402
 from service_jobs import BIG, HOLD_BIG, submit  # noqa: E402
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -109,6 +109,17 @@ def page(chromium):
 def show(page, cpu_daemon):
     """Opens the playground at a link to these parameters: show(f="u") == "drawn" """
     return lambda **values: page.follow(link_to(cpu_daemon, **values))
+
+
+@pytest.fixture
+def drop(page, tmp_path):
+    """Writes a file, and drops it on the playground: drop("a.csv", "0,1") == "drawn" """
+
+    def write_and_drop(name, data):
+        (tmp_path / name).write_bytes(as_bytes(data))
+        return page.drop(tmp_path / name)
+
+    return write_and_drop
 
 
 @pytest.fixture

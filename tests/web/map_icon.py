@@ -88,7 +88,7 @@ def draw(url: str) -> list[Image.Image]:
     flags += [f"--force-device-scale-factor={ZOOM}", "--window-size=200,300"]
     for flag in flags + (["--no-sandbox"] if os.geteuid() == 0 else []):
         options.add_argument(flag)
-    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
+    service = webdriver.chrome.service.Service(shutil.which("chromedriver") or "chromedriver")
     pictures = []
     with webdriver.Chrome(service=service, options=options) as driver:
         driver.set_script_timeout(120)

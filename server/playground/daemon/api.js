@@ -3,9 +3,18 @@
 /**
  * @import {Job} from "../model/job.js"
  *
+ * @typedef {object} Parameter
+ * @property {string} name
+ * @property {string | null} alias
+ * @property {string | null} default
+ * @property {string} forms how a value is written, with | between the ways
+ * @property {boolean} keyword whether those ways are all plain words
+ * @property {string} help
+ *
  * @typedef {object} Source how points, a shape or a mask was read
  * @property {string} kind
  * @property {number} count
+ * @property {number[]} [xy] the numbers of the columns that give the position
  * @property {number[]} [view] left, top, right and bottom; a mask has the rest instead
  * @property {number} width
  * @property {number} height
@@ -49,6 +58,7 @@
  * @property {number} [column]
  * @property {number} [line]
  * @property {Column[]} [columns]
+ * @property {{parameter: string, value: string}[]} [choices] each would settle the matter
  */
 
 export class Problem extends Error {
@@ -111,7 +121,7 @@ function checkWhole({ uploads }) {
   if (parameter === undefined) return;
   const detail =
     `This link was made without its ${parameter}: that upload is too large for a link. ` +
-    "Ask its maker for the file, and drop it on this page.";
+    "Ask its maker for the file, which the page offers beside the link, and drop it here.";
   throw new Problem({ parameter, detail });
 }
 
@@ -139,8 +149,18 @@ export async function load(name) {
   return (await ask(`playground/${name}`)).json();
 }
 
-export function isReady() {
-  return ask("readyz", { signal: AbortSignal.timeout(5000) }).then(Boolean, () => false);
+/** Waits a second, and then until the daemon answers. */
+async function pollReadiness() {
+  do await new Promise((resolve) => setTimeout(resolve, 1000));
+  while (!(await ask("readyz", { signal: AbortSignal.timeout(5000) }).catch(() => false)));
+}
+
+/** @type {Promise<void> | undefined} */
+let readiness;
+
+/** All who wait for the daemon share one poll. */
+export function untilReady() {
+  return (readiness ??= pollReadiness().finally(() => (readiness = undefined)));
 }
 
 /**

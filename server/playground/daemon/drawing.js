@@ -4,7 +4,7 @@
 import { currentJob, onChange } from "../model/state.js";
 import { byId } from "../views/dom.js";
 import { clearProblem, showProblem } from "../views/problem.js";
-import { isReady, isTransient } from "./api.js";
+import { isTransient, untilReady } from "./api.js";
 import { fetchPreview } from "./preview.js";
 
 /** @import {Preview} from "./preview.js" */
@@ -13,7 +13,6 @@ import { fetchPreview } from "./preview.js";
 const ABORT_DELAY_MS = 250;
 /** The old picture is marked as out of date only after this, so quick edits do not flicker. */
 const STALE_DELAY_MS = 400;
-const RETRY_MS = 1000;
 
 /** @type {Preview | undefined} */
 let shown;
@@ -62,13 +61,6 @@ function enter(state) {
   else staleTimer ||= setTimeout(markStale, STALE_DELAY_MS, label);
 }
 
-/** @param {number} turn */
-async function redrawWhenReady(turn) {
-  do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  while (turn === wanted && !(await isReady()));
-  if (turn === wanted) redraw();
-}
-
 async function draw() {
   const [job, turn] = [currentJob(), wanted];
   running = new AbortController();
@@ -89,7 +81,7 @@ async function draw() {
   }
   enter(error ? "failed" : "drawn");
   if (error) showProblem(error, job, redraw);
-  if (isTransient(error)) redrawWhenReady(turn);
+  if (isTransient(error)) untilReady().then(() => turn === wanted && redraw());
   for (const waiter of waiters) waiter(error);
 }
 

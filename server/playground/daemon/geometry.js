@@ -2,6 +2,7 @@
 
 import { changed, keyword, splitList, uses } from "../model/job.js";
 import { inspect } from "./api.js";
+import { ofSource } from "./values.js";
 
 /**
  * @import {Inspection} from "./api.js"
@@ -26,16 +27,20 @@ import { inspect } from "./api.js";
  * @param {Job} job
  * @param {AbortSignal} signal
  */
-async function evaluate(f, { values, uploads }, signal) {
+async function evaluate(f, job, signal) {
   if (Number.isFinite(Number(f))) return Number(f);
-  const { width, height, center, margin, channel, threshold } = values;
-  const pixel = { values: { width, height, center, window: "0,0,1,1", f }, uploads: {} };
-  // A mask may be what gives the canvas its size.
-  const { mask } = uploads;
-  const sized = mask
-    ? changed(pixel, { margin, channel, threshold }, { mask })
-    : changed(pixel, {});
-  return (await inspect(sized, signal)).max ?? NaN;
+  return (await inspect(changed(job, { window: "0,0,1,1", f }), signal)).max ?? NaN;
+}
+
+/**
+ * The size of the canvas that a window is cut from, which the source may have given.
+ * @param {Job} job
+ * @param {AbortSignal} signal
+ */
+async function canvasOf(job, signal) {
+  const { width = "w", height = "h" } = job.values;
+  const bare = ofSource(job, "");
+  return [await evaluate(width, bare, signal), await evaluate(height, bare, signal)];
 }
 
 /**
@@ -45,20 +50,22 @@ async function evaluate(f, { values, uploads }, signal) {
  * @returns {Promise<Geometry>}
  */
 export async function locate(job, inspection, signal) {
-  const { pitch = "1", window = "all", margin = "0" } = job.values;
+  const { pitch = "1", window = "all", margin = "0", center } = job.values;
+  const counts = [inspection.width, inspection.height];
+  const size = uses(job, "window") ? await canvasOf(job, signal) : counts;
+  const bare = { values: { width: `${size[0]}`, height: `${size[1]}`, center }, uploads: {} };
   const pitches = splitList(pitch);
+  const view = inspection.source?.view;
   const geometry = [];
-  for (const [i, count] of [inspection.width, inspection.height].entries()) {
-    const side = job.values[["width", "height"][i]] ?? "wh"[i];
-    const canvas = uses(job, "window") ? await evaluate(side, job, signal) : count;
-    const view = inspection.source?.view;
+  for (const [i, canvas] of size.entries()) {
     const scale = view ? (view[i + 2] - view[i]) / (canvas - 2 * Number(margin)) : 1;
+    const step = keyword(job, "pitch") === "view" ? `${Math.abs(scale)}` : pitches[i];
     geometry.push({
       canvas,
       first: Number(window.split(",")[i]) || 0,
-      count,
+      count: counts[i],
       centre: inspection.center?.[i] ?? Math.floor(canvas / 2),
-      pitch: await evaluate(pitches[i] ?? pitches[0], job, signal),
+      pitch: await evaluate(step ?? pitches[0], bare, signal),
       wraps: keyword(job, "center") === "fft",
       origin: view ? view[i] + (0.5 - Number(margin)) * scale : 0,
       scale,

@@ -21,6 +21,7 @@ export const MAX_EDITED_POINTS = 10000;
 const TRIALS = {
   table: { width: "1", f: "table(r)" },
   points: { width: "1", view: "fit" },
+  mask: { width: "1", height: "1" },
 };
 
 /**

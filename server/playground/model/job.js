@@ -9,6 +9,7 @@
  * @typedef {object} Job
  * @property {Values} values
  * @property {Record<string, Upload>} uploads those of UPLOADS, which are not among the values
+ * @property {import("./origins.js").Origins} [origins] who set each value; if absent, the user
  */
 
 export const SOURCES = ["points", "shape", "mask"];
@@ -17,7 +18,7 @@ export const UPLOADS = ["table", ...SOURCES];
 /** @type {Record<string, string[] | undefined>} the parameters that are of no use without each */
 const DEPENDENTS = {
   points: ["view", "margin", "xy", "combine", "reach", "periodic"],
-  shape: ["view", "margin", "fill"],
+  shape: ["view", "margin", "fill", "background", "antimeridian"],
   mask: ["margin", "edge", "border", "channel", "threshold", "invert"],
   table: ["columns", "interp"],
   combine: ["reach"],
@@ -26,8 +27,14 @@ const DEPENDENTS = {
   format: ["depth", "encoder", "quality", "unit"],
 };
 
+/** @param {string} name */
+export function dependentsOf(name) {
+  return DEPENDENTS[name] ?? [];
+}
+
 /**
- * The job with some values and uploads changed. A blank value takes one out.
+ * A request like the job, with some values and uploads changed. A blank value takes one out. For
+ * an edit by the user, see origins.js.
  * @param {Job} job
  * @param {Values} values
  * @param {Job["uploads"]} [uploads]
@@ -46,29 +53,11 @@ export function changed(job, values, uploads = {}) {
  */
 export function without(job, ...names) {
   const [values, uploads] = [{ ...job.values }, { ...job.uploads }];
-  for (const name of names.flatMap((each) => [each, ...(DEPENDENTS[each] ?? [])])) {
+  for (const name of names.flatMap((each) => [each, ...dependentsOf(each)])) {
     delete values[name];
     delete uploads[name];
   }
   return { values, uploads };
-}
-
-/**
- * As without(), for a user: a formula that needed what is gone makes way for one that draws.
- * @param {Job} job
- * @param {string[]} names
- */
-export function cleared(job, ...names) {
-  const rest = without(job, ...names);
-  const { f = "", width = "512" } = rest.values;
-  const hasSource = sourceOf(rest) !== undefined;
-  const lostTable = job.uploads.table && !rest.uploads.table;
-  const lostSource = sourceOf(job) && !hasSource;
-  const needsTable = readsTable(job);
-  const needsSource = f ? /\b(d|index|second|point)\b/.test(f) : !needsTable;
-  if ((lostTable && needsTable) || (lostSource && needsSource))
-    return changed(rest, { f: rest.uploads.table ? "table(r)" : "1-u", width, range: "" });
-  return lostSource ? changed(rest, { width }) : rest;
 }
 
 /** @param {Job} job */

@@ -4,7 +4,7 @@ import { changed, UPLOADS } from "./job.js";
 import { fromBase64, fromText, missing, toBase64 } from "./upload.js";
 
 /**
- * @import {Parameter} from "../views/controls.js"
+ * @import {Parameter} from "../daemon/api.js"
  * @import {Job} from "./job.js"
  */
 

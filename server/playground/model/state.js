@@ -1,17 +1,25 @@
 // The page's one state, which is a job, and its one history, which is the browser's. Every edit
 // goes through here, and every view follows. So Back, Ctrl+Z and a reload all agree.
 
-import { byId } from "../views/dom.js";
 import { linkTo, omissions, readLink } from "./link.js";
+import { adopted, resolved } from "./origins.js";
 import { forget, forgetOldUploads, isKnown, keep, recall } from "./store.js";
 
 /**
- * @import {Parameter} from "../views/controls.js"
+ * @import {Parameter} from "../daemon/api.js"
  * @import {Job} from "./job.js"
+ * @import {Origins} from "./origins.js"
  *
  * @typedef {object} Entry what the history holds beside the address
- * @property {number} step how many of this page's entries lie before it
+ * @property {number} step how many steps lie before the one that it shows
+ * @property {number} [home] the step that it was made for, if undo has gone on past that
+ * @property {Origins} [origins]
  * @property {Record<string, string>} keys of the uploads that the address does not give whole
+ *
+ * @typedef {object} HistoryStatus
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {string} warning
  */
 
 // Browsers refuse more than 100 changes of the address in ten seconds, which a drag would pass.
@@ -25,6 +33,16 @@ const listeners = [];
 
 let step = -1;
 let lastStep = Infinity;
+/**
+ * A browser keeps about 50 entries. Undo goes on from the oldest, by showing these steps in it.
+ * @type {Job[]}
+ */
+const steps = [];
+let home = -1;
+let edits = 0;
+let warning = "";
+/** @type {(status: HistoryStatus) => void} */
+let showStatus = () => {};
 /** @type {object | undefined} */
 let lastGesture;
 /** @type {Set<string>} the uploads that this step stored, and so may discard */
@@ -51,7 +69,8 @@ function become(next) {
 
 /** @param {string} text */
 function warn(text) {
-  Object.assign(byId("warning"), { textContent: text, hidden: text === "" });
+  warning = text;
+  showStatus({ canUndo: step > 0, canRedo: step < lastStep, warning });
 }
 
 /** Stores the uploads that are too large for the address, or whose file's name it would lose. */
@@ -62,8 +81,7 @@ function storeUploads() {
   for (const [name, upload] of Object.entries(job.uploads)) {
     if (upload.isMissing || !(upload.name || omitted.includes(name))) continue;
     keys[name] = upload.key;
-    if (isKnown(upload)) continue;
-    drafts.add(upload.key);
+    if (!isKnown(upload)) drafts.add(upload.key);
     keep(upload).catch(() => {
       if (omitted.includes(name)) warn(`This browser will not keep the ${name} past a reload.`);
     });
@@ -76,14 +94,15 @@ function storeUploads() {
 /** @param {boolean} isNewStep */
 function save(isNewStep) {
   if (isNewStep) {
-    lastStep = ++step;
+    if (home !== step) history.replaceState({ ...history.state, home: step }, "");
+    home = lastStep = ++step;
     drafts.clear();
   }
+  steps[step] = job;
   /** @type {Entry} */
-  const entry = { step, keys: storeUploads() };
+  const entry = { step, home, origins: job.origins, keys: storeUploads() };
   history[isNewStep ? "pushState" : "replaceState"](entry, "", linkTo(job));
-  byId("undo", HTMLButtonElement).disabled = step === 0;
-  byId("redo", HTMLButtonElement).disabled = step >= lastStep;
+  warn(warning);
 }
 
 function flush() {
@@ -111,21 +130,40 @@ export function edit(next, gesture) {
   else unsaved = { timer: setTimeout(flush, nextSaveMs - now), isNewStep };
 }
 
-/** @param {number} steps -1 to undo, 1 to redo. It never leaves the page. */
-function travel(steps) {
-  flush();
-  if (step + steps >= 0 && step + steps <= lastStep) history.go(steps);
+/**
+ * Call it before an edit that has to wait for the daemon.
+ * @returns {() => boolean} whether no other such edit, and no undo, has come since
+ */
+export function beginEdit() {
+  const own = ++edits;
+  return () => own === edits;
 }
 
-/** @param {KeyboardEvent} event */
-function onShortcut(event) {
-  const letter = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
-  const isUndo = letter === "z" && !event.shiftKey;
-  const isRedo = letter === "z" ? event.shiftKey : letter === "y" && event.ctrlKey;
-  // These two fields are no part of the job.
-  if (!(isUndo || isRedo) || document.activeElement?.matches("#token, #search")) return;
-  event.preventDefault();
-  travel(isUndo ? -1 : 1);
+/** @param {number} direction -1 to undo, 1 to redo. It never leaves the page. */
+export function travel(direction) {
+  flush();
+  const goal = step + direction;
+  if (goal < 0 || goal > lastStep) return;
+  const isAtOldest = Reflect.get(window, "navigation")?.canGoBack === false;
+  if (step === home && !(direction < 0 && isAtOldest)) return history.go(direction);
+  if (!steps[goal] && direction > 0) return history.go(direction);
+  if (!steps[goal]) return warn("Undo ends here: past a reload, the browser keeps no more steps.");
+  edits++;
+  [step, lastGesture, warning] = [goal, undefined, ""];
+  drafts.clear();
+  become(steps[goal]);
+  save(false);
+}
+
+/**
+ * The address is what counts. Origins that another version of the page stored may not give it.
+ * @param {Job} linked
+ * @param {Origins | undefined} origins
+ */
+function withOrigins(linked, origins) {
+  const stored = origins && resolved(origins, linked.uploads);
+  const isSame = stored && JSON.stringify(stored.values) === JSON.stringify(linked.values);
+  return isSame ? stored : adopted(linked, "user");
 }
 
 /**
@@ -137,14 +175,16 @@ async function restore(parameters, first) {
   clearTimeout(unsaved?.timer);
   unsaved = undefined;
   drafts.clear();
+  edits++;
   const visit = (lastGesture = {});
   /** @type {Entry | null} */
   const entry = history.state;
   // An address that was typed or followed is a new entry, and the last.
   if (entry) step = entry.step;
   else lastStep = ++step;
+  home = entry?.home ?? step;
   // After a reload, only the browser knows whether there is more to redo.
-  if (Reflect.get(window, "navigation")?.canGoForward === false) lastStep = step;
+  if (Reflect.get(window, "navigation")?.canGoForward === false) lastStep = home;
 
   const { job: linked, ignored } = readLink(parameters);
   for (const [name, upload] of Object.entries(linked.uploads)) {
@@ -153,7 +193,8 @@ async function restore(parameters, first) {
   }
   if (visit !== lastGesture) return;
   warn(ignored.length > 0 ? `Unknown or repeated in the link, and left out: ${ignored}` : "");
-  become(Object.keys({ ...linked.values, ...linked.uploads }).length > 0 ? linked : first);
+  const isEmpty = Object.keys({ ...linked.values, ...linked.uploads }).length === 0;
+  become(isEmpty ? first : withOrigins(linked, entry?.origins));
   save(false);
 }
 
@@ -161,13 +202,12 @@ async function restore(parameters, first) {
  * Call it once every view listens.
  * @param {Parameter[]} parameters
  * @param {Job} first
+ * @param {(status: HistoryStatus) => void} onStatus
  */
-export async function startHistory(parameters, first) {
+export async function startHistory(parameters, first, onStatus) {
+  showStatus = onStatus;
   addEventListener("popstate", () => restore(parameters, first));
   addEventListener("beforeunload", flush);
-  addEventListener("keydown", onShortcut);
-  byId("undo").addEventListener("click", () => travel(-1));
-  byId("redo").addEventListener("click", () => travel(1));
   await restore(parameters, first);
-  forgetOldUploads();
+  forgetOldUploads().catch(() => {});
 }

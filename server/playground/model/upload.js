@@ -16,8 +16,25 @@ export function keyAt(time = Date.now()) {
   return time.toString(36).padStart(9, "0");
 }
 
-function newKey() {
-  return keyAt() + crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+/**
+ * A key ends with the FNV-1a hash of the bytes, so a link that leaves them out can still tell them.
+ * @param {Uint8Array} bytes
+ */
+function newKey(bytes) {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < bytes.length; i++) hash = Math.imul(hash ^ bytes[i], 0x01000193);
+  const [random] = crypto.getRandomValues(new Uint32Array(1));
+  return `${keyAt()}${random.toString(36)}-${(hash >>> 0).toString(36)}`;
+}
+
+/**
+ * Whether an upload is known not to be the one that a link left out.
+ * @param {Upload | undefined} awaited
+ * @param {Upload} upload
+ */
+export function isOtherFile(awaited, upload) {
+  const hash = awaited?.isMissing ? awaited.key.split("-")[1] : undefined;
+  return hash !== undefined && hash !== upload.key.split("-")[1];
 }
 
 /** @param {string} text */
@@ -36,7 +53,7 @@ export function fromBytes(bytes, name = "", isOnDisk = false) {
   const decoded = new TextDecoder(encoding, { ignoreBOM: encoding === "utf-8" }).decode(bytes);
   const text = decoded.includes("\0") ? "" : decoded;
   const isPlain = encoding === "utf-8" && !/\ufffd|[^\P{Cc}\t\n\r]/u.test(decoded);
-  return { key: newKey(), bytes, text, isPlain, name, isOnDisk };
+  return { key: newKey(bytes), bytes, text, isPlain, name, isOnDisk };
 }
 
 /**

@@ -2,7 +2,8 @@
 
 import { onSettled } from "../daemon/drawing.js";
 import { readAs } from "../daemon/reading.js";
-import { changed, findColumn, splitList } from "../model/job.js";
+import { findColumn, splitList } from "../model/job.js";
+import { set } from "../model/origins.js";
 import { currentJob, edit, onChange } from "../model/state.js";
 import { brief } from "../text/numbers.js";
 import { choose } from "./controls.js";
@@ -43,9 +44,9 @@ function listOf(kind, choices, columns) {
  * @param {string} list
  */
 function withColumns(job, kind, list) {
-  const next = changed(job, { [MENUS[kind].parameter]: list });
+  const next = set(job, { [MENUS[kind].parameter]: list });
   const makesColours = splitList(list).length > 3 && (job.values.f ?? "table(r)") === "table(r)";
-  return makesColours ? changed(next, { f: "", colors: "" }) : next;
+  return makesColours ? set(next, { f: "", colors: "" }) : next;
 }
 
 /**

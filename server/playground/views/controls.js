@@ -1,19 +1,13 @@
 // A field for each parameter that the daemon lists, but for the uploads.
 
-import { applies, changed, UPLOADS } from "../model/job.js";
+import { applies, UPLOADS } from "../model/job.js";
+import { set } from "../model/origins.js";
 import { currentJob, edit, onChange } from "../model/state.js";
-import { byId, make } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 
 /**
+ * @import {Parameter} from "../daemon/api.js"
  * @import {Job} from "../model/job.js"
- *
- * @typedef {object} Parameter
- * @property {string} name
- * @property {string | null} alias
- * @property {string | null} default
- * @property {string} forms how a value is written, with | between the ways
- * @property {boolean} keyword whether those ways are all plain words
- * @property {string} help
  *
  * @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field
  */
@@ -125,7 +119,7 @@ function show(job) {
     if (name !== "f") byId(`${name}-box`).hidden = !value && !applies(job, name);
     if (value === (field.value.trim() && field.value)) continue;
     if (field instanceof HTMLSelectElement) choose(field, value);
-    else field.value = value;
+    else setText(field, value);
     if (field.value !== "") unfold(field);
   }
 }
@@ -135,7 +129,7 @@ export function setUpControls(parameters) {
   for (const parameter of parameters.filter(({ name }) => !UPLOADS.includes(name))) {
     const { name } = parameter;
     const field = name === "f" ? byId(name, HTMLTextAreaElement) : addField(parameter);
-    watch(field, (gesture) => edit(changed(currentJob(), { [name]: field.value }), gesture));
+    watch(field, (gesture) => edit(set(currentJob(), { [name]: field.value }), gesture));
     fields.set(name, field);
   }
   onChange(show);

@@ -33,6 +33,40 @@ export function button(label, onclick) {
   return make("button", { type: "button", onclick }, label);
 }
 
+/** @param {Element} element is scrolled into view, if it is not there */
+export function reveal(element) {
+  element.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Replaces a field's text. If it has the focus, its caret goes to the end of what has changed.
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ * @param {string} text
+ */
+export function setText(field, text) {
+  const old = field.value;
+  field.value = text;
+  if (document.activeElement !== field) return;
+  const now = field.value;
+  const shorter = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === now[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  field.setSelectionRange(now.length - tail, now.length - tail);
+}
+
+/**
+ * Has the browser save a file.
+ * @param {Blob} file
+ * @param {string} name
+ */
+export function save(file, name) {
+  const href = URL.createObjectURL(file);
+  make("a", { href, download: name }).click();
+  // The browser gives no sign of having read it.
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
 /** @param {(Node | string)[]} children */
 export function notice(...children) {
   return make("div", { className: "notice" }, ...children);

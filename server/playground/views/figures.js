@@ -2,7 +2,8 @@
 
 import { onPreview } from "../daemon/drawing.js";
 import { hasChannels, rangeOf } from "../daemon/preview.js";
-import { changed, holdsFloats, keyword, uses } from "../model/job.js";
+import { holdsFloats, keyword, uses } from "../model/job.js";
+import { set } from "../model/origins.js";
 import { currentJob, edit } from "../model/state.js";
 import { brief, byteSize, counted } from "../text/numbers.js";
 import { button, byId, notice } from "./dom.js";
@@ -21,7 +22,7 @@ function clippingNotice({ job, inspection: { clipped, min, max } }) {
   const canMend = min !== max && keyword(job, "range") !== range;
   return notice(
     `${pixelsAre(clipped)} clipped. `,
-    canMend ? button("Fit the range", () => edit(changed(currentJob(), { range }))) : "",
+    canMend ? button("Fit the range", () => edit(set(currentJob(), { range }))) : "",
   );
 }
 

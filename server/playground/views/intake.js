@@ -1,20 +1,27 @@
 // Takes in what is dropped, pasted or chosen. What cannot be used changes nothing.
 
-import { messageOf } from "../daemon/api.js";
+import { isTransient, messageOf } from "../daemon/api.js";
 import { whileBusy } from "../daemon/drawing.js";
-import { firstPicture, kindsOf, withSource } from "../model/first_picture.js";
-import { currentJob, edit, onChange } from "../model/state.js";
-import { fromBytes, fromText } from "../model/upload.js";
+import { factsOf, kindsOf } from "../daemon/recognize.js";
+import { withFile, withoutStarter } from "../model/origins.js";
+import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
+import { fromBytes, fromText, isOtherFile } from "../model/upload.js";
 import { grouped } from "../text/numbers.js";
-import { button, byId } from "./dom.js";
+import { button, byId, reveal } from "./dom.js";
 
 /**
  * @import {Job} from "../model/job.js"
  * @import {Upload} from "../model/upload.js"
  */
 
-/** @type {Record<string, string>} */
-const NOUNS = { table: "a table", points: "points", shape: "a shape", mask: "a mask" };
+/** @type {Record<string, {noun: string, answer: string}>} */
+const KINDS = {
+  table: { noun: "a table", answer: "A table of radius and value" },
+  points: { noun: "points", answer: "Points at x and y" },
+  shape: { noun: "a shape", answer: "A shape" },
+  mask: { noun: "a mask", answer: "A mask" },
+};
+const ACCEPTED = "rows of numbers, SVG, path data, GeoJSON, PNG, TIFF, JPEG, BMP or npy";
 
 let maxBytes = Infinity;
 
@@ -24,70 +31,98 @@ let maxBytes = Infinity;
  */
 export function tell(...parts) {
   byId("intake").replaceChildren(...parts);
+  if (parts.length > 0) reveal(byId("verdict"));
 }
 
 /**
- * Draws an upload as the first of `kinds`, and asks whether it is not the second.
+ * Draws an upload as `kind`, and asks whether it is not one of the other `kinds`.
  * @param {Upload} upload
+ * @param {string} kind
  * @param {string[]} kinds
- * @param {Job} before
+ * @param {() => boolean} isLatest
+ * @param {Job} [earlier] the job to add it to, if that is not the current one
  */
-async function takeAs(upload, kinds, before = currentJob()) {
-  // What a link left out is not in doubt.
-  const awaited = kinds.filter((each) => before.uploads[each]?.isMissing);
-  const [kind, other] = awaited.length > 0 ? awaited : kinds;
-  const what = upload.name || "That";
-  if (kind === undefined) {
-    const reason = /\.(jpe?g|gif|webp|avif|heic|bmp|tiff?|fits)$/i.test(what)
-      ? "must be saved as PNG or npy to serve as a mask"
-      : "is not rows of numbers, SVG, path data, GeoJSON, PNG or npy";
-    return tell(`${what} ${reason}. Nothing has changed.`);
-  }
-  const job = await firstPicture(before, kind, upload);
+async function takeAs(upload, kind, kinds, isLatest, earlier) {
+  const facts = await factsOf(upload, kind);
+  if (!isLatest()) return;
+  const before = earlier ?? currentJob();
+  const job = withFile(before, kind, upload, facts);
   edit(job);
-  if (other)
-    return tell(
-      `${what} is taken as ${NOUNS[kind]}, but could be ${NOUNS[other]}. Which is it? `,
-      ...kinds.map((each) =>
-        button(each === "table" ? "A table of radius and value" : "Points at x and y", () =>
-          takeAs(upload, [each], before),
-        ),
-      ),
-    );
-  if (kind !== "table" && job.values.f !== before.values.f)
-    tell(
-      `Taken as ${NOUNS[kind]}, with a formula to start from. `,
-      button("Keep my formula and settings", () => withSource(before, kind, upload).then(edit)),
-    );
+  const what = upload.name || "That";
+  if (isOtherFile(before.uploads[kind], upload))
+    return tell(`${what} is not the file that this link was made with, so the picture may differ.`);
+
+  const { recipe, user } = job.origins?.aside ?? {};
+  const keep = button("Keep my formula and settings", () => edit(withoutStarter(currentJob())));
+  const offer = kind !== "table" && job.origins?.starter && (user?.f || recipe?.f) ? [keep] : [];
+  const others = kinds.filter((each) => each !== kind).map((each) => KINDS[each].noun);
+  const answers = kinds.map((each) =>
+    button(KINDS[each].answer, () => report(what, takeAs(upload, each, [], beginEdit(), before))),
+  );
+  const taken = `${what} is taken as ${KINDS[kind].noun}`;
+  if (others.length > 0)
+    tell(`${taken}, but could be ${others.join(" or ")}. Which is it? `, ...answers, ...offer);
+  else if (offer.length > 0) tell(`${taken}, with a formula to start from. `, ...offer);
+  else reveal(byId("verdict"));
+}
+
+/**
+ * @param {string} what
+ * @param {Promise<void>} taking
+ */
+function report(what, taking) {
+  return whileBusy(taking).catch((error) => {
+    const remedy = isTransient(error) ? "Try it again." : `The page takes ${ACCEPTED}.`;
+    tell(`${what} cannot be used, and nothing has changed. ${messageOf(error)} ${remedy}`);
+  });
 }
 
 /**
  * @param {Upload} upload
- * @param {string} [kind] settles whether rows are a table or points
+ * @param {string} wanted the kind to take it as, if it can be that
+ * @param {() => boolean} isLatest
  */
-export function take(upload, kind = "") {
-  const taking = kindsOf(upload).then((kinds) => {
-    const areRows = [kind, kinds[0]].every((each) => each === "table" || each === "points");
-    return takeAs(upload, areRows ? [kind] : kinds);
-  });
-  return whileBusy(taking).catch((error) => tell(messageOf(error)));
+async function recognize(upload, wanted, isLatest) {
+  const kinds = await kindsOf(upload);
+  const areRows = kinds[0] === "table" || kinds[0] === "points";
+  const possible = areRows ? [...kinds, "table", "points"] : kinds;
+  // What a link left out is not in doubt.
+  const awaited = possible.find((each) => currentJob().uploads[each]?.isMissing);
+  const settled = possible.includes(wanted) ? wanted : awaited;
+  await takeAs(upload, settled ?? kinds[0], settled ? [] : kinds, isLatest);
 }
 
 /**
- * @param {File | undefined} file
- * @param {{isOnDisk: boolean, kind?: string}} origin `kind` settles whether rows are points
+ * @param {Upload} upload
+ * @param {string} [wanted] the kind to take it as, if it can be that
  */
-export async function takeFile(file, { isOnDisk, kind = "" }) {
+export function take(upload, wanted = "") {
+  return report(upload.name || "That", recognize(upload, wanted, beginEdit()));
+}
+
+/**
+ * Takes the first file, and offers the others.
+ * @param {File[]} files
+ * @param {{isOnDisk: boolean, kind?: string}} origin
+ */
+export async function takeFiles([file, ...others], origin) {
   if (!file) return;
-  try {
+  const isLatest = beginEdit();
+  const taking = async () => {
     if (file.size > maxBytes)
-      throw new Error(`it is past the limit of ${grouped(maxBytes)} bytes for a request.`);
-    if (file.size === 0) throw new Error("it is empty.");
-    const upload = fromBytes(new Uint8Array(await file.arrayBuffer()), file.name, isOnDisk);
-    await take(upload, kind);
-  } catch (error) {
-    tell(`${file.name} cannot be used: ${messageOf(error)}`);
-  }
+      throw new Error(`It is past this daemon's --max-body of ${grouped(maxBytes)} bytes.`);
+    if (file.size === 0) throw new Error("It is empty.");
+    const upload = fromBytes(new Uint8Array(await file.arrayBuffer()), file.name, origin.isOnDisk);
+    await recognize(upload, origin.kind ?? "", isLatest);
+  };
+  await report(file.name, taking());
+  if (others.length === 0 || !isLatest()) return;
+  const offers = others.slice(0, 8).map((next) => {
+    const rest = [next, ...others.filter((each) => each !== next)];
+    return button(`Take ${next.name}`, () => takeFiles(rest, origin));
+  });
+  const note = ` Files are taken one at a time, and that was ${file.name}. `;
+  tell(...byId("intake").childNodes, note, ...offers);
 }
 
 /**
@@ -96,12 +131,12 @@ export async function takeFile(file, { isOnDisk, kind = "" }) {
  */
 function onPaste(event) {
   const text = event.clipboardData?.getData("text/plain") ?? "";
-  const file = event.clipboardData?.files[0];
+  const files = [...(event.clipboardData?.files ?? [])];
   const field = document.activeElement?.closest(":read-write, textarea");
   // A spreadsheet offers a picture of its cells beside their text.
-  if (file && (text.trim() === "" || text.trim() === file.name)) {
+  if (files.length > 0 && (text.trim() === "" || text.trim() === files[0].name)) {
     event.preventDefault();
-    takeFile(file, { isOnDisk: false });
+    takeFiles(files, { isOnDisk: false });
     return;
   }
   const isFileText = /^\s*(<[?!a-z]|[{[])|(\n[-+\d.,;\t eE]+\r?){2}/.test(text);
@@ -120,7 +155,7 @@ export function setUpIntake(limit) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") takeFile(event.dataTransfer.files[0], { isOnDisk: true });
+      if (type === "drop") takeFiles([...event.dataTransfer.files], { isOnDisk: true });
     });
   }
 }

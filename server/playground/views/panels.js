@@ -2,14 +2,16 @@
 
 import { messageOf } from "../daemon/api.js";
 import { onPreview, whileBusy } from "../daemon/drawing.js";
-import { firstPicture } from "../model/first_picture.js";
-import { changed, cleared, sourceOf, UPLOADS } from "../model/job.js";
-import { currentJob, edit, onChange } from "../model/state.js";
+import { factsOf } from "../daemon/recognize.js";
+import { sourceOf, UPLOADS } from "../model/job.js";
+import { cleared, set, withFile } from "../model/origins.js";
+import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
 import { fromText } from "../model/upload.js";
 import { brief, byteSize, counted, grouped } from "../text/numbers.js";
 import { unfold, watch } from "./controls.js";
-import { byId } from "./dom.js";
-import { take, takeFile, tell } from "./intake.js";
+import { byId, setText } from "./dom.js";
+import { take, takeFiles, tell } from "./intake.js";
+import { allowAdding } from "./point_editor.js";
 import { exampleOf } from "./recipes.js";
 
 /**
@@ -47,11 +49,12 @@ function show(job) {
     const isLong = text.length > MAX_EDITED_CHARACTERS;
     // Saving the box would replace the bytes that it cannot show.
     box.readOnly = isLong || text.includes("\ufffd");
-    box.value = isLong ? text.slice(0, EXCERPT_CHARACTERS) : text;
+    setText(box, isLong ? text.slice(0, EXCERPT_CHARACTERS) : text);
     if (upload) unfold(box);
   }
   byId("table-file").textContent = label(job.uploads.table);
   byId("source-file").textContent = source ? label(job.uploads[source]) : "";
+  byId("no-points").hidden = source !== "points";
   byId("remove-table").hidden = !job.uploads.table;
   if (source !== readKind) byId("source-reading").textContent = "";
   for (const choice of byId("kinds").querySelectorAll("input"))
@@ -72,18 +75,25 @@ function reading({ kind, count, view, width, height, channel, threshold, inside 
   );
 }
 
-/** @param {string} name */
+/**
+ * What is put in an empty box, or in place of all of its text, is a new file. A box that is emptied
+ * keeps its upload, so that the formula and the settings wait for the next one.
+ * @param {string} name
+ */
 function setUpBox(name) {
   const box = byId(name, HTMLTextAreaElement);
-  watch(box, (gesture) => {
-    const job = currentJob();
-    // A source that is emptied stays, or its box would vanish under the caret.
-    if (name === "table" && box.value.trim() === "") return edit(cleared(job, name), gesture);
+  let isReplaced = false;
+  box.addEventListener("beforeinput", () => {
+    const kept = box.value.slice(0, box.selectionStart) + box.value.slice(box.selectionEnd);
+    isReplaced = kept.trim() === "";
+  });
+  watch(box, async (gesture) => {
     const upload = (boxed[name] = fromText(box.value));
-    if (job.uploads[name]) return edit(changed(job, {}, { [name]: upload }), gesture);
-    whileBusy(firstPicture(job, name, upload))
-      .catch(() => changed(job, {}, { [name]: upload }))
-      .then((next) => upload === boxed[name] && edit(next, gesture));
+    const isNew = (isReplaced || !currentJob().uploads[name]) && box.value.trim() !== "";
+    if (!isNew) return edit(set(currentJob(), {}, { [name]: upload }), gesture);
+    // The first keys that are typed tell nothing of the file.
+    const facts = gesture ? {} : await whileBusy(factsOf(upload, name)).catch(() => ({}));
+    if (upload === boxed[name]) edit(withFile(currentJob(), name, upload, facts), gesture);
   });
 }
 
@@ -95,21 +105,27 @@ function setUpPicker(panel, kindOfRows) {
   const picker = byId(`${panel}-picker`, HTMLInputElement);
   byId(`choose-${panel}`).addEventListener("click", () => picker.click());
   picker.addEventListener("change", async () => {
-    await takeFile(picker.files?.[0], { isOnDisk: true, kind: kindOfRows() });
+    await takeFiles([...(picker.files ?? [])], { isOnDisk: true, kind: kindOfRows() });
     picker.value = "";
   });
 }
 
 /** @param {string} kind a source, which starts as an example; or empty for the centre */
 async function measureTo(kind) {
-  const job = currentJob();
+  const [isLatest, job] = [beginEdit(), currentJob()];
+  if (!kind) return edit(cleared(job, sourceOf(job) ?? ""));
   try {
-    if (kind) take(await exampleOf(kind), kind);
-    else edit(cleared(job, sourceOf(job) ?? ""));
+    const example = await whileBusy(exampleOf(kind));
+    if (isLatest() && job === currentJob()) take(example, kind);
   } catch (error) {
     show(currentJob());
     tell(messageOf(error));
   }
+}
+
+function startFromNoPoints() {
+  edit(withFile(currentJob(), "points", fromText("x,y\n"), { isRead: true }));
+  allowAdding();
 }
 
 export function setUpPanels() {
@@ -121,6 +137,7 @@ export function setUpPanels() {
   TEXTS.forEach(setUpBox);
   setUpPicker("table", () => "table");
   setUpPicker("source", () => "points");
+  byId("no-points").addEventListener("click", startFromNoPoints);
   byId("remove-table").addEventListener("click", () => edit(cleared(currentJob(), "table")));
   for (const choice of byId("kinds").querySelectorAll("input"))
     choice.addEventListener("change", () => measureTo(choice.value));

@@ -3,11 +3,12 @@
 import { currentPreview, onSettled } from "../daemon/drawing.js";
 import { fromSource, toSource } from "../daemon/geometry.js";
 import { MAX_EDITED_POINTS, pointLists } from "../daemon/reading.js";
-import { changed, keyword } from "../model/job.js";
+import { keyword } from "../model/job.js";
+import { set, setForFile } from "../model/origins.js";
 import { added, moved, removed, uploadOf } from "../model/point_list.js";
 import { edit, onChange } from "../model/state.js";
 import { grouped } from "../text/numbers.js";
-import { byId } from "./dom.js";
+import { byId, reveal } from "./dom.js";
 import { frame, heldWithin, mark, placeOf, reduction, stage, stepOf } from "./picture.js";
 import { probe, probedPlace } from "./probe.js";
 
@@ -27,6 +28,8 @@ import { probe, probedPlace } from "./probe.js";
 const HIT_RADIUS = { mouse: 10, touch: 22 };
 /** How far the pointer must go before a press becomes a drag, in pixels of the screen. */
 const DRAG_THRESHOLD = 3;
+
+const adding = byId("add-points", HTMLInputElement);
 
 /** @type {Editing | undefined} */
 let editing;
@@ -91,10 +94,10 @@ function positionAt(geometry, place, pixels) {
 function commit(before, list) {
   const { job, view } = before;
   // A view that is fitted anew would slide the points away under the pointer.
-  const held = { view: keyword(job, "view") === "fit" ? view : job.values.view };
+  const held = keyword(job, "view") === "fit" ? setForFile(job, "points", { view }) : job;
   const points = uploadOf(list);
   pointLists.set(points, { xy: job.values.xy ?? "auto", list });
-  const next = changed(job, held, { points });
+  const next = set(held, {}, { points });
   editing = { ...before, job: next, list };
   edit(next, gesture);
   showSelection();
@@ -135,10 +138,12 @@ function selectNext(step) {
 function onPress(event) {
   if (!editing || !event.isPrimary || event.button !== 0) return;
   const from = placeOf(event);
+  const previous = selected;
   select(pointAt(from, event.pointerType === "touch" ? HIT_RADIUS.touch : HIT_RADIUS.mouse));
   const point = placeOfPoint(selected);
   tookPoint = point !== undefined;
-  if (!point) return;
+  // A finger that means to scroll often lands on a point, so it drags only one that it has tapped.
+  if (!point || (event.pointerType === "touch" && selected !== previous)) return;
   drag = { from, offset: point.map((value, i) => value - from[i]), hasMoved: false };
   frame.setPointerCapture(event.pointerId);
 }
@@ -181,20 +186,27 @@ function resume() {
   if (!preview) return;
   const { job, geometry, inspection, list } = preview;
   editing = list && { job, list, geometry, view: String(inspection.source?.view) };
-  byId("point-hint").hidden = byId("remove-point").hidden = !editing;
+  byId("point-hint").hidden = byId("point-tools").hidden = !editing;
   byId("points-fixed").hidden = !job.uploads.points || editing !== undefined;
   byId("points-fixed").textContent =
     `Up to ${grouped(MAX_EDITED_POINTS)} points can be edited on the picture.`;
   showSelection();
 }
 
+export function allowAdding() {
+  adding.checked = true;
+  reveal(stage);
+}
+
 export function setUpPointEditor() {
   onSettled(resume);
   onChange((job) => {
     if (job === editing?.job) return;
+    // Adding was asked for with these points in view, and not with the next file's.
+    adding.checked &&= pointLists.has(job.uploads.points);
     editing = drag = undefined;
     if (!job.uploads.points)
-      for (const id of ["point-hint", "remove-point", "points-fixed"]) byId(id).hidden = true;
+      for (const id of ["point-hint", "point-tools", "points-fixed"]) byId(id).hidden = true;
     frame.classList.remove("over-point");
     select(-1);
   });
@@ -204,7 +216,9 @@ export function setUpPointEditor() {
   // A finger that is on no point still scrolls the page, and then there is no click.
   const holdStill = (/** @type {TouchEvent} */ event) => drag && event.preventDefault();
   frame.addEventListener("touchstart", holdStill, { passive: false });
-  frame.addEventListener("click", (event) => tookPoint || add(placeOf(event)));
+  frame.addEventListener("click", (event) => {
+    if (adding.checked && !tookPoint) add(placeOf(event));
+  });
   stage.addEventListener("keydown", onKey);
   byId("remove-point").addEventListener("click", remove);
 }

@@ -1,7 +1,8 @@
 // Shows an error: the daemon's advice, the field that it blames, and the place within it.
 
 import { isTransient, messageOf, Problem } from "../daemon/api.js";
-import { changed, cleared, keyword, readsTable } from "../model/job.js";
+import { readsTable } from "../model/job.js";
+import { cleared, set, setForFile } from "../model/origins.js";
 import { currentJob, edit, onChange } from "../model/state.js";
 import { unfold } from "./controls.js";
 import { button, byId, make, notice } from "./dom.js";
@@ -12,8 +13,6 @@ import { button, byId, make, notice } from "./dom.js";
  */
 
 const formula = byId("f", HTMLTextAreaElement);
-
-const ADVISED_SETTING = /\b(threshold|channel|edge|fill|view|range|combine|format)=([a-z]+|0)\b/g;
 
 /**
  * The text in three parts, of which the middle is the marked word or sign.
@@ -44,16 +43,25 @@ function excerpt({ parameter = "", column, line }, { values, uploads }) {
 }
 
 /**
- * A button for each setting that the daemon's advice spells out.
- * @param {string} advice
+ * A button for each choice that the daemon offers, and one that leads to the menus of columns.
+ * @param {Fault} fault
  * @param {Job} job
  */
-function advised(advice, job) {
-  return [...advice.matchAll(ADVISED_SETTING)]
-    .filter(([, name, value]) => keyword(job, name) !== value)
-    .map(([setting, name, value]) =>
-      button(`Set ${setting}`, () => edit(changed(currentJob(), { [name]: value }))),
-    );
+function choices({ code = "", choices: offered = [], columns = [], line }, job) {
+  const kind = code.replace(/^bad_/, "");
+  const buttons = offered.map(({ parameter: name, value }) =>
+    button(`Set ${name}=${value}`, () => {
+      const isOfFile = kind in job.uploads && name !== "range" && name !== "normalize";
+      const values = { [name]: value };
+      edit(isOfFile ? setForFile(currentJob(), kind, values) : set(currentJob(), values));
+    }),
+  );
+  if (columns.length < 2 || offered.length > 0 || line) return buttons;
+  const choose = () => {
+    unfold(byId(`${kind}-columns`));
+    byId(`${kind}-columns`).querySelector("select")?.focus();
+  };
+  return kind === "table" || kind === "points" ? [button("Choose the columns", choose)] : [];
 }
 
 /**
@@ -66,7 +74,7 @@ function remedies({ code, parameter = "" }, job) {
   if (code !== "bad_parameter" || !isGiven || ["width", "f"].includes(parameter)) return [];
   const clear = button(`Clear ${parameter}`, () => edit(cleared(currentJob(), parameter)));
   if (parameter !== "table" || readsTable(job)) return [clear];
-  return [button("Draw the table", () => edit(changed(currentJob(), { f: "table(r)" }))), clear];
+  return [button("Draw the table", () => edit(set(currentJob(), { f: "table(r)" }))), clear];
 }
 
 export function clearProblem() {
@@ -85,7 +93,7 @@ export function showProblem(error, job, retry) {
   const advice = messageOf(error);
   const buttons = canRetry
     ? [button("Retry", retry)]
-    : [...remedies(fault, job), ...advised(advice, job)];
+    : [...remedies(fault, job), ...choices(fault, job)];
   clearProblem();
   byId("problem").append(notice(`${advice} `, ...buttons, excerpt(fault, job)));
 

@@ -1,9 +1,10 @@
 // The row of recipes. The daemon draws their thumbnails.
 
-import { memoized, messageOf, render } from "../daemon/api.js";
-import { onSettled } from "../daemon/drawing.js";
+import { isTransient, memoized, messageOf, render, untilReady } from "../daemon/api.js";
+import { onSettled, whileBusy } from "../daemon/drawing.js";
 import { changed, UPLOADS, without } from "../model/job.js";
-import { currentJob, edit, onChange } from "../model/state.js";
+import { adopted } from "../model/origins.js";
+import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
 import { fromBytes, fromText } from "../model/upload.js";
 import { button, byId, make } from "./dom.js";
 import { tell } from "./intake.js";
@@ -44,7 +45,7 @@ export const jobOf = memoized(async (/** @type {Recipe} */ { values, mask }) => 
     const { file } = await render({ values: mask, uploads: {} });
     job.uploads.mask = fromBytes(new Uint8Array(await file.arrayBuffer()));
   }
-  return job;
+  return adopted(job, "recipe");
 });
 
 /** @param {string} kind of source */
@@ -76,17 +77,32 @@ async function drawThumbnails() {
   try {
     const small = changed(await jobOf(tile.recipe), tile.recipe.thumbnail);
     tile.image.src = URL.createObjectURL((await render(without(small, "frames"))).file);
-  } catch {
-    // A daemon with tight limits may refuse one. Its title still serves.
+  } catch (error) {
+    // A daemon with tight limits may refuse one for good. Its title still serves.
+    if (isTransient(error)) {
+      undrawn.add(tile);
+      canDraw = false;
+      untilReady().then(resumeThumbnails);
+    }
   }
   isDrawing = false;
   drawThumbnails();
 }
 
-/** @param {Recipe} recipe */
+function resumeThumbnails() {
+  canDraw = true;
+  drawThumbnails();
+}
+
+/**
+ * A recipe that has to draw its mask first gives way to whatever the user does meanwhile.
+ * @param {Recipe} recipe
+ */
 async function open(recipe) {
+  const [isLatest, before] = [beginEdit(), currentJob()];
   try {
-    edit(await jobOf(recipe));
+    const job = await whileBusy(jobOf(recipe));
+    if (isLatest() && currentJob() === before) edit(job);
   } catch (error) {
     markRecipe(currentJob());
     tell(messageOf(error));
@@ -113,7 +129,7 @@ export function setUpRecipes(recipes) {
   }
   onChange(markRecipe);
   onSettled((error) => {
-    canDraw = !error || byId("access").hidden;
-    drawThumbnails();
+    if (!error || (byId("access").hidden && !isTransient(error))) resumeThumbnails();
+    else canDraw = false;
   });
 }

@@ -1,6 +1,6 @@
 // Every parameter that is in force, in a row under the formula, each with a way to clear it.
 
-import { cleared } from "../model/job.js";
+import { chosenValues, cleared } from "../model/origins.js";
 import { edit, onChange } from "../model/state.js";
 import { byteSize } from "../text/numbers.js";
 import { unfold } from "./controls.js";
@@ -45,12 +45,14 @@ function show(job) {
   ];
   const items = settings.map(([name, value]) => {
     const title = `${name}=${value}`;
-    const setting = Object.assign(button(title, () => goTo(name)), { title });
+    const setting = button(title, () => goTo(name));
+    const isGuess = job.origins && name in job.values && !(name in chosenValues(job.origins));
+    setting.title = isGuess ? `${title}, chosen by the page for this file` : title;
     const remover = Object.assign(button("×", () => clear(job, name)), {
       id: `clear-${name}`,
       ariaLabel: `Clear ${name}`,
     });
-    return make("span", {}, setting, remover);
+    return make("span", { className: isGuess ? "guess" : "" }, setting, remover);
   });
   const all = button("Clear all", () => clear(job, ...settings.map(([name]) => name)));
   all.id = "clear-all";

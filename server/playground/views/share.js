@@ -4,7 +4,7 @@ import { hasToken, messageOf, render } from "../daemon/api.js";
 import { linkTo, omissions } from "../model/link.js";
 import { currentJob, onChange } from "../model/state.js";
 import { curlCommand, pythonProgram } from "../text/commands.js";
-import { byId, make } from "./dom.js";
+import { button, byId, reveal, save } from "./dom.js";
 
 /** Uploads that a command spells out can make it too long to lay out after each key. */
 const MAX_SHOWN_BYTES = 100000;
@@ -21,18 +21,35 @@ function textToCopy() {
   return write(currentJob(), new URL("v1/render", location.href).href, hasToken());
 }
 
+/**
+ * An upload that was pasted or edited here is in no file yet.
+ * @param {string} kind
+ */
+function omissionCaveat(kind) {
+  const { bytes, name, text, isOnDisk, isMissing } = currentJob().uploads[kind];
+  const start = `The link leaves out the ${kind}: too large.`;
+  if (isMissing || isOnDisk) return [`${start} Send ${name || "that file"} along with it.`];
+  const fileName = name || `${kind}.${text ? "txt" : "png"}`;
+  const file = () => new Blob([/** @type {BlobPart} */ (bytes)]);
+  const saver = button(`Save ${fileName}`, () => save(file(), fileName));
+  return [`${start} Save it, and send that file along.`, saver];
+}
+
+/** @param {string} [news] goes before the caveats */
+function showStatus(news = "") {
+  status.replaceChildren(...[news, ...caveats()].filter(Boolean).flatMap((part) => [part, " "]));
+  if (news) reveal(status);
+}
+
 /** What whoever uses that text has to know. */
 function caveats() {
   const job = currentJob();
-  if (chosenWay() === "link")
-    return omissions(job).map(
-      (name) => `The link leaves out the ${name}: too large. Send that file along with it.`,
-    );
+  if (chosenWay() === "link") return omissions(job).flatMap(omissionCaveat);
   const files = Object.values(job.uploads).flatMap(({ isOnDisk, name }) => (isOnDisk ? name : []));
   return [
     files.length > 0 ? `Run it in the folder of ${files.join(" and ")}.` : "",
     hasToken() ? "Set RADIALD_TOKEN first." : "",
-  ].filter(Boolean);
+  ];
 }
 
 export function showCommand() {
@@ -42,7 +59,7 @@ export function showCommand() {
   const excuse = isMissing ? "# An upload is missing." : "# Too long to show. Copy gives it whole.";
   byId("command").textContent = isMissing || isLong ? excuse : textToCopy();
   byId("copy", HTMLButtonElement).disabled = isMissing;
-  status.textContent = caveats().join(" ");
+  showStatus();
 }
 
 /**
@@ -70,7 +87,7 @@ async function copy() {
   } catch {
     isCopied = copyByEvent(text);
   }
-  status.textContent = [isCopied ? "Copied." : "Selected: now copy it.", ...caveats()].join(" ");
+  showStatus(isCopied ? "Copied." : "Selected: now copy it.");
 }
 
 /** Asks for the file anew, since the picture may only stand in for it. */
@@ -82,10 +99,7 @@ async function download() {
   try {
     const { headers, file } = await render(currentJob());
     const name = /filename="(.*)"/.exec(headers.get("Content-Disposition") ?? "")?.[1];
-    const href = URL.createObjectURL(file);
-    make("a", { href, download: name ?? "radial" }).click();
-    // The browser gives no sign of having read it.
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    save(file, name ?? "radial");
     status.textContent = `Saved as ${name}.`;
   } catch (error) {
     status.textContent = `Not saved. ${messageOf(error)}`;

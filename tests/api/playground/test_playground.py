@@ -67,7 +67,9 @@ def test_what_is_out_of_date_says_so_during_a_hang_and_the_last_edit_wins(page, 
 def test_it_redraws_by_itself_when_the_daemon_is_back(page, start_daemon):
     daemon = start_daemon()
     page.open(link_to(daemon, f="0"))
+    drawn = "return document.querySelector('[value=kernel] + img').naturalWidth"
     daemon.stop()
+    page.run("recipes.scrollLeft = 1e6")
     assert page.type("f", "u") == "failed"
     assert "does not answer" in page.text("#problem") and faded(page) == RESULTS
     assert page.texts("#problem button") == ["Retry"]
@@ -75,6 +77,7 @@ def test_it_redraws_by_itself_when_the_daemon_is_back(page, start_daemon):
     wait_for(lambda: page.settle() == "drawn", "the redraw")
     page.assert_shows(RADIUS / 16)
     assert page.text("#problem") == ""
+    wait_for(lambda: page.run(drawn), "the thumbnail")
 
 
 def test_figures_say_that_they_are_from_before_wrap(page, show):

@@ -52,17 +52,57 @@ def test_back_and_ctrl_z_undo_a_recipe_and_forward_redoes_it(page, cpu_daemon):
     assert page.value("f") == "u^2"
 
 
+def test_undo_goes_back_further_than_the_browsers_history(page, cpu_daemon):
+    page.open(link_to(cpu_daemon, width=1, f="0.5"))
+    page.run(
+        """return (async () => {
+          for (let i = 1; i <= 53; i++) {
+            f.value = `u/${i}`;
+            f.dispatchEvent(new Event("input"));
+            while (!location.hash.endsWith(`F${i}`)) await new Promise((go) => setTimeout(go, 20));
+          }
+        })()"""
+    )
+    assert page.linked()["f"] == "u/53"
+    press = """return (async () => {
+        const button = document.getElementById(arguments[0]);
+        for (let i = 0; i < arguments[1]; i++) {
+          const before = f.value;
+          button.click();
+          while (f.value === before) await new Promise((resolve) => setTimeout(resolve, 1));
+        }
+        return f.value;
+    })()"""
+    assert page.run(press, "undo", 53) == "0.5" and not page.find("#undo").is_enabled()
+    assert page.run(press, "redo", 6) == "u/6"
+    assert page.run(press, "undo", 5) == "u/1"
+    assert page.reload() == "drawn"
+    page.find("#undo").click()
+    assert "Undo ends here" in page.text("#warning")
+
+
+def test_undo_leaves_the_caret_where_the_change_was(page, show):
+    show(f="u/2 + 0.25")
+    page.run("f.focus(); f.setSelectionRange(3, 3)")
+    page.press("00")
+    page.undo()
+    assert page.run("return [f.value, f.selectionStart]") == ["u/2 + 0.25", 3]
+
+
 def test_a_drop_can_be_undone_and_a_wrong_file_changes_nothing(page, show, tmp_path):
     files = {
-        "photo.jpg": b"\xff\xd8\xff\xe0\0\x10JFIF\0",
+        "photo.gif": b"GIF89a\1\0\1\0",
         "notes.txt": b"Measure the lens\nat f/2 again\n",
         "empty.csv": b"",
     }
+    page.emulate(1000, 600)
     show(f="u^2")
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
+        page.run("scrollTo(0, 9999)")
         assert page.drop(tmp_path / name) == "drawn"
-        assert name in page.text("#intake")
+        assert name in page.text("#intake") and "The page takes rows" in page.text("#intake")
+        assert page.is_in_view("#intake")
     assert page.linked() == {"width": "32", "f": "u^2"}
 
     (tmp_path / "bad.csv").write_text("r,v\n0,1\n1,#DIV/0!\n2,0\n")

@@ -84,7 +84,7 @@ def test_a_dropped_source_is_drawn_at_once_and_can_be_taken_away(
     ],
 )
 def test_a_pasted_source_is_drawn_at_once(page, show, text, reading):
-    show(f="u")
+    show(f="u", width=512)
     assert page.paste_on("#stage", text) == "drawn"
     assert_is_a_good_picture(page)
     assert reading in page.text("#source-reading")
@@ -94,8 +94,7 @@ def test_a_mask_of_labels_is_one_click_from_the_daemons_advice(page, show):
     labels = (SQUARE * np.arange(30)).astype(np.uint8)
     mask = base64.b64encode(saved(lambda f: Image.fromarray(labels).save(f, "png")))
     assert show(mask=mask, width=30, pitch="30/w", f="d<0") == "failed"
-    assert page.texts("#problem button") == ["Set threshold=0"]
-    assert page.click("#problem button") == "drawn"
+    assert page.choose("Set threshold=0") == "drawn"
     page.assert_shows(SQUARE)
 
 
@@ -109,7 +108,7 @@ def test_rows_that_could_be_a_table_or_points_are_asked_about(page, show):
     show(f="r/20")
     page.paste_on("#stage", "radius,gain\n3,4\n20,25\n")
     assert page.text("#intake") == ""
-    page.paste_on("#stage", "r,sigma_x,sigma_y\n3,4,5\n20,25,9\n")
+    page.paste_on("#stage", "r,star_x,star_y\n3,4,5\n20,25,9\n")
     assert "could be points" in page.text("#intake")
     page.paste_on("#stage", "400 30\n20 250\n")
     assert "could be a table" in page.text("#intake") and page.value("xy") == ""
@@ -206,8 +205,14 @@ def test_points_are_added_dragged_and_removed(page, show, by):
 
     show(points="3,4", f="r/20")
     page.drag((20, 10), by=by)
+    wait_for(lambda: "index 0" in " ".join(page.text("#probe").split()), "the read-out")
+    assert listed() == [(3, 4)]
+    page.click("#add-points")
+    page.drag((20, 10), by=by)
     wait_for(lambda: len(listed()) == 2, "the new point")
     page.settle()
+    if by == "touch":
+        page.drag((3, 4), by=by)
     page.drag((3, 4), (5, 12), (7, 20), (9, 25), by=by)
     assert np.allclose(listed(), [(9, 25), (20, 10)], atol=0.1)
     page.assert_shows(nearest(listed()) / 20)
@@ -241,6 +246,33 @@ def test_a_fitted_view_holds_still_while_points_are_edited_down_to_none(page, sh
     assert page.settle() == "drawn" and "0 points" in page.text("#source-reading")
     page.press(Keys.ENTER)
     assert page.settle() == "drawn" and "1 point." in page.text("#source-reading")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,seen,x,y\r\nTYC 3105 2070 1,2024-01-05 12:30:00,13,4.0\r\nGaia DR3 4472,,9,9\r\n",
+        '[{"id": 4472832130942575872, "y": 4.0, "x": "13"},\n {"x": 9, "y": 9, "id": 1}]',
+    ],
+)
+def test_moving_a_star_changes_no_other_byte_of_its_catalogue(page, show, drop, text):
+    show(f="r/20", points="1,1")
+    assert drop("stars.txt", text) == "drawn" and "2 points" in page.text("#source-reading")
+    page.find("#stage").send_keys("n", Keys.RIGHT)
+    assert page.linked()["points"] == text.replace(",13,", ",14,").replace('"13"', '"14"')
+    assert page.settle() == "drawn"
+    page.assert_shows(nearest([(14, 4), (9, 9)]) / 20)
+
+
+def test_points_can_be_started_from_none(page, show):
+    show(points="3,4;9,9", f="r/20")
+    assert page.choose("Start from no points") == "drawn"
+    assert "0 points" in page.text("#source-reading")
+    page.drag((20, 10))
+    wait_for(lambda: "1 point." in page.text("#source-reading"), "the new point")
+    assert np.allclose(
+        [float(x) for x in page.value("points").split()[1].split(",")], [20, 10], atol=0.1
+    )
 
 
 def test_the_columns_of_points_are_chosen_from_a_list(page, show):

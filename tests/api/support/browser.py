@@ -165,12 +165,26 @@ class Page:
         self.press(Keys.CONTROL, "v")
         return self.settle()
 
-    def drop(self, path):
-        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    def drop(self, path, *others):
+        files = [str(each) for each in (path, *others)]
+        data = {"items": [], "files": files, "dragOperationsMask": 1}
         for kind in ("dragEnter", "dragOver", "drop"):
             self.devtools("Input.dispatchDragEvent", type=kind, x=300, y=400, data=data)
         wait_for(lambda: any(path.name in text for text in self.texts("#settings, #intake")))
         return self.settle()
+
+    def choose(self, label):
+        """Presses the button that has this label."""
+        self.driver.find_element("xpath", f"//button[normalize-space()='{label}']").click()
+        return self.settle()
+
+    def values(self, *names):
+        return self.run("return arguments[0].map(id => document.getElementById(id).value)", names)
+
+    def is_in_view(self, selector):
+        script = """const {top, bottom} = arguments[0].getBoundingClientRect();
+            return top >= 0 && bottom <= innerHeight && bottom > top"""
+        return self.run(script, self.find(selector))
 
     def pixels(self):
         url = self.run(
@@ -244,13 +258,13 @@ class Page:
             folder,
         )
 
-    def download(self, folder):
+    def download(self, folder, button="#download", pattern="radial-*"):
         self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
 
         def save():
-            self.click("#download")
+            self.click(button)
             wait_for(
-                lambda: list(folder.glob("radial-*")) and not list(folder.glob("*.crdownload")),
+                lambda: list(folder.glob(pattern)) and not list(folder.glob("*.crdownload")),
                 "the download",
             )
 

@@ -1,0 +1,68 @@
+// Which parameter a new file belongs in, and what the daemon tells of it there.
+
+import { isGeographic, rolesOf } from "../model/guesses.js";
+import { readAs } from "./reading.js";
+
+/**
+ * @import {FileFacts} from "../model/origins.js"
+ * @import {Upload} from "../model/upload.js"
+ * @import {Reading} from "./reading.js"
+ */
+
+const SVG_OR_GEOJSON = /^[\s\p{Cc}]*(<[^]*svg|\{[^]*"(coordinates|features)")/u;
+const PATH_DATA = /^\s*m\s*[-+.\d][-+.,\d\sacehlmqstvz]*$/i;
+
+/**
+ * @param {Reading} table
+ * @param {Reading} points
+ */
+function kindsOfRows(table, points) {
+  if (table.columns.length === 0) return ["points"];
+  const { first, radius, isNamed, hasColours } = rolesOf(table.columns);
+  const position = (points.source?.xy ?? []).flatMap(
+    (number) => points.columns.find((column) => column.number === number) ?? [],
+  );
+  // Of more than two columns, the daemon takes only a pair that is named as a position.
+  const isChosenByName = position.length > 0 && table.columns.length > 2;
+  if (!radius || ((isNamed || hasColours) && !isChosenByName)) return ["table"];
+  if (isNamed && radius === first) return ["table", "points"];
+  if (isChosenByName || isGeographic(position)) return ["points"];
+  // ImageJ heads a profile X and Y, so those names prove nothing while X rises.
+  if (first.rises) return ["table", "points"];
+  return /^x/i.test(position[0]?.name ?? "") ? ["points"] : ["points", "table"];
+}
+
+/**
+ * The parameters that an upload could be, the likeliest first. It fails with the daemon's own
+ * refusal if there is none.
+ * @param {Upload} upload
+ * @returns {Promise<string[]>}
+ */
+export async function kindsOf(upload) {
+  const { text } = upload;
+  if (text === "") {
+    const { refusal } = await readAs.mask(upload);
+    if (refusal && !refusal.fault.choices) throw refusal;
+    return ["mask"];
+  }
+  if (SVG_OR_GEOJSON.test(text) || PATH_DATA.test(text)) return ["shape"];
+  const points = await readAs.points(upload);
+  // One line that is no JSON can only be typed pairs.
+  const table = /^\s*[[{]|[\r\n]/.test(text) ? await readAs.table(upload) : { columns: [] };
+  const hasNumbers = table.columns.length > 0 || points.columns.length > 1;
+  if (!hasNumbers && !points.source?.count)
+    throw points.refusal ?? new Error("It holds no numbers.");
+  return kindsOfRows(table, points);
+}
+
+/**
+ * @param {Upload} upload
+ * @param {string} kind
+ * @returns {Promise<FileFacts>}
+ */
+export async function factsOf(upload, kind) {
+  if (kind !== "table" && kind !== "points")
+    return { isRead: true, isPathData: PATH_DATA.test(upload.text) };
+  const { columns, source } = await readAs[kind](upload);
+  return { isRead: true, columns, xy: source?.xy };
+}
