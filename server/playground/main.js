@@ -10,6 +10,7 @@ import { byId } from "./views/dom.js";
 import { setUpFigures } from "./views/figures.js";
 import { setUpGlossary } from "./views/glossary.js";
 import { setUpIntake } from "./views/intake.js";
+import { setUpKeptSources } from "./views/kept_sources.js";
 import { setUpPanels } from "./views/panels.js";
 import { setUpPicture } from "./views/picture.js";
 import { setUpPointEditor } from "./views/point_editor.js";
@@ -48,6 +49,7 @@ async function start() {
   setUpSettings();
   setUpIntake(reference.max_body_bytes);
   setUpPanels();
+  setUpKeptSources();
   setUpColumns();
   setUpGlossary([...reference.names, ...reference.functions]);
   setUpRecipes(recipes);

@@ -94,6 +94,12 @@ export function hasToken() {
   return token !== "";
 }
 
+function credentials() {
+  // A header takes one character for each byte.
+  const value = String.fromCharCode(...new TextEncoder().encode(`Bearer ${token}`));
+  return new Headers(hasToken() ? { Authorization: value } : {});
+}
+
 /** @returns {never} */
 function failUnanswered() {
   throw new Problem({ status: 0, detail: "The daemon does not answer. Is it still running?" });
@@ -138,10 +144,12 @@ async function post(path, job, signal) {
   for (const [name, { bytes }] of Object.entries(job.uploads))
     body.set(name, new Blob([/** @type {BlobPart} */ (bytes)]), name);
   if ([...body].length === 0) body.set("_", "");
-  // A header takes one character for each byte.
-  const credentials = String.fromCharCode(...new TextEncoder().encode(`Bearer ${token}`));
-  const headers = new Headers(hasToken() ? { Authorization: credentials } : {});
-  return ask(path, { method: "POST", body, headers, signal });
+  return ask(path, { method: "POST", body, headers: credentials(), signal });
+}
+
+/** @returns {Promise<{name: string, bytes: number}[]>} the files that the daemon keeps */
+export async function listSources() {
+  return (await ask("v1/sources", { headers: credentials() })).json();
 }
 
 /** @param {string} name of a JSON file of the playground */

@@ -2,6 +2,7 @@
 // otherwise a PNG that stands in for it, with a note of how the two differ.
 
 import { changed, holdsFloats, keyword, sourceOf, splitList, uses, without } from "../model/job.js";
+import { keptName } from "../model/upload.js";
 import { brief, grouped } from "../text/numbers.js";
 import { byId } from "../views/dom.js";
 import { inspect, measure, render } from "./api.js";
@@ -186,7 +187,7 @@ export async function fetchPreview(job, signal) {
       ? await decode((await render(overlayOf(job, source, geometry), signal)).file)
       : undefined;
   const list =
-    source?.kind === "points" && source.count <= MAX_EDITED_POINTS
+    source?.kind === "points" && source.count <= MAX_EDITED_POINTS && !keptName(job.uploads.points)
       ? await fetchPointList(job.uploads.points, job.values.xy ?? "auto", signal)
       : undefined;
   const image = await decode(picture.file);

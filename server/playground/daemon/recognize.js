@@ -1,6 +1,7 @@
 // Which parameter a new file belongs in, and what the daemon tells of it there.
 
 import { isGeographic, rolesOf } from "../model/guesses.js";
+import { keptName } from "../model/upload.js";
 import { readAs } from "./reading.js";
 
 /**
@@ -40,15 +41,19 @@ function kindsOfRows(table, points) {
  */
 export async function kindsOf(upload) {
   const { text } = upload;
-  if (text === "") {
+  const kept = keptName(upload) ?? "";
+  if (text === "" || /\.(png|npy|tiff?|jpe?g|bmp)$/i.test(kept)) {
     const { refusal } = await readAs.mask(upload);
     if (refusal && !refusal.fault.choices) throw refusal;
     return ["mask"];
   }
   if (SVG_OR_GEOJSON.test(text) || PATH_DATA.test(text)) return ["shape"];
+  if (/\.(svg|geojson)$/i.test(kept)) return ["shape"];
   const points = await readAs.points(upload);
+  if (/\.json$/i.test(kept) && points.columns.length === 0) return ["shape"];
   // One line that is no JSON can only be typed pairs.
-  const table = /^\s*[[{]|[\r\n]/.test(text) ? await readAs.table(upload) : { columns: [] };
+  const isPairs = !kept && !/^\s*[[{]|[\r\n]/.test(text);
+  const table = isPairs ? { columns: [] } : await readAs.table(upload);
   const hasNumbers = table.columns.length > 0 || points.columns.length > 1;
   if (!hasNumbers && !points.source?.count)
     throw points.refusal ?? new Error("It holds no numbers.");

@@ -37,6 +37,14 @@ export function isOtherFile(awaited, upload) {
   return hash !== undefined && hash !== upload.key.split("-")[1];
 }
 
+/**
+ * The name of the daemon's own file that an upload stands for, if it does.
+ * @param {Upload | undefined} upload
+ */
+export function keptName(upload) {
+  return /^\s*source:(.*\S)\s*$/.exec(upload?.text ?? "")?.[1];
+}
+
 /** @param {string} text */
 export function fromText(text) {
   return fromBytes(new TextEncoder().encode(text));

@@ -5,7 +5,7 @@ import { whileBusy } from "../daemon/drawing.js";
 import { factsOf, kindsOf } from "../daemon/recognize.js";
 import { withFile, withoutStarter } from "../model/origins.js";
 import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
-import { fromBytes, fromText, isOtherFile } from "../model/upload.js";
+import { fromBytes, fromText, isOtherFile, keptName } from "../model/upload.js";
 import { grouped } from "../text/numbers.js";
 import { button, byId, reveal } from "./dom.js";
 
@@ -24,6 +24,11 @@ const KINDS = {
 const ACCEPTED = "rows of numbers, SVG, path data, GeoJSON, PNG, TIFF, JPEG, BMP or npy";
 
 let maxBytes = Infinity;
+
+/** @param {Upload} upload */
+function labelOf(upload) {
+  return upload.name || (keptName(upload) ?? "That");
+}
 
 /**
  * It stays until the next change.
@@ -48,7 +53,7 @@ async function takeAs(upload, kind, kinds, isLatest, earlier) {
   const before = earlier ?? currentJob();
   const job = withFile(before, kind, upload, facts);
   edit(job);
-  const what = upload.name || "That";
+  const what = labelOf(upload);
   if (isOtherFile(before.uploads[kind], upload))
     return tell(`${what} is not the file that this link was made with, so the picture may differ.`);
 
@@ -97,7 +102,7 @@ async function recognize(upload, wanted, isLatest) {
  * @param {string} [wanted] the kind to take it as, if it can be that
  */
 export function take(upload, wanted = "") {
-  return report(upload.name || "That", recognize(upload, wanted, beginEdit()));
+  return report(labelOf(upload), recognize(upload, wanted, beginEdit()));
 }
 
 /**

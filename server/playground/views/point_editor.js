@@ -94,7 +94,8 @@ function positionAt(geometry, place, pixels) {
 function commit(before, list) {
   const { job, view } = before;
   // A view that is fitted anew would slide the points away under the pointer.
-  const held = keyword(job, "view") === "fit" ? setForFile(job, "points", { view }) : job;
+  const placement = { view, margin: job.values.margin ?? "" };
+  const held = keyword(job, "view") === "fit" ? setForFile(job, "points", placement) : job;
   const points = uploadOf(list);
   pointLists.set(points, { xy: job.values.xy ?? "auto", list });
   const next = set(held, {}, { points });
@@ -189,7 +190,7 @@ function resume() {
   byId("point-hint").hidden = byId("point-tools").hidden = !editing;
   byId("points-fixed").hidden = !job.uploads.points || editing !== undefined;
   byId("points-fixed").textContent =
-    `Up to ${grouped(MAX_EDITED_POINTS)} points can be edited on the picture.`;
+    `Up to ${grouped(MAX_EDITED_POINTS)} points of your own can be edited on the picture.`;
   showSelection();
 }
 

@@ -84,6 +84,15 @@ def test_stars_that_lie_on_the_users_canvas_keep_their_pixels(page, show, drop):
     assert np.argwhere(brightness == brightness.max()).tolist() == [[700, 900], [780, 950]]
 
 
+def test_a_view_that_is_held_for_an_edit_goes_with_the_file(page, show, drop):
+    show(f="u")
+    drop("a.csv", "id,x,y\n1,100,100\n2,126,126\n")
+    page.find("#stage").send_keys("n", Keys.RIGHT)
+    assert page.values("view", "margin") == ["100,100,126,126", "3"]
+    assert drop("b.csv", "id,x,y\n1,5,5\n2,20,9\n") == "drawn"
+    assert page.values("view", "margin") == ["", ""]
+
+
 def test_a_cleared_guess_stays_cleared_and_a_cleared_file_brings_the_formula_back(page, show, drop):
     show(f="u^2", colors="turbo")
     drop("icon.svg", ICON)
