@@ -1,5 +1,7 @@
 """What the page guessed for a file goes with that file, and what the user chose stays."""
 
+import json
+
 import numpy as np
 import pytest
 from browser import RADIUS, Keys
@@ -121,3 +123,22 @@ def test_a_second_dropped_file_is_offered(page, show, tmp_path):
     wait_for(lambda: "one at a time" in page.text("#intake"), "the offer")
     assert page.choose("Take b.csv") == "drawn" and "1 point" in page.text("#source-reading")
     page.assert_shows(1 - RADIUS / 20)
+
+
+FLAG = """<svg viewBox="0 0 3 2"><path fill="blue" d="M0 0H3V2H0Z"/>
+    <path fill="gold" d="M1 0H2V2H1Z"/><path fill="red" d="M2 0H3V2H2Z"/></svg>"""
+FIJI = json.dumps(
+    {"type": "Polygon", "coordinates": [[[177, -19], [-178, -19], [-178, -16], [177, -19]]]}
+)
+
+
+@pytest.mark.parametrize(
+    "text, name, value", [(FLAG, "background", "none"), (FIJI, "antimeridian", "crossed")]
+)
+def test_a_refusal_offers_its_choices_and_the_answer_goes_with_the_file(
+    page, show, drop, text, name, value
+):
+    show(f="u")
+    assert drop("first.txt", text) == "failed" and len(page.texts("#problem button")) == 2
+    assert page.choose(f"Set {name}={value}") == "drawn" and page.value(name) == value
+    assert drop("next.txt", "M0 0H9V9Z") == "drawn" and page.value(name) == ""
