@@ -111,8 +111,8 @@ def test_a_large_map_is_right_and_the_same_on_any_number_of_threads(start_daemon
 
 
 def test_corners_that_lie_within_rounding_of_where_bands_meet_are_kept(daemon):
-    """The blocks' tops and bottoms differ by one step of the grid that points are rounded to."""
-    steps = np.random.default_rng(7).integers(0, 2, (150, 150, 4, 2)) * 2.0**-26
+    """The blocks' tops and bottoms differ by steps of the grid that points are rounded to."""
+    steps = np.random.default_rng(7).integers(0, 4, (150, 150, 4, 2)) * 2.0**-26
     origins = 2 * np.stack(np.meshgrid(np.arange(150), np.arange(150)), 2)[:, :, None]
     blocks = (origins + rectangle(0, 0, 1, 1) + steps).reshape(-1, 4, 2)
     assert field(daemon, path_data(blocks), 300)[::2, ::2] == pytest.approx(-0.5, abs=1e-6)
