@@ -169,6 +169,11 @@ static bool cross_map(struct cutter *cutter, struct position_run run, double pol
            add_line(cutter, -from.x, from.y);
 }
 
+static double latitude_on(struct point from, struct point to, double longitude)
+{
+    return from.y + (longitude - from.x) / (to.x - from.x) * (to.y - from.y);
+}
+
 static double turns_off_map(double longitude)
 {
     return fabs(longitude) > 180 ? round(longitude / 360) : 0;
@@ -195,7 +200,7 @@ static bool add_edges(struct cutter *cutter, struct position_run run)
         turns += turns_saved(cutter, vertex_of(cutter, run, i - 1), to);
         while (fabs(to.x - 360 * turns) > 180) {
             const double x = to.x - 360 * turns, side = copysign(180, x);
-            const struct point cut = {side, at.y + (side - at.x) / (x - at.x) * (to.y - at.y)};
+            const struct point cut = {side, latitude_on(at, (struct point){x, to.y}, side)};
             if ((at.x != side && !add_line(cutter, cut.x, cut.y)) ||
                 !cross_map(cutter, run, pole, cut))
                 return false;
@@ -248,6 +253,55 @@ static bool cut_node(struct cutter *cutter, struct drawing_node *node)
     return true;
 }
 
+/* Adds the part of a ring that is on the map when it is moved by `shift`, by Sutherland and
+ * Hodgman's method. The rest is pressed flat against the map's sides. */
+static bool add_clipped_ring(struct cutter *cutter, struct position_run run, double shift)
+{
+    struct point from = {0};
+    for (uint32_t i = 0; i <= run.count; i++) {
+        const struct point to = plus(vertex_of(cutter, run, i), (struct point){shift, 0});
+        for (int k = -1; i > 0 && k <= 1; k += 2) {
+            const double side = k * copysign(180, to.x - from.x);
+            if ((from.x - side) * (to.x - side) < 0 &&
+                !add_line(cutter, side, latitude_on(from, to, side)))
+                return false;
+        }
+        if (!drawing_add_verb(&cutter->builder, i > 0 ? VERB_LINE : VERB_MOVE,
+                              (struct point){fmax(-180, fmin(to.x, 180)), to.y}))
+            return false;
+        from = to;
+    }
+    return drawing_add_verb(&cutter->builder, VERB_CLOSE, from);
+}
+
+/* A polygon that is written more than a turn wide overlaps itself on the Earth, where the even-odd
+ * rule would leave a hole. So each turn of it becomes a polygon of its own. */
+static bool split_turns(struct cutter *cutter, uint32_t index)
+{
+    struct drawing *const drawing = cutter->builder.drawing;
+    struct drawing_node node = drawing->nodes.items[index];
+    const struct path_range whole = node.path;
+    struct bounds shell = EMPTY_BOUNDS;
+    struct position_run run;
+    geojson_next_run(drawing, &node.path, &run);
+    for (uint32_t i = 0; i < run.count; i++)
+        bounds_add(&shell, vertex_of(cutter, run, i));
+    if (shell.max.x - shell.min.x <= 360)
+        return true;
+    const int first = (int)turns_off_map(shell.min.x);
+    for (int turn = first; turn <= turns_off_map(shell.max.x); turn++) {
+        for (struct path_range path = whole; geojson_next_run(drawing, &path, &run);)
+            if (!add_clipped_ring(cutter, run, -360.0 * turn))
+                return false;
+        node.path = drawing_end_path(&cutter->builder, NULL);
+        if (turn == first)
+            drawing->nodes.items[index] = node;
+        else if (!drawing_add_node(&cutter->builder, node, NULL, NULL))
+            return false;
+    }
+    return true;
+}
+
 static bool cut_drawing(struct drawing *drawing, const struct antimeridian_options *options,
                         const struct resources *resources, struct error *error)
 {
@@ -263,8 +317,11 @@ static bool cut_drawing(struct drawing *drawing, const struct antimeridian_optio
             snap_to_cut(drawing->points.items + run.first, run);
         if (options->on_earth && node->kind == NODE_POLYGON)
             snap_to_pole(drawing, node->path);
-        if (!cancel_check(resources->cancel, error) ||
-            (needs_cut(&cutter, node->path) && !cut_node(&cutter, node)))
+        const bool may_overlap =
+            node->kind == NODE_POLYGON && !cutter.takes_short_way && !cutter.rings_as_lines;
+        if (!cancel_check(resources->cancel, error) || (may_overlap && !split_turns(&cutter, i)) ||
+            (needs_cut(&cutter, drawing->nodes.items[i].path) &&
+             !cut_node(&cutter, &drawing->nodes.items[i])))
             return false;
     }
     /* A view on the Earth may run past 180, so it can be fitted to edges as they were written. */

@@ -129,6 +129,15 @@ def test_land_over_a_pole_has_no_coast_there(daemon, rings, rule, side):
     assert_geodesic(found, expected)
 
 
+@pytest.mark.parametrize("west, east", [(-180.0001, 180.0001), (-10, 380), (-700, 600)])
+def test_a_polygon_that_laps_the_earth_covers_what_it_overlaps(daemon, west, east):
+    shape = polygons([box(west, 10, east, 50)])
+    found = on_view(daemon, [-202.5, 60, 202.5, 0], 9, 3, shape=shape, antimeridian="none")
+    parallels = [[[-180, y], [0, y]] for y in (10, 50)]
+    metres = to_lines(view_places([-91, 60, -89, 0], 1, 3), *parallels)
+    assert_geodesic(found, np.tile(-metres, 9))
+
+
 def test_the_whole_earth_has_no_outline(daemon):
     found = on_view(daemon, WORLD, 3, 2, shape=polygons([box(-180, -90, 180, 90)]))
     assert_array_equal(found, -np.inf)
