@@ -11,48 +11,32 @@ struct pair_batch {
     const struct scene *scene;
     const struct patch *patch;
     struct interpreter *interpreter;
-    struct sample_batch *batch; /* counts the pairs, and has each point's index */
+    struct sample_batch *batch; /* has the pairs */
     double *totals;
-
-    /* The meridians of the patch's columns, side by side. */
-    alignas(64) double cosines[PATCH_COLUMNS], sines[PATCH_COLUMNS];
-    struct parallel parallels[PATCH_ROWS];
-    /* Each pair's sample, and its chord from the point. */
-    alignas(64) int32_t columns[BATCH], rows[BATCH];
-    alignas(64) double x[BATCH], y[BATCH], z[BATCH];
-    bool has_total[BATCH]; /* for each of the patch's samples */
+    const struct parallel *parallels;
+    alignas(64) double cosines[PATCH_COLUMNS + BATCH_STEP],
+        sines[PATCH_COLUMNS + BATCH_STEP]; /* of the meridians */
+    uint32_t samples[BATCH];               /* for each pair, which of the patch's samples it has */
+    bool has_total[BATCH];                 /* for each of those */
 };
 
-VECTORISED
 static void evaluate_pairs(struct pair_batch *pairs)
 {
-    const struct scene *const scene = pairs->scene;
+    const struct scene scene = *pairs->scene;
     struct sample_batch *const batch = pairs->batch;
-    const size_t count = batch->count;
-    FOR_EACH (i, count) {
-        const struct parallel *const parallel = &pairs->parallels[pairs->rows[i]];
-        const struct point offset = surface_offset(
-            (struct meridian){0, pairs->cosines[pairs->columns[i]],
-                              pairs->sines[pairs->columns[i]]},
-            (struct parallel){0, parallel->cosine, parallel->sine, parallel->radius, parallel->z},
-            (struct xyz){pairs->x[i], pairs->y[i], pairs->z[i]});
-        batch->dx[i] = offset.x, batch->dy[i] = offset.y, batch->sign[i] = 1;
+    for (size_t i = 0; (scene.reads & READS_PLACE) != 0 && i < batch->count; i++) {
+        batch->column[i] = patch_x(&scene, pairs->patch, pairs->samples[i] % pairs->patch->columns);
+        batch->row[i] = patch_y(&scene, pairs->patch, pairs->samples[i] / pairs->patch->columns);
     }
-    for (size_t i = 0; (scene->reads & READS_PLACE) != 0 && i < count; i++) {
-        batch->column[i] = patch_x(scene, pairs->patch, (uint32_t)pairs->columns[i]);
-        batch->row[i] = patch_y(scene, pairs->patch, (uint32_t)pairs->rows[i]);
-    }
-
     alignas(64) double values[TAPE_MAX_RESULTS * BATCH];
-    interpret(pairs->interpreter, scene, batch, true, values);
-    for (size_t i = 0; i < count; i++) {
-        if (!is_in_reach(scene, batch->dx[i], batch->dy[i]))
+    interpret(pairs->interpreter, pairs->scene, batch, true, values);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!is_in_reach(&scene, batch->dx[i], batch->dy[i]))
             continue;
-        const size_t at =
-            (size_t)pairs->rows[i] * pairs->patch->columns + (size_t)pairs->columns[i];
-        for (size_t c = 0; c < scene->result_count; c++)
+        const size_t at = pairs->samples[i];
+        for (size_t c = 0; c < scene.result_count; c++)
             pairs->totals[c * BATCH + at] =
-                combine_add(scene->source.combine, pairs->totals[c * BATCH + at],
+                combine_add(scene.source.combine, pairs->totals[c * BATCH + at],
                             values[c * BATCH + i], !pairs->has_total[at]);
         pairs->has_total[at] = true;
     }
@@ -64,7 +48,8 @@ HOST_DEVICE void add_row_pairs(struct pair_batch *pairs, const struct earth_poin
                                size_t row, double limit2)
 {
     const struct xyz place = point->place;
-    const double radius = pairs->parallels[row].radius, z = pairs->parallels[row].z - place.z;
+    const struct parallel parallel = pairs->parallels[row];
+    const double radius = parallel.radius, z = parallel.z - place.z;
     if (z * z > limit2)
         return;
     uint32_t reached = 0;
@@ -78,17 +63,23 @@ HOST_DEVICE void add_row_pairs(struct pair_batch *pairs, const struct earth_poin
         return;
 
     const size_t first = trailing_zeros(reached), count = 32 - __builtin_clz(reached) - first;
-    if (pairs->batch->count + count > BATCH)
+    if (pairs->batch->count + count + BATCH_STEP > BATCH)
         evaluate_pairs(pairs);
-    const size_t at = pairs->batch->count;
-    FOR_EACH (i, count) {
-        pairs->columns[at + i] = (int32_t)(first + i), pairs->rows[at + i] = (int32_t)row;
-        pairs->x[at + i] = radius * pairs->cosines[first + i] - place.x;
-        pairs->y[at + i] = radius * pairs->sines[first + i] - place.y;
-        pairs->z[at + i] = z;
-        pairs->batch->index[at + i] = point->index;
+    struct sample_batch *const batch = pairs->batch;
+    const size_t at = batch->count;
+    const uint32_t sample = (uint32_t)(row * pairs->patch->columns + first);
+    const double index = point->index;
+    /* Whole vectors are quicker than a scalar tail, and the next pairs overwrite the excess. */
+    FOR_EACH (i, ROUND_UP(count, BATCH_STEP)) {
+        const double cosine = pairs->cosines[first + i], sine = pairs->sines[first + i];
+        const struct point offset =
+            surface_offset((struct meridian){0, cosine, sine}, parallel,
+                           (struct xyz){radius * cosine - place.x, radius * sine - place.y, z});
+        batch->dx[at + i] = offset.x, batch->dy[at + i] = offset.y;
+        batch->sign[at + i] = 1, batch->index[at + i] = index;
+        pairs->samples[at + i] = sample + (uint32_t)i;
     }
-    pairs->batch->count += count;
+    batch->count += count;
 }
 
 _Static_assert(PATCH_COLUMNS <= 32, "a row has a bit for each sample");
@@ -100,13 +91,11 @@ bool combine_points_on_earth(struct interpreter *interpreter, const struct scene
 {
     const struct source *const source = &scene->source;
     const struct patch_grid grid = patch_grid_of(scene, patch);
-    struct pair_batch pairs = {scene, patch, interpreter, batch, results};
+    struct pair_batch pairs = {scene, patch, interpreter, batch, results, grid.parallels};
     for (size_t i = 0; i < patch->columns; i++) {
         pairs.cosines[i] = grid.meridians[i].cosine;
         pairs.sines[i] = grid.meridians[i].sine;
     }
-    for (size_t row = 0; row < patch->rows; row++)
-        pairs.parallels[row] = grid.parallels[row];
     FOR_EACH (i, (size_t)scene->result_count * BATCH)
         results[i] = combine_none(source->combine);
 

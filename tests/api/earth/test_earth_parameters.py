@@ -222,3 +222,24 @@ def test_gdal_reads_the_same_place(cpu_daemon, tmp_path, base, more, epsg, corne
     assert info["coordinateSystem"]["wkt"].endswith(f'ID["EPSG",{epsg}]]')
     assert info["geoTransform"] == pytest.approx([corner[0], pixel[0], 0, corner[1], 0, -pixel[1]])
     assert info["bands"][0]["noDataValue"] == "NaN"
+
+
+@pytest.mark.parametrize("upload", ["points", "shape"])
+def test_one_reading_serves_every_tile_view_and_size_but_not_the_plane(
+    start_daemon, backend, upload
+):
+    kept, unkept = (start_daemon("--cache", size, backend=backend) for size in ("9M", "0"))
+    text = {"points": "x,y,lon,lat\n1,2,10,60\n5,7,-170,3", "shape": polygons([box(5, 9, 190, 60)])}
+    earth = {"crs": "EPSG:4326", "width": 9}
+    for place, read in (
+        ({"width": 9, "view": "fit"}, "miss"),
+        ({"crs": "EPSG:32633", "width": 9}, "miss"),
+        ({"tile": "0/0/0", "width": 7}, "miss"),
+        ({"tile": "5/16/9", "width": 5, "samples": 3, "frames": 2, "f": "d+t"}, "hit"),
+        ({**earth, "view": "-30,70,30,40"}, "hit"),
+        ({**earth, "margin": 2}, "hit"),
+    ):
+        request = {upload: text[upload], **place, **FLOATS}
+        reply = kept.render(json=request)
+        assert reply.ok() == unkept.render(json=request).ok()
+        assert f"desc={read}" in reply.headers["Server-Timing"], place

@@ -183,3 +183,11 @@ def test_tiles_agree_with_their_neighbours_their_children_and_their_windows(daem
     assert_array_equal(window, parent[3:25, 33:74])
     means = on_tile(daemon, 2, 3, 1, 37, samples=2, **asked)
     assert_allclose(means, parent.reshape(37, 2, 37, 2, 3).mean((1, 3)), rtol=0, atol=1e-3)
+
+
+def test_frames_share_their_distances(daemon):
+    asked = {"shape": polygons([ISLAND]), "samples": 2}
+    still = on_view(daemon, [170, 100, 190, -30], 35, 20, f="d+lat", **asked)
+    moving = on_view(daemon, [170, 100, 190, -30], 35, 20, f="d+lat+frame", frames=3, **asked)
+    assert_allclose(moving, [still, still + 1, still + 2], rtol=0, atol=1e-6)
+    assert np.isnan(still[0]).all() and np.isfinite(still[2:]).all()
