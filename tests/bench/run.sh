@@ -23,6 +23,7 @@ ninja -C build/bench radiald time_render >&2
 "$python" tests/bench/wide_speed.py --backend "$backend" --json "build/wide-$backend.json"
 "$python" tests/bench/size_survey.py --backend "$backend"
 "$python" tests/bench/source_speed.py --backend "$backend"
+"$python" tests/bench/raster_speed.py --backend "$backend"
 "$python" tests/bench/large_sources.py --backend "$backend"
 "$python" tests/bench/earth_speed.py --backend "$backend"
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
