@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (points_decode((struct input){"points", ERROR_BAD_POINTS, text}, &options, &resources, &list,
                       &error) &&
         points_gather(&list, &name, &(uint32_t){1}, name.length > 0, &arena, &values, &error) &&
-        points_place(&list, &placement, &arena, &positions, &(struct view){0}, &error)) {
+        points_place(&list, &placement, &resources, &positions, &(struct view){0}, &error)) {
         REQUIRE(list.count <= size / 3);
         for (uint32_t i = 0; i < list.count; i++) {
             REQUIRE(fabs(positions[i].x) < 0x1p31 && fabs(positions[i].y) < 0x1p31);

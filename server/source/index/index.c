@@ -28,8 +28,7 @@ static bool index_points(const struct point_list *list, const struct index_optio
 {
     const struct point period = options->period;
     struct point *points;
-    if (!points_place(list, &options->placement, resources->arena, &points, &index->facts.view,
-                      error))
+    if (!points_place(list, &options->placement, resources, &points, &index->facts.view, error))
         return false;
     for (uint32_t i = 0; i < list->count && MIN(period.x, period.y) < INFINITY; i++)
         points[i] =

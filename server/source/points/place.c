@@ -6,8 +6,27 @@
 
 static const struct input points_parameter = {"points", ERROR_BAD_POINTS};
 
+enum { POINTS_PER_TASK = 1 << 16 };
+
+struct point_mapper {
+    const struct point_list *list;
+    struct mapping mapping;
+    struct point *positions;
+};
+
+static bool map_some(void *context, uint32_t index, void *scratch)
+{
+    (void)scratch;
+    const struct point_mapper mapper = *(struct point_mapper *)context;
+    const struct point_list *const list = mapper.list;
+    const uint32_t end = MIN(list->count, (index + 1) * POINTS_PER_TASK);
+    for (uint32_t i = index * POINTS_PER_TASK; i < end; i++)
+        mapper.positions[i] = map_point(&mapper.mapping, (struct point){list->x[i], list->y[i]});
+    return true;
+}
+
 bool points_place(const struct point_list *list, const struct placement *placement,
-                  struct arena *arena, struct point **positions, struct view *view,
+                  const struct resources *resources, struct point **positions, struct view *view,
                   struct error *error)
 {
     *view = placement->view;
@@ -33,10 +52,10 @@ bool points_place(const struct point_list *list, const struct placement *placeme
           check_near_canvas(placement, map_point(&mapping, list->bounds.max), error)))
         return error_set_parameter(error, points_parameter.name);
 
-    *positions = arena_alloc(arena, list->count, sizeof **positions, error);
-    for (uint32_t i = 0; i < list->count && *positions != NULL; i++)
-        (*positions)[i] = map_point(&mapping, (struct point){list->x[i], list->y[i]});
-    return *positions != NULL;
+    *positions = arena_alloc(resources->arena, list->count, sizeof **positions, error);
+    return *positions != NULL && thread_pool_run(resources->threads, map_some,
+                                                 &(struct point_mapper){list, mapping, *positions},
+                                                 DIVIDE_UP(list->count, POINTS_PER_TASK), NULL);
 }
 
 bool points_gather(const struct point_list *list, const struct text *names, const uint32_t *places,

@@ -8,7 +8,7 @@
 /* Gives the positions in pixels of the canvas, and the view as it was resolved. With no view, that
  * is the canvas's own edges. */
 bool points_place(const struct point_list *list, const struct placement *placement,
-                  struct arena *arena, struct point **positions, struct view *view,
+                  const struct resources *resources, struct point **positions, struct view *view,
                   struct error *error);
 
 /* Gives the columns that a formula reads as point.NAME: `(*values)[point * count + k]` is that of
