@@ -6,7 +6,11 @@
 
 import argparse
 import json
+import os
+import re
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -36,6 +40,19 @@ def draw(program: Path, values: dict[str, str], mask: bytes = b"", upload: str =
     return subprocess.run(command, input=mask, stdout=subprocess.PIPE, check=True).stdout
 
 
+def run_recipes(program: Path, page: Path, folder: Path) -> None:
+    """For a page whose recipes write the very pictures that it shows."""
+    text = page.read_text(encoding="utf-8").split("## Recipes")[1]
+    script = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    script = script.replace("radiald render", '"$RADIALD" render --backend cpu')
+    script = script.replace(".png\n", ".png encoder=small\n")
+    with tempfile.TemporaryDirectory() as work:
+        variables = {**os.environ, "RADIALD": str(program.resolve())}
+        subprocess.run(["bash", "-e", "-c", script], cwd=work, env=variables, check=True)
+        for name in re.findall(r'src="pictures/(.+?)"', text):
+            shutil.copy(Path(work, name), folder)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--program", type=Path, default=ROOT / "build/radiald")
@@ -50,6 +67,7 @@ def main() -> None:
     for name, values in OF_CELLS.items():
         picture = draw(options.program, {"width": "160", **values}, cells, "labels")
         (options.folder / f"{name}.png").write_bytes(picture)
+    run_recipes(options.program, ROOT / "docs/images.md", options.folder)
 
 
 if __name__ == "__main__":

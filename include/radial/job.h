@@ -5,6 +5,7 @@
 
 #include "radial/format.h"
 #include "radial/georeference.h"
+#include "radial/image.h"
 #include "radial/source.h"
 #include "radial/table.h"
 #include "radial/tape.h"
@@ -69,6 +70,9 @@ struct job {
         reuses_distances; /* the caller has render_reuse_bytes() for it, so one search serves all */
     struct source source;
     struct table table;
+    struct image image;
+    const uint8_t *profile; /* an ICC profile for the file to carry */
+    uint32_t profile_bytes;
     const struct stop *stops; /* `shading.stop_count` of them */
     const struct tape *tape;
 };

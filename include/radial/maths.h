@@ -125,6 +125,13 @@ HOST_DEVICE double bessel_n(int order, double v)
     return term;
 }
 
+HOST_DEVICE double linear_light(double v)
+{
+    const double knee = 0.04045;
+    const double curve = pow((greatest(v, knee) + 0.055) / 1.055, 2.4);
+    return v <= knee ? v / 12.92 : curve;
+}
+
 HOST_DEVICE double srgb(double v)
 {
     const double knee = 0.0031308;

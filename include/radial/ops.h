@@ -11,6 +11,7 @@
 
 #include "radial/disc.h"
 #include "radial/maths.h"
+#include "radial/normal.h"
 #include "radial/optics.h"
 #include "radial/sample.h"
 
@@ -50,6 +51,8 @@
     OP(AND,         2, OPERANDS, 0.5, INLINED, truth(a != 0) * truth(b != 0)) \
     OP(OR,          2, OPERANDS, 0.5, INLINED, truth(truth(a != 0) + truth(b != 0) != 0)) \
     OP(POINT_COLUMN, 2, JOB,     2,   CALLED,  point_column(&scene->source, a, b)) \
+    OP(IMAGE,       3, JOB,      3,   CALLED,  image_at(&scene->image, a, b, (int)c)) \
+    OP(NORMAL,      3, JOB,      1,   CALLED,  outline_normal(&scene->source, a, b, (int)c)) \
     OP(LONGITUDE,   1, JOB,      2,   CALLED,  meridian_at(&scene->source.grid, a)->degrees) \
     OP(LATITUDE,    1, JOB,      2,   CALLED,  parallel_at(&scene->source.grid, a)->degrees) \
     OP(POWER_WHOLE, 2, OPERANDS, 2,   INLINED, power_whole(a, (int)b)) \
@@ -102,6 +105,7 @@
     OP(SINC,        1, OPERANDS, 4,   CALLED,  sinc(a),              "sinc(v)",           "sin(pi*v)/(pi*v), 1 at 0") \
     OP(JINC,        1, OPERANDS, 8,   CALLED,  jinc(a),              "jinc(v)",           "2*j1(v)/v, 1 at 0; its square is the Airy pattern") \
     OP(SRGB,        1, OPERANDS, 8,   CALLED,  srgb(a),              "srgb(v)",           "encodes linear light as sRGB") \
+    OP(LINEAR,      1, OPERANDS, 8,   CALLED,  linear_light(a),      "linear(v)",         "decodes sRGB to linear light") \
     OP(IF,          3, OPERANDS, 0.5, INLINED, a != 0 ? b : c,       "if(c,a,b)",         "a where c is not 0, else b")
 
 /* clang-format on */

@@ -24,6 +24,7 @@ struct scene {
     const double *constants;
     const struct stop *stops;
     struct table table;
+    struct image image;
     struct source source;
 };
 
@@ -35,6 +36,7 @@ struct scene {
     ARRAY(steps, (s).step_count)                                                                   \
     ARRAY(constants, (s).constant_count)                                                           \
     ARRAY(stops, (s).shading.stop_count)                                                           \
+    ARRAY(image.levels, image_row_bytes(&(s).image) * (s).image.height)                            \
     ARRAY(table.knots, (s).table.count *(s).table.column_count)                                    \
     ARRAY(table.knots_before, (s).table.count > 0 ? (s).table.count + 1 : 0)
 
@@ -66,6 +68,7 @@ static inline struct scene scene_of(const struct job *job)
         .constants = tape->constants,
         .stops = job->stops,
         .table = job->table,
+        .image = job->image,
         .source = *source,
     };
 }

@@ -8,6 +8,7 @@ enum needs {
     NEEDS_NOTHING,
     NEEDS_CENTRE,
     NEEDS_PIXEL,
+    NEEDS_IMAGE,
     NEEDS_PLANE,
     NEEDS_EARTH,
     NEEDS_SOURCE,
@@ -24,6 +25,8 @@ enum needs {
     NAME(x,      PIXEL,   graph_input(graph, OP_X),                 "offset to the right, in the same units") \
     NAME(y,      PIXEL,   graph_input(graph, OP_Y),                 "offset downwards") \
     NAME(theta,  PIXEL,   angle(graph),                             "angle, atan2(y,x)") \
+    NAME(nx,     PIXEL,   normal(graph, scope, OP_X),               "the unit vector along which d, or else r, grows: to the right") \
+    NAME(ny,     PIXEL,   normal(graph, scope, OP_Y),               "and downwards") \
     NAME(u,      PLANE,   relative_distance(graph, scope),          "distance in pixels over half") \
     NAME(col,    PIXEL,   graph_input(graph, OP_COLUMN),            "place on the canvas, in pixels from the left") \
     NAME(row,    PIXEL,   graph_input(graph, OP_ROW),               "in pixels from the top") \
@@ -31,6 +34,7 @@ enum needs {
     NAME(lat,    EARTH,   degrees_at(graph, OP_LATITUDE, OP_ROW),   "latitude in degrees") \
     NAME(index,  POINTS,  graph_input(graph, OP_INDEX),             "which point, from 0; point.NAME is its value in a column") \
     NAME(second, NEAREST, graph_input(graph, OP_SECOND),            "distance to the second-nearest point or object") \
+    NAME(image,  IMAGE,   NO_NODE,                                  "the uploaded image's grey here; image.r, .g, .b and .a are its channels") \
     NAME(label,  LABELS,  graph_input(graph, OP_LABEL),             "the label of the nearest object") \
     NAME(t,      PIXEL,   graph_input(graph, OP_T),                 "time, frame/frames") \
     NAME(frame,  PIXEL,   graph_input(graph, OP_FRAME),             "the frame's number, from 0") \
@@ -78,6 +82,30 @@ static node_id degrees_at(struct graph *graph, enum op degrees, enum op place)
     return graph_apply(graph, degrees, graph_input(graph, place), NO_NODE, NO_NODE);
 }
 
+/* The offset over the distance. A sample on an outline has no offset to go by, so its place is
+ * looked up; any other is given NaN for its column, which makes that free. */
+static node_id normal(struct graph *graph, const struct formula_scope *scope, enum op axis)
+{
+    const bool has_outline = scope_has_outline(scope);
+    const node_id zero = graph_constant(graph, 0);
+    const node_id distance = has_outline ? graph_input(graph, OP_D) : root(graph, OP_R2);
+    const node_id ratio =
+        graph_apply(graph, OP_DIVIDE, graph_input(graph, axis), distance, NO_NODE);
+    if (!has_outline)
+        return graph_apply(graph, OP_IF, distance, ratio, zero);
+    const node_id near = graph_constant(graph, ON_OUTLINE_DISTANCE * ON_OUTLINE_DISTANCE);
+    const node_id is_on =
+        graph_apply(graph, OP_LESS, graph_input(graph, OP_PIXELS2), near, NO_NODE);
+    const node_id here = graph_input(graph, OP_COLUMN), nan = graph_constant(graph, NAN);
+    const node_id column = graph_apply(graph, OP_IF, is_on, here, nan);
+    const node_id row = graph_input(graph, OP_ROW);
+    const node_id found =
+        graph_apply(graph, OP_NORMAL, column, row, graph_constant(graph, axis == OP_Y));
+    /* Adding 0 turns -0 into 0, which atan2 would tell apart. */
+    return graph_apply(graph, OP_IF, is_on, found,
+                       graph_apply(graph, OP_ADD, ratio, zero, NO_NODE));
+}
+
 static node_id half_side(struct graph *graph, const struct formula_scope *scope)
 {
     return graph_constant(graph, MIN(scope->width, scope->height) / 2);
@@ -109,8 +137,21 @@ static bool ignores_case(enum built_in built_in)
     return built_in == BUILT_IN_pi || built_in == BUILT_IN_inf || built_in == BUILT_IN_nan;
 }
 
+/* The enum image_channel of a name such as image.r, or else IMAGE_GREY. */
+static int channel_named(const struct token *name)
+{
+    static const char letters[] = "rgba";
+    const size_t prefix = strlen(IMAGE_CHANNEL_PREFIX);
+    const bool has_letter =
+        name->bytes == prefix + 1 && memcmp(name->text, IMAGE_CHANNEL_PREFIX, prefix) == 0;
+    const char *const letter = has_letter ? strchr(letters, name->text[prefix] | 0x20) : NULL;
+    return letter != NULL ? (int)(letter - letters) : IMAGE_GREY;
+}
+
 static enum built_in built_in_named(const struct token *name)
 {
+    if (channel_named(name) != IMAGE_GREY)
+        return BUILT_IN_image;
     if (token_is(name, "π"))
         return BUILT_IN_pi;
     enum built_in found = 0;
@@ -146,6 +187,8 @@ static const char *obstacle(const struct formula_context *context, enum needs ne
                "length of your own, as in r/50000.";
     if (needs == NEEDS_EARTH && !scope->on_earth)
         return "has a value only on the Earth: with crs=EPSG:4326, or with tile=Z/X/Y.";
+    if (needs == NEEDS_IMAGE && !scope->has_image)
+        return "has no image to read. Send one as the parameter image.";
     if (needs == NEEDS_SOURCE && scope->source == FORMULA_CENTRE)
         return "is the signed distance to points, a shape or a mask, and none was sent. Write r "
                "for the distance from the centre, or define it first: d=200;";
@@ -204,6 +247,18 @@ static bool point_value(struct formula_context *context, const struct token *nam
     return true;
 }
 
+bool image_value(struct formula_context *context, const struct token *name, node_id column,
+                 node_id row, node_id *node)
+{
+    const char *const reason = obstacle(context, NEEDS_IMAGE);
+    if (reason != NULL)
+        return refuse(context->error, name, "\"%.*s\" %s", QUOTED_TOKEN(name), reason);
+    context->facts.uses_image = true;
+    *node = graph_apply(&context->graph, OP_IMAGE, column, row,
+                        graph_constant(&context->graph, channel_named(name)));
+    return true;
+}
+
 bool built_in_value(struct formula_context *context, const struct token *name, struct value *value)
 {
     enum built_in built_in = built_in_named(name);
@@ -214,6 +269,12 @@ bool built_in_value(struct formula_context *context, const struct token *name, s
         return refuse(context->error, name, "\"%.*s\" %s", QUOTED_TOKEN(name), reason);
     if (is_column)
         return point_value(context, name, value);
+    if (built_in == BUILT_IN_image) {
+        const node_id column = graph_input(&context->graph, OP_COLUMN);
+        *value = (struct value){NO_NODE};
+        return image_value(context, name, column, graph_input(&context->graph, OP_ROW),
+                           &value->node);
+    }
     context->facts.reads_height |=
         built_in == BUILT_IN_h || built_in == BUILT_IN_half || built_in == BUILT_IN_corner;
     /* Points have no inside. */

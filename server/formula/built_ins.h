@@ -16,4 +16,8 @@ bool is_built_in(const struct token *name);
 /* For a name that is built in. Fails if it has no value in this context. */
 bool built_in_value(struct formula_context *context, const struct token *name, struct value *value);
 
+/* Reads the channel of the image that `name` stands for, at a place. Fails if there is no image. */
+bool image_value(struct formula_context *context, const struct token *name, node_id column,
+                 node_id row, node_id *node);
+
 #endif

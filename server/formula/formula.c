@@ -7,7 +7,7 @@
 
 /* A byte of text adds at most two nodes and one step, and a constant needs a separator. The
  * built-in names together add a few more. */
-enum { SPARE_NODES = 48 };
+enum { SPARE_NODES = 80 };
 _Static_assert(FORMULA_MAX_BYTES + SPARE_NODES <= TAPE_MAX_STEPS, "a formula's steps fit");
 _Static_assert(FORMULA_MAX_BYTES / 2 + SPARE_NODES <= TAPE_MAX_CONSTANTS, "its constants fit");
 

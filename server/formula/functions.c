@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "formula/built_ins.h"
+
 enum { MAX_BESSEL_ORDER = 64, MAX_LAGUERRE_DEGREE = 64, MAX_ZERNIKE_DEGREE = 40 };
 
 struct value apply(struct formula_context *context, enum op op, struct value a, struct value b,
@@ -181,6 +183,11 @@ static bool expand_table(struct formula_context *context, const struct call *cal
     return true;
 }
 
+static bool expand_image(struct formula_context *context, const struct call *call, node_id *node)
+{
+    return image_value(context, call->name, argument(call, 0), argument(call, 1), node);
+}
+
 /* Where the call is in its right place, the parser takes its arguments, and never gets here. */
 static bool refuse_channels(struct formula_context *context, const struct call *call, node_id *node)
 {
@@ -212,6 +219,11 @@ static const struct function functions[] = {
     {{"disk(R)",       "the same as disc(R)"},                                   1, .expand = expand_disc},
     {{"table(v)",      "the uploaded table, interpolated at v"},                 1, .expand = expand_table},
     {{"table(v,k)",    "its value column k, from 1"},                            2, .expand = expand_table},
+    {{"image(col,row)", "the uploaded image's grey at another place"},         2, .expand = expand_image},
+    {{"image.r(col,row)", "its red there"},                                      2, .expand = expand_image},
+    {{"image.g(col,row)", "its green"},                                          2, .expand = expand_image},
+    {{"image.b(col,row)", "its blue"},                                           2, .expand = expand_image},
+    {{"image.a(col,row)", "its alpha"},                                          2, .expand = expand_image},
     {{"rgb(a,b,c)",    "a value for each colour, as the whole last expression"}, 3, .expand = refuse_channels},
     {{"rgba(a,b,c,alpha)", "the same, with opacity from 0 to 1"},                4, .expand = refuse_channels},
 };

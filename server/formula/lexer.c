@@ -129,12 +129,13 @@ static bool take(struct lexer *lexer, const char *to, enum token_kind kind, stru
 
 static bool take_word(struct lexer *lexer, struct token *token)
 {
-    const size_t prefix = strlen(POINT_COLUMN_PREFIX);
-    const bool is_column = (size_t)(lexer->end - lexer->at) > prefix &&
-                           memcmp(lexer->at, POINT_COLUMN_PREFIX, prefix) == 0 &&
-                           continues_header(character_at(lexer->at + prefix, lexer->end).code);
-    const char *const end = is_column ? skip_while(continues_header, lexer->at + prefix, lexer->end)
-                                      : skip_while(continues_name, lexer->at, lexer->end);
+    const char *end = skip_while(continues_name, lexer->at, lexer->end);
+    const struct text word = text_between(lexer->at, end + (end < lexer->end));
+    const uint32_t next = character_at(text_end(word), lexer->end).code;
+    if (text_equals(word, TEXT_OF(POINT_COLUMN_PREFIX)) && continues_header(next))
+        end = skip_while(continues_header, end + 1, lexer->end);
+    else if (text_equals(word, TEXT_OF(IMAGE_CHANNEL_PREFIX)) && continues_name(next))
+        end = skip_while(continues_name, end + 1, lexer->end);
     take(lexer, end, TOKEN_NAME, token);
     if (token_is(token, "and")) {
         token->kind = TOKEN_AND;
@@ -221,7 +222,8 @@ bool token_declares(const struct token *token)
 
 bool token_is_point_column(const struct token *token)
 {
-    return token->kind == TOKEN_NAME && memchr(token->text, '.', token->bytes) != NULL;
+    return token->kind == TOKEN_NAME &&
+           text_starts_with((struct text){token->text, token->bytes}, POINT_COLUMN_PREFIX);
 }
 
 bool token_starts_operand(const struct token *token)

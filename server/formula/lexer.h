@@ -75,6 +75,9 @@ bool token_declares(const struct token *token);
 #define POINT_COLUMN_PREFIX "point."
 bool token_is_point_column(const struct token *token);
 
+/* The only other names with a dot are this prefix and a channel. */
+#define IMAGE_CHANNEL_PREFIX "image."
+
 /* Fills `error` with ERROR_BAD_FORMULA at the token's column. Returns false. */
 bool refuse(struct error *error, const struct token *token, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -134,7 +134,10 @@ static bool parse_number(struct parser *parser, struct value *value)
 static bool parse_name(struct parser *parser, struct value *value)
 {
     const struct token *const name = parser->next;
-    if (names_is_value(&parser->names, name)) {
+    /* `image` is both a value and a function. */
+    const bool is_call = name[1].kind == TOKEN_OPEN && function_named(name) != NULL &&
+                         definition_named(&parser->names, name) == NULL;
+    if (!is_call && names_is_value(&parser->names, name)) {
         parser->next++;
         /* A spreadsheet's PI(). */
         if (name[1].kind == TOKEN_OPEN && name[2].kind == TOKEN_CLOSE &&

@@ -19,7 +19,7 @@ enum formula_source {
 struct formula_scope {
     double width, height;
     double corner; /* NaN while the centre is still to be found */
-    bool has_table;
+    bool has_table, has_image;
     uint32_t table_columns; /* how many columns of values the table has */
     uint32_t frames;
     enum formula_source source;
@@ -40,7 +40,7 @@ static inline bool scope_has_outline(const struct formula_scope *scope)
 struct formula_facts {
     uint32_t operations; /* operators and calls */
     bool reads_height;   /* as h, half or corner */
-    bool uses_table;
+    bool uses_table, uses_image;
     bool table_reads_only_r; /* it is used, and each call reads it at the built-in r */
 
     /* The NAME of each distinct point.NAME, which the caller looks up in the points' header. The

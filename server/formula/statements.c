@@ -24,11 +24,13 @@ static bool skip_declaration(struct parser *parser)
 static bool parse_definition(struct parser *parser)
 {
     struct definition definition = {.name = parser->next};
-    if (token_is_point_column(definition.name))
+    if (memchr(definition.name->text, '.', definition.name->bytes) != NULL)
         return refuse(parser->context.error, definition.name,
-                      "\"%.*s\" is a column of the points, and cannot be defined. Choose a name "
+                      "\"%.*s\" is %s, and cannot be defined. Choose a name "
                       "with no dot, or write == to compare.",
-                      QUOTED_TOKEN(definition.name));
+                      QUOTED_TOKEN(definition.name),
+                      token_is_point_column(definition.name) ? "a column of the points"
+                                                             : "a channel of the image");
     parser->next += 2;
     if (!parse_expression(parser, &definition.value))
         return false;

@@ -19,6 +19,7 @@ static const struct {
     [ERROR_BAD_SHAPE] = {400, "bad_shape", "Bad Request"},
     [ERROR_BAD_MASK] = {400, "bad_mask", "Bad Request"},
     [ERROR_BAD_LABELS] = {400, "bad_labels", "Bad Request"},
+    [ERROR_BAD_IMAGE] = {400, "bad_image", "Bad Request"},
     [ERROR_BAD_BODY] = {400, "bad_body", "Bad Request"},
     [ERROR_UNAUTHORIZED] = {401, "unauthorized", "Unauthorized"},
     [ERROR_NOT_FOUND] = {404, "not_found", "Not Found"},

@@ -11,6 +11,7 @@
 #include <jpeglib.h>
 
 #include "base/thread_pool.h"
+#include "image/profile.h"
 #include "image/writer.h"
 
 enum {
@@ -71,8 +72,9 @@ static uint32_t strip_count(const struct job *job)
 /* Noise at quality 100 takes under 2 bytes a sample. */
 static size_t file_bound(const struct job *job)
 {
-    return 1024 + (size_t)3 * ROUND_UP(job->x.count, 16) * ROUND_UP(job->y.count, MCU_ROWS) *
-                      job->shading.channels;
+    return 1024 + profile_bound(job) +
+           (size_t)3 * ROUND_UP(job->x.count, 16) * ROUND_UP(job->y.count, MCU_ROWS) *
+               job->shading.channels;
 }
 
 /* The header, the two ends of each strip, and as many full pieces as the store can take. */
@@ -244,7 +246,10 @@ static bool join_pieces(const struct jpeg_encoding *encoding, struct file *file,
         const uint8_t restart = JPEG_RST0 + piece->strip % 8;
         if (i + 1 < encoding->piece_count && piece[1].strip != piece->strip)
             store_copy(&file->store, piece->place + piece->bytes - 1, &restart, 1);
-        if (!file_add_stored(file, piece->place, piece->bytes, error))
+        const size_t head = i == 0 ? JPEG_THROUGH_JFIF_BYTES : 0;
+        if ((head > 0 && !(file_add_stored(file, piece->place, head, error) &&
+                           jpeg_write_profile(encoding->job, file, error))) ||
+            !file_add_stored(file, piece->place + head, piece->bytes - head, error))
             return false;
     }
     return true;

@@ -1,8 +1,10 @@
 #include "image/png.h"
 
 #include <libdeflate.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "image/profile.h"
 #include "image/unit.h"
 
 /* `head` runs from the length to the data. */
@@ -35,8 +37,20 @@ bool png_write_data(struct chunk_run *run, const uint8_t *data, size_t bytes, st
     return write_framed(head, chunk_head_bytes(run), data, bytes, file, error);
 }
 
-bool png_write_resolution(const struct job *job, struct file *file, struct error *error)
+static bool write_profile(const struct job *job, struct file *file, struct error *error)
 {
+    size_t bytes;
+    uint8_t *const data = png_profile_new(job, &bytes);
+    const bool written =
+        data != NULL ? write_chunk("iCCP", data, bytes, file, error) : fail_out_of_memory(error);
+    free(data);
+    return written;
+}
+
+bool png_write_metadata(const struct job *job, struct file *file, struct error *error)
+{
+    if (job->profile_bytes > 0 && !write_profile(job, file, error))
+        return false;
     if (job->unit == UNIT_NONE)
         return true;
     uint8_t resolution[9] = {[8] = 1}; /* the unit is the metre */
@@ -57,7 +71,7 @@ static bool write_header(const struct job *job, struct file *file, struct error 
     put_big_endian(endless_animation, job->frames);
     return file_write(file, signature, sizeof signature, error) &&
            write_chunk("IHDR", header, sizeof header, file, error) &&
-           png_write_resolution(job, file, error) &&
+           png_write_metadata(job, file, error) &&
            (job->frames == 1 ||
             write_chunk("acTL", endless_animation, sizeof endless_animation, file, error));
 }
@@ -115,9 +129,10 @@ size_t png_raw_bytes(const struct job *job)
 struct footprint png_footprint(const struct job *job)
 {
     const size_t framing = 128;
-    const size_t store = framing + job->frames * (framing + encode_bound(png_raw_bytes(job)));
+    const size_t store =
+        framing + profile_bound(job) + job->frames * (framing + encode_bound(png_raw_bytes(job)));
     const size_t spans = job->frames * (4 + MIN(png_raw_bytes(job) / 4096, 256)) + store / 32768;
-    return (struct footprint){store, span_list_bytes(spans)};
+    return (struct footprint){store, span_list_bytes(spans) + profile_bound(job)};
 }
 
 static bool write_fast_png(struct frames *frames, struct file *file, struct error *error)

@@ -14,8 +14,8 @@ bool png_write(struct frames *frames, png_frame_coder *code_frame, struct file *
 /* The back end's own coder. */
 png_frame_coder png_code_fast;
 
-/* Adds the pHYs chunk, if the job has a unit. */
-bool png_write_resolution(const struct job *job, struct file *file, struct error *error);
+/* The chunks for the job's ICC profile and its resolution, if it has them. */
+bool png_write_metadata(const struct job *job, struct file *file, struct error *error);
 
 /* Adds one data chunk. */
 bool png_write_data(struct chunk_run *run, const uint8_t *data, size_t bytes, struct file *file,

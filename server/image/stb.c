@@ -7,6 +7,7 @@
 #include <sys/queue.h>
 
 #include "image/png.h"
+#include "image/profile.h"
 
 /* stb asserts when a buffer cannot grow, and has no way to report a failed write or to be stopped.
  * So our callbacks leave by longjmp(), and what it had allocated is freed from a list. */
@@ -104,7 +105,7 @@ static void take_png(void *context, void *data, int size)
     enum { THROUGH_IHDR_BYTES = 33 };
     struct stb_run *const run = context;
     write_or_jump(run, data, THROUGH_IHDR_BYTES);
-    if (!png_write_resolution(run->job, run->file, run->error))
+    if (!png_write_metadata(run->job, run->file, run->error))
         longjmp(run->on_error, 1);
     write_or_jump(run, (uint8_t *)data + THROUGH_IHDR_BYTES, (size_t)size - THROUGH_IHDR_BYTES);
 }
@@ -160,9 +161,22 @@ static bool write_png(struct frames *frames, struct file *file, struct error *er
     return write_with_stb(call_png, frames, file, error);
 }
 
+/* The first piece of a JPEG runs past its JFIF segment. */
+static void take_jpeg(void *context, void *data, int size)
+{
+    struct stb_run *const run = context;
+    const int head = run->file->bytes == 0 ? JPEG_THROUGH_JFIF_BYTES : 0;
+    if (head > 0) {
+        write_or_jump(run, data, (size_t)head);
+        if (!jpeg_write_profile(run->job, run->file, run->error))
+            longjmp(run->on_error, 1);
+    }
+    take_output(run, (uint8_t *)data + head, size - head);
+}
+
 static int call_jpeg(struct stb_run *run)
 {
-    return stbi_write_jpg_to_func(take_output, run, run->width, run->height, run->channels,
+    return stbi_write_jpg_to_func(take_jpeg, run, run->width, run->height, run->channels,
                                   run->pixels, (int)run->job->quality);
 }
 
@@ -196,6 +210,7 @@ static bool write_bmp(struct frames *frames, struct file *file, struct error *er
 /* For a file of at most `file_bytes`, which is made from the whole frame. */
 static struct footprint footprint_of(const struct job *job, size_t file_bytes, size_t scratch_bytes)
 {
+    file_bytes += profile_bound(job);
     return (struct footprint){file_bytes, frame_bytes(job) + scratch_bytes +
                                               span_list_bytes(file_bytes / BLOCK_BYTES)};
 }

@@ -74,9 +74,10 @@ static bool height_from_view(struct reader *reader, struct job *job)
 static bool read_size(struct reader *reader, struct job *job)
 {
     const bool has_mask = job->source.sites.mask.width > 0;
+    const bool has_image = is_given(reader, PARAMETER_IMAGE);
     if (is_given(reader, PARAMETER_TILE) && !is_given(reader, PARAMETER_WIDTH)) {
         job->x.canvas = TILE_DEFAULT_SIDE;
-    } else if (!is_given(reader, PARAMETER_WIDTH) && !has_mask) {
+    } else if (!is_given(reader, PARAMETER_WIDTH) && !has_mask && !has_image) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "width is missing. Give the image's width in pixels, as in width=512.");
         return error_set_parameter(reader->error, "width");
@@ -86,7 +87,9 @@ static bool read_size(struct reader *reader, struct job *job)
         return false;
     return read_side(reader, PARAMETER_HEIGHT, &job->y.canvas) &&
            (has_mask ? size_from_mask(reader, job)
-                     : job->y.canvas > 0 || height_from_view(reader, job));
+            : has_image
+                ? set_missing_sides(reader, "The image", job->image.width, job->image.height, job)
+                : job->y.canvas > 0 || height_from_view(reader, job));
 }
 
 /* Whether `text` is exactly four whole numbers with commas between. */
@@ -184,11 +187,15 @@ bool read_canvas(struct reader *reader, struct job *job)
                     "Use fewer frames.", &job->frames) ||
         !read_size(reader, job))
         return false;
-    reader->scope =
-        (struct formula_scope){job->x.canvas, job->y.canvas, .corner = NAN, .frames = job->frames,
-                               .has_table = is_given(reader, PARAMETER_TABLE)};
+    reader->scope = (struct formula_scope){job->x.canvas,
+                                           job->y.canvas,
+                                           .corner = NAN,
+                                           .frames = job->frames,
+                                           .has_table = is_given(reader, PARAMETER_TABLE),
+                                           .has_image = is_given(reader, PARAMETER_IMAGE)};
     if (!read_window(reader, job) || !read_centre(reader, job))
         return false;
     reader->scope.corner = job->corner;
+    job->image.margin = reader->margin;
     return read_pitch(reader, job) && read_whole(reader, PARAMETER_SAMPLES, &job->samples);
 }

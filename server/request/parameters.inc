@@ -1,7 +1,7 @@
 /* Every parameter, listed once for queries, forms, JSON, the command line, the man page and OpenAPI.
  * After its enumerator, a row is a struct parameter_info: name, kind, forms, help, description. */
-PARAMETER(WIDTH, "width", WHOLE, "N", "pixels across; required, unless a mask gives it",
-          "Pixels across. Required unless there is a `mask`. Past 65,535 it needs `window`.",
+PARAMETER(WIDTH, "width", WHOLE, "N", "pixels across; required, unless a mask or an image gives it",
+          "Pixels across. Required unless an image file gives it. Past 65,535 it needs `window`.",
           .least = 1, .most = 1 << 24, .examples = {"512"},
           .synonyms = "w size nx cols")
 PARAMETER(HEIGHT, "height", WHOLE, "N", "pixels down; the width unless given, or what keeps the aspect of a mask or a view",
@@ -113,12 +113,16 @@ PARAMETER(SHAPE, "shape", UPLOAD, "SVG|PATH|GEOJSON",
 PARAMETER(MASK, "mask", UPLOAD, "BYTES", "measures r to the outline of a mask in an image file",
           "A PNG, npy, TIFF, JPEG or BMP file; in JSON, as base64. `r` is then the distance to its "
           "outline, and `d` is negative inside.", .code = ERROR_BAD_MASK, .is_binary = true,
-          .synonyms = "image img bitmap")
+          .synonyms = "bitmap")
 PARAMETER(LABELS, "labels", UPLOAD, "BYTES", "measures r to the numbered objects of a label image",
           "A file as for `mask`, but no JPEG, whose pixels are the numbers of objects, with 0 for the "
           "background. `r` is then the distance to the nearest change of label, `label` is the nearest "
           "object, and `second` is the distance to the nearest other one.", .code = ERROR_BAD_LABELS,
           .is_binary = true, .synonyms = "label instances segmentation classes")
+PARAMETER(IMAGE, "image", UPLOAD, "BYTES", "a picture whose values f reads as image, image.r and so on",
+          "A PNG, npy, TIFF, JPEG or BMP file; in JSON, as base64. It fills the canvas inside the "
+          "margin, and `f` reads it as `image`, `image.r` or `image(col,row)`.",
+          .code = ERROR_BAD_IMAGE, .is_binary = true, .synonyms = "img picture photo texture")
 PARAMETER(VIEW, "view", CONSTANTS, "LEFT,TOP,RIGHT,BOTTOM|fit|auto",
           "the coordinates of points or a shape at the canvas's edges",
           "For `points` or `shape`: its coordinates at the outer edges of the canvas, inside the "
@@ -137,7 +141,7 @@ PARAMETER(TILE, "tile", TEXT, "Z/X/Y", "draws that Web Mercator tile, in metres 
           "`margin`, `normalize` or `range=auto`.", .examples = {"5/16/9"},
           .synonyms = "xyz zxy zoom z")
 PARAMETER(MARGIN, "margin", WHOLE, "N", "pixels left free on each side of points, a shape or a mask",
-          "Pixels left free on each side of a source. `width` and `height` include them. Points and "
+          "Pixels left free on each side of a source or an image. `width` and `height` include them. Points and "
           "path data need a `view` for it.",
           .fallback = "0", .most = (1 << 23) - 1, .examples = {"4"},
           .synonyms = "pad padding buffer")

@@ -8,6 +8,7 @@
 #include "image/format.h"
 #include "request/column_report.h"
 #include "request/crs.h"
+#include "request/image.h"
 #include "request/point_report.h"
 #include "request/table.h"
 
@@ -34,6 +35,12 @@ static bool read_formula(const struct reader *reader, struct tape *tape,
 {
     const struct formula_scope *const scope = &reader->scope;
     const bool is_missing = !is_given(reader, PARAMETER_F);
+    if (is_missing && scope->has_image) {
+        fail(reader->error, ERROR_BAD_PARAMETER,
+             "f is missing. Give a formula that reads the image, as in f=image*(1-u). To measure "
+             "distances to its outline, send it as mask.");
+        return error_set_parameter(reader->error, "f");
+    }
     if (is_missing && !scope->has_table && scope->source == FORMULA_CENTRE) {
         fail(reader->error, ERROR_BAD_PARAMETER,
              "f is missing. Give a function of the radius, as in f=exp(-(r/100)^2), or a table.");
@@ -130,6 +137,7 @@ static bool read_parameters(struct request *request, struct error *error)
     reader.scope.table_columns = table_column_count(value_of(&reader, PARAMETER_COLUMNS));
     if (!read_shading(&reader, job) ||
         !read_formula(&reader, &request->arrays->tape, &request->options.formula) ||
+        !check_image_is_used(&reader, &request->options.formula, job) ||
         !read_channels(&reader, job) || !check_pixels(job, &request->limits, error) ||
         !check_work(request, job, error) || !format_check_size(job, error) ||
         !read_table_options(&reader, &request->options.table) ||

@@ -49,7 +49,8 @@ static bool check_options_apply(const struct reader *reader, enum source_kind ki
         {PARAMETER_CENTER, centre,
          "with points, a shape or a mask, to which r is measured instead"},
         {PARAMETER_VIEW, points || shape, "without points or a shape"},
-        {PARAMETER_MARGIN, !centre, "without points, a shape or a mask"},
+        {PARAMETER_MARGIN, !centre || is_given(reader, PARAMETER_IMAGE),
+         "without a source or an image"},
         {PARAMETER_XY, points, "without points"},
         {PARAMETER_COMBINE, points, "without points"},
         {PARAMETER_REACH, points, "without points"},
@@ -95,17 +96,18 @@ static bool check_is_content(const struct reader *reader, enum parameter upload)
                         parameters[upload].name);
 }
 
-static bool read_mask_size(const struct reader *reader, enum parameter upload, struct mask *mask)
+static bool read_raster_size(const struct reader *reader, enum parameter upload, uint32_t *width,
+                             uint32_t *height)
 {
-    if (!upload_image_size(reader->arguments, upload, &mask->width, &mask->height, reader->error))
+    if (!upload_image_size(reader->arguments, upload, width, height, reader->error))
         return false;
-    if ((uint64_t)mask->width * mask->height <= reader->limits->max_pixels ||
+    if ((uint64_t)*width * *height <= reader->limits->max_pixels ||
         upload_is_file(reader->arguments, upload))
         return true;
     fail(reader->error, ERROR_TOO_LARGE,
          "The image has %u x %u pixels, past the limit of %" PRIu64
          " (--max-pixels). Send a smaller one.",
-         mask->width, mask->height, reader->limits->max_pixels);
+         *width, *height, reader->limits->max_pixels);
     return error_set_parameter(reader->error, parameters[upload].name);
 }
 
@@ -116,7 +118,11 @@ bool choose_source(const struct reader *reader, struct job *job)
            (source->kind == SOURCE_CENTRE ||
             check_is_content(reader, source_parameter(source->kind))) &&
            (source->kind < SOURCE_MASK ||
-            read_mask_size(reader, source_parameter(source->kind), &source->sites.mask));
+            read_raster_size(reader, source_parameter(source->kind), &source->sites.mask.width,
+                             &source->sites.mask.height)) &&
+           (!is_given(reader, PARAMETER_IMAGE) ||
+            (check_is_content(reader, PARAMETER_IMAGE) &&
+             read_raster_size(reader, PARAMETER_IMAGE, &job->image.width, &job->image.height)));
 }
 
 static bool read_background(const struct reader *reader, struct background *background)

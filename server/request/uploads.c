@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "request/image.h"
 #include "request/keys.h"
 #include "request/source.h"
 #include "request/table.h"
@@ -32,6 +33,7 @@ void uploads_plan(const struct reader *reader, bool lists_columns, struct upload
 {
     struct reading_step *const steps = options->steps;
     steps[STEP_TABLE] = decoding_of(reader, PARAMETER_TABLE);
+    steps[STEP_IMAGE] = decoding_of(reader, PARAMETER_IMAGE);
     steps[STEP_DATA] = steps[STEP_INDEX] =
         decoding_of(reader, source_parameter(options->decode.kind));
     if (steps[STEP_INDEX].has_key)
@@ -46,11 +48,9 @@ static void add_effort(struct effort *effort, const struct arguments *arguments,
     /* For each byte, up to the finished index. A shape's parts are joined on the way. */
     static const struct {
         double cost_ns, bytes;
-    } rates[PARAMETER_COUNT] = {[PARAMETER_TABLE] = {20, 12},
-                                [PARAMETER_POINTS] = {40, 6},
-                                [PARAMETER_SHAPE] = {200, 8},
-                                [PARAMETER_MASK] = {5, 1},
-                                [PARAMETER_LABELS] = {40, 20}};
+    } rates[PARAMETER_COUNT] = {
+        [PARAMETER_TABLE] = {20, 12}, [PARAMETER_POINTS] = {40, 6}, [PARAMETER_SHAPE] = {200, 8},
+        [PARAMETER_IMAGE] = {5, 4},   [PARAMETER_MASK] = {5, 1},    [PARAMETER_LABELS] = {40, 20}};
     enum { NS_PER_PIXEL = 3 };
     const double bytes = (double)upload_bytes(arguments, step->upload);
     effort->cost_ns += rates[step->upload].cost_ns * bytes + NS_PER_PIXEL * pixels;
@@ -64,10 +64,13 @@ struct effort uploads_effort(const struct arguments *arguments,
     enum { LOOK_UP_NS = 1000 };
     const struct reading_step *const steps = options->steps;
     struct effort effort = {0};
-    if (arguments->given[PARAMETER_TABLE].text.bytes != NULL) {
+    for (enum upload_step which = STEP_TABLE; which <= STEP_IMAGE; which++) {
+        if (arguments->given[steps[which].upload].text.bytes == NULL)
+            continue;
         effort.cost_ns += LOOK_UP_NS;
-        if (!step_is_kept(arguments, &steps[STEP_TABLE]))
-            add_effort(&effort, arguments, &steps[STEP_TABLE], 0);
+        if (!step_is_kept(arguments, &steps[which]))
+            add_effort(&effort, arguments, &steps[which],
+                       which == STEP_IMAGE ? (double)job->image.width * job->image.height : 0);
     }
     if (options->decode.kind == SOURCE_CENTRE)
         return effort;
@@ -92,8 +95,9 @@ static bool decode(struct upload_reader *reader, enum upload_step which)
     if (*entry != NULL)
         return step_check(*entry, runner->error);
 
-    const size_t bytes =
-        which == STEP_TABLE ? sizeof(struct decoded_table) : sizeof(struct source_data);
+    const size_t bytes = which == STEP_TABLE   ? sizeof(struct decoded_table)
+                         : which == STEP_IMAGE ? sizeof(struct image_data)
+                                               : sizeof(struct source_data);
     struct resources resources;
     struct input input;
     if (!step_begin(runner, step, bytes, 0, entry, &resources))
@@ -103,8 +107,10 @@ static bool decode(struct upload_reader *reader, enum upload_step which)
     if (made) {
         made = which == STEP_TABLE ? table_decode(input, &options->table, &resources, &table->table,
                                                   &table->columns, runner->error)
-                                   : source_decode(&input, &options->decode, &resources,
-                                                   (*entry)->value, runner->error);
+               : which == STEP_IMAGE
+                   ? image_decode(&input, &resources, (*entry)->value, runner->error)
+                   : source_decode(&input, &options->decode, &resources, (*entry)->value,
+                                   runner->error);
         upload_unload(runner->arguments, step->upload, resources.arena, &input);
     }
     return step_end(runner, step, *entry, made);
@@ -134,6 +140,15 @@ static bool read_table(struct upload_reader *reader, struct job *job)
     check_fit(reader, STEP_TABLE, 0);
     job->table = table->table;
     return check_table_is_reached(&reader->options->formula, &job->table, reader->runner.error);
+}
+
+static bool read_image(struct upload_reader *reader, struct job *job)
+{
+    if (!decode(reader, STEP_IMAGE))
+        return false;
+    check_fit(reader, STEP_IMAGE, 0);
+    give_image(value_of_step(reader->uploads, STEP_IMAGE), job);
+    return true;
 }
 
 static bool read_data(struct upload_reader *reader, struct source *source)
@@ -200,13 +215,15 @@ bool uploads_read(const struct reader *reader, const struct upload_options *opti
                   const struct resources *resources, struct uploads *uploads, struct job *job)
 {
     const bool has_table = is_given(reader, PARAMETER_TABLE);
+    const bool has_image = is_given(reader, PARAMETER_IMAGE);
     const bool has_source = options->decode.kind != SOURCE_CENTRE;
     struct upload_reader steps = {{reader->arguments, resources, reader->error}, options, uploads};
-    const bool read =
-        (!has_table || read_table(&steps, job)) && (!has_source || read_source_upload(&steps, job));
+    const bool read = (!has_table || read_table(&steps, job)) &&
+                      (!has_image || read_image(&steps, job)) &&
+                      (!has_source || read_source_upload(&steps, job));
     uploads->were_kept = !steps.runner.has_missed;
     struct library *const library = reader->arguments->library;
-    if (library != NULL && (has_table || has_source))
+    if (library != NULL && (has_table || has_image || has_source))
         ++*(uploads->were_kept ? &library->hits : &library->misses);
     return read;
 }

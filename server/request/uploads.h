@@ -1,5 +1,5 @@
-/* Takes a request's uploads through their steps: a table is decoded, and a source is decoded,
- * indexed and placed. */
+/* Takes a request's uploads through their steps: a table and an image are decoded, and a source
+ * is decoded, indexed and placed. */
 #ifndef SERVER_REQUEST_UPLOADS_H
 #define SERVER_REQUEST_UPLOADS_H
 
@@ -8,7 +8,7 @@
 #include "source/index/index.h"
 #include "table/profile.h"
 
-enum upload_step { STEP_TABLE, STEP_DATA, STEP_INDEX, STEP_COUNT };
+enum upload_step { STEP_TABLE, STEP_IMAGE, STEP_DATA, STEP_INDEX, STEP_COUNT };
 
 /* What the parameters say of the uploads. */
 struct upload_options {
@@ -37,8 +37,8 @@ void uploads_plan(const struct reader *reader, bool lists_columns, struct upload
 struct effort uploads_effort(const struct arguments *arguments,
                              const struct upload_options *options, const struct job *job);
 
-/* Gives `job` its table and its source, which point into `uploads` and into the arena. The caller
- * releases `uploads`, whatever the result. */
+/* Gives `job` its table, image and source, which point into `uploads` and into the arena. The
+ * caller releases `uploads`, whatever the result. */
 bool uploads_read(const struct reader *reader, const struct upload_options *options,
                   const struct resources *resources, struct uploads *uploads, struct job *job);
 

@@ -222,6 +222,24 @@ def draw_weights(xp: Any) -> Any:
     return levels(xp, background * xp.exp(-(total**2) / 50))
 
 
+@functools.cache
+def flatness_file() -> bytes:
+    """A light modulator's correction: a smooth surface, wrapped at 256 levels."""
+    coarse = np.random.default_rng(8).random((4, 6))
+    surface = cv2.resize(coarse, (1920, 1080), interpolation=cv2.INTER_CUBIC)
+    return bytes(cv2.imencode(".bmp", (surface * 700 % 256).astype("u1"))[1])
+
+
+def lens_turns(xp: Any, x: Any, y: Any) -> Any:
+    return -(x * x + y * y) * (64 / 253200)
+
+
+def draw_modulator(xp: Any) -> Any:
+    flatness = cv2.imdecode(np.frombuffer(flatness_file(), "u1"), cv2.IMREAD_GRAYSCALE)
+    turns = on_grid(xp, lens_turns, 1920, 1080) + xp.asarray(flatness) / 256
+    return ((turns - xp.floor(turns)) * 218 + 0.5).astype("u1") % 218
+
+
 CONTESTS = [
     Contest(
         "mask",
@@ -279,6 +297,14 @@ CONTESTS = [
         draw_weights,
         tolerance=1,
         goals={"cuda": 15, "cpu": 3},
+    ),
+    Contest(
+        "modulator",
+        "pitch=8&wrap=tau&levels=218&f=-pi*r^2/126600%2Btau*image*255/256",
+        lambda: {"image": flatness_file()},
+        draw_modulator,
+        tolerance=1,
+        goals={"cuda": 10, "cpu": 5},
     ),
     Contest(
         "RGB",

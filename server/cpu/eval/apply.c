@@ -138,6 +138,24 @@ static void apply_zernike(const struct operands *in, int index)
     zernike_each(index, in->b, in->c, in->count, in->out, spare);
 }
 
+/* The steps of image_at(), each over the batch, so that only the loads are scalar. */
+VECTORISED
+static void apply_image(const struct operands *in, const struct image image, int channel)
+{
+    double *const out = in->out;
+    const size_t count = in->count;
+    FOR_EACH (i, count)
+        out[i] = image_pixel(&image, in->a[i], in->b[i]);
+    if (image.channels == 1 && image.type == LEVEL_UINT8 && channel != IMAGE_ALPHA)
+        for (size_t i = 0; i < count; i++)
+            out[i] = out[i] < 0 ? 0 : image.levels[(int64_t)out[i]];
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = image_channel_level(&image, out[i], channel);
+    FOR_EACH (i, count)
+        out[i] /= image.full_scale;
+}
+
 /* The circle crosses few pixels, and only those take the scalar code. */
 VECTORISED
 static void apply_disc(const struct operands *in, const struct sample_area sample)
@@ -207,6 +225,8 @@ void apply_op(enum op op, const struct operand operands[3], size_t count, const 
         apply_laguerre(&in, (int)a->constant);
     else if (op == OP_ZERNIKE)
         apply_zernike(&in, (int)a->constant);
+    else if (op == OP_IMAGE)
+        apply_image(&in, scene->image, (int)in.c[0]);
     else if (op == OP_DISC)
         apply_disc(&in, sample_area_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)

@@ -1,5 +1,7 @@
 #include "source/raster/pixels.h"
 
+#include "radial/image.h"
+
 #include <math.h>
 
 #include "base/simd.h"
@@ -63,12 +65,6 @@ VECTORISED void raster_samples(const struct raster *raster, struct raster_span s
                         : size == 2 ? sample_at(bytes + i * step, 2, type, raster->big_endian)
                         : size == 4 ? sample_at(bytes + i * step, 4, type, raster->big_endian)
                                     : sample_at(bytes + i * step, 8, type, raster->big_endian);
-}
-
-/* Exact for whole numbers that are grey already. */
-static inline double grey_of(double red, double green, double blue)
-{
-    return (299 * red + 587 * green + 114 * blue) / 1000;
 }
 
 VECTORISED static void stored_levels(const struct raster *raster, struct raster_span span,

@@ -58,6 +58,7 @@ COMPANIONS = {
     **dict.fromkeys(("edge", "border", "channel", "threshold", "invert"), MASK),
     **dict.fromkeys(("only", "ignore"), {"labels": MASK["mask"]}),
     "margin": {**POINTS, "view": "fit", "width": 1 << 24, "window": "0,0,1,1"},
+    "image": {"width": 2, "f": "image"},
     "reach": {**POINTS, "combine": "sum"},
     "antimeridian": {"shape": '{"type": "Point", "coordinates": [1, 2]}'},
     "background": {"shape": '<svg><circle r="1"/></svg>'},
@@ -149,7 +150,7 @@ def test_a_client_may_send_every_default(cpu_daemon, schemas):
 def test_examples_keywords_and_bounds_are_accepted_and_nothing_past_the_bounds(cpu_daemon, schemas):
     for name, schema in schemas.items():
         good = schema.get("examples", []) + schema.get("enum", [])
-        good += [MASK["mask"]] if name in ("mask", "labels") else []
+        good += [MASK["mask"]] if name in ("mask", "labels", "image") else []
         for bound, beyond in (("minimum", -1), ("maximum", 1)):
             if bound in schema:
                 good.append(schema[bound])
