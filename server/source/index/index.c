@@ -48,6 +48,24 @@ static struct edge edge_of(struct segment segment, struct point scale)
                          length > 0 ? (struct point){x / length, y / length} : (struct point){0}};
 }
 
+enum { EDGES_PER_TASK = 1 << 15 };
+
+struct edge_job {
+    const struct outline *outline;
+    struct point scale;
+    struct edge *edges;
+};
+
+static bool make_edges(void *context, uint32_t task, void *scratch)
+{
+    (void)scratch;
+    const struct edge_job *const job = context;
+    const uint32_t first = task * EDGES_PER_TASK;
+    for (uint32_t i = first; i < MIN(first + EDGES_PER_TASK, job->outline->count); i++)
+        job->edges[i] = edge_of(job->outline->segments[i], job->scale);
+    return true;
+}
+
 static bool index_outline(struct outline *outline, const struct placement *placement,
                           const struct resources *resources, struct source_index *index,
                           struct error *error)
@@ -55,8 +73,9 @@ static bool index_outline(struct outline *outline, const struct placement *place
     struct edge *const edges = arena_alloc(resources->arena, outline->count, sizeof *edges, error);
     if (edges == NULL)
         return false;
-    for (uint32_t i = 0; i < outline->count; i++)
-        edges[i] = edge_of(outline->segments[i], index->sites.scale);
+    thread_pool_run(resources->threads, make_edges,
+                    &(struct edge_job){outline, index->sites.scale, edges},
+                    DIVIDE_UP(outline->count, EDGES_PER_TASK), NULL);
     arena_free(resources->arena, outline->segments);
     index->sites.edges = edges;
     index->sites.edge_count = outline->count;
