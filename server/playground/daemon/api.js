@@ -14,6 +14,7 @@
  * @typedef {object} Source how points, a shape or a mask was read
  * @property {string} kind
  * @property {number} count
+ * @property {string} [background] of an SVG file
  * @property {number[]} [xy] the numbers of the columns that give the position
  * @property {number[]} [view] left, top, right and bottom; a mask has the rest instead
  * @property {number} width
@@ -21,6 +22,7 @@
  * @property {string} channel
  * @property {number | null} threshold
  * @property {number} inside
+ * @property {number} objects of labels
  *
  * @typedef {object} Column one that holds numbers, in a table or in points
  * @property {number} number from 1

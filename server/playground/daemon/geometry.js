@@ -38,8 +38,11 @@ async function evaluate(f, job, signal) {
  * @param {AbortSignal} signal
  */
 async function canvasOf(job, signal) {
-  const { width = "w", height = "h" } = job.values;
-  const bare = ofSource(job, "");
+  const { image } = job.uploads;
+  // An image that is sent has to be read.
+  const [w, h] = ["w", "h"].map((side) => (image ? `${side} + 0*(image>0)` : side));
+  const { width = w, height = h } = job.values;
+  const bare = changed(ofSource(job, ""), {}, image && { image });
   return [await evaluate(width, bare, signal), await evaluate(height, bare, signal)];
 }
 

@@ -7,21 +7,24 @@ import { inspect, memoized, Problem } from "./api.js";
 /**
  * @import {PointList} from "../model/point_list.js"
  * @import {Upload} from "../model/upload.js"
- * @import {Column, Source} from "./api.js"
+ * @import {Column, Inspection, Source} from "./api.js"
  *
  * @typedef {object} Reading
  * @property {Column[]} columns
  * @property {Source} [source]
+ * @property {Inspection} [inspection]
  * @property {Problem} [refusal]
  */
 
 export const MAX_EDITED_POINTS = 10000;
 
-/** @type {Record<string, Record<string, string>>} a small request that any such upload suits */
+/** @type {Record<string, Record<string, string>>} a plain request that any such upload suits */
 const TRIALS = {
   table: { width: "1", f: "table(r)" },
   points: { width: "1", view: "fit" },
   mask: { width: "1", height: "1" },
+  labels: { width: "1", height: "1" },
+  image: { f: "image" },
 };
 
 /**
@@ -31,8 +34,9 @@ const TRIALS = {
  */
 async function tryReading(upload, kind) {
   try {
-    const answer = await inspect({ values: TRIALS[kind], uploads: { [kind]: upload } });
-    return { columns: answer.columns ?? [], source: answer.source ?? undefined };
+    const inspection = await inspect({ values: TRIALS[kind], uploads: { [kind]: upload } });
+    const { columns, source } = inspection;
+    return { columns: columns ?? [], source: source ?? undefined, inspection };
   } catch (error) {
     if (!(error instanceof Problem) || ![400, 413].includes(error.fault.status ?? 0)) throw error;
     return { columns: error.fault.columns ?? [], refusal: error };

@@ -2,6 +2,7 @@
 
 import { isGeographic, rolesOf } from "../model/guesses.js";
 import { keptName } from "../model/upload.js";
+import { inspect } from "./api.js";
 import { readAs } from "./reading.js";
 
 /**
@@ -34,6 +35,26 @@ function kindsOfRows(table, points) {
 }
 
 /**
+ * Masks and labels are mostly flat, and a photograph is not. A mask of two values is in no doubt.
+ * @param {Upload} image
+ */
+async function kindsOfRaster(image) {
+  const { inspection, refusal } = await readAs.image(image);
+  if (!inspection) throw refusal;
+  const [mask, labels] = [await readAs.mask(image), await readAs.labels(image)];
+  const objects = labels.source?.objects ?? Infinity;
+  if (mask.source && objects <= 1) return ["mask"];
+  const { sum } = await inspect({ values: { f: "image==image(col+1,row)" }, uploads: { image } });
+  const isFlat = (sum ?? 0) > 0.6 * (inspection.width - 1) * inspection.height;
+  const isCutOut = mask.source?.channel === "alpha";
+  const order = ["mask", "labels", "image"];
+  if (!isFlat && !isCutOut) order.unshift("image");
+  else if (!mask.source) order.unshift(labels.source ? "labels" : "image");
+  const canBe = { mask: mask.source ?? mask.refusal?.fault.choices, labels: labels.source, image };
+  return [...new Set(order)].filter((kind) => Reflect.get(canBe, kind));
+}
+
+/**
  * The parameters that an upload could be, the likeliest first. It fails with the daemon's own
  * refusal if there is none.
  * @param {Upload} upload
@@ -42,11 +63,7 @@ function kindsOfRows(table, points) {
 export async function kindsOf(upload) {
   const { text } = upload;
   const kept = keptName(upload) ?? "";
-  if (text === "" || /\.(png|npy|tiff?|jpe?g|bmp)$/i.test(kept)) {
-    const { refusal } = await readAs.mask(upload);
-    if (refusal && !refusal.fault.choices) throw refusal;
-    return ["mask"];
-  }
+  if (text === "" || /\.(png|npy|tiff?|jpe?g|bmp)$/i.test(kept)) return kindsOfRaster(upload);
   if (SVG_OR_GEOJSON.test(text) || PATH_DATA.test(text)) return ["shape"];
   if (/\.(svg|geojson)$/i.test(kept)) return ["shape"];
   const points = await readAs.points(upload);
@@ -66,6 +83,10 @@ export async function kindsOf(upload) {
  * @returns {Promise<FileFacts>}
  */
 export async function factsOf(upload, kind) {
+  if (kind === "image") {
+    const { min, max } = (await readAs.image(upload)).inspection ?? {};
+    return { isRead: true, needsRange: (min ?? 0) < 0 || (max ?? 1) > 1 || (max ?? 1) < 0.25 };
+  }
   if (kind !== "table" && kind !== "points")
     return { isRead: true, isPathData: PATH_DATA.test(upload.text) };
   const { columns, source } = await readAs[kind](upload);

@@ -66,7 +66,10 @@ export async function fetchValues(job, window, signal) {
  * Another formula of the distance to the job's source, at each pixel's centre.
  * @param {Job} job
  * @param {string} f
+ * @param {{canvas: number}[]} geometry gives the size, which may have come from the job's image
  */
-export function ofSource(job, f) {
-  return changed(without(plain(job), "table", "frames", "samples", "combine"), { f });
+export function ofSource(job, f, geometry = []) {
+  const bare = without(plain(job), "table", "image", "frames", "samples", "combine");
+  const [width, height] = geometry.map(({ canvas }) => `${canvas}`);
+  return changed(bare, width ? { f, width, height } : { f });
 }

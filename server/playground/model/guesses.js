@@ -1,7 +1,7 @@
 // The values that the page chooses by itself, for a good first picture of a file. They follow from
 // what the daemon told of that file and from the values that were chosen, and are kept nowhere.
 
-import { findColumn, holdsFloats, sourceOf, splitList, uses } from "./job.js";
+import { findColumn, holdsFloats, RASTERS, sourceOf, splitList, uses } from "./job.js";
 
 /**
  * @import {Column} from "../daemon/api.js"
@@ -25,6 +25,11 @@ const STARTERS = {
   points: { f: "-sqrt(r)", range: "auto", colors: "magma" },
   shape: SIGNED_DISTANCE,
   mask: SIGNED_DISTANCE,
+  labels: {
+    f: "shade=0.3 + 0.7*fract(0.618*label); shade * (d<0 ? 1 : 0.4*exp(-r/12))",
+    colors: "viridis",
+  },
+  image: { f: "v=smoothstep(1.3*corner, 0.3*corner, r); rgb(v*image.r, v*image.g, v*image.b)" },
 };
 
 /**
@@ -33,9 +38,17 @@ const STARTERS = {
  */
 export function starterOf(job, kind) {
   const starter = STARTERS[kind];
-  if (holdsFloats(job)) return kind === "table" ? starter : {};
+  if (holdsFloats(job)) return kind === "table" || kind === "image" ? starter : {};
   const isScaled = uses(job, "wrap") || (uses(job, "window") && starter.range === "auto");
   return isScaled ? { ...starter, range: "" } : starter;
+}
+
+/**
+ * Whether the job could have range=auto.
+ * @param {Job} job
+ */
+function isRanged(job) {
+  return !holdsFloats(job) && !uses(job, "window") && !uses(job, "wrap");
 }
 
 /**
@@ -78,7 +91,7 @@ function tableGuesses(job, { columns = [], isFitted }, hasStarter) {
   // Radii from 0 to 1 would make a mere dot, and those of a large sensor a flat picture.
   const widths = reach / Number(job.values.width);
   const misfits = isFitted && reach > 0 && (widths > 4 || widths < 1 / 16);
-  const canScale = hasStarter && !holdsFloats(job) && !uses(job, "window") && !uses(job, "wrap");
+  const canScale = hasStarter && isRanged(job);
   return {
     columns: columns.length > 2 ? [radius, ...values].map((each) => each?.number).join() : "",
     pitch: misfits ? `${reach}/half` : "",
@@ -123,8 +136,8 @@ function viewOfPoints(position, [width, height], margin) {
  * @param {FileFacts} facts
  * @returns {Values}
  */
-function placement({ values }, kind, { columns = [], xy = [], isPathData }) {
-  if (kind === "mask") return {};
+function placement({ values, uploads }, kind, { columns = [], xy = [], isPathData }) {
+  if (RASTERS.includes(kind)) return {};
   const width = Number(values.width) || DEFAULT_SIDE;
   const size = [width, Number(values.height) || width];
   const margin = Number(values.margin ?? Math.round(MARGIN_SHARE * Math.min(...size)));
@@ -134,6 +147,7 @@ function placement({ values }, kind, { columns = [], xy = [], isPathData }) {
   let view = isPathData || (kind === "points" && values.margin) ? "fit" : "";
   if (position.length === 2) view = viewOfPoints(position, size, margin) || view;
   const hasMargin = kind === "shape" || view !== "";
+  if (uploads.image) return { view };
   return { width: `${DEFAULT_SIDE}`, view, margin: hasMargin && !values.view ? `${margin}` : "" };
 }
 
@@ -148,6 +162,7 @@ export function guesses(job, { files, starter }) {
   const sized = { ...job, values: { ...placed, ...job.values } };
   return {
     ...(starter && starterOf(job, starter)),
+    ...(starter === "image" && files.image?.needsRange && isRanged(job) && { range: "auto" }),
     ...placed,
     ...(files.table?.isRead && tableGuesses(sized, files.table, starter === "table")),
   };

@@ -12,14 +12,17 @@
  * @property {import("./origins.js").Origins} [origins] who set each value; if absent, the user
  */
 
-export const SOURCES = ["points", "shape", "mask"];
-export const UPLOADS = ["table", ...SOURCES];
+export const SOURCES = ["points", "shape", "mask", "labels"];
+export const UPLOADS = ["table", ...SOURCES, "image"];
+/** These take a file of pixels, which gives the canvas its size. */
+export const RASTERS = ["mask", "labels", "image"];
 
 /** @type {Record<string, string[] | undefined>} the parameters that are of no use without each */
 const DEPENDENTS = {
   points: ["view", "margin", "xy", "combine", "reach", "periodic"],
   shape: ["view", "margin", "fill", "background", "antimeridian"],
   mask: ["margin", "edge", "border", "channel", "threshold", "invert"],
+  labels: ["margin", "edge", "border", "only", "ignore"],
   table: ["columns", "interp"],
   combine: ["reach"],
   wrap: ["levels"],
@@ -70,6 +73,11 @@ export function readsTable({ values: { f }, uploads }) {
   return f ? /\btable\s*\(/i.test(f) : "table" in uploads;
 }
 
+/** @param {Job} job */
+export function readsImage({ values: { f = "" } }) {
+  return /\bimage\b/i.test(f);
+}
+
 /**
  * Whether a parameter goes with what the job measures r to.
  * @param {Job} job
@@ -78,6 +86,7 @@ export function readsTable({ values: { f }, uploads }) {
 export function applies(job, name) {
   const source = sourceOf(job);
   if (name === "center") return source === undefined;
+  if (name === "margin" && job.uploads.image) return true;
   if (name === "reach" && ["", "nearest"].includes(keyword(job, "combine"))) return false;
   const owners = SOURCES.filter((each) => DEPENDENTS[each]?.includes(name));
   return owners.length === 0 || owners.includes(source ?? "");

@@ -1,6 +1,6 @@
 // A job as a link. It lies after the #, so it reaches no server's log.
 
-import { changed, UPLOADS } from "./job.js";
+import { changed, RASTERS, UPLOADS } from "./job.js";
 import { fromBase64, fromText, missing, toBase64 } from "./upload.js";
 
 /**
@@ -32,7 +32,7 @@ export function linkTo(job) {
   const omitted = omissions(job);
   for (const [name, { key, bytes, text, isPlain }] of Object.entries(job.uploads)) {
     if (omitted.includes(name)) query.set(OMITTED + name, key);
-    else if (name === "mask") query.set(name, toBase64(bytes));
+    else if (RASTERS.includes(name)) query.set(name, toBase64(bytes));
     else query.set(isPlain ? name : BASE64 + name, isPlain ? text : toBase64(bytes));
   }
   // With %20 for a space, a + in a link that someone has typed can be a plus.
@@ -60,8 +60,8 @@ export function readLink(parameters) {
     if (name === undefined || name in values || name in uploads) ignored.push(key);
     else if (prefix === OMITTED) uploads[name] = missing(value);
     else if (!UPLOADS.includes(name)) values[name] = value;
-    else if (value.trim())
-      uploads[name] = prefix === BASE64 || name === "mask" ? fromBase64(value) : fromText(value);
+    else if (prefix === BASE64 || RASTERS.includes(name)) uploads[name] = fromBase64(value);
+    else if (value.trim()) uploads[name] = fromText(value);
   }
   return { job: changed({ values, uploads }, {}), ignored };
 }

@@ -2,7 +2,8 @@
 // the user changes them. What was set for one file goes with that file.
 
 import { DEFAULT_SIDE, guesses, rolesOf, starterOf } from "./guesses.js";
-import { applies, changed, dependentsOf, readsTable, sourceOf, SOURCES } from "./job.js";
+import { applies, changed, dependentsOf, RASTERS, readsImage, readsTable } from "./job.js";
+import { sourceOf, SOURCES } from "./job.js";
 
 /**
  * @import {Column} from "../daemon/api.js"
@@ -16,6 +17,7 @@ import { applies, changed, dependentsOf, readsTable, sourceOf, SOURCES } from ".
  * @property {Column[]} [columns]
  * @property {number[]} [xy] the numbers of the columns that give the position
  * @property {boolean} [isPathData]
+ * @property {boolean} [needsRange] an image is too dark or too bright to show from 0 to 1
  * @property {boolean} [isFitted] a table's radii may be scaled to the canvas
  *
  * @typedef {object} Choices
@@ -33,6 +35,7 @@ import { applies, changed, dependentsOf, readsTable, sourceOf, SOURCES } from ".
 /** These describe one file, and would misread or hide another. */
 const FILE_SETTINGS = [
   "columns", "xy", "view", "background", "antimeridian", "channel", "threshold", "invert",
+  "only", "ignore",
 ];
 /** These suit only the formula that they were chosen for. */
 const FORMULA_SETTINGS = ["f", "range", "wrap", "levels", "normalize"];
@@ -171,29 +174,64 @@ export function withoutStarter(job) {
 }
 
 /**
- * Puts in a formula to start from, unless the present one suits the new upload.
- * @param {Job} job as it was before that upload
- * @param {Origins} origins
+ * Whether the job's formula reads a table or an image that is not just a recipe's example.
+ * @param {Job} job
+ */
+function readsOwnFile(job) {
+  const names = [readsTable(job) && "table", readsImage(job) && "image"];
+  const isOwn = (/** @type {string} */ name) =>
+    name in job.uploads && (job.origins?.user.f || !job.origins?.files[name]?.isExample);
+  return names.some((name) => name && isOwn(name));
+}
+
+/**
+ * Whether a new source or image takes its place in the job as it is, or starts a new picture.
+ * @param {Job} job
  * @param {string} kind
  */
-function offerStarter(job, origins, kind) {
-  const { user, recipe } = origins;
-  const facts = origins.files[kind] ?? {};
-  if (kind === "table") {
-    const formula = user.f ?? recipe.f ?? "table(r)";
-    if (formula !== "table(r)" && readsTable(job)) return;
-    facts.isFitted = true;
-    const names = origins.starter === kind ? [] : [...FORMULA_SETTINGS];
-    if (rolesOf(facts.columns ?? []).hasColours) names.push("f", "colors");
-    for (const author of /** @type {const} */ (["recipe", "user"]))
-      putAside(origins, author, (name) => names.includes(name));
-  } else {
-    const wasForKind = kind in job.uploads && (user.f || !job.origins?.files[kind]?.isExample);
-    if (wasForKind || (readsTable(job) && job.uploads.table && origins.files.table)) return;
-    putAside(origins, "recipe", () => true);
-    putAside(origins, "user", (name) => [...FORMULA_SETTINGS, "window"].includes(name));
+function suitsFormula(job, kind) {
+  if (kind === "image") return readsImage(job);
+  if (job.origins?.starter === "image") return false;
+  const isExample = job.origins?.files[kind]?.isExample && !job.origins.user.f;
+  return (kind in job.uploads && !isExample) || readsOwnFile(job);
+}
+
+/**
+ * Puts in the page's formula for a source or an image, and removes the uploads that it ignores.
+ * @param {Origins} origins
+ * @param {Job["uploads"]} uploads
+ * @param {string} kind
+ */
+function startPicture(origins, uploads, kind) {
+  const sizes = kind === "image" ? ["width", "height", "margin", "colors"] : [];
+  const inTheWay = [...FORMULA_SETTINGS, "window", ...sizes];
+  putAside(origins, "recipe", () => true);
+  putAside(origins, "user", (name) => inTheWay.includes(name));
+  for (const name of Object.keys(uploads).filter((each) => each !== kind)) {
+    // A formula cannot be brought back without the upload that it reads.
+    if (!SOURCES.includes(name) || kind === "image") origins.aside = undefined;
+    forget(origins, (each) => name === "table" && dependentsOf(name).includes(each));
+    delete uploads[name];
+    delete origins.files[name];
   }
   origins.starter = kind;
+}
+
+/**
+ * Puts in table(r), unless the job has a formula of its own that reads the table.
+ * @param {Job} job
+ * @param {Origins} origins
+ * @param {FileFacts} facts of the new table
+ */
+function startTable(job, origins, facts) {
+  const formula = origins.user.f ?? origins.recipe.f ?? "table(r)";
+  if ((formula !== "table(r)" && readsTable(job)) || readsImage(job)) return;
+  facts.isFitted = true;
+  const inTheWay = origins.starter === "table" ? [] : [...FORMULA_SETTINGS];
+  if (rolesOf(facts.columns ?? []).hasColours) inTheWay.push("f", "colors");
+  putAside(origins, "recipe", (name) => inTheWay.includes(name));
+  putAside(origins, "user", (name) => inTheWay.includes(name));
+  origins.starter = "table";
 }
 
 /** @param {FileFacts | undefined} facts */
@@ -218,18 +256,16 @@ export function withFile(job, kind, upload, facts) {
   origins.user = filtered(origins.user, (name) => origins.user[name].trim());
   if (old?.isRead && layoutOf(old) !== layoutOf(facts))
     delete origins.user[kind === "table" ? "columns" : "xy"];
-  const isSource = SOURCES.includes(kind);
-  const dropsExampleTable = isSource && origins.files.table?.isExample && !origins.user.f;
-  if (dropsExampleTable) origins.recipe = {};
-  for (const name of [...(isSource ? SOURCES : []), ...(dropsExampleTable ? ["table"] : [])]) {
+  for (const name of SOURCES.includes(kind) ? SOURCES : []) {
     delete uploads[name];
     delete origins.files[name];
   }
   uploads[kind] = upload;
-  origins.files[kind] = { ...facts, isFitted: old?.isFitted };
-  offerStarter(job, origins, kind);
+  const file = (origins.files[kind] = { ...facts, isFitted: old?.isFitted });
+  if (kind === "table") startTable(job, origins, file);
+  else if (!suitsFormula(job, kind)) startPicture(origins, uploads, kind);
   const next = resolved(origins, uploads);
-  forget(origins, (name) => isSource && !applies(next, name));
+  forget(origins, (name) => kind !== "table" && !applies(next, name));
   return resolved(origins, uploads);
 }
 
@@ -254,9 +290,10 @@ export function cleared(job, ...names) {
   if (names.every((name) => !(name in job.uploads))) return rest;
 
   const { f = "", width } = rest.values;
-  if (!width && !uploads.mask) rest = set(rest, { width: `${DEFAULT_SIDE}` });
-  const lacksTable = !uploads.table && readsTable(rest);
-  const needsSource = f ? /\b(d|index|second|point)\b/.test(f) : !uploads.table;
-  if (!lacksTable && (sourceOf(rest) || !needsSource)) return rest;
+  const hasSize = width || RASTERS.some((name) => name in uploads);
+  if (!hasSize) rest = set(rest, { width: `${DEFAULT_SIDE}` });
+  const lacksFile = (!uploads.table && readsTable(rest)) || (!uploads.image && readsImage(rest));
+  const needsSource = f ? /\b(d|index|second|point|label)\b/.test(f) : !uploads.table;
+  if (!lacksFile && (sourceOf(rest) || !needsSource)) return rest;
   return set(rest, { f: uploads.table ? "table(r)" : "1-u", range: "" });
 }

@@ -3,6 +3,7 @@
 import { isTransient, messageOf } from "../daemon/api.js";
 import { whileBusy } from "../daemon/drawing.js";
 import { factsOf, kindsOf } from "../daemon/recognize.js";
+import { RASTERS } from "../model/job.js";
 import { withFile, withoutStarter } from "../model/origins.js";
 import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
 import { fromBytes, fromText, isOtherFile, keptName } from "../model/upload.js";
@@ -20,6 +21,8 @@ const KINDS = {
   points: { noun: "points", answer: "Points at x and y" },
   shape: { noun: "a shape", answer: "A shape" },
   mask: { noun: "a mask", answer: "A mask" },
+  labels: { noun: "labels", answer: "Labels of objects" },
+  image: { noun: "an image", answer: "An image for the formula" },
 };
 const ACCEPTED = "rows of numbers, SVG, path data, GeoJSON, PNG, TIFF, JPEG, BMP or npy";
 
@@ -89,8 +92,8 @@ function report(what, taking) {
  */
 async function recognize(upload, wanted, isLatest) {
   const kinds = await kindsOf(upload);
-  const areRows = kinds[0] === "table" || kinds[0] === "points";
-  const possible = areRows ? [...kinds, "table", "points"] : kinds;
+  const family = [["table", "points"], RASTERS].find((each) => each.includes(kinds[0])) ?? [];
+  const possible = [...kinds, ...family];
   // What a link left out is not in doubt.
   const awaited = possible.find((each) => currentJob().uploads[each]?.isMissing);
   const settled = possible.includes(wanted) ? wanted : awaited;

@@ -3,7 +3,7 @@
 import { messageOf } from "../daemon/api.js";
 import { onPreview, whileBusy } from "../daemon/drawing.js";
 import { factsOf } from "../daemon/recognize.js";
-import { sourceOf, UPLOADS } from "../model/job.js";
+import { RASTERS, sourceOf, UPLOADS } from "../model/job.js";
 import { cleared, set, withFile } from "../model/origins.js";
 import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
 import { fromText } from "../model/upload.js";
@@ -23,7 +23,9 @@ import { exampleOf } from "./recipes.js";
 /** A browser's text box crawls with more. */
 const MAX_EDITED_CHARACTERS = 500000;
 const EXCERPT_CHARACTERS = 5000;
-const TEXTS = UPLOADS.filter((name) => name !== "mask");
+/** The uploads that are no source, each of which has a panel of its own. */
+const EXTRAS = ["table", "image"];
+const TEXTS = UPLOADS.filter((name) => !RASTERS.includes(name));
 
 /** @type {Record<string, Upload | undefined>} what each box holds */
 const boxed = {};
@@ -52,17 +54,20 @@ function show(job) {
     setText(box, isLong ? text.slice(0, EXCERPT_CHARACTERS) : text);
     if (upload) unfold(box);
   }
-  byId("table-file").textContent = label(job.uploads.table);
+  for (const name of EXTRAS) {
+    byId(`${name}-file`).textContent = label(job.uploads[name]);
+    byId(`remove-${name}`).hidden = !job.uploads[name];
+  }
   byId("source-file").textContent = source ? label(job.uploads[source]) : "";
   byId("no-points").hidden = source !== "points";
-  byId("remove-table").hidden = !job.uploads.table;
   if (source !== readKind) byId("source-reading").textContent = "";
   for (const choice of byId("kinds").querySelectorAll("input"))
     choice.checked = choice.value === (source ?? "");
 }
 
 /** @param {Source} source */
-function reading({ kind, count, view, width, height, channel, threshold, inside }) {
+function reading({ kind, count, view, width, height, channel, threshold, inside, ...source }) {
+  if (kind === "labels") return `Read as ${counted(source.objects, "object")}.`;
   if (!view)
     return (
       `Read as ${grouped(width)} × ${grouped(height)} pixels, with ${grouped(inside)} inside. ` +
@@ -71,7 +76,8 @@ function reading({ kind, count, view, width, height, channel, threshold, inside 
   const [left, top, right, bottom] = view.map((edge) => brief(edge, 7));
   return (
     `Read as ${counted(count, kind === "points" ? "point" : "segment")}. The view has x from ` +
-    `${left} at the left to ${right}, and y from ${top} at the top to ${bottom}.`
+    `${left} at the left to ${right}, and y from ${top} at the top to ${bottom}.` +
+    ((source.background ?? "none") === "none" ? "" : ` Its background is ${source.background}.`)
   );
 }
 
@@ -99,13 +105,13 @@ function setUpBox(name) {
 
 /**
  * @param {string} panel
- * @param {() => string | undefined} kindOfRows
+ * @param {string} kind what to take its file as, if it can be that
  */
-function setUpPicker(panel, kindOfRows) {
+function setUpPicker(panel, kind) {
   const picker = byId(`${panel}-picker`, HTMLInputElement);
   byId(`choose-${panel}`).addEventListener("click", () => picker.click());
   picker.addEventListener("change", async () => {
-    await takeFiles([...(picker.files ?? [])], { isOnDisk: true, kind: kindOfRows() });
+    await takeFiles([...(picker.files ?? [])], { isOnDisk: true, kind });
     picker.value = "";
   });
 }
@@ -135,10 +141,12 @@ export function setUpPanels() {
     byId("source-reading").textContent = source && reading(source);
   });
   TEXTS.forEach(setUpBox);
-  setUpPicker("table", () => "table");
-  setUpPicker("source", () => "points");
+  setUpPicker("source", "points");
+  for (const name of EXTRAS) {
+    setUpPicker(name, name);
+    byId(`remove-${name}`).addEventListener("click", () => edit(cleared(currentJob(), name)));
+  }
   byId("no-points").addEventListener("click", startFromNoPoints);
-  byId("remove-table").addEventListener("click", () => edit(cleared(currentJob(), "table")));
   for (const choice of byId("kinds").querySelectorAll("input"))
     choice.addEventListener("change", () => measureTo(choice.value));
 }

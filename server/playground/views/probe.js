@@ -15,11 +15,14 @@ import { markPlace } from "./plot.js";
  * @typedef {object} Tile
  * @property {number[]} window
  * @property {number[][]} values of each channel
- * @property {number[][]} [field] x, y, d and index, where there is a source
+ * @property {number[][]} [field] x, y, d, and index or label, where there is a source
  */
 
 /** Values come a tile at a time, so that most moves of the pointer need no request. */
 const TILE_SIDE = 64;
+
+/** @type {Record<string, string | undefined>} the name that tells which site is nearest */
+const SITE_NAMES = { points: "index", labels: "label" };
 
 /** @type {Preview | undefined} */
 let shown;
@@ -46,9 +49,9 @@ function tileAt({ job, geometry, inspection: { source } }, place) {
     ...geometry.map((axis, i) => axis.first + corner[i]),
     ...geometry.map((axis, i) => Math.min(TILE_SIDE, axis.count - corner[i])),
   ];
-  const f = `rgba(x, y, d, ${source?.kind === "points" ? "index" : 0})`;
+  const f = `rgba(x, y, d, ${SITE_NAMES[source?.kind ?? ""] ?? 0})`;
   const fetchTile = async () => {
-    const field = source ? await fetchValues(ofSource(job, f), window) : undefined;
+    const field = source ? await fetchValues(ofSource(job, f, geometry), window) : undefined;
     own.set(key, { window, field, values: await fetchValues(job, window) });
   };
   isFetching = true;
@@ -83,8 +86,8 @@ function describeNearest({ job, geometry, inspection }, place, [x, y, d, index])
   const at = toSource(geometry, nearest)
     .map((value, i) => brief(Math.abs(value / geometry[i].scale) < 1e-6 ? 0 : value, 7))
     .join();
-  const isPoint = inspection.source?.kind === "points";
-  return `${figures}   ${listed(isPoint ? { index: String(index), at } : { nearest: at })}`;
+  const name = SITE_NAMES[inspection.source?.kind ?? ""];
+  return `${figures}   ${listed(name ? { [name]: String(index), at } : { nearest: at })}`;
 }
 
 function refresh() {

@@ -6,6 +6,7 @@ import { cleared, set, setForFile } from "../model/origins.js";
 import { currentJob, edit, onChange } from "../model/state.js";
 import { unfold } from "./controls.js";
 import { button, byId, make, notice } from "./dom.js";
+import { take } from "./intake.js";
 
 /**
  * @import {Fault} from "../daemon/api.js"
@@ -50,7 +51,8 @@ function excerpt({ parameter = "", column, line }, { values, uploads }) {
 function choices({ code = "", choices: offered = [], columns = [], line }, job) {
   const kind = code.replace(/^bad_/, "");
   const buttons = offered.map(({ parameter: name, value }) =>
-    button(`Set ${name}=${value}`, () => {
+    button(value ? `Set ${name}=${value}` : `Take it as ${name}`, () => {
+      if (!value) return take(job.uploads[kind], name);
       const isOfFile = kind in job.uploads && name !== "range" && name !== "normalize";
       const values = { [name]: value };
       edit(isOfFile ? setForFile(currentJob(), kind, values) : set(currentJob(), values));

@@ -2,7 +2,7 @@
 
 import { isTransient, memoized, messageOf, render, untilReady } from "../daemon/api.js";
 import { onSettled, whileBusy } from "../daemon/drawing.js";
-import { changed, UPLOADS, without } from "../model/job.js";
+import { changed, RASTERS, UPLOADS, without } from "../model/job.js";
 import { adopted } from "../model/origins.js";
 import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
 import { fromBytes, fromText } from "../model/upload.js";
@@ -18,6 +18,8 @@ import { tell } from "./intake.js";
  * @property {string} group
  * @property {Values} values with the text of any upload
  * @property {Values} [mask] the request that draws its mask
+ * @property {Values} [labels]
+ * @property {Values} [image]
  * @property {Values} thumbnail the changes that make it a small PNG
  *
  * @typedef {object} Tile
@@ -34,16 +36,17 @@ const undrawn = new Set();
 let canDraw = false;
 let isDrawing = false;
 
-export const jobOf = memoized(async (/** @type {Recipe} */ { values, mask }) => {
+export const jobOf = memoized(async (/** @type {Recipe} */ recipe) => {
+  const { values } = recipe;
   /** @type {Job} */
   const job = { values: { ...values }, uploads: {} };
   for (const name of UPLOADS.filter((each) => each in values)) {
     job.uploads[name] = fromText(values[name]);
     delete job.values[name];
   }
-  if (mask) {
-    const { file } = await render({ values: mask, uploads: {} });
-    job.uploads.mask = fromBytes(new Uint8Array(await file.arrayBuffer()));
+  for (const name of RASTERS.filter((each) => each in recipe)) {
+    const { file } = await render({ values: Reflect.get(recipe, name), uploads: {} });
+    job.uploads[name] = fromBytes(new Uint8Array(await file.arrayBuffer()));
   }
   return adopted(job, "recipe");
 });
@@ -58,13 +61,15 @@ export async function exampleOf(kind) {
  * Checks the recipe that has just these values, if there is one.
  * @param {Job} job
  */
-function markRecipe({ values, uploads }) {
+function markRecipe({ values, uploads, origins }) {
   for (const { recipe, choice } of tiles) {
-    const names = Object.keys({ ...recipe.values, ...values, ...uploads });
+    const drawn = RASTERS.filter((name) => name in recipe);
     const isSame = (/** @type {string} */ name) =>
-      name === "mask" || recipe.values[name] === (values[name] ?? uploads[name]?.text);
-    const hasOwnMask = recipe.mask ? uploads.mask?.name === "" : !uploads.mask;
-    choice.checked = hasOwnMask && names.every(isSame);
+      drawn.includes(name)
+        ? origins?.files[name]?.isExample
+        : recipe.values[name] === (values[name] ?? uploads[name]?.text);
+    const names = Object.keys({ ...recipe.values, ...values, ...uploads });
+    choice.checked = [...drawn, ...names].every(isSame);
   }
 }
 

@@ -19,7 +19,9 @@ function summary({ name, text, bytes }) {
 
 /** @param {string} name */
 function goTo(name) {
-  const field = byId(name === "mask" ? "choose-source" : name, HTMLElement);
+  const field =
+    document.getElementById(name) ??
+    byId(name === "image" ? "choose-image" : "choose-source", HTMLElement);
   unfold(field);
   field.focus();
 }
