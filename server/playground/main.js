@@ -11,6 +11,7 @@ import { setUpFigures } from "./views/figures.js";
 import { setUpGlossary } from "./views/glossary.js";
 import { setUpIntake } from "./views/intake.js";
 import { setUpKeptSources } from "./views/kept_sources.js";
+import { setUpMap } from "./views/map.js";
 import { setUpPanels } from "./views/panels.js";
 import { setUpPicture } from "./views/picture.js";
 import { setUpPointEditor } from "./views/point_editor.js";
@@ -59,6 +60,7 @@ async function start() {
   // Before the probe, which leaves alone the keys that have moved a point.
   setUpPointEditor();
   setUpProbe();
+  setUpMap();
   setUpUndo();
   setUpDrawing();
   await startHistory(reference.parameters, await jobOf(recipes[0]), showHistory);

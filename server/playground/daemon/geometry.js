@@ -59,10 +59,11 @@ export async function locate(job, inspection, signal) {
   const bare = { values: { width: `${size[0]}`, height: `${size[1]}`, center }, uploads: {} };
   const pitches = splitList(pitch);
   const view = inspection.source?.view;
+  const isViewPitch = keyword(job, "pitch") === "view" || uses(job, "crs");
   const geometry = [];
   for (const [i, canvas] of size.entries()) {
     const scale = view ? (view[i + 2] - view[i]) / (canvas - 2 * Number(margin)) : 1;
-    const step = keyword(job, "pitch") === "view" ? `${Math.abs(scale)}` : pitches[i];
+    const step = isViewPitch ? `${Math.abs(scale)}` : pitches[i];
     geometry.push({
       canvas,
       first: Number(window.split(",")[i]) || 0,

@@ -42,7 +42,7 @@ export function overlayOf(job, source, geometry) {
   const most = Math.floor(MAX_CANVAS / Math.max(x.canvas, y.canvas));
   const zoom = Math.min(Math.ceil(SCREEN_SIDE / side), most);
   const f = formula(source, (zoom * side) / SCREEN_SIDE);
-  return changed(without(ofSource(job, f, geometry), "pitch", "edge"), {
+  return changed(without(ofSource(job, f, geometry), "pitch", "edge", "crs"), {
     width: String(zoom * x.canvas),
     height: String(zoom * y.canvas),
     margin: String(zoom * Number(job.values.margin ?? 0)),

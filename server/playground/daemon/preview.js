@@ -24,6 +24,7 @@ import { divisorOf, fetchValues, firstFrame } from "./values.js";
  *
  * @typedef {object} Preview
  * @property {Job} job
+ * @property {Job} request that drew `image`
  * @property {Inspection} inspection of the whole job
  * @property {Geometry} geometry
  * @property {Profile} profile
@@ -183,13 +184,15 @@ export async function fetchPreview(job, signal) {
   const headers = isMeasured && shown !== job ? await measure(job, signal) : picture.headers;
   const profile = await fetchProfile(job, inspection, geometry, signal);
   const overlay =
-    source && byId("show-source", HTMLInputElement).checked
+    source && !uses(job, "tile") && byId("show-source", HTMLInputElement).checked
       ? await decode((await render(overlayOf(job, source, geometry), signal)).file)
       : undefined;
+  const { points } = job.uploads;
   const list =
-    source?.kind === "points" && source.count <= MAX_EDITED_POINTS && !keptName(job.uploads.points)
-      ? await fetchPointList(job.uploads.points, job.values.xy ?? "auto", signal)
+    points && (source?.count ?? 0) <= MAX_EDITED_POINTS && !keptName(points) && !uses(job, "tile")
+      ? await fetchPointList(points, job.values.xy ?? "auto", signal)
       : undefined;
   const image = await decode(picture.file);
-  return { job, inspection, geometry, profile, image, overlay, list, notes, headers, isMeasured };
+  const parts = { inspection, geometry, profile, image, overlay, list, notes, headers, isMeasured };
+  return { job, request: shown, ...parts };
 }

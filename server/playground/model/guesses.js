@@ -1,7 +1,7 @@
 // The values that the page chooses by itself, for a good first picture of a file. They follow from
 // what the daemon told of that file and from the values that were chosen, and are kept nowhere.
 
-import { findColumn, holdsFloats, RASTERS, sourceOf, splitList, uses } from "./job.js";
+import { findColumn, holdsFloats, isOnEarth, RASTERS, sourceOf, splitList, uses } from "./job.js";
 
 /**
  * @import {Column} from "../daemon/api.js"
@@ -32,12 +32,21 @@ const STARTERS = {
   image: { f: "v=smoothstep(1.3*corner, 0.3*corner, r); rgb(v*image.r, v*image.g, v*image.b)" },
 };
 
+/** @type {Record<string, Values | undefined>} these show metres on a log scale, for any zoom */
+const EARTH_STARTERS = {
+  points: { f: "-log10(1 + r/1000)", range: "-4,0", colors: "magma" },
+  shape: {
+    ...SIGNED_DISTANCE,
+    f: "k=log10(1 + r/100); sign(d) * (0.25 + 0.13*k + 0.06*cos(4*tau*k))",
+  },
+};
+
 /**
  * @param {Job} job
  * @param {string} kind
  */
 export function starterOf(job, kind) {
-  const starter = STARTERS[kind];
+  const starter = (isOnEarth(job) && EARTH_STARTERS[kind]) || STARTERS[kind];
   if (holdsFloats(job)) return kind === "table" || kind === "image" ? starter : {};
   const isScaled = uses(job, "wrap") || (uses(job, "window") && starter.range === "auto");
   return isScaled ? { ...starter, range: "" } : starter;
@@ -48,7 +57,7 @@ export function starterOf(job, kind) {
  * @param {Job} job
  */
 function isRanged(job) {
-  return !holdsFloats(job) && !uses(job, "window") && !uses(job, "wrap");
+  return !holdsFloats(job) && !["window", "tile", "wrap"].some((name) => uses(job, name));
 }
 
 /**
@@ -158,7 +167,8 @@ function placement({ values, uploads }, kind, { columns = [], xy = [], isPathDat
  */
 export function guesses(job, { files, starter }) {
   const source = sourceOf(job) ?? "";
-  const placed = files[source]?.isRead ? placement(job, source, files[source]) : {};
+  const isPlaced = files[source]?.isRead && !uses(job, "tile");
+  const placed = isPlaced ? placement(job, source, files[source] ?? {}) : {};
   const sized = { ...job, values: { ...placed, ...job.values } };
   return {
     ...(starter && starterOf(job, starter)),

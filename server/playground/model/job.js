@@ -19,8 +19,8 @@ export const RASTERS = ["mask", "labels", "image"];
 
 /** @type {Record<string, string[] | undefined>} the parameters that are of no use without each */
 const DEPENDENTS = {
-  points: ["view", "margin", "xy", "combine", "reach", "periodic"],
-  shape: ["view", "margin", "fill", "background", "antimeridian"],
+  points: ["view", "margin", "xy", "combine", "reach", "periodic", "crs", "tile"],
+  shape: ["view", "margin", "fill", "background", "antimeridian", "crs", "tile"],
   mask: ["margin", "edge", "border", "channel", "threshold", "invert"],
   labels: ["margin", "edge", "border", "only", "ignore"],
   table: ["columns", "interp"],
@@ -108,6 +108,14 @@ export function keyword(job, name) {
  */
 export function uses(job, name) {
   return !["", "none", "all", "grey", "gray"].includes(keyword(job, name));
+}
+
+/**
+ * Whether its distances are metres along the ellipsoid.
+ * @param {Job} job
+ */
+export function isOnEarth(job) {
+  return uses(job, "tile") || /\b4326$/.test(keyword(job, "crs"));
 }
 
 /** @param {Job} job */

@@ -270,6 +270,23 @@ export function withFile(job, kind, upload, facts) {
 }
 
 /**
+ * The job as a tile of a map, without what places its source on a plane.
+ * @param {Job} job
+ * @param {string} tile
+ * @param {FileFacts} facts of its source
+ */
+export function asMap(job, tile, facts) {
+  const origins = originsOf(job);
+  const kind = sourceOf(job) ?? "";
+  const planar = ["width", "height", "view", "margin", "pitch", "periodic", "window", "normalize"];
+  forget(origins, (name) => planar.includes(name) || job.values[name] === "auto");
+  origins.files[kind] = { ...origins.files[kind], ...facts };
+  if (!origins.user.f && !readsOwnFile(job)) startPicture(origins, {}, kind);
+  origins.user.tile = tile;
+  return resolved(origins, job.uploads);
+}
+
+/**
  * The job after the user has cleared these parameters, and so those that depend on them. A formula
  * that needed what is gone makes way for one that draws.
  * @param {Job} job
@@ -287,7 +304,7 @@ export function cleared(job, ...names) {
   }
   let rest = resolved(origins, uploads);
   if (names.includes(origins.starter ?? "")) rest = withoutStarter(rest);
-  if (names.every((name) => !(name in job.uploads))) return rest;
+  if (names.every((name) => !(name in job.uploads) && name !== "tile")) return rest;
 
   const { f = "", width } = rest.values;
   const hasSize = width || RASTERS.some((name) => name in uploads);

@@ -1,4 +1,4 @@
-// A job as a curl command and as a Python program. Neither ever holds the token itself.
+// A job as a curl command, a Python program or the layer of a map. None holds the token itself.
 
 import { keyword } from "../model/job.js";
 import { toBase64 } from "../model/upload.js";
@@ -71,6 +71,21 @@ export function curlCommand(job, url, needsToken) {
   }
   const command = [...pipes.slice(0, 1), lines.join(" \\\n  ")].join(" |\n");
   return pipes.length > 1 ? `${pipes[1]} | {\n${command}\n} 3<&0` : command;
+}
+
+/**
+ * The address of the job's tiles, as a map takes it. An address cannot hold a large upload.
+ * @param {Job} job
+ * @param {string} url
+ */
+export function layerUrl({ values, uploads }, url) {
+  if (Object.values(uploads).some(({ isPlain, text }) => !isPlain || text.length > 2000)) return "";
+  const texts = Object.entries(uploads).map(([name, { text }]) => [name, text]);
+  const fields = [...texts, ...Object.entries(values)]
+    .filter(([name]) => name !== "tile")
+    .map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
+  const query = fields.join("&").replace(/%(2C|2F|3A)/g, decodeURIComponent);
+  return `${url}?${query}&tile={z}/{x}/{y}`;
 }
 
 /**

@@ -6,7 +6,7 @@ import { factsOf } from "../daemon/recognize.js";
 import { RASTERS, sourceOf, UPLOADS } from "../model/job.js";
 import { cleared, set, withFile } from "../model/origins.js";
 import { beginEdit, currentJob, edit, onChange } from "../model/state.js";
-import { fromText } from "../model/upload.js";
+import { fromText, keptName } from "../model/upload.js";
 import { brief, byteSize, counted, grouped } from "../text/numbers.js";
 import { unfold, watch } from "./controls.js";
 import { byId, setText } from "./dom.js";
@@ -35,6 +35,7 @@ let readKind;
 /** @param {Upload | undefined} upload */
 function label(upload) {
   if (!upload || upload.isMissing) return "";
+  if (keptName(upload)) return `${keptName(upload)}, kept by the daemon`;
   const excerpt = upload.text.length > MAX_EDITED_CHARACTERS ? ". Only its start is shown." : "";
   return [upload.name, byteSize(upload.bytes.length)].filter(Boolean).join(", ") + excerpt;
 }

@@ -1,6 +1,7 @@
 // The picture on its stage, and the marks that lie on it.
 
 import { onPreview, redraw } from "../daemon/drawing.js";
+import { uses } from "../model/job.js";
 import { byId } from "./dom.js";
 
 /**
@@ -17,10 +18,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** @type {Geometry} */
 let geometry = [];
+let isMap = false;
 
 /** Enlarges only by whole factors, so that every pixel is the same size. */
 function fit() {
-  if (geometry.length === 0) return;
+  if (geometry.length === 0 || isMap) return;
   const [width, height] = geometry.map((axis) => axis.count);
   const room = Math.min((stage.offsetWidth - 2) / width, (stage.offsetHeight - 2) / height);
   const scale = actualSize.checked ? 1 : room >= 1 ? Math.floor(room) : room;
@@ -90,6 +92,7 @@ function show({ image, overlay = new Image(), inspection, ...preview }) {
   replaceImage("overlay", overlay, "");
   byId("source-switch").hidden = inspection.source === null;
   geometry = preview.geometry;
+  isMap = uses(preview.job, "tile");
   fit();
 }
 

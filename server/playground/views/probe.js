@@ -3,7 +3,7 @@
 import { onPreview } from "../daemon/drawing.js";
 import { fromCentre, toSource } from "../daemon/geometry.js";
 import { fetchValues, ofSource } from "../daemon/values.js";
-import { keyword } from "../model/job.js";
+import { isOnEarth, keyword, uses } from "../model/job.js";
 import { brief } from "../text/numbers.js";
 import { byId } from "./dom.js";
 import { frame, heldWithin, mark, placeOf, stage, stepOf } from "./picture.js";
@@ -74,6 +74,8 @@ function listed(figures) {
  * @param {number[]} field
  */
 function describeNearest({ job, geometry, inspection }, place, [x, y, d, index]) {
+  const [lon, lat] = toSource(geometry, place);
+  if (isOnEarth(job)) return `${listed({ lon, lat, d })}\u00a0m`;
   const nearest = geometry.map(({ first, canvas, pitch }, i) => {
     const at = place[i] - [x, y][i] / pitch;
     const repeats = ["both", "xy"[i]].includes(keyword(job, "periodic"));
@@ -135,7 +137,10 @@ function onArrow(event) {
 
 export function setUpProbe() {
   onPreview((preview) => {
-    shown = preview;
+    // A map has a read-out of its own.
+    const isMap = uses(preview.job, "tile");
+    if (isMap && !shown) return;
+    shown = isMap ? undefined : preview;
     tiles = new Map();
     probe(probed, !byId("cursor").hidden);
   });

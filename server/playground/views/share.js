@@ -1,10 +1,13 @@
 // Ways to take the picture away: a command, a program, a link, or the file.
 
 import { hasToken, messageOf, render } from "../daemon/api.js";
+import { uses } from "../model/job.js";
 import { linkTo, omissions } from "../model/link.js";
 import { currentJob, onChange } from "../model/state.js";
-import { curlCommand, pythonProgram } from "../text/commands.js";
+import { curlCommand, layerUrl, pythonProgram } from "../text/commands.js";
 import { button, byId, reveal, save } from "./dom.js";
+
+/** @import {Job} from "../model/job.js" */
 
 /** Uploads that a command spells out can make it too long to lay out after each key. */
 const MAX_SHOWN_BYTES = 100000;
@@ -17,7 +20,7 @@ function chosenWay() {
 
 function textToCopy() {
   if (chosenWay() === "link") return linkTo(currentJob());
-  const write = chosenWay() === "python" ? pythonProgram : curlCommand;
+  const write = { python: pythonProgram, layer: layerUrl }[chosenWay() ?? ""] ?? curlCommand;
   return write(currentJob(), new URL("v1/render", location.href).href, hasToken());
 }
 
@@ -45,6 +48,11 @@ function showStatus(news = "") {
 function caveats() {
   const job = currentJob();
   if (chosenWay() === "link") return omissions(job).flatMap(omissionCaveat);
+  if (chosenWay() === "layer")
+    return [
+      textToCopy() ? "" : "For a layer, put that file in the daemon's --sources, and pick it here.",
+      hasToken() ? "A map sends no token, so sign this address with radiald sign." : "",
+    ];
   const files = Object.values(job.uploads).flatMap(({ isOnDisk, name }) => (isOnDisk ? name : []));
   return [
     files.length > 0 ? `Run it in the folder of ${files.join(" and ")}.` : "",
@@ -57,8 +65,9 @@ export function showCommand() {
   const isMissing = uploads.some((upload) => upload.isMissing);
   const isLong = uploads.some(({ isOnDisk, bytes }) => !isOnDisk && bytes.length > MAX_SHOWN_BYTES);
   const excuse = isMissing ? "# An upload is missing." : "# Too long to show. Copy gives it whole.";
-  byId("command").textContent = isMissing || isLong ? excuse : textToCopy();
-  byId("copy", HTMLButtonElement).disabled = isMissing;
+  const text = isMissing || (isLong && chosenWay() !== "layer") ? excuse : textToCopy();
+  byId("command").textContent = text;
+  byId("copy", HTMLButtonElement).disabled = isMissing || text === "";
   showStatus();
 }
 
@@ -108,7 +117,20 @@ async function download() {
   }
 }
 
+/**
+ * A map is taken away as a layer, unless the user then chooses another way.
+ * @param {Job} job
+ */
+function offerLayer(job) {
+  const [way, isMap] = [byId("layer-way"), uses(job, "tile")];
+  if (way.hidden !== isMap) return;
+  way.hidden = !isMap;
+  const choice = (isMap ? way : byId("ways")).querySelector("input");
+  if (choice && (isMap || chosenWay() === "layer")) choice.checked = true;
+}
+
 export function setUpSharing() {
+  onChange(offerLayer);
   onChange(showCommand);
   byId("ways").addEventListener("change", showCommand);
   byId("copy").addEventListener("click", copy);
