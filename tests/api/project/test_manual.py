@@ -14,6 +14,8 @@ from readers import decode
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
 RECIPE_PAGES = ["docs/recipes.md", "docs/recipes-distance.md", "docs/recipes-earth.md"]
+# Their recipes use the command line, which gives no ETag, so their files are compared.
+COMMAND_RECIPE_PAGES = ["docs/labels.md", "docs/images.md"]
 RECIPES = json.loads((ROOT / "server/playground/recipes.json").read_text(encoding="utf-8"))
 
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
@@ -35,8 +37,24 @@ def examples(page):
     return [code for code in wanted if not DEPLOYED.search(code)]
 
 
+def pictures(page):
+    return re.findall(r"pictures/(\w+)\.png", read(page))
+
+
+def request_of(daemon, recipe):
+    """A preset's parameters, with the uploads that it has the daemon draw."""
+    drawn = recipe.keys() & {"mask", "labels", "image"}
+    return recipe["values"] | {name: daemon.render(json=recipe[name]).ok() for name in drawn}
+
+
 @pytest.fixture
-def run_example(daemon, program, tmp_path):
+def written():
+    """The files that the examples of one test have made."""
+    return []
+
+
+@pytest.fixture
+def run_example(daemon, program, tmp_path, written):
     """Runs a block in a folder that starts empty, and returns its last reply's headers."""
     folder, home = tmp_path / "work", tmp_path / "home"
     folder.mkdir()
@@ -73,6 +91,7 @@ def run_example(daemon, program, tmp_path):
             names += [path.name for path in folder.glob(f"{before}[0-9]*{after}")]
         for path in (folder / name for name in names):
             assert decode(path.read_bytes(), path.suffix[1:]).size > 0, code
+            written.append(path.read_bytes())
             path.unlink()
         assert names or result.stdout or not EXAMPLE.search(code), f"nothing came of {code}"
         return headers.read_text()
@@ -83,9 +102,12 @@ def run_example(daemon, program, tmp_path):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if examples(page) and page not in RECIPE_PAGES]
 )
-def test_every_example_succeeds_and_gives_a_readable_file(run_example, page):
+def test_every_example_succeeds_and_gives_a_readable_file(run_example, written, daemon, page):
     for code in examples(page):
         run_example(code)
+    for name in pictures(page) if page in COMMAND_RECIPE_PAGES else []:
+        [recipe] = [recipe for recipe in RECIPES if recipe["name"] == name]
+        assert daemon.render(multipart=request_of(daemon, recipe)).ok() in written, name
 
 
 def test_each_recipe_works_and_asks_for_just_what_its_preset_does(run_example, daemon):
@@ -95,12 +117,12 @@ def test_each_recipe_works_and_asks_for_just_what_its_preset_does(run_example, d
         for code in examples(page):
             picture = re.findall(r"pictures/(\w+)\.png", text[: text.index(code)])[-1]
             tags[picture] = re.findall(r"^ETag: (.+)$", run_example(code), re.MULTILINE)
-    assert sorted(tags) == sorted(recipe["name"] for recipe in RECIPES)
-    for recipe in RECIPES:
+    others = [name for page in COMMAND_RECIPE_PAGES for name in pictures(page)]
+    assert sorted([*tags, *others]) == sorted(recipe["name"] for recipe in RECIPES)
+    for recipe in (each for each in RECIPES if each["name"] in tags):
         # The tag is a digest of the parameters.
         known = {"If-None-Match": tags[recipe["name"]][-1]}
-        mask = {"mask": daemon.render(json=recipe["mask"]).ok()} if "mask" in recipe else {}
-        reply = daemon.render(multipart={**recipe["values"], **mask}, headers=known)
+        reply = daemon.render(multipart=request_of(daemon, recipe), headers=known)
         assert reply.status == 304, recipe["name"]
 
 
