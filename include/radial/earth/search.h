@@ -12,7 +12,7 @@
 #include "radial/nearest.h"
 
 /* The CPU gives each sample of a packet a lane of its vectors. A GPU's thread searches alone. */
-#ifdef __CUDACC__
+#ifdef __cplusplus
 enum { PACKET_COLUMNS = 1, PACKET_ROWS = 1 };
 #define FOR_PACKET(i) for (int i = 0; i < PACKET; i++) /* NOLINT(bugprone-macro-parentheses) */
 #else
