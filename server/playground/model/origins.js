@@ -18,6 +18,7 @@ import { sourceOf, SOURCES } from "./job.js";
  * @property {number[]} [xy] the numbers of the columns that give the position
  * @property {boolean} [isPathData]
  * @property {boolean} [needsRange] an image is too dark or too bright to show from 0 to 1
+ * @property {boolean} [joinsSource] an image was chosen to go with the source
  * @property {boolean} [isFitted] a table's radii may be scaled to the canvas
  *
  * @typedef {object} Choices
@@ -207,9 +208,10 @@ function startPicture(origins, uploads, kind) {
   const inTheWay = [...FORMULA_SETTINGS, "window", ...sizes];
   putAside(origins, "recipe", () => true);
   putAside(origins, "user", (name) => inTheWay.includes(name));
-  for (const name of Object.keys(uploads).filter((each) => each !== kind)) {
-    // A formula cannot be brought back without the upload that it reads.
-    if (!SOURCES.includes(name) || kind === "image") origins.aside = undefined;
+  const kept = [kind, ...(origins.files[kind]?.joinsSource ? SOURCES : [])];
+  for (const name of Object.keys(uploads).filter((each) => !kept.includes(each))) {
+    // A formula cannot be brought back without the upload that it was written for.
+    if (name !== origins.starter) origins.aside = undefined;
     forget(origins, (each) => name === "table" && dependentsOf(name).includes(each));
     delete uploads[name];
     delete origins.files[name];

@@ -41,7 +41,7 @@ function printingUpload({ bytes, text, isPlain }) {
 }
 
 /**
- * An upload that is not a file is piped in. Of two such, the first arrives on descriptor 3.
+ * An upload that is not a file is piped in. Any further ones arrive on descriptors from 3.
  * @param {Job} job
  * @param {string} url
  * @param {boolean} needsToken
@@ -57,7 +57,7 @@ export function curlCommand(job, url, needsToken) {
     else if (upload.isPlain && /^[ -~]{1,200}$/.test(upload.text))
       fields.push(curlField(name, upload.text, true));
     else {
-      fields.push(`-F ${name}=@${pipes.length === 0 ? "-" : "/dev/fd/3"}`);
+      fields.push(`-F ${name}=@${pipes.length === 0 ? "-" : `/dev/fd/${2 + pipes.length}`}`);
       pipes.push(printingUpload(upload));
     }
   }
@@ -70,7 +70,7 @@ export function curlCommand(job, url, needsToken) {
     else lines.push(field);
   }
   const command = [...pipes.slice(0, 1), lines.join(" \\\n  ")].join(" |\n");
-  return pipes.length > 1 ? `${pipes[1]} | {\n${command}\n} 3<&0` : command;
+  return pipes.slice(1).reduce((inner, pipe, i) => `${pipe} | {\n${inner}\n} ${3 + i}<&0`, command);
 }
 
 /**

@@ -54,7 +54,9 @@ async function takeAs(upload, kind, kinds, isLatest, earlier) {
   const facts = await factsOf(upload, kind);
   if (!isLatest()) return;
   const before = earlier ?? currentJob();
-  const job = withFile(before, kind, upload, facts);
+  // A file that is sent to the image's own panel is meant to go with the source.
+  const joinsSource = kind === "image" && kinds.length === 0 && !earlier;
+  const job = withFile(before, kind, upload, { ...facts, joinsSource });
   edit(job);
   const what = labelOf(upload);
   if (isOtherFile(before.uploads[kind], upload))

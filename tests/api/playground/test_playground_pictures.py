@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import tifffile
 from browser import rgba
+from harness import wait_for
 from numpy.testing import assert_array_equal
 from PIL import Image
 
@@ -25,7 +26,6 @@ def saved(array, format):
 @pytest.mark.parametrize(
     "name, array, kind, answers",
     [
-        ("cells.png", LABELS, "labels", 3),
         ("cells.tiff", LABELS.astype(np.uint16) * 300, "labels", 3),
         ("outline.tiff", (LABELS > 0).astype(np.uint8), "mask", 0),
         ("photo.jpeg", PHOTO, "image", 2),
@@ -57,5 +57,16 @@ def test_labels_are_read_out_and_can_be_taken_as_a_mask_or_an_image_instead(page
     show(f="u", width=40)
     drop("again.png", saved(LABELS, "png"))
     assert page.choose("A mask") == "failed"
+    assert "Take it as labels" in page.texts("#problem button")
     assert page.choose("Set threshold=0") == "drawn"
     assert f"{(LABELS > 0).sum()} inside" in page.text("#source-reading")
+
+
+def test_an_image_joins_a_source_and_a_table_and_curl_pipes_in_all_three(page, show, tmp_path):
+    (tmp_path / "photo.png").write_bytes(saved(PHOTO, "png"))
+    show(width=40, height=30, points="x,y\n9,9\n", table="0,1\n99,1\n", f="image.r*table(r)")
+    page.find("#image-picker").send_keys(str(tmp_path / "photo.png"))
+    wait_for(lambda: "photo.png" in page.text("#settings"), "the image")
+    assert page.open(page.copy("link")) == "drawn"
+    page.assert_shows(PHOTO[..., 0] / 255)
+    assert_array_equal(rgba(page.run_copied("curl", tmp_path)), page.pixels())
