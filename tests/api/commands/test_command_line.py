@@ -8,8 +8,8 @@ import pytest
 from service_jobs import SMALL
 
 SERVE_FLAGS = (
-    "listen backend device workers queue memory timeout max-pixels max-work max-body token-file "
-    "signing-key-file cors log"
+    "listen backend device workers queue memory cache sources timeout max-pixels max-work "
+    "max-body token-file signing-key-file cors log"
 ).split()
 
 
