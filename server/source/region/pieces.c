@@ -98,8 +98,8 @@ static uint32_t link_wedges(struct joint *joints, uint32_t count)
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct joint *const a = &joints[i], *const b = a + 1;
-        if (i + 1 < count && a->x == b->x && a->piece != NULL && a->from_above == b->from_above &&
-            !a->piece->upwards && b->piece->upwards)
+        if (i + 1 < count && a->x == b->x && a->piece != NULL && b->piece != NULL &&
+            a->from_above == b->from_above && !a->piece->upwards && b->piece->upwards)
             link_joints(a, &joints[++i], NULL);
         else
             joints[left++] = *a;

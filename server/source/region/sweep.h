@@ -9,7 +9,7 @@
  *
  * It stands in for GEOS 3.11, whose union of 100 islands of 50 vertices takes 22 ms where all of
  * our reading takes 3, and left a seam in 477 of 500 of the rounded tilings in
- * tests/api/shapes/test_shape_random.py where this left none in 30,000. */
+ * tests/api/shapes/test_shape_random.py where this left none in 2,500. */
 #ifndef SERVER_SOURCE_REGION_SWEEP_H
 #define SERVER_SOURCE_REGION_SWEEP_H
 
