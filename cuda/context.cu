@@ -65,6 +65,7 @@ struct array_placer {
     }
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define PLUS_SIZE(member, count) +ROUND_UP((count) * sizeof *loaded.member, 16)
 #define PLACE(member, count)     placer.add(loaded.member, count);
 

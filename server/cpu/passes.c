@@ -46,11 +46,11 @@ bool cpu_load(struct context *opaque, const struct pass *pass, uint32_t passes, 
     return cancel_check(pass->cancel, error);
 }
 
-void cpu_unload(struct context *opaque)
+void cpu_unload(struct context *context)
 {
-    struct cpu_context *const context = (struct cpu_context *)opaque;
-    free(context->setup.cache.values);
-    context->setup.cache = (struct distance_cache){0};
+    struct distance_cache *const cache = &((struct cpu_context *)context)->setup.cache;
+    free(cache->values);
+    *cache = (struct distance_cache){0};
 }
 
 struct stats_pass {

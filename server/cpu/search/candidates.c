@@ -93,7 +93,7 @@ VECTORISED static void visit_nearest_first(struct place_walk *walk, struct sibli
         alignas(64) int64_t keys[FAN_OUT];
         FOR_EACH (i, FAN_OUT) {
             const int64_t key = tagged(distances2[i], i);
-            keys[i] = (key > done) & (distances2[i] <= limit) ? key : INT64_MAX;
+            keys[i] = ((key > done) & (distances2[i] <= limit)) ? key : INT64_MAX;
         }
         done = least_of(keys);
         if (done == INT64_MAX)

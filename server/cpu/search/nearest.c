@@ -9,6 +9,7 @@ enum {
     BLOCK_SAMPLES = BLOCK_COLUMNS * BLOCK_ROWS,
     WITNESS_STEPS = 256, /* any site is a valid witness, and a nearer one only prunes more */
     STEPS_PER_GROUP = 6, /* a group in a patch's list costs about so many steps of a search */
+    FEW_SITES = 3,
     SORTED_SITES = 12,
     MAX_ELONGATION = 20,
     SHARED_PATCHES = 6,
@@ -84,18 +85,22 @@ HOST_DEVICE void list_sites(enum site_kind kind, struct candidates list,
     }
 }
 
+HOST_DEVICE struct nearest nearest_first(const struct source *source, enum site_kind kind,
+                                         const struct listed_site *listed, struct point place)
+{
+    const struct point offset = offset_from(source, kind, &listed->site, place);
+    return (struct nearest){scaled_distance2(source, offset), listed->index, offset, INFINITY};
+}
+
 /* `count` is at least 1. */
 HOST_DEVICE void offer_to_block(const struct scene *scene, enum site_kind kind, bool second,
                                 bool in_order, const struct listed_site *listed, size_t count,
                                 struct sample_block *block)
 {
-    FOR_EACH (i, BLOCK_SAMPLES) {
-        const struct point offset = offset_from(&scene->source, kind, &listed->site,
-                                                (struct point){block->x[i], block->y[i]});
-        block_set(block, i,
-                  (struct nearest){scaled_distance2(&scene->source, offset), listed->index, offset,
-                                   INFINITY});
-    }
+    FOR_EACH (i, BLOCK_SAMPLES)
+        block_set(
+            block, i,
+            nearest_first(&scene->source, kind, listed, (struct point){block->x[i], block->y[i]}));
     for (size_t k = 1; k < count; k++) {
         FOR_EACH (i, BLOCK_SAMPLES) {
             const struct point offset = offset_from(&scene->source, kind, &listed[k].site,
@@ -155,6 +160,33 @@ HOST_DEVICE void offer_gathered(const struct finder *finder, enum site_kind kind
     }
 }
 
+/* Most patches of a sparse source have so few candidates that one loop takes a sample through them
+ * all. `count` is a constant, at most FEW_SITES. */
+HOST_DEVICE void offer_few(const struct finder *finder, enum site_kind kind, bool second,
+                           struct subpatch part, size_t count)
+{
+    const struct scene scene = *finder->scene;
+    struct listed_site few[FEW_SITES];
+    for (size_t k = 0; k < count; k++)
+        few[k] = finder->scratch->listed[k];
+    struct sample_batch *const batch = finder->batch;
+    const size_t columns = part.columns;
+    for (size_t row = part.top; row < part.top + part.rows; row++) {
+        const size_t first = row * finder->columns + part.left;
+        const double *const xs = finder->xs + part.left, y = finder->ys[row];
+        FOR_EACH (i, columns) {
+            const struct point place = {xs[i], y};
+            struct nearest best = nearest_first(&scene.source, kind, &few[0], place);
+#pragma GCC unroll 4
+            for (size_t k = 1; k < count; k++)
+                best = nearest_offer_any(&scene, best, few[k].index,
+                                         offset_from(&scene.source, kind, &few[k].site, place),
+                                         second, true);
+            store_nearest(batch, first + i, best, second);
+        }
+    }
+}
+
 VECTORISED
 static void offer_list(const struct finder *finder, struct subpatch part, struct candidates list)
 {
@@ -163,6 +195,12 @@ static void offer_list(const struct finder *finder, struct subpatch part, struct
     if (count == 0) /* then the source has no sites, and the part is the whole patch */
         for (size_t i = 0; i < finder->batch->count; i++)
             store_nearest(finder->batch, i, nearest_none(), true);
+    else if (count == 1)
+        WITH_SITE_KIND(finder->scene, offer_few(finder, kind, second, part, 1))
+    else if (count == 2)
+        WITH_SITE_KIND(finder->scene, offer_few(finder, kind, second, part, 2))
+    else if (count == FEW_SITES)
+        WITH_SITE_KIND(finder->scene, offer_few(finder, kind, second, part, FEW_SITES))
     else if (part.columns < BLOCK_COLUMNS || part.rows < BLOCK_ROWS)
         WITH_SITE_KIND(finder->scene, offer_gathered(finder, kind, second, part, count))
     else if (count <= SORTED_SITES)
