@@ -27,12 +27,13 @@ uint8_t *png_profile_new(const struct job *job, size_t *bytes)
 {
     static const char name_and_method[] = "ICC profile\0";
     struct libdeflate_compressor *const compressor = libdeflate_alloc_compressor(1);
-    uint8_t *const data = compressor != NULL ? malloc(profile_bound(job)) : NULL;
+    const size_t room = profile_bound(job);
+    uint8_t *const data = compressor != NULL ? malloc(sizeof name_and_method + room) : NULL;
     if (data != NULL) {
         uint8_t *const stream = mempcpy(data, name_and_method, sizeof name_and_method);
-        *bytes = sizeof name_and_method +
-                 libdeflate_zlib_compress(compressor, job->profile, job->profile_bytes, stream,
-                                          profile_bound(job) - sizeof name_and_method);
+        *bytes =
+            sizeof name_and_method +
+            libdeflate_zlib_compress(compressor, job->profile, job->profile_bytes, stream, room);
     }
     libdeflate_free_compressor(compressor);
     return data;

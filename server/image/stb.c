@@ -167,6 +167,7 @@ static void take_jpeg(void *context, void *data, int size)
     struct stb_run *const run = context;
     const int head = run->file->bytes == 0 ? JPEG_THROUGH_JFIF_BYTES : 0;
     if (head > 0) {
+        jump_if_cancelled(run);
         write_or_jump(run, data, (size_t)head);
         if (!jpeg_write_profile(run->job, run->file, run->error))
             longjmp(run->on_error, 1);

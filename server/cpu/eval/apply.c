@@ -226,7 +226,7 @@ void apply_op(enum op op, const struct operand operands[3], size_t count, const 
     else if (op == OP_ZERNIKE)
         apply_zernike(&in, (int)a->constant);
     else if (op == OP_IMAGE)
-        apply_image(&in, scene->image, (int)in.c[0]);
+        apply_image(&in, scene->image, (int)operands[2].constant);
     else if (op == OP_DISC)
         apply_disc(&in, sample_area_of(scene));
     else if (op == OP_J0 || op == OP_J1 || op == OP_JINC)
