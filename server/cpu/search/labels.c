@@ -146,7 +146,7 @@ HOST_DEVICE bool search_block(const struct label_scratch *scratch, bool second, 
     int32_t left = MAX(first, MIN(own_first, last)) / CHUNK_COLUMNS * CHUNK_COLUMNS, right = left;
     /* Each round reaches as far to the sides as the worst result so far, but at most four times as
      * far as the last. */
-    for (int32_t reach = second ? 2 * CHUNK_COLUMNS : CHUNK_COLUMNS;;) {
+    for (int32_t reach = second ? 4 * CHUNK_COLUMNS : 2 * CHUNK_COLUMNS;;) {
         const int32_t from = MAX(first, MIN(own_first - reach, last)),
                       to = MIN(last, MAX(own_last + reach, first));
         if (MAX(own_last - from, to - own_first) + CHUNK_COLUMNS >= LABEL_MAX_OFFSET)
@@ -163,12 +163,14 @@ HOST_DEVICE bool search_block(const struct label_scratch *scratch, bool second, 
             most = MAX(bits[i], most);
         float farthest;
         memcpy(&farthest, &most, sizeof farthest);
-        const float needed = sqrtf(farthest) / 2 + 1;
-        if ((left <= first && right > last) ||
-            needed < (float)(1 + MIN(left > first ? own_first - left : INT32_MAX - 1,
-                                     right <= last ? right - 1 - own_last : INT32_MAX - 1)))
+        /* The nearest column that has not been tried is so many half pixels away, or more. */
+        const int32_t untried =
+            1 + 2 * MIN(left > first ? own_first - left : LABEL_MAX_OFFSET,
+                        right <= last ? right - 1 - own_last : LABEL_MAX_OFFSET);
+        if (untried > 2 * LABEL_MAX_OFFSET ||
+            (untried > 0 && farthest < (float)untried * (float)untried))
             return farthest < FLOAT_WHOLE_LIMIT;
-        reach = (int32_t)MIN(needed, (float)(4 * reach));
+        reach = (int32_t)MIN(sqrtf(farthest) / 2 + 1, (float)(4 * reach));
     }
 }
 

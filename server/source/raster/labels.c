@@ -69,6 +69,7 @@ static bool list_has(const struct label_list *list, int64_t label)
            bsearch(&label, list->labels, list->count, sizeof label, compare_labels) != NULL;
 }
 
+/* Adding 0 changes nothing. */
 static void set_insert(struct label_set *set, uint32_t label)
 {
     size_t slot = label * set->multiplier >> (64 - set->bits);
@@ -153,8 +154,7 @@ static bool take_row(const struct raster *raster, void *context, struct error *e
             scan->above[x] = label;
             scan->changes.items[scan->changes.count++] =
                 (struct label_change){(uint16_t)x, (uint16_t)(raster->rows_read - 1), label};
-            if (label != 0)
-                set_insert(&scan->objects, label);
+            set_insert(&scan->objects, label);
         }
     }
     return true;
