@@ -28,6 +28,7 @@ struct label_columns {
 struct label_row {
     struct mask_grid grid;
     struct mask_row row;
+    const struct label_cell *cells;
     const struct label_run *runs;
     bool finds_second;
     /* Columns that have been worked out ahead, from `first_known` on. */
@@ -71,11 +72,15 @@ HOST_DEVICE struct label_row label_row_of(const struct scene *scene, const struc
                                           int32_t sample)
 {
     const struct mask *const mask = &scene->source.sites.mask;
-    const struct label_row row = {
-        *grid,      mask_row_of(grid, sample),
-        mask->runs, (scene->reads & READS_SECOND) != 0 && mask->object_count > 1,
-        NULL,       0,
-        0};
+    const struct mask_row cells = mask_row_of(grid, sample);
+    const struct label_row row = {*grid,
+                                  cells,
+                                  mask->label_cells + (cells.cells - grid->cells),
+                                  mask->runs,
+                                  (scene->reads & READS_SECOND) != 0 && mask->object_count > 1,
+                                  NULL,
+                                  0,
+                                  0};
     return row;
 }
 
@@ -103,7 +108,7 @@ HOST_DEVICE double label_gap_below(const struct label_row *row, int32_t top)
 /* The column's last run that starts at or above the row. */
 HOST_DEVICE const struct label_run *label_run_of(const struct label_row *row, uint32_t column)
 {
-    const struct label_cell *const cell = &row->row.label_cells[column + 1];
+    const struct label_cell *const cell = &row->cells[column + 1];
     return &row->runs[cell->run_above +
                       count_bits(cell->run_tops << (MASK_CELL_ROWS - 1 - row->row.bit))];
 }
@@ -239,6 +244,7 @@ HOST_DEVICE struct label_answer label_answer_between(const struct label_row *row
                                                      struct label_team team)
 {
     const uint64_t rank = label_search_columns(row, place, 0, left.column, right.column, team);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): the rank has 64 bits. */
     struct label_answer answer = {(uint32_t)(rank >> 32), (uint16_t)rank, 0};
     if (row->finds_second)
         answer.second_column = (uint16_t)label_search_columns(

@@ -84,8 +84,8 @@ def main() -> None:
         "masks, ms",
         {"mask": "edge=pixels", "own": "edge=smooth"},
         (
-            (name, of_mask(make()))
-            for name, make in [("blobs", blob_file), ("soft blobs", soft_file)]
+            (name, of_mask(file))
+            for name, file in [("blobs", blob_file()), ("soft blobs", soft_file())]
         ),
     )
     targets: list[Target] = [

@@ -190,7 +190,7 @@ HOST_DEVICE bool answer_block(const struct label_scratch *scratch, double unit,
     for (int32_t next = 0; next < count && scratch->row.finds_second;) {
         const uint32_t label = block.label[next];
         FOR_EACH (i, BLOCK_SAMPLES)
-            others.distance2[i] = (block.label[i] == label) & ((int32_t)i < count) ? INFINITY : 0;
+            others.distance2[i] = ((block.label[i] == label) & ((int32_t)i < count)) ? INFINITY : 0;
         if (!search_block(scratch, true, label, label_column_without(anchors[0], label),
                           label_column_without(anchors[1], label), &others))
             return false;
@@ -220,7 +220,7 @@ VECTORISED static void answer_span(const struct label_scratch *scratch, const st
                                 MIN(count - i, BLOCK_SAMPLES), labels + i, second2 + i);
     if (is_exact)
         return;
-    struct label_answer answers[LABEL_ANCHOR_STEP];
+    struct label_answer answers[LABEL_ANCHOR_STEP] = {0};
     answer_samples(row, first, stride, count, anchors[0], anchors[1], answers);
     for (int32_t i = 0; i < count; i++) {
         labels[i] = answers[i].label;

@@ -116,6 +116,13 @@ static inline uint32_t count_faint(const struct raster *raster, const double *le
     return faint;
 }
 
+/* Starts a row of words with the last pixels of the words above. */
+static inline void carry_down(uint32_t *words, size_t width)
+{
+    FOR_EACH (x, width)
+        words[x] = -((words - width)[x] >> (MASK_CELL_ROWS - 1));
+}
+
 /* A pixel's bit is also written for the later rows of its word, and stands until a pixel in its
  * column differs. So only the spans that change are visited. */
 VECTORISED bool channel_scan_add_row(struct channel_scan *scan, const struct raster *raster,
@@ -123,10 +130,10 @@ VECTORISED bool channel_scan_add_row(struct channel_scan *scan, const struct ras
 {
     const size_t width = raster->width, start = raster->rows_read / MASK_CELL_ROWS * width;
     const uint32_t bits = UINT32_MAX << raster->rows_read % MASK_CELL_ROWS;
-    uint32_t *const bitmaps[] = {scan->above_threshold, scan->at_highest};
-    for (int k = 0; k < 2 && bits == UINT32_MAX && bitmaps[k] != NULL; k++)
-        FOR_EACH (x, width)
-            bitmaps[k][start + x] = -(bitmaps[k][start - width + x] >> (MASK_CELL_ROWS - 1));
+    if (bits == UINT32_MAX)
+        carry_down(scan->above_threshold + start, width);
+    if (bits == UINT32_MAX && scan->at_highest != NULL)
+        carry_down(scan->at_highest + start, width);
 
     for (struct raster_span span = {0}; raster_next_change(raster, &span);) {
         const size_t count = span.count, first = start + span.first;
@@ -145,9 +152,11 @@ VECTORISED bool channel_scan_add_row(struct channel_scan *scan, const struct ras
         for (size_t i = 0; new_levels > 0 && i < count; i++)
             if (is_new_level(scan, levels[i]) && !note_new_level(scan, raster, levels[i], error))
                 return false;
-        words = scan->at_highest != NULL ? scan->at_highest + first : NULL;
-        FOR_EACH (i, words != NULL ? count : 0)
-            words[i] = (words[i] & ~bits) | (levels[i] == scan->highest ? bits : 0);
+        if (scan->at_highest != NULL) {
+            words = scan->at_highest + first;
+            FOR_EACH (i, count)
+                words[i] = (words[i] & ~bits) | (levels[i] == scan->highest ? bits : 0);
+        }
         if (scan->survey != NULL)
             survey_mark_changed(scan->survey, span);
     }

@@ -56,7 +56,8 @@ static bool scan_rows(struct raster *raster, const struct mask_options *options,
     if (options->channel == CHANNEL_ALPHA && !raster->has_alpha) {
         fail_at(error, raster->input, NULL,
                 "it has no alpha, so channel=alpha has nothing to read. Use channel=grey.");
-        return error_offer(error, "channel", "grey");
+        error_offer(error, "channel", "grey");
+        return false;
     }
     return (!raster->has_alpha || options->channel == CHANNEL_GREY ||
             start_scan(raster, options, RASTER_ALPHA, &scan->alpha, error)) &&

@@ -114,7 +114,8 @@ static bool open_npy(struct raster *raster, struct error *error)
     raster->sample_bytes = (uint32_t)size;
     raster->type = (enum sample_type)(strchr(kinds, npy.type[1]) - kinds);
     raster->big_endian = npy.type[0] == '>';
-    raster->full_scale = raster->type == SAMPLE_UNSIGNED && size <= 2 ? (1 << 8 * size) - 1 : 1;
+    raster->full_scale =
+        raster->type == SAMPLE_UNSIGNED && size <= 2 ? (size == 1 ? UINT8_MAX : UINT16_MAX) : 1;
     const uint8_t *const data = (const uint8_t *)npy.data.bytes;
     return strided_open(raster,
                         npy.by_columns ? (struct strides){data, size * raster->height, size,
