@@ -138,21 +138,28 @@ static void apply_zernike(const struct operands *in, int index)
     zernike_each(index, in->b, in->c, in->count, in->out, spare);
 }
 
-/* The steps of image_at(), each over the batch, so that only the loads are scalar. */
+/* The steps of image_at(), each over the batch. Only the loads are scalar, and not even they for
+ * the commonest batch: a run along a row of an 8-bit grey image. */
 VECTORISED
 static void apply_image(const struct operands *in, const struct image image, int channel)
 {
     double *const out = in->out;
-    const size_t count = in->count;
-    FOR_EACH (i, count)
+    const int32_t count = (int32_t)in->count;
+    FOR_EACH (i, in->count)
         out[i] = image_pixel(&image, in->a[i], in->b[i]);
-    if (image.channels == 1 && image.type == LEVEL_UINT8 && channel != IMAGE_ALPHA)
-        for (size_t i = 0; i < count; i++)
-            out[i] = out[i] < 0 ? 0 : image.levels[(int64_t)out[i]];
-    else
-        for (size_t i = 0; i < count; i++)
-            out[i] = image_channel_level(&image, out[i], channel);
-    FOR_EACH (i, count)
+    const double first = out[0];
+    int64_t strays =
+        first < 0 || image.channels > 1 || image.type != LEVEL_UINT8 || channel == IMAGE_ALPHA;
+    for (int32_t i = 0; i < count; i++)
+        strays |= out[i] != first + i;
+    if (strays == 0) {
+        const uint8_t *const run = image.levels + (size_t)first;
+        FOR_EACH (i, in->count)
+            out[i] = run[i];
+    }
+    for (int32_t i = 0; i < count && strays != 0; i++)
+        out[i] = image_channel_level(&image, out[i], channel);
+    FOR_EACH (i, in->count)
         out[i] /= image.full_scale;
 }
 
