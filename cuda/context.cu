@@ -44,7 +44,7 @@ struct array_placer {
     {
     }
 
-    /* Makes `array` point to its copy. */
+    /* Makes `array` point to its copy. An empty one is null, as it is on the host. */
     template <typename T> void add(T *&array, size_t count)
     {
         const size_t bytes = count * sizeof(T);
@@ -55,7 +55,7 @@ struct array_placer {
         } else if (copies) {
             ok = ok && upload(context, data_dev + placed, array, bytes, error);
         }
-        array = reinterpret_cast<T *>(data_dev + placed);
+        array = bytes > 0 ? reinterpret_cast<T *>(data_dev + placed) : nullptr;
         placed += ROUND_UP(bytes, 16);
     }
 
