@@ -276,7 +276,7 @@ HOST_DEVICE double label_second2(const struct scene *scene, const struct label_r
 /* Whether the scene needs this search. */
 HOST_DEVICE bool searches_labels(const struct scene *scene)
 {
-    return scene->source.sites.mask.label_cells != NULL &&
+    return scene->source.sites.mask.run_count > 0 &&
            (scene->reads & (READS_LABEL | READS_SECOND)) != 0;
 }
 

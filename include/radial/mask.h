@@ -51,7 +51,8 @@ struct mask {
     uint32_t drawn_width, drawn_height, margin; /* in pixels of the canvas */
     bool to_centres;                            /* edge=centers */
 
-    const struct label_cell *label_cells; /* NULL unless it is a label image */
+    /* Only a label image has a `run_count`. On the GPU, not even an empty array is NULL. */
+    const struct label_cell *label_cells;
     const struct label_run *runs;
     uint32_t run_count, object_count;
 };
@@ -118,7 +119,7 @@ HOST_DEVICE struct mask_grid mask_grid_of(const struct mask *mask, uint32_t left
     const double aspect = pitch_y / pitch_x * ((double)mask->width / mask->height);
     const struct mask_grid grid = {
         mask->cells,
-        mask->label_cells,
+        mask->run_count > 0 ? mask->label_cells : NULL,
         mask_cells_across(mask),
         mask_leaf_count(mask),
         mask_axis_of(mask, mask->width, mask->drawn_width, left, samples),

@@ -26,8 +26,8 @@
     OP(PIXELS2,     0, DISTANCE, 0.5, INLINED, sample->dx * sample->dx + sample->dy * sample->dy) \
     OP(D,           0, DISTANCE, 1.5, INLINED, sample->sign * sqrt(squared_distance(scene, sample->dx, sample->dy)) + 0.0) \
     OP(INDEX,       0, DISTANCE, 0.5, INLINED, sample->index) \
-    OP(LABEL,       0, LABEL,    0.5, INLINED, sample->index) \
     OP(SECOND,      0, SECOND,   3,   INLINED, second_distance(scene, sample)) \
+    OP(LABEL,       0, LABEL,    0.5, INLINED, sample->index) \
     OP(COLUMN,      0, PLACE,    0.5, INLINED, sample->column) \
     OP(ROW,         0, PLACE,    0.5, INLINED, sample->row) \
     OP(FRAME,       0, JOB,      0.5, INLINED, sample->frame) \
