@@ -149,7 +149,7 @@ HOST_DEVICE bool op_is_input(enum op op)
 HOST_DEVICE double op_input(enum op op, const struct scene *scene, const struct sample *sample)
 {
     switch (op) {
-        INPUT_OPS(OP_CASE)
+        INPUT_OPS(OP_CASE) /* NOLINT(bugprone-branch-clone): a label travels as an index */
     default:
         return NAN;
     }

@@ -198,6 +198,7 @@ static bool read_source_upload(struct upload_reader *reader, struct job *job)
         !(is_kept ? step_check(entries[STEP_INDEX], runner->error) : make_index(reader)))
         return false;
     check_fit(reader, STEP_INDEX, needs_data ? cache_entry_bytes(entries[STEP_DATA]) : 0);
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it was found, or has been made. */
     const struct source_index *const index = entries[STEP_INDEX]->value;
     reader->uploads->facts = index->facts;
     const struct placement *const placement = &reader->options->placement;
