@@ -144,7 +144,10 @@ HOST_DEVICE double point_column(const struct source *source, double index, doubl
 /* `offset`, which is within one and a half periods of 0, to the nearest copy. */
 HOST_DEVICE double wrap_offset(double offset, double period)
 {
-    return offset >= period / 2 ? offset - period : offset < -period / 2 ? offset + period : offset;
+    /* Without nested choices, which keep some loops from being vectorised. */
+    const double over = offset >= period / 2 ? period : 0,
+                 under = offset < -period / 2 ? -period : 0;
+    return offset - (over + under);
 }
 
 /* From the nearest copy of `point` to `place`. */
