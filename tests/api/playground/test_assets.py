@@ -59,9 +59,11 @@ def test_only_the_embedded_paths_exist(cpu_daemon, target):
 def test_the_glossary_explains_built_in_names_that_a_formula_can_use(cpu_daemon):
     names = cpu_daemon.get("/playground/reference.json").json()["names"]
     assert {"r", "theta", "pi"} < {name["usage"] for name in names if name["help"]}
+    pixel = cpu_daemon.render("width=1&f=1").ok()
+    settings = [{}, {"points": "1,1", "tile": "0/0/0"}, {"labels": pixel}, {"image": pixel}]
     for name in names:
-        reply = cpu_daemon.render(f"width=1&f={name['usage']}")
-        assert reply.status == 200 or "points" in reply.problem(400, "bad_formula")["detail"]
+        requests = ({"width": 1, "f": name["usage"], **each} for each in settings)
+        assert any(cpu_daemon.render(multipart=each).status == 200 for each in requests), name
 
 
 def test_a_refusal_lists_as_data_the_settings_that_would_settle_it(cpu_daemon):

@@ -204,19 +204,21 @@ def test_a_huge_image_shows_its_true_centre(page, show, scaling):
 def test_there_is_a_control_for_every_parameter_and_each_suggestion_works(page, show, cpu_daemon):
     show(f="u")
     names = [p["name"] for p in cpu_daemon.get("/playground/reference.json").json()["parameters"]]
-    folded = [
-        name for name in names if name not in ("mask", "cells") and not page.shows(f"#{name}")
-    ]
+    unlisted = ("mask", "labels", "image", "cells")
+    folded = [name for name in names if name not in unlisted and not page.shows(f"#{name}")]
     assert "samples" in folded and "width" not in folded
     ids = page.run("return [...document.querySelectorAll('[id]')].map(e => e.id)")
     assert len(ids) == len(set(ids))
     offers = (
         "return [...document.querySelectorAll('datalist > *')].map(o => [o.parentNode.id, o.value])"
     )
+    points = {"points": "1,1;2,2"}
+    svg = '<svg viewBox="0 0 9 9"><path d="M0 0H9V9H0Z"/><path fill="red" d="M2 2H7V7Z"/></svg>'
+    sources = {"view": points, "pitch": points, "background": {"shape": svg}}
     for list_id, value in page.run(offers):
         name = list_id.removesuffix("-offers")
         floats = {"format": "npy"} if name == "depth" and int(value) > 16 else {}
-        source = {"points": "1,1"} if name == "view" else {}
+        source = sources.get(name, {})
         cpu_daemon.render(json={"width": 4, "f": "u", name: value, **floats, **source}).ok()
 
 
