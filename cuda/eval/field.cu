@@ -1,6 +1,7 @@
 #include "eval/field.cuh"
 
 #include "eval/field_kernels.cuh"
+#include "eval/msdf.cuh"
 #include "search/distance.cuh"
 
 namespace
@@ -134,6 +135,8 @@ bool draw_band(cuda_context *context, const pass *pass, uint32_t top, uint32_t r
     field.found = context->found;
     field.signal = cancel_signal_of(context);
     field.plain = is_plain(band.shading);
+    if (is_msdf(&band.source))
+        return draw_msdf(context, pass, field, error);
 
     const launch_plan plan = plan_launches(context, field, frames, has_calls(pass->scene));
     field.spread = plan.spread;

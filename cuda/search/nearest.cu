@@ -222,6 +222,15 @@ uint32_t patch_shift_for(point scale, double samples, double width, double heigh
 
 } // namespace
 
+bool queue_inside(cuda_context *context, const scene &band, sample_axis columns, sample_axis rows,
+                  uint32_t *inside_dev, error *error)
+{
+    const nearest_arguments grid = {band, columns, rows, {}, inside_dev, cancel_signal_of(context),
+                                    0};
+    return launch(context, inside_kernel, DIVIDE_UP(sample_count(&rows), SEARCH_WARPS),
+                  SEARCH_THREADS, grid, error);
+}
+
 bool queue_nearest(cuda_context *context, const scene &band, sample_axis columns, sample_axis rows,
                    const distances &found, uint32_t *inside_dev, error *error)
 {
@@ -234,8 +243,7 @@ bool queue_nearest(cuda_context *context, const scene &band, sample_axis columns
     const uint32_t patches = DIVIDE_UP(width, 1U << shift) * DIVIDE_UP(height, samples >> shift);
     const nearest_arguments grid = {
         band, columns, rows, found, inside_dev, cancel_signal_of(context), shift};
-    return (kind != SITE_EDGE || launch(context, inside_kernel, DIVIDE_UP(height, SEARCH_WARPS),
-                                        SEARCH_THREADS, grid, error)) &&
+    return (kind != SITE_EDGE || queue_inside(context, band, columns, rows, inside_dev, error)) &&
            launch(context,
                   is_large ? kernel_for<MANY_SAMPLES>(kind, second) : kernel_for<1>(kind, second),
                   DIVIDE_UP(patches, SEARCH_WARPS), SEARCH_THREADS, grid, error);

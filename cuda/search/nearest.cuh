@@ -9,4 +9,8 @@
 bool queue_nearest(cuda_context *context, const scene &band, sample_axis columns, sample_axis rows,
                    const distances &found, uint32_t *inside_dev, error *error);
 
+/* Queues only the kernel that fills `inside_dev`, for a shape. */
+bool queue_inside(cuda_context *context, const scene &band, sample_axis columns, sample_axis rows,
+                  uint32_t *inside_dev, error *error);
+
 #endif

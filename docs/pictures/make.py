@@ -5,10 +5,15 @@
 """
 
 import argparse
+import io
 import json
+import re
 import subprocess
 import tempfile
 from pathlib import Path
+
+import numpy as np
+from PIL import Image
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -20,6 +25,18 @@ def draw(program: Path, values: dict[str, str]) -> bytes:
     words = [f"{name}={value}" for name, value in values.items() if value]
     command = [str(program), "render", *words, "--backend", "cpu"]
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+
+
+def draw_enlarged(program: Path, path: Path) -> None:
+    """The icon of docs/msdf.md, from a plain field and from a multi-channel one."""
+    page = (ROOT / "docs/msdf.md").read_text(encoding="utf-8")
+    icon = {"width": "32", "margin": "2", "shape": re.findall("<svg.*</svg>", page, re.DOTALL)[0]}
+    halves = []
+    for formula in "0.5-d/4", "msdf(4)":
+        field = Image.open(io.BytesIO(draw(program, {**icon, "f": formula}))).convert("RGB")
+        median = np.median(np.asarray(field.resize((320, 320), Image.Resampling.BILINEAR)), 2)
+        halves.append(((median - 127.5) * 4 * 10 + 127.5).clip(0, 255).astype("u1"))
+    Image.fromarray(np.hstack(halves)).save(path, optimize=True)
 
 
 def main() -> None:
@@ -36,6 +53,7 @@ def main() -> None:
                 values[name] = f"@{inputs}/{name}"
             path.write_bytes(draw(options.program, values))
         print(f"{path.stat().st_size:7} {path.name}")
+    draw_enlarged(options.program, options.folder / "enlarged.png")
 
 
 if __name__ == "__main__":

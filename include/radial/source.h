@@ -27,6 +27,29 @@ struct box_tree {
     double rounding_error;      /* more than any offset to a site is off by */
 };
 
+/* For a multi-channel field. The first three each lack the channel of their own number. */
+enum { EDGE_CYAN, EDGE_MAGENTA, EDGE_YELLOW, EDGE_WHITE, EDGE_COLOURS };
+
+/* The edges of a ring from one corner to the next, which have one colour. */
+struct spline {
+    struct point start;             /* infinite for a whole ring that has no corner */
+    struct point arriving, leaving; /* the ring's true unit tangents there */
+    uint32_t previous, next, colour;
+};
+
+struct ring_edge {
+    struct point tangent; /* the true one, at its start */
+    uint32_t spline;
+};
+
+/* All zeros but for a multi-channel field. */
+struct colouring {
+    uint32_t spline_count;
+    const struct spline *splines;
+    const struct ring_edge *edges;
+    struct box_tree trees[EDGE_COLOURS]; /* of the edges of each colour */
+};
+
 /* The most samples that the CPU treats together. */
 enum { PATCH_COLUMNS = 32, PATCH_ROWS = 16 };
 
@@ -69,6 +92,7 @@ struct sites {
     uint32_t edge_count;
     uint32_t ring_edge_count; /* the first so many bound the inside, by the even-odd rule */
     const struct edge *edges;
+    struct colouring colouring;
 
     struct mask mask;
     struct earth_index earth; /* on the Earth, in place of all but `slot` */
@@ -84,6 +108,7 @@ struct source {
     enum combine combine;
     double reach;        /* in the units of the pitch; may be infinite */
     struct point period; /* the canvas's side on an axis that repeats, and otherwise infinity */
+    double msdf_range;   /* of msdf() or mtsdf(), which are drawn in place of the tape; else 0 */
 
     /* The rest comes from the upload. */
     struct sites sites;
@@ -102,6 +127,11 @@ HOST_DEVICE bool is_on_earth(const struct source *source)
     return source->grid.meridian_count > 0;
 }
 
+HOST_DEVICE bool is_msdf(const struct source *source)
+{
+    return source->msdf_range > 0;
+}
+
 HOST_DEVICE uint32_t count_points(const struct source *source)
 {
     return source->sites.point_count + source->sites.earth.tree.point_count;
@@ -117,9 +147,19 @@ HOST_DEVICE uint32_t count_points(const struct source *source)
     ARRAY(source.sites.mask.label_cells,                                                           \
           (s).source.sites.mask.run_count > 0 ? mask_cell_count(&(s).source.sites.mask) : 0)       \
     ARRAY(source.sites.mask.runs, (s).source.sites.mask.run_count)                                 \
-    ARRAY(source.sites.tree.boxes,                                                                 \
-          (s).source.sites.tree.site_count > 0 ? 2U << (s).source.sites.tree.depth : 0)            \
-    ARRAY(source.sites.tree.order, (s).source.sites.tree.site_count)
+    TREE_ARRAYS(ARRAY, s, source.sites.tree)                                                       \
+    ARRAY(source.sites.colouring.splines, (s).source.sites.colouring.spline_count)                 \
+    ARRAY(source.sites.colouring.edges,                                                            \
+          is_msdf(&(s).source) ? (s).source.sites.ring_edge_count : 0)                             \
+    TREE_ARRAYS(ARRAY, s, source.sites.colouring.trees[EDGE_CYAN])                                 \
+    TREE_ARRAYS(ARRAY, s, source.sites.colouring.trees[EDGE_MAGENTA])                              \
+    TREE_ARRAYS(ARRAY, s, source.sites.colouring.trees[EDGE_YELLOW])                               \
+    TREE_ARRAYS(ARRAY, s, source.sites.colouring.trees[EDGE_WHITE])
+/* NOLINTBEGIN(bugprone-macro-parentheses): `tree` is a member's name. */
+#define TREE_ARRAYS(ARRAY, s, tree)                                                                \
+    ARRAY(tree.boxes, (s).tree.site_count > 0 ? 2U << (s).tree.depth : 0)                          \
+    ARRAY(tree.order, (s).tree.site_count)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define SOURCE_ARRAYS(ARRAY, s)                                                                    \
     EARTH_GRID_ARRAYS(ARRAY, s)                                                                    \
     ARRAY(source.columns, (size_t)count_points(&(s).source) * (s).source.column_count)             \
@@ -129,7 +169,7 @@ HOST_DEVICE uint32_t count_points(const struct source *source)
 /* Whether each sample has one nearest place, which is found before the tape runs. */
 HOST_DEVICE bool has_nearest_search(const struct source *source)
 {
-    return source->kind != SOURCE_CENTRE && source->combine == COMBINE_NEAREST;
+    return source->kind != SOURCE_CENTRE && source->combine == COMBINE_NEAREST && !is_msdf(source);
 }
 
 /* A column of the point `index`. That is NaN where there are no points, and may be anything after a

@@ -350,8 +350,11 @@ static bool evaluate_by_sample(struct evaluator *evaluator, const struct strip *
 
 bool evaluate_strip(struct evaluator *evaluator, const struct strip *strip)
 {
-    if (!(takes_adjacent_samples(strip->scene) ? evaluate_adjacent : evaluate_by_sample)(evaluator,
-                                                                                         strip))
+    if (is_msdf(&strip->scene->source)
+            ? !msdf_evaluate(strip->scene, strip->top, strip->rows, &evaluator->msdf, strip->cancel,
+                             evaluator->values)
+            : !(takes_adjacent_samples(strip->scene) ? evaluate_adjacent
+                                                     : evaluate_by_sample)(evaluator, strip))
         return false;
     if (!is_filling_cache(strip))
         take_means(strip->scene, (size_t)strip->columns * strip->rows, evaluator->values);

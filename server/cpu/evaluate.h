@@ -6,6 +6,7 @@
 #include "cpu/search/distance_cache.h"
 #include "cpu/search/labels.h"
 #include "cpu/search/mask.h"
+#include "cpu/search/msdf.h"
 #include "cpu/search/nearest.h"
 #include "radial/cancel.h"
 
@@ -21,6 +22,7 @@ struct evaluator {
     union {
         struct nearest_scratch nearest;
         struct mask_envelope envelope;
+        struct msdf_scratch msdf;
     };
     struct label_scratch labels;
 };

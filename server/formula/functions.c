@@ -198,6 +198,16 @@ static bool refuse_channels(struct formula_context *context, const struct call *
                   QUOTED_TOKEN(call->name));
 }
 
+/* The same for a multi-channel field. */
+static bool refuse_msdf(struct formula_context *context, const struct call *call, node_id *node)
+{
+    *node = NO_NODE;
+    return refuse(context->error, call->name,
+                  "\"%.*s\" can only be the whole last expression of f, as in f=%.*s(4). For "
+                  "arithmetic on the distance, use d.",
+                  QUOTED_TOKEN(call->name), QUOTED_TOKEN(call->name));
+}
+
 /* clang-format off */
 #define ROW(name, arity, reads, cost, kernel, meaning, usage, help) {{usage, help}, arity, OP_##name},
 static const struct function functions[] = {
@@ -226,6 +236,8 @@ static const struct function functions[] = {
     {{"image.a(col,row)", "its alpha"},                                          2, .expand = expand_image},
     {{"rgb(a,b,c)",    "a value for each colour, as the whole last expression"}, 3, .expand = refuse_channels},
     {{"rgba(a,b,c,alpha)", "the same, with opacity from 0 to 1"},                4, .expand = refuse_channels},
+    {{"msdf(RANGE)",   "a shape's multi-channel distance field, as the whole last expression"}, 1, .expand = refuse_msdf},
+    {{"mtsdf(RANGE)",  "the same, with the true 0.5-d/RANGE as alpha"},          1, .expand = refuse_msdf},
 };
 #undef ROW
 /* clang-format on */
@@ -244,7 +256,32 @@ size_t function_index(const struct function *function)
 
 bool function_makes_channels(const struct function *function)
 {
-    return function->expand == refuse_channels;
+    return function->expand == refuse_channels || function->expand == refuse_msdf;
+}
+
+bool function_channels(struct formula_context *context, const struct call *call,
+                       struct results *results)
+{
+    const struct function *const function = function_for_call(context, call);
+    if (function == NULL)
+        return false;
+    context->facts.operations++;
+    const bool is_field = function->expand == refuse_msdf;
+    results->count = !is_field                                          ? (uint32_t)call->count
+                     : strcmp(function->term.usage, "msdf(RANGE)") == 0 ? 3
+                                                                        : 4;
+    for (uint32_t i = 0; i < results->count; i++)
+        results->nodes[i] = argument(call, is_field ? 0 : (int)i);
+    if (!is_field)
+        return true;
+
+    /* The back ends draw such a field themselves, so its tape only counts the channels. */
+    const double range = context->facts.msdf_range = context->graph.nodes[argument(call, 0)].value;
+    return (graph_is_constant(&context->graph, argument(call, 0)) && range > 0 &&
+            isfinite(range)) ||
+           refuse(context->error, call->starts[0],
+                  "The RANGE of %.*s must be a constant number of pixels above 0: %.*s(4)",
+                  QUOTED_TOKEN(call->name), QUOTED_TOKEN(call->name));
 }
 
 /* The first function of that name from `from` on, or NULL. */

@@ -32,8 +32,12 @@ const struct function *function_named(const struct token *name);
 /* The function's place in the table, which is below MAX_FUNCTIONS. */
 size_t function_index(const struct function *function);
 
-/* Whether it is rgb() or rgba(), whose arguments are a formula's results. */
+/* Whether it is rgb(), rgba(), msdf() or mtsdf(), which give all of a formula's results. */
 bool function_makes_channels(const struct function *function);
+
+/* Those results, for a call of such a function. */
+bool function_channels(struct formula_context *context, const struct call *call,
+                       struct results *results);
 
 /* The function of the call's name and count of arguments. NULL, with the error filled, if none. */
 const struct function *function_for_call(const struct formula_context *context,

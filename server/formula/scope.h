@@ -40,6 +40,7 @@ static inline bool scope_has_outline(const struct formula_scope *scope)
 struct formula_facts {
     uint32_t operations; /* operators and calls */
     bool reads_height;   /* as h, half or corner */
+    double msdf_range;   /* the RANGE of msdf() or mtsdf(), or 0 */
     bool uses_table, uses_image;
     bool table_reads_only_r; /* it is used, and each call reads it at the built-in r */
 

@@ -93,12 +93,8 @@ bool parse_results(struct parser *parser, struct results *results)
     }
 
     struct call call;
-    if (!parse_call(parser, &call) || function_for_call(&parser->context, &call) == NULL)
+    if (!parse_call(parser, &call) || !function_channels(&parser->context, &call, results))
         return false;
-    results->count = (uint32_t)call.count;
-    for (int i = 0; i < call.count; i++)
-        results->nodes[i] = call.arguments[i].node;
-    parser->context.facts.operations++;
     /* With more to follow it is part of an expression, which function_call() refuses. */
     return parser->next->kind == TOKEN_END || parser->next->kind == TOKEN_SEMICOLON ||
            function_call(&parser->context, &call, &value);

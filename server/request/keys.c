@@ -84,7 +84,8 @@ struct digest index_key(struct digest decoded, const struct index_options *optio
                               options->pitch.y,
                               options->period.x,
                               options->period.y,
-                              options->finds_nearest};
+                              options->finds_nearest,
+                              options->colours_edges};
     struct hasher hasher = hasher_new();
     hasher_add(&hasher, &decoded, sizeof decoded);
     hasher_add(&hasher, numbers, sizeof numbers);

@@ -11,7 +11,8 @@ PARAMETER(HEIGHT, "height", WHOLE, "N", "pixels down; the width unless given, or
           .synonyms = "h ny rows")
 PARAMETER(F, "f", FORMULA, "FORMULA", "the radial function; unless given, table(r) for a table, or d for points, a shape or a mask",
           "Definitions (`name = expression;`), then one expression of r, d, x, y, theta, u and t, "
-          "or `rgb()` or `rgba()` of several. At most 4,096 bytes. Unless given, it is `table(r)` "
+          "or `rgb()` or `rgba()` of several, or `msdf(RANGE)` or `mtsdf(RANGE)` for a shape's "
+          "multi-channel field. At most 4,096 bytes. Unless given, it is `table(r)` "
           "with a table, or else `d` with points, a shape or a mask.",
           .examples = {"exp(-(r/120)^2)", "s=40; 10<r<s ? 1 : jinc(r/s)^2"}, .schema = "Formula",
           .synonyms = "formula function func fn expr expression equation")

@@ -9,6 +9,7 @@
 #include "request/column_report.h"
 #include "request/crs.h"
 #include "request/image.h"
+#include "request/msdf.h"
 #include "request/point_report.h"
 #include "request/table.h"
 
@@ -118,6 +119,17 @@ static bool adapt_to_map(const struct reader *reader, const struct job *job,
            allow_only_default(reader, PARAMETER_ANTIMERIDIAN, "on projected data");
 }
 
+/* A multi-channel field measures in pixels whatever the pitch, and needs an index of its own. */
+static bool adapt_to_msdf(const struct reader *reader, struct job *job,
+                          struct upload_options *options)
+{
+    job->source.msdf_range = options->formula.msdf_range;
+    options->index.colours_edges = is_msdf(&job->source);
+    if (is_msdf(&job->source))
+        options->index.pitch = (struct point){1, 1};
+    return check_msdf(reader, job);
+}
+
 static bool read_parameters(struct request *request, struct error *error)
 {
     struct reader reader = {request->arguments, error, &request->limits,
@@ -138,9 +150,9 @@ static bool read_parameters(struct request *request, struct error *error)
     if (!read_shading(&reader, job) ||
         !read_formula(&reader, &request->arrays->tape, &request->options.formula) ||
         !check_image_is_used(&reader, &request->options.formula, job) ||
-        !read_channels(&reader, job) || !check_pixels(job, &request->limits, error) ||
-        !check_work(request, job, error) || !format_check_size(job, error) ||
-        !read_table_options(&reader, &request->options.table) ||
+        !adapt_to_msdf(&reader, job, &request->options) || !read_channels(&reader, job) ||
+        !check_pixels(job, &request->limits, error) || !check_work(request, job, error) ||
+        !format_check_size(job, error) || !read_table_options(&reader, &request->options.table) ||
         !read_boolean(&reader, PARAMETER_CELLS, &request->lists_cells))
         return false;
     if (request->lists_cells &&

@@ -150,12 +150,15 @@ bool read_channels(const struct reader *reader, struct job *job)
     if (job->shading.stop_count > 0)
         return refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_COLORS,
                             "cannot go with %s the colours already. Leave it out.",
-                            from_table ? "three or four value columns, which are"
-                                       : "rgb() or rgba(), which gives");
+                            from_table              ? "three or four value columns, which are"
+                            : is_msdf(&job->source) ? "msdf() or mtsdf(), which gives"
+                                                    : "rgb() or rgba(), which gives");
     const struct format_info *const format = &formats[job->format];
     job->shading.channels = count;
     return count <= ALPHA_CHANNEL || format->alpha || format->floats ||
            refuse_value(reader, ERROR_BAD_PARAMETER, PARAMETER_FORMAT,
                         "cannot hold the alpha of %s, or format=png.",
-                        from_table ? "a fourth value column. Use three" : "rgba(). Use rgb()");
+                        from_table              ? "a fourth value column. Use three"
+                        : is_msdf(&job->source) ? "mtsdf(). Use msdf()"
+                                                : "rgba(). Use rgb()");
 }

@@ -22,6 +22,7 @@ struct index_options {
     struct point period; /* of points, as in struct source */
     bool finds_nearest;  /* or else points are combined, which needs no tree */
     struct mask_outline_options mask;
+    bool colours_edges; /* of a shape, for a multi-channel field */
 };
 
 #endif

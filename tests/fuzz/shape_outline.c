@@ -64,7 +64,7 @@ bool read_checked_shape(struct text text, enum fill fill, struct view view, stru
     arena->reservation.budget = &budget;
     const bool read =
         shape_decode(text, &(struct shape_options){fill}, &resources, drawing, &error) &&
-        shape_trace(drawing, fill, &placement, &resources, outline, &error);
+        shape_trace(drawing, fill, true, &placement, &resources, outline, &error);
     arena->reservation = (struct reservation){0};
     if (!read) {
         check_error(&error);

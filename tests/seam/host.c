@@ -112,11 +112,12 @@ DIVERTED(bool, source_decode, const struct input *input, const struct decode_opt
     return __real_source_decode(input, options, resources, data, error);
 }
 
-DIVERTED(bool, shape_trace, const struct drawing *drawing, enum fill fill,
+DIVERTED(bool, shape_trace, const struct drawing *drawing, enum fill fill, bool finds_corners,
          const struct placement *placement, const struct resources *resources,
          struct outline *outline, struct error *error)
 {
-    const bool good = __real_shape_trace(drawing, fill, placement, resources, outline, error);
+    const bool good =
+        __real_shape_trace(drawing, fill, finds_corners, placement, resources, outline, error);
     while (fault_is_armed("hold-shape") && !is_cancelled(resources->cancel))
         clock_sleep(2 * MILLISECOND);
     return good && cancel_check(resources->cancel, error);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "radial/combine.h"
+#include "radial/msdf/correction.h"
 #include "radial/nearest.h"
 #include "radial/pixel.h"
 #include "radial/shade.h"
@@ -58,6 +59,45 @@ static double mask_value(const struct scene *scene, struct sample sample, uint32
     return sample_value(scene, sample, result);
 }
 
+static struct texel plain_texel(const struct source *source, struct point place)
+{
+    const struct colouring *const colouring = &source->sites.colouring;
+    uint32_t nearest[EDGE_COLOURS] = {NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE};
+    for (uint32_t i = 0; i < source->sites.edge_count; i++) {
+        const uint32_t colour = i < source->sites.ring_edge_count
+                                    ? colouring->splines[colouring->edges[i].spline].colour
+                                    : EDGE_WHITE;
+        if (edge_hit_of(source, i, place).distance2 <
+            edge_hit_of(source, nearest[colour], place).distance2)
+            nearest[colour] = i;
+    }
+    return texel_of(source, nearest, place, is_in_shape(source, place));
+}
+
+/* Those of the whole canvas, after the first round of correction. The caller frees them. */
+static struct texel_grid plain_texels(const struct scene *scene)
+{
+    const uint32_t width = scene->x.canvas, height = scene->y.canvas;
+    const struct texel_grid grid = {
+        {0, width, 1}, {0, height, 1}, calloc((size_t)width * height, sizeof(struct texel))};
+    for (uint32_t row = 0; row < height; row++)
+        for (uint32_t column = 0; column < width; column++)
+            *texel_at(&grid, column, row) =
+                plain_texel(&scene->source, (struct point){column, row});
+    for (uint32_t row = 0; row < height; row++)
+        for (uint32_t column = 0; column < width; column++)
+            review_texel(&scene->source, &grid, column, row);
+    return grid;
+}
+
+static double msdf_value(const struct scene *scene, const struct texel_grid *grid, uint32_t column,
+                         uint32_t row, uint32_t result)
+{
+    const struct texel texel =
+        corrected_texel(&scene->source, grid, scene->x.first + column, scene->y.first + row);
+    return texel_value(&scene->source, &texel, result);
+}
+
 static double value_at(const struct scene *scene, uint32_t column, uint32_t row, uint32_t result)
 {
     const struct sample middle = pixel_middle(scene, column, row);
@@ -77,15 +117,20 @@ uint8_t *reference_pixels(const struct job *job)
 {
     const struct scene scene = scene_of(job);
     uint8_t *const pixels = malloc(scene_row_bytes(&scene) * scene.y.count);
+    const struct texel_grid grid =
+        is_msdf(&scene.source) ? plain_texels(&scene) : (struct texel_grid){0};
     uint8_t *next = pixels;
     for (uint32_t row = 0; row < scene.y.count; row++) {
         for (uint32_t column = 0; column < scene.x.count; column++) {
             for (uint32_t result = 0; result < scene.result_count; result++) {
-                const uint64_t word =
-                    shade(&scene, value_at(&scene, column, row, result), result, column, row);
+                const double value = grid.texels != NULL
+                                         ? msdf_value(&scene, &grid, column, row, result)
+                                         : value_at(&scene, column, row, result);
+                const uint64_t word = shade(&scene, value, result, column, row);
                 next = mempcpy(next, &word, pixel_bytes(&scene.shading) / scene.result_count);
             }
         }
     }
+    free(grid.texels);
     return pixels;
 }

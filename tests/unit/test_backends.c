@@ -230,6 +230,22 @@ static void random_shapes_match_a_search_of_every_edge(void **state)
     }
 }
 
+static void multi_channel_fields_match_a_search_of_every_edge(void **state)
+{
+    struct renderer *const renderer = need_renderer(state);
+    static const char *const canvases[] = {
+        "width=41&height=37", "width=41&height=37&window=3,1,30,19&dither=1",
+        "width=150&height=5&depth=16", "width=1&height=35&depth=16",
+        "width=41&height=37&window=20,17,1,1&depth=16"};
+    uint64_t seed = 5;
+    for (uint32_t i = 0; i < 10; i++) {
+        char shape[1024] = "M30 30a1 1 0 0 0 2 0a1 1 0 0 0-2 0M1 1Q9 0 9 4L3 8ZM";
+        append_points(shape, &seed, 3 + random_below(&seed, 9), 40, i % 3 ? 0.125 : 5);
+        check(renderer, "%s&f=%s(9)&shape=%s", canvases[i % COUNT_OF(canvases)],
+              i % 2 ? "msdf" : "mtsdf", shape);
+    }
+}
+
 static void random_masks_match_the_plain_search(void **state)
 {
     struct renderer *const renderer = need_renderer(state);
@@ -548,6 +564,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(random_jobs_match_the_reference_with_and_without_symmetry),
         cmocka_unit_test(random_points_match_a_search_of_every_one),
         cmocka_unit_test(random_shapes_match_a_search_of_every_edge),
+        cmocka_unit_test(multi_channel_fields_match_a_search_of_every_edge),
         cmocka_unit_test(random_masks_match_the_plain_search),
         cmocka_unit_test(crowded_sites_match_a_search_of_every_one),
         cmocka_unit_test(one_search_for_all_passes_gives_the_same_file),

@@ -2,6 +2,7 @@
 
 #include "source/earth/index.h"
 #include "source/earth/tree.h"
+#include "source/index/colouring.h"
 #include "source/index/tree.h"
 #include "source/points/place.h"
 
@@ -81,7 +82,11 @@ static bool index_outline(struct outline *outline, const struct placement *place
     index->sites.edge_count = outline->count;
     index->sites.ring_edge_count = outline->ring_segments;
     index->facts.view = outline->view;
-    return tree_build(&index->sites, placement, resources, error);
+    const bool built = tree_build(&index->sites, placement, resources, error) &&
+                       (outline->tangents == NULL || colour_edges(&index->sites, outline->tangents,
+                                                                  placement, resources, error));
+    arena_free(resources->arena, outline->tangents);
+    return built;
 }
 
 static bool index_on_earth(const struct source_data *data, const struct decode_options *decoded,
@@ -135,8 +140,8 @@ bool source_index_build(const struct source_data *data, const struct decode_opti
     if (decoded->kind == SOURCE_SHAPE) {
         struct outline outline;
         index->facts.background = data->drawing.background;
-        return shape_trace(&data->drawing, decoded->shape.fill, placement, resources, &outline,
-                           error) &&
+        return shape_trace(&data->drawing, decoded->shape.fill, options->colours_edges, placement,
+                           resources, &outline, error) &&
                index_outline(&outline, placement, resources, index, error);
     }
     if (decoded->kind == SOURCE_LABELS)

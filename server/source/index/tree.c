@@ -338,11 +338,23 @@ static bool build_subtree(void *context, uint32_t index, void *scratch)
 bool tree_build(struct sites *all, const struct placement *placement,
                 const struct resources *resources, struct error *error)
 {
-    struct box_tree *const tree = &all->tree;
     const uint32_t count = all->point_count + all->edge_count;
     if (count == 0)
         return true;
+    uint32_t *const order = arena_alloc(resources->arena, count, sizeof *order, error);
+    for (uint32_t site = 0; order != NULL && site < count; site++)
+        order[site] = site;
+    return order != NULL && tree_build_of(all, order, count, placement, resources, error);
+}
+
+bool tree_build_of(struct sites *all, uint32_t *order, uint32_t count,
+                   const struct placement *placement, const struct resources *resources,
+                   struct error *error)
+{
+    struct box_tree *const tree = &all->tree;
     *tree = (struct box_tree){.site_count = count};
+    if (count == 0)
+        return true;
     while ((uint64_t)LEAF_SITES << tree->depth < count)
         tree->depth++;
 
@@ -351,13 +363,11 @@ bool tree_build(struct sites *all, const struct placement *placement,
     struct arena *const arena = resources->arena;
     struct tree_builder builder = {all, resources->cancel, resources->threads, .first_node = 1,
                                    .height = tree->depth};
-    if (!(builder.order = arena_alloc(arena, count, sizeof *builder.order, error)) ||
-        !(builder.boxes = arena_alloc(arena, 2U << tree->depth, sizeof *builder.boxes, error)))
+    builder.order = order;
+    if (!(builder.boxes = arena_alloc(arena, 2U << tree->depth, sizeof *builder.boxes, error)))
         return false;
     builder.spare = (uint32_t *)builder.boxes;
     builder.buckets = (uint8_t *)(builder.spare + count);
-    for (uint32_t site = 0; site < count; site++)
-        builder.order[site] = site;
     /* A few thousand sites are worth four tasks, though they would fit in one subtree. */
     const uint32_t subtree_height = MIN(SUBTREE_HEIGHT, MAX(tree->depth, 11) - 2);
     for (; builder.height > subtree_height; builder.height--, builder.first_node *= 2)

@@ -10,4 +10,9 @@
 bool tree_build(struct sites *all, const struct placement *placement,
                 const struct resources *resources, struct error *error);
 
+/* The same for only the sites in `order`, which lies in the arena and becomes the tree's. */
+bool tree_build_of(struct sites *all, uint32_t *order, uint32_t count,
+                   const struct placement *placement, const struct resources *resources,
+                   struct error *error);
+
 #endif

@@ -111,8 +111,9 @@ static struct view view_of(const struct drawing *drawing, const struct placement
                                                        : view_fit(placement, drawing->frame, false);
 }
 
-bool shape_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
-                 const struct resources *resources, struct outline *outline, struct error *error)
+bool shape_trace(const struct drawing *drawing, enum fill fill, bool finds_corners,
+                 const struct placement *placement, const struct resources *resources,
+                 struct outline *outline, struct error *error)
 {
     if (drawing->format == DRAWING_PATH_DATA && placement->view.kind == VIEW_AUTO &&
         placement->margin > 0) {
@@ -124,6 +125,7 @@ bool shape_trace(const struct drawing *drawing, enum fill fill, const struct pla
     }
     struct placement resolved = *placement;
     resolved.view = view_of(drawing, placement);
-    return outline_trace(drawing, fill, &resolved, resources, outline, error) ||
+    return (finds_corners ? outline_trace_corners : outline_trace)(drawing, fill, &resolved,
+                                                                   resources, outline, error) ||
            error_set_parameter(error, "shape");
 }

@@ -17,8 +17,10 @@ struct shape_options {
 bool shape_decode(struct text bytes, const struct shape_options *options,
                   const struct resources *resources, struct drawing *drawing, struct error *error);
 
-/* As outline_trace(), in the view that suits the drawing's format if the request gives none. */
-bool shape_trace(const struct drawing *drawing, enum fill fill, const struct placement *placement,
-                 const struct resources *resources, struct outline *outline, struct error *error);
+/* As outline_trace() or outline_trace_corners(), in the view that suits the drawing's format if the
+ * request gives none. */
+bool shape_trace(const struct drawing *drawing, enum fill fill, bool finds_corners,
+                 const struct placement *placement, const struct resources *resources,
+                 struct outline *outline, struct error *error);
 
 #endif
