@@ -1,6 +1,6 @@
--- wrk's side of the benchmarks. The arguments are "gauss WIDTH", "icon SVG", "mixed", or "listed"
+-- wrk's side of the benchmarks. The arguments are "gauss WIDTH", "icon SVG [QUERY]", "mixed", or "listed"
 -- and targets with spaces between, each of which ends in its formula.
-local kind, value
+local kind, value, icon_query
 local listed = {}
 local sent = 0
 local threads = 0
@@ -12,6 +12,7 @@ end
 
 function init(arguments)
     kind, value = arguments[1], arguments[2]
+    icon_query = arguments[3] or "width=64&margin=8&f=0.75-d/8"
     for target in (kind == "listed" and value or ""):gmatch("%S+") do
         table.insert(listed, target)
     end
@@ -68,7 +69,7 @@ function request()
     if kind == "icon" then
         -- The %s in the file becomes the last digits of a coordinate, so no two are the same.
         local svg = value:format(string.format("%02d%08d", thread_number, sent))
-        return multipart("shape", svg, "width=64&margin=8&f=0.75-d/8")
+        return multipart("shape", svg, icon_query)
     end
     return get("/v1/render?" .. gauss(value))
 end

@@ -13,7 +13,7 @@ backend=${1:-cpu}
 python=${PYTHON:-/usr/bin/python3}
 
 deploy/install-packages.sh libcmocka-dev libpng-dev zlib1g-dev wrk libvips-tools \
-    python3-{numpy,scipy,pil,opencv,matplotlib}
+    python3-{numpy,scipy,pil,opencv,matplotlib,fonttools} fonts-dejavu-core
 command -v npm >/dev/null || deploy/install-packages.sh nodejs npm
 tests/bench/fetch.sh
 cmake -S . -B build/bench -G Ninja -DRADIALD_TESTS=ON >&2
@@ -26,6 +26,8 @@ ninja -C build/bench radiald time_render >&2
 "$python" tests/bench/raster_speed.py --backend "$backend"
 "$python" tests/bench/large_sources.py --backend "$backend"
 "$python" tests/bench/earth_speed.py --backend "$backend"
+"$python" tests/bench/msdf_speed.py --backend "$backend"
+"$python" tests/bench/msdf_quality.py
 "$python" tests/bench/load.py --backend "$backend" --program build/bench/radiald
 "$python" tests/bench/dense_drawings.py --program build/bench/radiald
 "$python" tests/bench/stress.py --program build/bench/radiald
