@@ -260,8 +260,13 @@ static bool paint_node(struct painter *painter, const struct drawing_node *node,
             : NULL;
     if (!filled && stroke == NULL)
         return true;
-    if (node->kind == NODE_LINES || fill == FILL_NONE)
-        return flatten(painter, node, 0) && paint_lines(painter, filled ? NULL : stroke);
+    if (node->kind == NODE_LINES || fill == FILL_NONE) {
+        /* The edge of a fill shows between the dashes of its stroke. */
+        const bool is_whole =
+            stroke == NULL ||
+            (filled && path_may_have_area(painter->painting->drawing, node->path));
+        return flatten(painter, node, 0) && paint_lines(painter, is_whole ? NULL : stroke);
+    }
     const bool is_polygon = node->kind == NODE_POLYGON;
     const bool evenodd = fill == FILL_AUTO ? node->evenodd || is_polygon : fill == FILL_EVENODD;
     return flatten(painter, node, stroke != NULL ? stroke->width : 0) &&

@@ -2,6 +2,21 @@
 
 #include <string.h>
 
+bool path_may_have_area(const struct drawing *drawing, struct path_range path)
+{
+    struct point start = {0, 0}, previous = start;
+    for (struct path_command command; path_next(drawing, &path, &command);) {
+        if (command.verb == VERB_CLOSE)
+            continue;
+        start = command.verb == VERB_MOVE ? command.to : start;
+        if (command.verb == VERB_CUBIC || command.verb == VERB_ARC ||
+            cross(minus(previous, start), minus(command.to, start)) != 0)
+            return true;
+        previous = command.to;
+    }
+    return false;
+}
+
 static bool add_point(struct drawing_builder *builder, struct point point)
 {
     return ARRAY_APPEND(builder->arena, builder->drawing->points, builder->error, point);

@@ -122,6 +122,10 @@ static inline bool path_next(const struct drawing *drawing, struct path_range *p
     return true;
 }
 
+/* False for a path of straight lines that enclose nothing. In SVG such a path has a fill too, black
+ * by default, which nobody sees. */
+bool path_may_have_area(const struct drawing *drawing, struct path_range path);
+
 /* Adds to a drawing. The functions that return bool fail only for want of memory. */
 struct drawing_builder {
     struct drawing *drawing;

@@ -104,3 +104,16 @@ def test_dashes_are_measured_along_the_true_curve(daemon):
 def test_dashes_past_counting_are_refused(daemon):
     shape = svg('<path d="M0 0H12" stroke="red" stroke-dasharray="1e-12"/>')
     shape_problem(daemon, shape, "dashes", status=413, code="too_large")
+
+
+@pytest.mark.parametrize(
+    "start, lines",
+    [
+        ('line x1="1" y1="5" x2="11" y2="5"', [[(1, 5), (4, 5)], [(8, 5), (11, 5)]]),
+        ('path d="M1 5H6 11"', [[(1, 5), (4, 5)], [(8, 5), (11, 5)]]),
+        ('path d="M1 5H11V9"', [[(1, 5), (11, 5), (11, 9)]]),
+    ],
+)
+def test_a_line_with_no_width_is_dashed_unless_a_fill_shows_along_it(cpu_daemon, start, lines):
+    file = svg(f'<{start} stroke="red" stroke-dasharray="3 4"/>')
+    assert_distances(field(cpu_daemon, file, fill="none"), edges_of(lines), filled([]))

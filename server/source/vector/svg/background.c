@@ -39,22 +39,6 @@ static bool next_paint(struct paint_cursor *cursor)
     return false;
 }
 
-/* A straight line has a fill, black by default, which nobody sees. */
-static bool may_have_area(const struct drawing *drawing, struct path_range path)
-{
-    struct point start = {0, 0}, previous = start;
-    for (struct path_command command; path_next(drawing, &path, &command);) {
-        if (command.verb == VERB_CLOSE)
-            continue;
-        start = command.verb == VERB_MOVE ? command.to : start;
-        if (command.verb == VERB_CUBIC || command.verb == VERB_ARC ||
-            cross(minus(previous, start), minus(command.to, start)) != 0)
-            return true;
-        previous = command.to;
-    }
-    return false;
-}
-
 struct palette {
     const struct paint *first;
     uint32_t count; /* of the inks, up to 3 */
@@ -70,7 +54,8 @@ static struct palette palette_of(struct drawing *drawing)
         bool is_new = true;
         for (uint32_t i = 0; i < palette.count; i++)
             is_new &= ink != palette.inks[i];
-        if (is_new && (at.paint == &at.node->stroke || may_have_area(drawing, at.node->path))) {
+        if (is_new &&
+            (at.paint == &at.node->stroke || path_may_have_area(drawing, at.node->path))) {
             palette.first = palette.count == 0 ? at.paint : palette.first;
             palette.inks[palette.count++] = ink;
         }
