@@ -59,13 +59,10 @@ static bool flatten(struct painter *painter, const struct drawing_node *node, do
     return true;
 }
 
-/* Records the curve of the edge that goes from the last vertex of `placed` to `to`. */
-static bool add_curve_piece(struct painter *painter, struct point to, struct point start,
+/* Records the curve of an edge on the canvas, from its tangents in the path. */
+static bool add_curve_piece(struct painter *painter, struct segment chord, struct point start,
                             struct point end)
 {
-    const struct polylines *const placed = &painter->placed;
-    const struct segment chord = {placed->vertices.count > 0 ? ARRAY_LAST(placed->vertices).at : to,
-                                  to};
     const struct point scale = painter->mapping.scale;
     const struct transform way =
         compose((struct transform){{scale.x, 0}, {0, scale.y}}, painter->transform);
@@ -74,32 +71,47 @@ static bool add_curve_piece(struct painter *painter, struct point to, struct poi
         curve_piece_of(chord, transform_vector(&way, start), transform_vector(&way, end)));
 }
 
-/* Adds an edge with these tangents to `placed`, or only to the bounds. Rings go on the grid. */
-static inline bool place(struct painter *painter, struct point to, struct point start,
-                         struct point end)
-{
-    to = transform_point(&painter->transform, to);
-    if (painter->painting->measuring) {
-        bounds_add(&painter->batch->bounds, to);
-        return true;
-    }
-    to = map_point(&painter->mapping, to);
-    if (!(fabs(to.x) + fabs(to.y) < 0x1p29) &&
-        !check_near_canvas(&painter->painting->placement, to, painter->work->error))
-        return false;
-    to = painter->part.role == PART_LINES ? to : on_grid(to);
-    return (!painter->painting->keeps_curves || add_curve_piece(painter, to, start, end)) &&
-           polyline_add(painter->work, &painter->placed,
-                        (struct vertex){to, painter->batch->curve_count++});
-}
-
+/* Starts a polyline of `placed` with the subpath, or only adds that to the bounds. A ring is closed
+ * by a straight edge, and goes on the grid. */
 static bool place_subpath(struct painter *painter, const struct path *path, uint32_t index)
 {
-    const struct subpath subpath = path->subpaths.items[index];
-    const struct path_vertex *const vertices = path->vertices.items + subpath.first;
-    for (uint32_t i = 0; i < subpath.count; i++)
-        if (!place(painter, vertices[i].at, vertices[i - (i > 0)].leaving, vertices[i].arriving))
+    const struct workspace *const work = painter->work;
+    const struct painting *const painting = painter->painting;
+    const uint32_t count = path->subpaths.items[index].count;
+    const struct path_vertex *const vertices =
+        path->vertices.items + path->subpaths.items[index].first;
+    const struct transform transform = painter->transform;
+    if (painting->measuring) {
+        for (uint32_t i = 0; i < count; i++)
+            bounds_add(&painter->batch->bounds, transform_point(&transform, vertices[i].at));
+        return true;
+    }
+    struct polylines *const placed = &painter->placed;
+    if (!ARRAY_RESERVE(work->arena, placed->vertices, work->error,
+                       (size_t)placed->vertices.count + count + 1))
+        return false;
+    const struct mapping mapping = painter->mapping;
+    const bool is_ring = painter->part.role != PART_LINES, keeps_curves = painting->keeps_curves;
+    const uint32_t first_curve = painter->batch->curve_count;
+    struct vertex *next = placed->vertices.items + placed->vertices.count;
+    for (uint32_t i = 0; i < count + is_ring; i++) {
+        const struct path_vertex *const to = &vertices[i < count ? i : 0];
+        struct point at = map_point(&mapping, transform_point(&transform, to->at));
+        if (!(fabs(at.x) + fabs(at.y) < 0x1p29) &&
+            !check_near_canvas(&painting->placement, at, work->error))
             return false;
+        at = is_ring ? on_grid(at) : at;
+        const struct point straight = {0, 0};
+        if (keeps_curves &&
+            !add_curve_piece(painter, (struct segment){i > 0 ? next[-1].at : at, at},
+                             to > vertices ? to[-1].leaving : straight,
+                             to > vertices ? to->arriving : straight))
+            return false;
+        if (i == 0 || !same_point(next[-1].at, at))
+            *next++ = (struct vertex){at, first_curve + i};
+    }
+    placed->vertices.count = (uint32_t)(next - placed->vertices.items);
+    painter->batch->curve_count += count + is_ring;
     return true;
 }
 
@@ -107,14 +119,11 @@ static bool place_subpath(struct painter *painter, const struct path *path, uint
 static bool place_rings(struct painter *painter, const struct path *path, uint32_t first,
                         uint32_t end)
 {
-    const struct point straight = {0, 0};
     polylines_clear(&painter->placed);
     for (uint32_t i = first; i < end; i++) {
         const struct subpath subpath = path->subpaths.items[i];
         if (subpath.count >= 3U + subpath.closed &&
-            !(place_subpath(painter, path, i) &&
-              place(painter, path->vertices.items[subpath.first].at, straight, straight) &&
-              polyline_end(painter->work, &painter->placed)))
+            !(place_subpath(painter, path, i) && polyline_end(painter->work, &painter->placed)))
             return false;
     }
     return true;

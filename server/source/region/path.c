@@ -8,7 +8,7 @@ enum { ROUGH_STEPS = 3 };
 
 /* Its parameter runs from 0 to 1. */
 struct curve {
-    bool is_arc;
+    bool is_arc, is_circular;
     struct point controls[4];
     struct transform ellipse; /* from the unit circle */
     double start, sweep;      /* radians on that circle */
@@ -39,13 +39,6 @@ static struct curve_point curve_at(const struct curve *curve, double t)
     return (struct curve_point){t, plus(p[0], moved), unit_vector(along)};
 }
 
-bool path_add_vertex(struct path *path, struct path_vertex vertex)
-{
-    struct workspace *const work = path->work;
-    ARRAY_LAST(path->subpaths).count++;
-    return count_segment(work) && ARRAY_APPEND(work->arena, path->vertices, work->error, vertex);
-}
-
 bool path_start_subpath(struct path *path, struct path_vertex vertex)
 {
     path->state = PEN_DRAWING;
@@ -67,11 +60,12 @@ static bool lower_pen(struct path *path)
 }
 
 /* A chord strays from its curve by an eighth of the acceleration times the step squared, and the
- * edge of its stroke by a further eighth of the half width times the turn squared. */
+ * edge of its stroke by a further eighth of the half width times the turn squared. A circle turns
+ * evenly, so its steps are short enough already. */
 static bool add_step(struct path *path, const struct curve *curve, const struct curve_point *from,
                      const struct curve_point *to, int halvings)
 {
-    if (path->half_width > 0) {
+    if (path->half_width > 0 && !curve->is_circular) {
         const double step = to->t - from->t;
         const struct curve_point middle = curve_at(curve, from->t + step / 2);
         const struct point early = minus(middle.tangent, from->tangent);
@@ -173,6 +167,7 @@ bool path_arc(struct path *path, struct point radii, double degrees, bool large,
 
     struct curve curve = {
         .is_arc = true,
+        .is_circular = radii.x == radii.y,
         .ellipse = {times(axis, radii.x), rotated(axis, (struct point){0, radii.y})},
         .start = atan2(start.y, start.x),
         .sweep = sign * 2 * atan2(sine, cosine),

@@ -45,7 +45,13 @@ bool path_close(struct path *path);
 
 /* These add a vertex as it is, to a new subpath or to the last. */
 bool path_start_subpath(struct path *path, struct path_vertex vertex);
-bool path_add_vertex(struct path *path, struct path_vertex vertex);
+
+static inline bool path_add_vertex(struct path *path, struct path_vertex vertex)
+{
+    struct workspace *const work = path->work;
+    ARRAY_LAST(path->subpaths).count++;
+    return count_segment(work) && ARRAY_APPEND(work->arena, path->vertices, work->error, vertex);
+}
 
 void path_free(struct arena *arena, struct path *path);
 

@@ -185,18 +185,27 @@ static bool is_continued(const struct boundary_piece *piece, const struct bounda
            (piece->upwards ? next->last == piece->first : next->first == piece->last);
 }
 
-/* Adds all of the piece's edges but the last. */
+/* Adds all of the piece's edges but the last. Only the first can end where `output` does, since a
+ * chain never stays at one y. */
 static bool copy_body(const struct workspace *work, const struct boundary_piece *piece,
                       struct polylines *output)
 {
     const bool upwards = piece->upwards;
     const ptrdiff_t onwards = upwards ? -piece->step : piece->step;
-    const struct vertex *const last = outer_edge(piece, upwards).bottom;
-    for (struct chain_edge edge = outer_edge(piece, !upwards); edge.bottom != last;
-         edge.bottom += onwards)
-        if (!polyline_add(work, output,
-                          edge_to(upwards ? edge_top(edge) : edge.bottom->at, edge_owner(edge))))
-            return false;
+    const struct chain_edge first = outer_edge(piece, !upwards);
+    const struct vertex *const end = upwards ? first.bottom + onwards : first.bottom;
+    const struct vertex *const owner = edge_owner(first);
+    const ptrdiff_t count = (outer_edge(piece, upwards).bottom - first.bottom) * onwards;
+    if (count == 0)
+        return true;
+    if (!polyline_add(work, output, edge_to(end->at, owner)) ||
+        !ARRAY_RESERVE(work->arena, output->vertices, work->error,
+                       output->vertices.count + (size_t)count))
+        return false;
+    struct vertex *next = output->vertices.items + output->vertices.count;
+    for (ptrdiff_t i = onwards; i != count * onwards; i += onwards)
+        *next++ = edge_to(end[i].at, &owner[i]);
+    output->vertices.count += (uint32_t)count - 1;
     return true;
 }
 
