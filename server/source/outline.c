@@ -160,6 +160,16 @@ bool outline_bounds(const struct drawing *drawing, enum fill fill,
     return true;
 }
 
+bool outline_uncut_bounds(const struct drawing *drawing, struct bounds box,
+                          const struct resources *resources, struct bounds *bounds,
+                          struct error *error)
+{
+    *bounds = box;
+    return refine_bounds(
+        (struct painting){drawing, FILL_AUTO, {AREA_CANVAS, AREA_CANVAS}, AREA_TOLERANCE, true},
+        resources, bounds, error);
+}
+
 static bool clip_to_canvas(struct tracer *tracer)
 {
     const double low = -0.5, high = AREA_CANVAS - 0.5;

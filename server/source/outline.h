@@ -36,6 +36,13 @@ bool outline_bounds(const struct drawing *drawing, enum fill fill,
                     const struct placement *placement, const struct resources *resources,
                     struct bounds *bounds, struct error *error);
 
+/* The bounds of all paint that adds, before it is clipped or erased, or `box` if there is none.
+ * That takes a small share of the time of tracing. Curves are followed as outline_area() follows
+ * them for `box`. */
+bool outline_uncut_bounds(const struct drawing *drawing, struct bounds box,
+                          const struct resources *resources, struct bounds *bounds,
+                          struct error *error);
+
 /* The area that the drawing paints inside `box`, both in the drawing's coordinates. Curves are
  * followed only to a 16,000th of the box. Unless `outer` is NULL, only that part counts which lies
  * within the outer outline of what `outer` paints: in that paint, or in its holes. */

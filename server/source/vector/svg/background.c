@@ -98,14 +98,24 @@ static bool measure_bounds(const struct survey *survey, struct bounds *bounds)
                           survey->resources, bounds, survey->error);
 }
 
+static double area_of(struct bounds bounds)
+{
+    return fmax(bounds.max.x - bounds.min.x, 0) * fmax(bounds.max.y - bounds.min.y, 0);
+}
+
+/* A plot has a margin, so its bounds mostly settle this, and its marks need not be united. */
 static bool covers_frame(const struct survey *survey, bool *covers)
 {
-    const struct point size = minus(survey->frame.max, survey->frame.min);
+    const double least = FULL_SHARE * area_of(survey->frame);
+    struct bounds bounds;
     double area = 0;
     const bool measured =
-        !(size.x > 0 && size.y > 0) ||
-        outline_area(survey->drawing, NULL, survey->frame, survey->resources, &area, survey->error);
-    *covers = area > 0 && area >= FULL_SHARE * size.x * size.y;
+        !(least > 0) ||
+        (outline_uncut_bounds(survey->drawing, survey->frame, survey->resources, &bounds,
+                              survey->error) &&
+         (area_of(bounds) < least || outline_area(survey->drawing, NULL, survey->frame,
+                                                  survey->resources, &area, survey->error)));
+    *covers = area > 0 && area >= least;
     return measured;
 }
 
