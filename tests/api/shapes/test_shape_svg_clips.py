@@ -215,3 +215,14 @@ def test_clips_that_nest_without_end_are_refused(cpu_daemon, tag, attribute, cop
     clips = "".join(f'<{tag} id="c{n + 1}">{members(n)}</{tag}>' for n in range(levels))
     file = svg(f'<{tag} id="c0">{ALL(WHITE)}</{tag}>{clips}{member(levels)}')
     shape_problem(cpu_daemon, file, word, status=413, code="too_large")
+
+
+@pytest.mark.parametrize("tag, attribute", [("clipPath", "clip-path"), ("mask", "mask")])
+@pytest.mark.parametrize("is_inside, side", [(False, 6), (True, 4)])
+def test_percentages_in_a_cut_are_of_the_viewport_where_it_is_defined(
+    cpu_daemon, tag, attribute, is_inside, side
+):
+    cut = f'<{tag} id="c"><rect width="50%" height="50%" fill="white"/></{tag}>'
+    user = f'<rect width="8" height="8" {attribute}="url(#c)"/>'
+    file = svg(f'{cut * (not is_inside)}<svg width="8" height="8">{cut * is_inside}{user}</svg>')
+    assert_rings(field(cpu_daemon, file), [rectangle(0, 0, side, side)])

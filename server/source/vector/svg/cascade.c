@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "source/vector/scanner.h"
+#include "source/vector/svg/frame.h"
 #include "source/vector/svg/selector.h"
 
 /* Work is counted in bytes of values, own or inherited, plus these fixed costs. */
@@ -186,7 +187,8 @@ bool style_compute(struct style *style, const struct style *parent, const struct
     return document_check_work(document, element);
 }
 
-/* Computes an element's style once, and keeps it until the document is freed. */
+/* Computes the style that an element's children inherit once, and keeps it until the document is
+ * freed. */
 static const struct style *kept_style(struct document *document, uint32_t index)
 {
     struct element *const element = &document->elements.items[index];
@@ -202,15 +204,13 @@ static const struct style *kept_style(struct document *document, uint32_t index)
     document->work += sizeof *style;
     const struct style *const parent =
         index > 0 ? kept_style(document, element->parent) : &style[1];
-    return parent != NULL && style_compute(style, parent, element) ? style : NULL;
+    return parent != NULL && style_compute(style, parent, element) && enter_viewport(style) ? style
+                                                                                            : NULL;
 }
 
-bool style_compute_referenced(struct style *style, const struct style *user,
+bool style_compute_referenced(struct style *style, struct document *document,
                               const struct element *element)
 {
-    const struct style *const parent = kept_style(user->document, element->parent);
-    if (parent == NULL || !style_compute(style, parent, element))
-        return false;
-    style->viewport = user->viewport;
-    return true;
+    const struct style *const parent = kept_style(document, element->parent);
+    return parent != NULL && style_compute(style, parent, element);
 }

@@ -65,7 +65,7 @@ static bool apply_clip_path(struct svg *svg, struct instance *user, struct insta
     struct transform own, box = IDENTITY_TRANSFORM;
     bool fits_box = false;
     if (!enter(svg, element) || !check_no_cycle(referrer, ATTRIBUTE_CLIP_PATH, element) ||
-        !style_compute_referenced(&content.style, &user->style, element) ||
+        !style_compute_referenced(&content.style, &svg->document, element) ||
         !apply_clip_path(svg, user, &content) ||
         !style_transform(&content.style, (struct point){0, 0}, &own) ||
         !style_uses_box(&content.style, ATTRIBUTE_CLIP_PATH_UNITS, &fits_box) ||
@@ -75,14 +75,11 @@ static bool apply_clip_path(struct svg *svg, struct instance *user, struct insta
 
     struct applied_clip *const last = &svg->last_clip;
     if (last->element != element || last->outer != user->clip ||
-        !same_transform(&last->transform, &content.transform) ||
-        !same_point(last->viewport, user->style.viewport)) {
-        *last = (struct applied_clip){element, content.transform, user->style.viewport, user->clip,
-                                      user->clip};
+        !same_transform(&last->transform, &content.transform)) {
         uint32_t clip = user->clip;
         if (!add_content_clip(svg, &content, &clip))
             return false;
-        last->clip = clip;
+        *last = (struct applied_clip){element, content.transform, user->clip, clip};
     }
     user->clip = last->clip;
     svg->depth--;
@@ -106,7 +103,7 @@ static bool apply_mask(struct svg *svg, struct instance *user)
     struct bounds area;
     bool area_fits_box = true, content_fits_box = false;
     if (!check_no_cycle(user, ATTRIBUTE_MASK, element) ||
-        !style_compute_referenced(&content.style, &user->style, element) ||
+        !style_compute_referenced(&content.style, &svg->document, element) ||
         !mask_levels_start(&user->style, &content.style, &target.levels) ||
         !style_uses_box(&content.style, ATTRIBUTE_MASK_UNITS, &area_fits_box) ||
         !style_uses_box(&content.style, ATTRIBUTE_MASK_CONTENT_UNITS, &content_fits_box) ||

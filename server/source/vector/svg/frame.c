@@ -157,3 +157,19 @@ bool read_viewport(const struct style *style, const struct style *use, struct vi
     viewport->size = frame.size;
     return true;
 }
+
+bool enter_viewport(struct style *style)
+{
+    struct frame frame;
+    struct viewport viewport;
+    if (style->element == style->document->elements.items) {
+        if (!read_frame(style, &frame))
+            return false;
+        style->viewport = frame.size;
+    } else if (svg_tags[style->element->tag].role == ROLE_VIEWPORT) {
+        if (!read_viewport(style, NULL, &viewport))
+            return false;
+        style->viewport = viewport.size;
+    }
+    return true;
+}

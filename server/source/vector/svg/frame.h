@@ -29,4 +29,7 @@ struct viewport {
 /* `use` refers to the element, and may override its size. It is NULL if there is none. */
 bool read_viewport(const struct style *style, const struct style *use, struct viewport *viewport);
 
+/* Gives the style of an `svg` or a `symbol` the viewport that its children have. Others stay. */
+bool enter_viewport(struct style *style);
+
 #endif

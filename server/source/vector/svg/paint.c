@@ -57,7 +57,7 @@ static bool read_stops(const struct style *gradient, struct paint_server *server
 }
 
 /* What a server does not say itself, it takes from the template that its href names. */
-static bool read_server(const struct style *user, const struct element *element,
+static bool read_server(struct document *document, const struct element *element,
                         struct paint_server *server, bool *fits_box)
 {
     const bool is_pattern = element->tag == TAG_PATTERN;
@@ -67,13 +67,13 @@ static bool read_server(const struct style *user, const struct element *element,
     *fits_box = true;
     for (int i = 0; i < MAX_TEMPLATES && is_paint_server(element); i++) {
         struct style style;
-        if (!style_compute_referenced(&style, user, element) ||
+        if (!style_compute_referenced(&style, document, element) ||
             (server->identity == NULL && !read_stops(&style, server)) ||
             (!has_units && !style_uses_box(&style, units, fits_box)))
             return false;
         has_units |= style.values[units] != NULL;
         const char *const href = style.values[ATTRIBUTE_HREF];
-        element = href != NULL ? document_follow(user->document, href) : NULL;
+        element = href != NULL ? document_follow(document, href) : NULL;
     }
     return true;
 }
@@ -98,7 +98,8 @@ static bool read_paint(const struct style *style, enum attribute attribute, doub
         const struct element *element;
         bool fits_box = false;
         if (!style_reference(style, attribute, &element, &value) ||
-            (is_paint_server(element) && !read_server(style, element, &server, &fits_box)))
+            (is_paint_server(element) &&
+             !read_server(style->document, element, &server, &fits_box)))
             return false;
         /* Browsers cannot stretch a server over a box with no height, and use the fallback. */
         is_served = is_paint_server(element) && !(is_flat && fits_box);

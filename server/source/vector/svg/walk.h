@@ -12,7 +12,6 @@ enum { MAX_WALK_DEPTH = 256 };
 struct applied_clip {
     const struct element *element;
     struct transform transform;
-    struct point viewport;
     uint32_t outer, clip; /* as `clip` in a node, before it and after it */
 };
 
