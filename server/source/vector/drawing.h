@@ -55,7 +55,6 @@ struct drawing_node {
     enum node_kind kind;
     uint32_t clip;        /* 1 + the index of an earlier NODE_CLIP, or 0 for none */
     uint32_t descendants; /* how many nodes to pass over to reach the next of the same list */
-    uint32_t line;        /* where the text defines it, for refusals; 0 if that is not known */
     struct path_range path;
     uint32_t transform; /* 1 + an index of `transforms`, or 0 for the identity */
     uint32_t pen;       /* 1 + an index of `strokes`, or 0 for no stroke */

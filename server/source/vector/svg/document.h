@@ -25,9 +25,8 @@ struct declaration {
 
 struct element {
     enum tag tag;
-    uint32_t size;  /* 1 + the number of its descendants, which follow it */
-    const char *at; /* where it starts in the input */
-    uint32_t line;
+    uint32_t size;   /* 1 + the number of its descendants, which follow it */
+    const char *at;  /* where it starts in the input */
     uint32_t parent; /* its index, unless this is the root */
     struct svg_span declarations, id, classes;
     bool has_text;

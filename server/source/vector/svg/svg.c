@@ -97,7 +97,7 @@ static bool check_no_markers(const struct instance *instance)
 static bool draw_figure(struct svg *svg, struct instance *instance)
 {
     const struct style *const style = &instance->style;
-    struct drawing_node node = {NODE_PATH, .line = style->element->line};
+    struct drawing_node node = {NODE_PATH};
     struct stroke stroke = {0};
     if (instance->target->kind == FOR_BOX)
         return add_to_box(svg, instance);

@@ -161,7 +161,6 @@ static bool add_element(struct xml_reader *reader, const char *name, const char 
 {
     struct document *const document = reader->document;
     const struct element element = {tag_named(local_name(name)), 1, parser_place(reader),
-                                    (uint32_t)XML_GetCurrentLineNumber(reader->parser),
                                     reader->depth > 0 ? reader->open[reader->depth - 1] : 0};
     if (reader->depth == 0 && element.tag != TAG_SVG)
         return fail_at(
