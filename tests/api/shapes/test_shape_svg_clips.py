@@ -226,3 +226,20 @@ def test_percentages_in_a_cut_are_of_the_viewport_where_it_is_defined(
     user = f'<rect width="8" height="8" {attribute}="url(#c)"/>'
     file = svg(f'{cut * (not is_inside)}<svg width="8" height="8">{cut * is_inside}{user}</svg>')
     assert_rings(field(cpu_daemon, file), [rectangle(0, 0, side, side)])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<g opacity=".6">' + ALL(WHITE) + RECT('fill="#bbb"') + "</g>",
+        RECT(WHITE + ' stroke="#bbb" stroke-width="2" opacity=".6"'),
+    ],
+)
+def test_grey_that_hides_white_in_a_translucent_group_of_a_mask_is_refused(cpu_daemon, content):
+    """The grey's level is 0.44 there. Laid on the white one by one, it would be 0.68."""
+    shape_problem(cpu_daemon, svg(MASK("", content) + ALL(MASKED)), "translucent")
+
+
+def test_a_faint_group_leaves_a_mask_as_it_is(cpu_daemon):
+    faint = f'<g opacity=".1">{ALL(WHITE)}{ALL("")}</g>'
+    assert_rings(field(cpu_daemon, svg(MASK("", RECT(WHITE) + faint) + ALL(MASKED))), [BOX])

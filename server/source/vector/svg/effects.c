@@ -34,9 +34,11 @@ static double luminance_of(uint32_t rgb)
 }
 
 /* The paint takes a level v under it to `own + kept * v`. So the ends of the ranges of closed and
- * of open levels tell whether it opens all that it covers, closes it all, or changes neither. */
-static bool lay_paint(const struct style *style, enum attribute attribute,
-                      struct mask_levels *levels, struct paint *paint)
+ * of open levels tell whether it opens all that it covers, closes it all, or changes neither. The
+ * last is not known if its own translucent group has acted before, since it hides that earlier
+ * paint. */
+static bool lay_paint(const struct style *style, const struct element *group,
+                      enum attribute attribute, struct mask_levels *levels, struct paint *paint)
 {
     if (paint->effect == EFFECT_NONE)
         return true;
@@ -53,7 +55,7 @@ static bool lay_paint(const struct style *style, enum attribute attribute,
     } else if (top <= 0.5) {
         paint->effect = EFFECT_ERASE;
         levels->most_closed = fmax(levels->most_closed, top);
-    } else if (closed <= 0.5 && open > 0.5) {
+    } else if (closed <= 0.5 && open > 0.5 && (group == NULL || group != levels->acting_group)) {
         paint->effect = EFFECT_NONE;
         levels->most_closed = fmax(levels->most_closed, closed);
         levels->least_open = fmin(levels->least_open, open);
@@ -63,15 +65,17 @@ static bool lay_paint(const struct style *style, enum attribute attribute,
                        "is not drawn. Make it opaque. " TO_PICTURE,
                        svg_tags[style->element->tag].name);
     }
+    if (paint->effect != EFFECT_NONE)
+        levels->acting_group = group;
     return true;
 }
 
-bool mask_levels_lay(const struct style *style, struct mask_levels *levels,
-                     struct drawing_node *node)
+bool mask_levels_lay(const struct style *style, const struct element *group,
+                     struct mask_levels *levels, struct drawing_node *node)
 {
-    return (node->stroke_first || lay_paint(style, ATTRIBUTE_FILL, levels, &node->fill)) &&
-           lay_paint(style, ATTRIBUTE_STROKE, levels, &node->stroke) &&
-           (!node->stroke_first || lay_paint(style, ATTRIBUTE_FILL, levels, &node->fill));
+    return (node->stroke_first || lay_paint(style, group, ATTRIBUTE_FILL, levels, &node->fill)) &&
+           lay_paint(style, group, ATTRIBUTE_STROKE, levels, &node->stroke) &&
+           (!node->stroke_first || lay_paint(style, group, ATTRIBUTE_FILL, levels, &node->fill));
 }
 
 static bool check_filters(const struct style *style)

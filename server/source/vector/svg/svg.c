@@ -94,6 +94,15 @@ static bool check_no_markers(const struct instance *instance)
     return true;
 }
 
+/* The outermost of the instance and its ancestors that has an opacity, or NULL. */
+static const struct element *translucent_group(const struct instance *instance)
+{
+    const struct element *group = NULL;
+    for (; instance->opacity < 1; instance = instance->parent)
+        group = instance->style.element;
+    return group;
+}
+
 static bool draw_figure(struct svg *svg, struct instance *instance)
 {
     const struct style *const style = &instance->style;
@@ -111,7 +120,7 @@ static bool draw_figure(struct svg *svg, struct instance *instance)
                       &node, &stroke)))
         return false;
     if (instance->target->kind == FOR_MASK &&
-        !mask_levels_lay(style, &instance->target->levels, &node))
+        !mask_levels_lay(style, translucent_group(instance), &instance->target->levels, &node))
         return false;
     if (!is_painted(&node) || node.path.verb_count == 0)
         return true;
