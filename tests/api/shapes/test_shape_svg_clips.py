@@ -243,3 +243,15 @@ def test_grey_that_hides_white_in_a_translucent_group_of_a_mask_is_refused(cpu_d
 def test_a_faint_group_leaves_a_mask_as_it_is(cpu_daemon):
     faint = f'<g opacity=".1">{ALL(WHITE)}{ALL("")}</g>'
     assert_rings(field(cpu_daemon, svg(MASK("", RECT(WHITE) + faint) + ALL(MASKED))), [BOX])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLIP("", RECT("")) + ALL('style="-webkit-clip-path: url(#c)"'),
+        MASK("", RECT(WHITE)) + ALL('style="-webkit-mask: url(#m)"'),
+        '<rect width="7" height="5" style="-webkit-transform: translate(2px, 3px)"/>',
+    ],
+)
+def test_a_property_may_have_the_webkit_prefix(cpu_daemon, content):
+    assert_rings(field(cpu_daemon, svg(content)), [BOX])

@@ -56,7 +56,9 @@ static bool read_declarations(struct document *document, char *text, int rank)
         char *rest = cut(&text, ";");
         if (strncmp(rest, "--", 2) != 0 && *find_delimiter(rest, "{") == '{')
             return refuse_css(document, "nested rule", rest);
-        const char *const start = cut(&rest, ":");
+        const char *start = cut(&rest, ":");
+        /* Browsers still take -webkit-mask, -webkit-transform and the like for the plain names. */
+        scan_word(&start, "-webkit-");
         const struct text name = text_trimmed((struct text){start, strlen(start)});
         char *const value = cut(&rest, "!");
         const enum attribute attribute = attribute_named(name);
