@@ -11,7 +11,7 @@
 enum { AREA_CANVAS = 1024 };
 #define AREA_TOLERANCE (1.0 / 16)
 
-/* One pass over a drawing. It must not move. */
+/* One pass over a drawing. Its members point to each other, so it must not be copied. */
 struct tracer {
     struct quota segments, crossings;
     struct workspace work;
@@ -43,7 +43,7 @@ static void finish(struct tracer *tracer)
     laid_paint_free(tracer->work.arena, &tracer->paint);
 }
 
-/* The next part, if it is one of that node's. */
+/* Takes the next painted part, or returns NULL if it does not belong to `node`. */
 static const struct painted_part *next_part(struct tracer *tracer, uint32_t node)
 {
     const struct paint_batch *batch = &tracer->painting.batches.items[tracer->batch];
@@ -142,7 +142,8 @@ bool outline_bounds(const struct drawing *drawing, enum fill fill,
                     const struct placement *placement, const struct resources *resources,
                     struct bounds *bounds, struct error *error)
 {
-    /* Curves need the scale, which needs their bounds. So those are found roughly, then finely. */
+    /* Flattening needs the scale, and the scale needs the bounds. So the bounds are found roughly
+     * first, and then finely. */
     *bounds = EMPTY_BOUNDS;
     if (!refine_bounds((struct painting){drawing, fill, *placement, INFINITY, true}, resources,
                        bounds, error) ||

@@ -244,7 +244,7 @@ static bool paint_lines(struct painter *painter, const struct stroke *stroke)
     return good && add_part(painter, lines);
 }
 
-/* Takes up the role of a fill or a stroke. False if there is nothing to be done for it. */
+/* Makes the next parts add or erase, as the paint does. False if the paint can be passed over. */
 static bool take_paint(struct painter *painter, struct paint paint)
 {
     painter->part.role = paint.effect == EFFECT_ERASE ? PART_ERASES : PART_ADDS;

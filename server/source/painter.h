@@ -31,8 +31,9 @@ struct painting {
     ARRAY(struct paint_batch) batches;
     ARRAY(struct curve_piece) curves; /* by their numbers */
     struct clip_region *clips; /* by node, for the caller to fill; NULL if there is no clip */
-    struct bounds
-        bounds; /* if measuring: of the paint that adds, unclipped, in the drawing's coordinates */
+    /* What `measuring` finds: the bounds of the paint that adds, unclipped, in the drawing's
+     * coordinates. */
+    struct bounds bounds;
 };
 
 bool painting_make(struct workspace *work, struct painting *painting);

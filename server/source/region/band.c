@@ -18,8 +18,9 @@ struct active_chain {
     struct skip_node *node;       /* NULL once it has ended */
     struct boundary_piece *piece; /* the output that it is adding to, or NULL */
     int8_t step, weight;
-    bool stale, listed; /* `winding` is yet to be computed; it is in the band's `stale`. */
-    bool swapped;       /* at this y */
+    bool stale;   /* Its `winding` is yet to be computed. */
+    bool listed;  /* It is in the band's list `stale`. */
+    bool swapped; /* It has changed places at the present y. */
 };
 
 /* The edge that goes down from the sweep line. The chain must not end there. */

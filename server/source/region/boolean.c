@@ -37,7 +37,8 @@ bool region_trim(struct sweep *sweep, struct polylines *region)
 {
     if (sweep->found_hairline && !region_sweep(sweep, region, SWEEP_POSITIVE))
         return false;
-    /* A sweep misses a hairline only if its edges hardly rise. They cannot all be quite level. */
+    /* A sweep misses a hairline that is nearly level. One of its edges then rises by a tiny amount,
+     * and a turned sweep is needed. */
     const struct vertex *const vertices = region->vertices.items;
     bool suspect = false;
     for (uint32_t i = 1; i < region->vertices.count; i++) {
@@ -49,9 +50,9 @@ bool region_trim(struct sweep *sweep, struct polylines *region)
     return good;
 }
 
-/* Whether a ring is more than what rounding leaves, as where three parts should meet in a point. A
- * square or a circle of the least width is at the limit, and anything with a wider part is beyond
- * it unless it is nearly all thin. */
+/* False for a speck or a pinhole that rounding has left, as where three parts should meet in a
+ * point. The ring's width is taken as four times its area over its length, which is exact for a
+ * square and a circle. */
 static bool is_substantial(const struct polylines *rings, uint32_t index)
 {
     const struct vertex *const vertices = rings->vertices.items;
@@ -62,7 +63,8 @@ static bool is_substantial(const struct polylines *rings, uint32_t index)
         length += edge;
         meant += vertices[i].cut == (area > 0 ? CUT_NONE : CUT_ERASED) ? edge : 0;
     }
-    /* Thin paint is meant if both of its sides are its own, and a thin hole if both were erased. */
+    /* Thin paint is intended if neither side comes from a cut, and a thin hole if both sides come
+     * from erasing. */
     const bool is_meant = meant > 0.75 * length;
     return fabs(area) >= length * (is_meant ? HAIRLINE_WIDTH : GAP_WIDTH) / 4;
 }

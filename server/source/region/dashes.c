@@ -19,8 +19,8 @@ static uint32_t next_entry(const struct dasher *dasher, uint32_t entry)
     return entry + 1 < dasher->count ? entry + 1 : 0;
 }
 
-/* Of the true path from the vertex before. An arc exceeds its chord by a 24th of its turn squared.
- */
+/* The length of the true path from the vertex before. An arc is longer than its chord by a share
+ * that is a 24th of its turn squared. */
 static double edge_length(const struct path_vertex *to)
 {
     const struct point turn = minus(to->arriving, to[-1].leaving);

@@ -12,7 +12,7 @@ struct paint_layer {
     const struct clip_region *applied; /* the clip that the caller applies, with its outer ones */
     bool has_paint_under;              /* If not, `erased` is not wanted. */
     bool close_gaps;
-    bool is_crowded; /* It is half of a run whose sweep gave up, so it is halved again untried. */
+    bool is_crowded; /* It is half of a run whose sweep gave up, so it is split with no try. */
 
     struct polylines erased;
     struct laid_paint added;

@@ -14,8 +14,8 @@ static bool add_edge(const struct workspace *work, struct polylines *lines, cons
 static uint64_t hash_point(struct point point)
 {
     uint64_t bits[2];
-    memcpy(bits, (double[]){point.x + 0.0, point.y + 0.0},
-           sizeof bits); /* Adding 0 turns -0 into 0. */
+    /* Adding 0 turns -0 into 0. */
+    memcpy(bits, (double[]){point.x + 0.0, point.y + 0.0}, sizeof bits);
     const uint64_t hash = (bits[0] ^ bits[0] >> 32) * 0x9e3779b97f4a7c15U + bits[1];
     return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U;
 }
@@ -57,8 +57,8 @@ bool lines_drop_repeats(const struct workspace *work, struct polylines *lines)
     return good && polyline_end(work, lines);
 }
 
-/* Where the lines cross each other often, which says nothing of the result, it takes them by
- * halves. */
+/* Crossings among the lines cost time and change nothing. So if a sweep meets many, each half of
+ * the lines is clipped alone. */
 static bool clip_in_stages(struct sweep *sweep, struct polyline_range lines,
                            const struct polylines *region, enum sweep_rule rule,
                            struct polylines *output)

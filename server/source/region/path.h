@@ -15,9 +15,9 @@ struct path_vertex {
 };
 
 struct subpath {
-    uint32_t first,
-        count;   /* of the vertices; with one it has no length, and with none it is unused */
-    bool closed; /* its last vertex then repeats its first */
+    /* Its run of the vertices. With one vertex it has no length, and with none it is unused. */
+    uint32_t first, count;
+    bool closed; /* Its last vertex then repeats its first. */
 };
 
 /* Starts as all zeros but for `work`. */

@@ -164,7 +164,8 @@ static bool run(struct sweep *sweep, enum sweep_rule rule, struct polylines *out
     if (is_large && !choose_bands(sweep, &list))
         return false;
 
-    /* Edges count too, since one clip path may be swept with any number of parts. */
+    /* Edges count against the limit on crossings too, since a file can have one large clip path
+     * swept again with each of its parts. */
     bool good =
         quota_take(work->crossings, vertices / EDGES_PER_CROSSING) || refuse_crossings(work);
     for (uint32_t i = 0; good && i < sweep->inputs.count; i++)

@@ -90,13 +90,3 @@ void drawing_trim(struct drawing *drawing, struct arena *arena)
     ARRAY_TRIM(arena, drawing->points);
     ARRAY_TRIM(arena, drawing->transforms);
 }
-
-void drawing_free(struct drawing *drawing, struct arena *arena)
-{
-    arena_free(arena, drawing->nodes.items);
-    arena_free(arena, drawing->verbs.items);
-    arena_free(arena, drawing->points.items);
-    arena_free(arena, drawing->transforms.items);
-    arena_free(arena, drawing->strokes.items);
-    arena_free(arena, drawing->dashes.items);
-}

@@ -154,6 +154,4 @@ bool drawing_add_node(struct drawing_builder *builder, struct drawing_node node,
 /* Gives back the spare room of a drawing that is complete. */
 void drawing_trim(struct drawing *drawing, struct arena *arena);
 
-void drawing_free(struct drawing *drawing, struct arena *arena);
-
 #endif

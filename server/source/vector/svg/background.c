@@ -10,7 +10,9 @@
 
 enum { WHITE = 0xffffff, LEAST_WHITE_LEVEL = 250 };
 
-/* Paints that count as the same colour have the same ink. */
+/* An ink is a number that is the same for all paints that count as one colour. */
+#define NO_INK UINT64_MAX
+
 static uint64_t ink_of(const struct paint *paint)
 {
     const uint32_t rgb = paint->colour;
@@ -75,9 +77,7 @@ static bool erase_ink(struct drawing *drawing, uint64_t ink)
     return added;
 }
 
-#define NO_INK UINT64_MAX
-
-/* Leaves only `paint` with an effect, and all paint of this ink. */
+/* Makes `paint` and all paint of this ink add, and takes the effect from the rest. */
 static void keep_only(struct drawing *drawing, const struct paint *paint, uint64_t ink)
 {
     for (struct paint_cursor at = {drawing}; next_paint(&at);)

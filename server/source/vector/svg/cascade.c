@@ -194,7 +194,7 @@ static const struct style *kept_style(struct document *document, uint32_t index)
     struct element *const element = &document->elements.items[index];
     if (element->style != NULL)
         return element->style;
-    /* The root's is followed by the empty style that it inherits from. */
+    /* The root's style is followed by the empty one that it inherits from. */
     struct style *const style = element->style =
         arena_alloc(document->arena, index > 0 ? 1 : 2, sizeof *style, document->error);
     if (style == NULL)

@@ -5,11 +5,12 @@
 
 #include "source/vector/svg/style.h"
 
-/* `parent` must outlive the style. The root's has only a document and a viewport. */
+/* `parent` must outlive the style. The parent of the root has only a document and a viewport. */
 bool style_compute(struct style *style, const struct style *parent, const struct element *element);
 
 /* For a clip path, a mask, a gradient or a pattern. It inherits from where it is defined, and as in
- * Chromium its percentages are of the viewport there, whatever refers to it. */
+ * Chromium its percentages are of the viewport there, whatever refers to it. It must not be the
+ * root. */
 bool style_compute_referenced(struct style *style, struct document *document,
                               const struct element *element);
 

@@ -33,8 +33,8 @@ static double luminance_of(uint32_t rgb)
     return (2125 * (rgb >> 16) + 7154 * (rgb >> 8 & 0xff) + 721 * (rgb & 0xff)) / (255 * 1e4);
 }
 
-/* The paint takes a level v under it to `own + kept * v`. So the ends of the ranges of closed and
- * of open levels tell whether it opens all that it covers, closes it all, or changes neither. The
+/* The paint turns a level v under it into `own + kept * v`. Applied to the bounds in `levels`, that
+ * tells whether it opens all that it covers, closes it all, or changes neither. The
  * last is not known if its own translucent group has acted before, since it hides that earlier
  * paint. */
 static bool lay_paint(const struct style *style, const struct element *group,

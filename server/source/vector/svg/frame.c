@@ -3,7 +3,7 @@
 #include "source/vector/scanner.h"
 #include "source/vector/svg/transform.h"
 
-/* NaN where it is missing or a percentage. */
+/* The root's width or height, or NaN if that is missing or a percentage. */
 static double own_length(const struct style *root, enum attribute attribute)
 {
     const char *at = root->values[attribute];

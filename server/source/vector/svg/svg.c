@@ -13,8 +13,8 @@
 
 enum { MAX_USE_DEPTH = 64 };
 
-/* These end a small file that multiplies itself. For the operator's files they grow with the size.
- */
+/* These limits stop a small file that multiplies itself through `use`. For a file of the operator's
+ * own, they grow with its size. */
 enum { MAX_WORK = 128 << 20, MAX_REPEATED_COMMANDS = 4000000, ALLOWANCE_PER_BYTE = 64 };
 
 /* A bounding box is found as closely as if it filled a canvas of this width. */
