@@ -13,7 +13,8 @@ enum { EDGES_PER_CROSSING = 32 };
 struct band_list {
     struct sweep_band *bands; /* from top to bottom */
     uint32_t count;
-    uint32_t recent; /* the one that was found last */
+    bool counts_chains; /* It is set for a sweep that may give up. */
+    uint32_t recent;    /* the one that was found last */
     size_t chains;
 };
 
@@ -94,6 +95,8 @@ static struct sweep_band *band_at(struct band_list *list, double y)
 /* Adds a run to each band that it reaches into. */
 static bool add_run(const struct workspace *work, struct band_list *list, struct edge_run run)
 {
+    if (list->count == 1 && !list->counts_chains)
+        return ARRAY_APPEND(work->arena, list->bands->runs, work->error, run);
     double top = run.first->at.y, bottom = top, rise = 0;
     for (const struct vertex *to = run.first + 1; to <= run.first + run.edges; to++) {
         top = MIN(top, to->at.y);
@@ -159,7 +162,7 @@ static bool run(struct sweep *sweep, enum sweep_rule rule, struct polylines *out
     sweep->band.top = -INFINITY;
     sweep->band.bottom = INFINITY;
     sweep->band.runs.count = 0;
-    struct band_list list = {&sweep->band, 1};
+    struct band_list list = {&sweep->band, 1, allowance != NULL};
     const bool is_large = vertices >= 2 * (size_t)BAND_EDGES;
     if (is_large && !choose_bands(sweep, &list))
         return false;
