@@ -54,17 +54,27 @@ static void check_rings(const struct segment *segments, uint32_t count)
     }
 }
 
+/* Only an SVG file takes one. Its length chooses it, and most often leaves it to be found. */
+static struct background background_for(struct text text)
+{
+    static const struct background backgrounds[7] = {
+        {BACKGROUND_NONE}, {BACKGROUND_FIRST}, {BACKGROUND_COLOUR, 0xff0000}};
+    const bool is_svg = text.length > 0 && text.bytes[0] == '<';
+    return is_svg ? backgrounds[text.length % COUNT_OF(backgrounds)]
+                  : (struct background){BACKGROUND_AUTO};
+}
+
 bool read_checked_shape(struct text text, enum fill fill, struct view view, struct arena *arena,
                         struct drawing *drawing, struct outline *outline)
 {
     const struct placement placement = {CANVAS_SIDE, CANVAS_SIDE, 0, view};
     const struct resources resources = {arena, &(struct cancel_token){0}};
+    const struct shape_options options = {fill, .background = background_for(text)};
     struct budget budget = {4096 + text.length % 61 * 8192};
     struct error error = {ERROR_NONE};
     arena->reservation.budget = &budget;
-    const bool read =
-        shape_decode(text, &(struct shape_options){fill}, &resources, drawing, &error) &&
-        shape_trace(drawing, fill, true, &placement, &resources, outline, &error);
+    const bool read = shape_decode(text, &options, &resources, drawing, &error) &&
+                      shape_trace(drawing, fill, true, &placement, &resources, outline, &error);
     arena->reservation = (struct reservation){0};
     if (!read) {
         check_error(&error);
