@@ -7,6 +7,7 @@ import { currentJob, startHistory } from "./model/state.js";
 import { setUpColumns } from "./views/columns.js";
 import { setUpControls } from "./views/controls.js";
 import { byId } from "./views/dom.js";
+import { setUpFieldReader } from "./views/field_reader.js";
 import { setUpFigures } from "./views/figures.js";
 import { setUpGlossary } from "./views/glossary.js";
 import { setUpIntake } from "./views/intake.js";
@@ -60,6 +61,7 @@ async function start() {
   // Before the probe, which leaves alone the keys that have moved a point.
   setUpPointEditor();
   setUpProbe();
+  setUpFieldReader();
   setUpMap();
   setUpUndo();
   setUpDrawing();

@@ -63,7 +63,7 @@ export function rangeOf(job, inspection) {
 
 /** @param {Inspection} inspection */
 export function hasChannels({ formula }) {
-  return /\brgba?\(/i.test(formula);
+  return /\b(rgba?|mt?sdf)\(/i.test(formula);
 }
 
 /**

@@ -312,7 +312,7 @@ export function cleared(job, ...names) {
   const hasSize = width || RASTERS.some((name) => name in uploads);
   if (!hasSize) rest = set(rest, { width: `${DEFAULT_SIDE}` });
   const lacksFile = (!uploads.table && readsTable(rest)) || (!uploads.image && readsImage(rest));
-  const needsSource = f ? /\b(d|index|second|point|label)\b/.test(f) : !uploads.table;
+  const needsSource = f ? /\b(d|index|second|point|label|mt?sdf)\b/.test(f) : !uploads.table;
   if (!lacksFile && (sourceOf(rest) || !needsSource)) return rest;
   return set(rest, { f: uploads.table ? "table(r)" : "1-u", range: "" });
 }

@@ -280,3 +280,12 @@ def test_the_columns_of_points_are_chosen_from_a_list(page, show):
     wait_for(lambda: page.texts("#points-column-0"), "the columns")
     assert page.click("#points-column-0 [value='3']") == "drawn"
     page.assert_shows(nearest([(20, 3)]) / 20)
+
+
+def test_a_multi_channel_field_can_be_seen_with_its_sharp_corners(page, show):
+    assert show(width=16, shape="M4 4H12V12H4Z", f="msdf(4)") == "drawn"
+    page.click("#show-as-read")
+    wait_for(lambda: page.shows("#as-read"), "the drawing")
+    url = page.run("return document.getElementById('as-read').toDataURL()")
+    drawn = rgba(base64.b64decode(url.split(",")[1]))[..., 0] > 0
+    assert_array_equal(drawn, np.pad(np.ones((512, 512), bool), 256))
