@@ -7,7 +7,6 @@
 import argparse
 import io
 import json
-import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -27,10 +26,8 @@ def draw(program: Path, values: dict[str, str]) -> bytes:
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
 
-def draw_enlarged(program: Path, path: Path) -> None:
+def draw_enlarged(program: Path, icon: dict[str, str], path: Path) -> None:
     """The icon of docs/msdf.md, from a plain field and from a multi-channel one."""
-    page = (ROOT / "docs/msdf.md").read_text(encoding="utf-8")
-    icon = {"width": "32", "margin": "2", "shape": re.findall("<svg.*</svg>", page, re.DOTALL)[0]}
     halves = []
     for formula in "0.5-d/4", "msdf(4)":
         field = Image.open(io.BytesIO(draw(program, {**icon, "f": formula}))).convert("RGB")
@@ -52,8 +49,9 @@ def main() -> None:
                 Path(inputs, name).write_bytes(draw(options.program, recipe[name]))
                 values[name] = f"@{inputs}/{name}"
             path.write_bytes(draw(options.program, values))
+        if recipe["name"] == "enlarged":
+            draw_enlarged(options.program, recipe["values"], path)
         print(f"{path.stat().st_size:7} {path.name}")
-    draw_enlarged(options.program, options.folder / "enlarged.png")
 
 
 if __name__ == "__main__":

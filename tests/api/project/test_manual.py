@@ -14,8 +14,8 @@ from readers import decode
 ROOT = Path(__file__).resolve().parents[3]
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in ROOT.glob("docs/*.md"))]
 RECIPE_PAGES = ["docs/recipes.md", "docs/recipes-distance.md", "docs/recipes-earth.md"]
-# Their recipes use the command line, which gives no ETag, so their files are compared.
-COMMAND_RECIPE_PAGES = ["docs/labels.md", "docs/images.md"]
+# Their recipes stand among other examples, so each preset's file is sought among those written.
+MIXED_PAGES = ["docs/labels.md", "docs/images.md", "docs/msdf.md"]
 RECIPES = json.loads((ROOT / "server/playground/recipes.json").read_text(encoding="utf-8"))
 
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
@@ -105,7 +105,7 @@ def run_example(daemon, program, tmp_path, written):
 def test_every_example_succeeds_and_gives_a_readable_file(run_example, written, daemon, page):
     for code in examples(page):
         run_example(code)
-    for name in pictures(page) if page in COMMAND_RECIPE_PAGES else []:
+    for name in pictures(page) if page in MIXED_PAGES else []:
         [recipe] = [recipe for recipe in RECIPES if recipe["name"] == name]
         assert daemon.render(multipart=request_of(daemon, recipe)).ok() in written, name
 
@@ -117,7 +117,7 @@ def test_each_recipe_works_and_asks_for_just_what_its_preset_does(run_example, d
         for code in examples(page):
             picture = re.findall(r"pictures/(\w+)\.png", text[: text.index(code)])[-1]
             tags[picture] = re.findall(r"^ETag: (.+)$", run_example(code), re.MULTILINE)
-    others = [name for page in COMMAND_RECIPE_PAGES for name in pictures(page)]
+    others = [name for page in MIXED_PAGES for name in pictures(page)]
     assert sorted([*tags, *others]) == sorted(recipe["name"] for recipe in RECIPES)
     for recipe in (each for each in RECIPES if each["name"] in tags):
         # The tag is a digest of the parameters.
