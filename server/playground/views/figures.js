@@ -32,8 +32,10 @@ function notices(preview) {
   const estimated =
     "The formula is NaN at the centre, so that pixel was estimated just beside it. " +
     "To choose its value, write r==0 ? VALUE : …";
+  // Such a field is meant to be clipped, and another range would move its outline.
+  const isMultiChannel = /\bmt?sdf\(/i.test(preview.inspection.formula);
   return [
-    clipped > 0 ? clippingNotice(preview) : "",
+    clipped > 0 && !isMultiChannel ? clippingNotice(preview) : "",
     nan > 0 ? notice(`${pixelsAre(nan)} NaN, shown as the lowest level.`) : "",
     isEstimated ? notice(estimated) : "",
   ];
