@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "radial/cancel.h"
-#include "request/library.h"
+#include "request/uploads/library.h"
 
 /* Of an upload that is a file, or that the cache may keep: see origin.h. */
 struct origin {

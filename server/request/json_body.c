@@ -10,7 +10,7 @@
 #include "base/json.h"
 #include "base/spelling.h"
 #include "request/arguments.h"
-#include "request/folder.h"
+#include "request/uploads/folder.h"
 
 enum {
     /* jansson's memory for each byte, at worst: of a string while its buffer doubles, and of an

@@ -6,12 +6,12 @@
 #include <string.h>
 
 #include "image/format.h"
-#include "request/column_report.h"
-#include "request/crs.h"
-#include "request/image.h"
-#include "request/msdf.h"
-#include "request/point_report.h"
-#include "request/table.h"
+#include "request/options/crs.h"
+#include "request/options/image.h"
+#include "request/options/msdf.h"
+#include "request/options/table.h"
+#include "request/uploads/column_report.h"
+#include "request/uploads/point_report.h"
 
 /* What a job points to. It is large and never cleared: only what the job counts is written. */
 struct job_arrays {

@@ -10,8 +10,8 @@
 #include "radial/job.h"
 #include "request/arguments.h"
 #include "request/limits.h"
-#include "request/source.h"
-#include "request/uploads.h"
+#include "request/options/source.h"
+#include "request/uploads/uploads.h"
 
 enum purpose {
     PURPOSE_RENDER,

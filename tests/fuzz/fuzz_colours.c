@@ -1,6 +1,6 @@
 /* Any value of `colors` gives valid stops or a proper refusal. */
 #include "checks.h"
-#include "request/colours.h"
+#include "request/options/colours.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

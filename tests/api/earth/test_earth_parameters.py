@@ -162,7 +162,7 @@ def test_swapped_or_projected_coordinates_are_refused(cpu_daemon, x, y):
 
 def test_the_ranges_of_codes_hold_geographic_systems_and_no_projected_one():
     pyproj = pytest.importorskip("pyproj")
-    text = (Path(__file__).parents[3] / "server/request/crs_geographic.inc").read_text()
+    text = (Path(__file__).parents[3] / "server/request/options/crs_geographic.inc").read_text()
     pairs = re.findall(r"{(\d+), (\d+)}", text)
     refused = {code for low, high in pairs for code in range(int(low), int(high) + 1)}
 
