@@ -77,12 +77,27 @@ struct effort uploads_effort(const struct arguments *arguments,
 
     effort.cost_ns += LOOK_UP_NS;
     const struct mask *const mask = &job->source.sites.mask;
-    if (!step_is_kept(arguments, &steps[STEP_INDEX]) ||
-        (options->needs_data && !step_is_kept(arguments, &steps[STEP_DATA])))
-        add_effort(&effort, arguments, &steps[STEP_INDEX], (double)mask->width * mask->height);
+    /* Requests for different canvases still share the decoding. */
+    const bool has_data = step_is_kept(arguments, &steps[STEP_DATA]);
+    if (!step_is_kept(arguments, &steps[STEP_INDEX]) || (options->needs_data && !has_data))
+        add_effort(&effort, arguments, &steps[has_data ? STEP_INDEX : STEP_DATA],
+                   (double)mask->width * mask->height);
     else if (options->needs_data || job->source.combine != COMBINE_NEAREST)
         effort.cost_ns += (double)upload_bytes(arguments, PARAMETER_POINTS); /* to place them */
     return effort;
+}
+
+static bool decode_input(const struct input *input, enum upload_step which,
+                         const struct upload_options *options, const struct resources *resources,
+                         void *value, struct error *error)
+{
+    if (which == STEP_DATA)
+        return source_decode(input, &options->decode, resources, value, error);
+    if (which == STEP_IMAGE)
+        return image_decode(input, resources, value, error);
+    struct decoded_table *const decoded = value;
+    return table_decode(*input, &options->table, resources, &decoded->table, &decoded->columns,
+                        error);
 }
 
 static bool decode(struct upload_reader *reader, enum upload_step which)
@@ -95,22 +110,16 @@ static bool decode(struct upload_reader *reader, enum upload_step which)
     if (*entry != NULL)
         return step_check(*entry, runner->error);
 
-    const size_t bytes = which == STEP_TABLE   ? sizeof(struct decoded_table)
-                         : which == STEP_IMAGE ? sizeof(struct image_data)
-                                               : sizeof(struct source_data);
+    static const size_t value_bytes[] = {[STEP_TABLE] = sizeof(struct decoded_table),
+                                         [STEP_IMAGE] = sizeof(struct image_data),
+                                         [STEP_DATA] = sizeof(struct source_data)};
     struct resources resources;
     struct input input;
-    if (!step_begin(runner, step, bytes, 0, entry, &resources))
+    if (!step_begin(runner, step, value_bytes[which], 0, entry, &resources))
         return false;
-    struct decoded_table *const table = (*entry)->value;
     bool made = upload_load(runner->arguments, step->upload, &resources, &input, runner->error);
     if (made) {
-        made = which == STEP_TABLE ? table_decode(input, &options->table, &resources, &table->table,
-                                                  &table->columns, runner->error)
-               : which == STEP_IMAGE
-                   ? image_decode(&input, &resources, (*entry)->value, runner->error)
-                   : source_decode(&input, &options->decode, &resources, (*entry)->value,
-                                   runner->error);
+        made = decode_input(&input, which, options, &resources, (*entry)->value, runner->error);
         upload_unload(runner->arguments, step->upload, resources.arena, &input);
     }
     return step_end(runner, step, *entry, made);

@@ -94,14 +94,15 @@ def test_a_source_is_kept_across_all_that_is_drawn(start_daemon, backend):
 
 def test_many_first_requests_share_one_read_and_hold_no_worker(held, faults):
     daemon, first = held("--workers", "2")
-    others = [submit(daemon, f"{NAMED}&f=d*{i}/{i}") for i in range(1, 9)]
+    others = [submit(daemon, f"{NAMED}&f=d*{i}/{i}") for i in range(1, 8)]
+    others.append(submit(daemon, f"{NAMED}&pitch=1,2"))  # which needs another index
     daemon.wait_for_gauges(queue_depth=8, jobs_running=1)
     check_small(daemon.render(SMALL).ok())
     check_bulky(daemon.render(BULKY).ok())
     faults.clear("hold-shape")
     for connection in [first, *others]:
         check_wall(connection.receive(), 3)
-    assert counts(daemon)[:2] == [8, 1] and not faults.has_struck("decode")
+    assert counts(daemon)[:2] == [7, 2] and not faults.has_struck("decode")
 
 
 @pytest.mark.parametrize("ending", ["leaves", "times out"])
