@@ -77,10 +77,12 @@ struct effort uploads_effort(const struct arguments *arguments,
 
     effort.cost_ns += LOOK_UP_NS;
     const struct mask *const mask = &job->source.sites.mask;
-    /* Requests for different canvases still share the decoding. */
-    const bool has_data = step_is_kept(arguments, &steps[STEP_DATA]);
-    if (!step_is_kept(arguments, &steps[STEP_INDEX]) || (options->needs_data && !has_data))
-        add_effort(&effort, arguments, &steps[has_data ? STEP_INDEX : STEP_DATA],
+    /* The requests for one file take turns even on different canvases, and so share its decoding.
+     */
+    const bool is_file = upload_is_file(arguments, steps[STEP_DATA].upload);
+    if (!step_is_kept(arguments, &steps[STEP_INDEX]) ||
+        (options->needs_data && !step_is_kept(arguments, &steps[STEP_DATA])))
+        add_effort(&effort, arguments, &steps[is_file ? STEP_DATA : STEP_INDEX],
                    (double)mask->width * mask->height);
     else if (options->needs_data || job->source.combine != COMBINE_NEAREST)
         effort.cost_ns += (double)upload_bytes(arguments, PARAMETER_POINTS); /* to place them */
