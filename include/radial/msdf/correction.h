@@ -84,6 +84,26 @@ struct trial {
     double gain, loss;
 };
 
+/* `before` and `after` are the medians at `place`. Away from the outline, one that nearly changes
+ * its sign is wrong too, since it may do so between the places that are tried. */
+HOST_DEVICE void try_place(const struct source *source, struct point place, double before,
+                           double after, double area, struct trial *trial)
+{
+    const double most_margin = 0.125;
+    if ((before < 0) == (after < 0) &&
+        (MIN(fabs(before), fabs(after)) >= most_margin || fabs(before - after) < most_margin))
+        return;
+    const struct edge_hit hit =
+        edge_hit_of(source, nearest_edge_in(source, &source->sites.tree, place), place);
+    const double side = copysign(1.0, pseudo_distance(&source->sites, &hit, ANY_CHANNEL, place));
+    const double distance = sqrt(hit.distance2);
+    const double margin = MIN(MAX(distance / 2 - most_margin, 0.0), most_margin);
+    const bool was_wrong = before * side < margin, is_wrong = after * side < margin;
+    const double weight = area * (0.1 + distance);
+    trial->gain += was_wrong && !is_wrong ? weight : 0;
+    trial->loss += is_wrong && !was_wrong ? weight : 0;
+}
+
 /* Tries the cell between the block's middle and its corner in the direction `across`, `down`. */
 HOST_DEVICE void try_cell(const struct source *source, const struct texel *block,
                           struct point middle, int across, int down, struct trial *trial)
@@ -110,16 +130,10 @@ HOST_DEVICE void try_cell(const struct source *source, const struct texel *block
             after[i] = median_of(between(equalised[0], far[0], u), between(equalised[1], far[1], u),
                                  between(equalised[2], far[2], u));
         }
+        /* The next cell shares the places on this one's side. */
         for (int i = 0; i < STEPS; i++) {
-            if ((before[i] < 0) == (after[i] < 0))
-                continue;
             const struct point place = {middle.x + across * (double)i / STEPS, middle.y + down * v};
-            const struct edge_hit hit =
-                edge_hit_of(source, nearest_edge_in(source, &source->sites.tree, place), place);
-            const bool inside = pseudo_distance(&source->sites, &hit, ANY_CHANNEL, place) < 0;
-            /* The next cell shares the places on this one's side. */
-            const double weight = (0.1 + sqrt(hit.distance2)) * (i == 0 || j == 0 ? 0.5 : 1);
-            *((after[i] < 0) == inside ? &trial->gain : &trial->loss) += weight;
+            try_place(source, place, before[i], after[i], i == 0 || j == 0 ? 0.5 : 1, trial);
         }
     }
 }

@@ -122,7 +122,9 @@ HOST_DEVICE double pseudo_distance(const struct sites *sites, const struct edge_
         const double theirs = left_of(at_end ? later->leaving : later->arriving, offset);
         return (int)other->colour != channel && fabs(theirs) > fabs(mine) ? theirs : mine;
     }
-    return copysign(sqrt(hit->distance2), left_of(edge->tangent, hit->offset));
+    const double length = sqrt(hit->distance2), bulge = edge->bulge;
+    return copysign(length, left_of(edge->tangent, hit->offset)) -
+           (length > fabs(bulge) ? bulge : 0);
 }
 
 /* `nearest` has the nearest edge of each colour, or NO_EDGE. */

@@ -28,6 +28,21 @@ static uint32_t edge_after(struct ring_range ring, uint32_t edge, uint32_t steps
     return edge + steps < ring.end ? edge + steps : edge + steps - (ring.end - ring.first);
 }
 
+static double edge_length(const struct edge *edge)
+{
+    return norm(minus(edge->to, edge->from));
+}
+
+/* Both a chord and a reader's bilinear filter cut a curve short: on average by a twelfth of its
+ * curvature times the square of their step. The channels make up for as much of that as leaves them
+ * within 1/256 pixel of the curve. A ring with no corner keeps the plain field. */
+static float bulge_of(const struct edge *edge, const struct edge_tangents *tangents)
+{
+    const double length = edge_length(edge), most = 1.0 / 320;
+    const double curvature = cross(tangents->start, tangents->end) / length;
+    return (float)fmin(fmax(curvature * (length * length + 1) / 12, -most), most);
+}
+
 /* A ring with a single corner is cut in three, so that the corner's two sides can differ. */
 static void cut_ring(struct colourer *colourer, struct ring_range ring)
 {
@@ -51,7 +66,7 @@ static void cut_ring(struct colourer *colourer, struct ring_range ring)
                 next + 1,
                 UNCOLOURED,
             };
-        colourer->edges[i] = (struct ring_edge){tangents[i].start, colourer->spline_count - 1};
+        colourer->edges[i] = (struct ring_edge){tangents[i].start, corners > 0 ? bulge_of(&colourer->source.sites.edges[i], &tangents[i]) : 0, colourer->spline_count - 1};
     }
     colourer->splines[first_spline].previous = colourer->spline_count - 1;
     colourer->splines[colourer->spline_count - 1].next = first_spline;
@@ -87,11 +102,6 @@ static void choose_colour(const struct colourer *colourer, struct spline *spline
             (spline->colour == UNCOLOURED || counts[colour] < counts[spline->colour]))
             spline->colour = colour;
     }
-}
-
-static double edge_length(const struct edge *edge)
-{
-    return norm(minus(edge->to, edge->from));
 }
 
 /* Colours the spline of `count` edges from `start` on, if it faces another closely. */
