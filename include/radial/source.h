@@ -39,7 +39,7 @@ struct spline {
 
 struct ring_edge {
     struct point tangent; /* the true one, at its start */
-    float bulge; /* how far outwards the channels take the edge to lie */
+    float bulge;          /* how far outwards the channels take the edge to lie */
     uint32_t spline;
 };
 

@@ -47,18 +47,25 @@ HOST_DEVICE void texel_equalise(struct texel *texel, double value)
 HOST_DEVICE uint32_t nearest_edge_in(const struct source *source, const struct box_tree *tree,
                                      struct point place)
 {
-    uint32_t best = NO_EDGE, stack[33] = {1};
+    struct waiting_node {
+        double distance2;
+        uint32_t node;
+    } stack[33];
+    stack[0].distance2 = 0, stack[0].node = 1;
+    uint32_t best = NO_EDGE;
     double best2 = INFINITY, limit = DBL_MAX;
     for (uint32_t count = tree->site_count > 0; count > 0;) {
-        const uint32_t node = stack[--count];
-        if (box_distance2(source, SITE_EDGE, &tree->boxes[node], place) > limit)
+        const uint32_t node = stack[--count].node;
+        if (stack[count].distance2 > limit)
             continue;
         if (node >> tree->depth == 0) {
             const struct bounds *const children = &tree->boxes[(size_t)2 * node];
-            const bool second_is_nearer = box_distance2(source, SITE_EDGE, children + 1, place) <
-                                          box_distance2(source, SITE_EDGE, children, place);
-            stack[count++] = 2 * node + !second_is_nearer;
-            stack[count++] = 2 * node + second_is_nearer;
+            const double first2 = box_distance2(source, SITE_EDGE, children, place);
+            const double second2 = box_distance2(source, SITE_EDGE, children + 1, place);
+            stack[count].distance2 = MAX(first2, second2);
+            stack[count++].node = 2 * node + (second2 >= first2);
+            stack[count].distance2 = MIN(first2, second2);
+            stack[count++].node = 2 * node + (second2 < first2);
             continue;
         }
         for (uint32_t i = leaf_start(tree, node), end = leaf_start(tree, node + 1); i < end; i++) {
@@ -139,12 +146,12 @@ HOST_DEVICE struct texel texel_of(const struct source *source, const uint32_t ne
     }
     struct texel texel = {{0, 0, 0}, inside ? -sqrt(least2) : sqrt(least2), 0, VERDICT_KEEP};
     for (int c = 0; c < MSDF_CHANNELS; c++) {
-        struct edge_hit hit = hits[EDGE_WHITE];
+        const struct edge_hit *hit = &hits[EDGE_WHITE];
         for (int colour = 0; colour < EDGE_WHITE; colour++)
-            if (colour != c && hits[colour].distance2 < hit.distance2)
-                hit = hits[colour];
+            if (colour != c && hits[colour].distance2 < hit->distance2)
+                hit = &hits[colour];
         texel.channels[c] =
-            hit.edge != NO_EDGE ? pseudo_distance(&source->sites, &hit, c, place) : texel.distance;
+            hit->edge != NO_EDGE ? pseudo_distance(&source->sites, hit, c, place) : texel.distance;
     }
     for (int c = 0; c < MSDF_CHANNELS; c++) {
         const double value = texel.channels[c], next = texel.channels[(c + 1) % MSDF_CHANNELS];

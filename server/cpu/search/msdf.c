@@ -49,13 +49,13 @@ static void correct_tile(const struct scene *scene, const struct texel_grid *gri
     const struct source source = scene->source; /* a copy, which no store can change */
     const struct sample_axis across = with_rim(columns.first, columns.count, scene->x.canvas, 1);
     const struct sample_axis down = with_rim(rows.first, rows.count, scene->y.canvas, 1);
-    for (uint32_t row = 0; row < down.count && !is_cancelled(cancel); row++)
-        for (uint32_t i = 0; i < across.count; i++)
+    for (uint32_t row = 0; row < down.count; row++)
+        for (uint32_t i = 0; i < across.count && !is_cancelled(cancel); i++)
             review_texel(&source, grid, across.first + i, down.first + row);
 
     const uint32_t results = scene->result_count;
-    for (uint32_t row = 0; row < rows.count && !is_cancelled(cancel); row++) {
-        for (uint32_t i = 0; i < columns.count; i++) {
+    for (uint32_t row = 0; row < rows.count; row++) {
+        for (uint32_t i = 0; i < columns.count && !is_cancelled(cancel); i++) {
             const struct texel texel =
                 corrected_texel(&source, grid, columns.first + i, rows.first + row);
             for (uint32_t c = 0; c < results; c++)

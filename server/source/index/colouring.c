@@ -66,7 +66,10 @@ static void cut_ring(struct colourer *colourer, struct ring_range ring)
                 next + 1,
                 UNCOLOURED,
             };
-        colourer->edges[i] = (struct ring_edge){tangents[i].start, corners > 0 ? bulge_of(&colourer->source.sites.edges[i], &tangents[i]) : 0, colourer->spline_count - 1};
+        colourer->edges[i] = (struct ring_edge){
+            tangents[i].start,
+            corners > 0 ? bulge_of(&colourer->source.sites.edges[i], &tangents[i]) : 0,
+            colourer->spline_count - 1};
     }
     colourer->splines[first_spline].previous = colourer->spline_count - 1;
     colourer->splines[colourer->spline_count - 1].next = first_spline;

@@ -115,6 +115,12 @@ def test_a_teardrop_keeps_its_one_corner(daemon):
     assert farthest_wrong(channels, [bezier(*controls)[::8]], 4) < 0.1
 
 
+def test_beside_a_curve_the_median_is_the_true_distance(daemon):
+    median = median_of(msdf(daemon, "M1 11A9 9 0 0 1 19 11Z", 20))[:8]
+    d = np.hypot(*(pixel_centres(20, 8) - [10, 11]).T).reshape(8, 20) - 9
+    assert_allclose(median[d > -2], 0.5 - d[d > -2] / 4, atol=CURVED / 4)
+
+
 def test_a_hole_has_sharp_corners_too(daemon):
     rings = [np.array(rectangle(1.2, 1.4, 14.7, 14.9)), turned(rectangle(5, 5, 11, 11), 20, 8)]
     assert farthest_wrong(msdf(daemon, path_data(rings), 16, fill="evenodd"), rings) < 0.05
