@@ -109,6 +109,7 @@ HOST_DEVICE double label_gap_below(const struct label_row *row, int32_t top)
 HOST_DEVICE const struct label_run *label_run_of(const struct label_row *row, uint32_t column)
 {
     const struct label_cell *const cell = &row->cells[column + 1];
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a label image is searched. */
     return &row->runs[cell->run_above +
                       count_bits(cell->run_tops << (MASK_CELL_ROWS - 1 - row->row.bit))];
 }
