@@ -8,6 +8,7 @@
 enum {
     WINDOW_ROWS = 4, /* a crossing is judged by two pixels on each side */
     BLOCK_COLUMNS = 32,
+    SETTLING_CROSSINGS = 2000,
     PADDING = 8,        /* copies of a row's end pixels, beyond them */
     MAX_STEP_WIDTH = 64 /* the most that a soft mask is taken to have been enlarged by */
 };
@@ -192,6 +193,14 @@ static void count_row(struct level_survey *survey)
         survey->totals[i] += survey->row_counts[i];
 }
 
+/* A label image does not begin with a long outline that is soft nearly everywhere. */
+static bool is_settled(const struct level_survey *survey)
+{
+    const uint64_t *const totals = survey->totals;
+    return totals[CROSSINGS] >= SETTLING_CROSSINGS && 8 * totals[JUMPS] < totals[CROSSINGS] &&
+           (survey->full_scale != 1 || totals[FRACTIONS] > 0);
+}
+
 void survey_add_row(struct level_survey *survey, const double *levels, double lowest,
                     double highest)
 {
@@ -201,6 +210,8 @@ void survey_add_row(struct level_survey *survey, const double *levels, double lo
     }
     survey->lowest = lowest;
     survey->highest = highest;
+    if (is_settled(survey))
+        return;
     /* The first and the last row stand for those beyond them too. */
     const bool is_first = survey->rows_added++ == 0;
     for (size_t i = 0; i < (is_first ? WINDOW_ROWS : 1); i++)

@@ -33,6 +33,9 @@ static const struct png_grid {
 
 struct png {
     uint32_t depth, pass_count;
+    uint32_t
+        adler; /* libdeflate sums several times as fast as ISA-L, so the zlib wrapper is ours */
+    int64_t stored_adler;
     uint8_t *line; /* scratch for one row of a pass */
     struct png_pass {
         struct png_grid grid;
@@ -193,11 +196,9 @@ static bool inflate_bytes(const struct raster *raster, struct png_stream *stream
         if (!is_fed)
             break;
     }
-    stream->adler = libdeflate_adler32(stream->adler, line, length);
     if (length > 0)
         return inflater->avail_out == 0 || refuse(raster->input, "its pixels are cut short", error);
-    return (inflater->avail_out > 0 && take_number(stream, 4) == stream->adler) ||
-           refuse(raster->input, "it has more data than pixels, or a wrong checksum", error);
+    return inflater->avail_out > 0 || refuse(raster->input, "it has more data than pixels", error);
 }
 
 /* How many of a pass's rows lie above row `y` of the image. */
@@ -220,9 +221,11 @@ static bool find_passes(const struct raster *raster, struct png *png, struct err
                 memset(png->line - (2 * i + k + 1) * strip_stride(raster), 0, strip_stride(raster));
         if (i > 0)
             pass->stream = pass[-1].stream;
-        for (uint32_t y = 0; i > 0 && y < rows_above(pass - 1, raster->height); y++)
+        for (uint32_t y = 0; i > 0 && y < rows_above(pass - 1, raster->height); y++) {
             if (!inflate_bytes(raster, &pass->stream, png->line, 1 + pass[-1].row_bytes, error))
                 return false;
+            png->adler = libdeflate_adler32(png->adler, png->line, 1 + pass[-1].row_bytes);
+        }
     }
     return true;
 }
@@ -249,10 +252,9 @@ static bool open_png(struct raster *raster, struct error *error)
         arena_alloc(raster->resources->arena, bytes + strip_stride(raster), 1, error);
     if (png == NULL)
         return false;
-    *png = (struct png){depth, passes, (uint8_t *)png + bytes};
+    *png = (struct png){depth, passes, 1, 0, (uint8_t *)png + bytes};
     struct png_stream *const stream = &png->passes[0].stream;
     isal_inflate_init(&stream->inflater);
-    stream->adler = 1;
     stream->next_chunk = NULL;
     stream->unfed = 0;
     if (!read_chunks(raster, colour == COLOUR_PALETTE, stream, error))
@@ -277,13 +279,18 @@ static bool read_strip(const struct raster *raster, uint32_t top, uint32_t count
             return false;
         strip += rows_above(pass, raster->strip_rows) * (1 + pass->row_bytes);
     }
-    return top + count < raster->height ||
-           inflate_bytes(raster, &png->passes[png->pass_count - 1].stream, strip, 0, error);
+    struct png_stream *const last = &png->passes[png->pass_count - 1].stream;
+    if (top + count < raster->height)
+        return true;
+    if (!inflate_bytes(raster, last, strip, 0, error))
+        return false;
+    png->stored_adler = take_number(last, 4);
+    return true;
 }
 
 static bool finish_row(struct raster *raster, const uint8_t *strip, struct error *error)
 {
-    const struct png *const png = raster->state;
+    struct png *const png = raster->state;
     const size_t size = raster_pixel_bytes(raster);
     const uint32_t y = raster->rows_read % raster->strip_rows;
     for (const struct png_pass *pass = png->passes; pass < png->passes + png->pass_count; pass++) {
@@ -294,6 +301,8 @@ static bool finish_row(struct raster *raster, const uint8_t *strip, struct error
         strip += rows_above(pass, raster->strip_rows) * (1 + pass->row_bytes);
         if (pass->columns == 0 || y % grid.y_step != grid.top)
             continue;
+        if (pass == &png->passes[png->pass_count - 1])
+            png->adler = libdeflate_adler32(png->adler, filtered, 1 + pass->row_bytes);
         if (!unfilter_row(filtered, line, pass->lines[1 - parity], pass->row_bytes, size))
             return refuse(raster->input, "a row's filter cannot be decoded", error);
         uint8_t *const pixels = grid.x_step == 1 ? raster->row : png->line;
@@ -305,7 +314,8 @@ static bool finish_row(struct raster *raster, const uint8_t *strip, struct error
             for (size_t i = 0, count = pass->columns; i < count; i++)
                 raster->row[(grid.left + i * grid.x_step) * size + k] = pixels[i * size + k];
     }
-    return true;
+    return raster->rows_read + 1 < raster->height || png->adler == png->stored_adler ||
+           refuse(raster->input, "its pixels have a wrong checksum", error);
 }
 
 const struct raster_decoder png_decoder = {read_header, open_png, read_strip, finish_row};

@@ -35,7 +35,9 @@ def test_the_contour_is_scikit_images(daemon, seed):
     request = dict(
         width=drawn[0] + 2 * margin, height=drawn[1] + 2 * margin, margin=margin, invert=int(invert)
     )
-    request |= dict(pitch="%r,%r" % tuple(pitch), border="closed" if closed or margin else "open")
+    request |= dict(
+        pitch="%r,%r" % tuple(pitch.tolist()), border="closed" if closed or margin else "open"
+    )
     found = field(
         daemon, npy(levels), edge="smooth", threshold=0.5 if seed % 8 < 4 else "auto", **request
     )
