@@ -40,6 +40,8 @@ static uint32_t march(const struct marching_square *square, double threshold,
     bool is_high[4];
     for (int i = 0; i < 4; i++)
         is_high[i] = square->levels[i] > threshold;
+    if (is_high[0] == is_high[1] && is_high[1] == is_high[2] && is_high[2] == is_high[3])
+        return 0;
     uint32_t count = 0;
     for (int first = 0; first < 4; first++) {
         if (is_high[first] || !is_high[(first + 1) % 4])
@@ -75,18 +77,25 @@ bool contour_start(struct contour *contour, const struct raster *raster, double 
     return true;
 }
 
-VECTORISED bool contour_add_row(struct contour *contour, const struct raster *raster,
-                                const double *levels, struct error *error)
+/* Whether the pixels from `first` to `last` of two rows lie on both sides of the threshold. It
+ * calls nothing, since Intel's processors are slow to pass between AVX and SSE code. */
+VECTORISED static bool is_crossed(const double *above, const double *levels, size_t first,
+                                  size_t last, double threshold)
+{
+    uint64_t high = (uint64_t)(above[last] > threshold) + (uint64_t)(levels[last] > threshold);
+    for (size_t x = first; x < last; x++)
+        high += (uint64_t)(above[x] > threshold) + (uint64_t)(levels[x] > threshold);
+    return high != 0 && high != 2 * (last + 1 - first);
+}
+
+bool contour_add_row(struct contour *contour, const struct raster *raster, const double *levels,
+                     struct error *error)
 {
     const size_t width = contour->width, y = contour->rows_added++;
     const double threshold = contour->threshold, *const above = contour->last_row;
     for (size_t first = 0; y > 0 && first + 1 < width; first += BLOCK_SQUARES) {
         const size_t end = MIN(first + BLOCK_SQUARES, width - 1);
-        uint64_t high = 0;
-        for (size_t x = first; x < end; x++)
-            high += (uint64_t)(above[x] > threshold) + (uint64_t)(levels[x] > threshold);
-        high += (uint64_t)(above[end] > threshold) + (uint64_t)(levels[end] > threshold);
-        if (high == 0 || high == 2 * (end + 1 - first))
+        if (!is_crossed(above, levels, first, end, threshold))
             continue;
         if (contour->segments.count > MAX_SEGMENTS && !raster->resources->unlimited)
             return fail_too_large_at(error, raster->input, NULL,

@@ -130,8 +130,9 @@ static void count_crossings(struct level_survey *survey, int32_t first, int32_t 
     }
 }
 
-/* The counters are as wide as the levels, so that the loop is vectorised. */
-VECTORISED static void count_block(struct level_survey *survey, int32_t first, int32_t end,
+/* Returns whether the block has crossings. The counters are as wide as the levels, so that the loop
+ * is vectorised. */
+VECTORISED static bool count_block(struct level_survey *survey, int32_t first, int32_t end,
                                    uint32_t counts[TALLIES])
 {
     const double *const up = survey->rows[1], *const row = survey->rows[2],
@@ -156,10 +157,9 @@ VECTORISED static void count_block(struct level_survey *survey, int32_t first, i
     memset(counts, 0, TALLIES * sizeof *counts);
     counts[OUTSIDE] = (uint32_t)outside, counts[FLAT_OUTSIDE] = (uint32_t)flat_outside;
     counts[BACKGROUND] = (uint32_t)background, counts[FLAT_BACKGROUND] = (uint32_t)flat_background;
-    if (crossings != 0)
-        count_crossings(survey, first, end, counts);
     for (ptrdiff_t x = first; x < end && survey->has_floats && survey->totals[FRACTIONS] == 0; x++)
         counts[FRACTIONS] += fabs(row[x] - rint(row[x])) > 0;
+    return crossings != 0;
 }
 
 static void shift_window(struct level_survey *survey, const double *levels)
@@ -184,8 +184,9 @@ static void count_row(struct level_survey *survey)
         block->rows_to_count--;
         for (size_t i = 0; i < TALLIES; i++)
             survey->row_counts[i] -= block->counts[i];
-        count_block(survey, (int32_t)x, (int32_t)MIN(x + BLOCK_COLUMNS, survey->width),
-                    block->counts);
+        const int32_t end = (int32_t)MIN(x + BLOCK_COLUMNS, survey->width);
+        if (count_block(survey, (int32_t)x, end, block->counts))
+            count_crossings(survey, (int32_t)x, end, block->counts);
         for (size_t i = 0; i < TALLIES; i++)
             survey->row_counts[i] += block->counts[i];
     }

@@ -176,7 +176,7 @@ static bool next_row(struct raster *raster, const uint8_t *strip, struct error *
     else if (!raster->decoder->finish_row(raster, strip, error))
         return false;
     raster->rows_read++;
-    for (size_t x = 0, end = raster->palette_size > 0 ? raster->width : 0; x < end; x++)
+    for (size_t x = 0, end = raster->palette_size % 256 > 0 ? raster->width : 0; x < end; x++)
         highest_index = MAX(highest_index, row[x]);
     return highest_index < MAX(raster->palette_size, 1) ||
            fail_at(error, raster->input, NULL,
