@@ -122,6 +122,7 @@ static bool open_bmp(struct raster *raster, struct error *error)
         return refuse(raster->input, error);
     raster->samples_per_pixel = raster->sample_bytes = 1;
     raster->full_scale = UINT8_MAX;
+    raster->strip_rows = 8; /* so that the copy stays in the cache */
     return is_indexed ? read_palette(raster, bmp, error) : read_masks(raster, bmp, error);
 }
 

@@ -51,7 +51,7 @@ static void start_cells(struct label_sweep *sweep, bool is_first)
 
 static inline uint32_t with_bits(uint32_t word, uint32_t bits, bool set)
 {
-    return (word & ~bits) | (set ? bits : 0);
+    return (word & ~bits) | (-(uint32_t)set & bits);
 }
 
 /* Writes `bits`, which are those of the change's row and of the later rows in its cell. For now
@@ -63,13 +63,16 @@ static inline void apply_change(struct label_sweep *sweep, struct label_change c
     struct sweep_column *const column = &sweep->columns[x];
     struct label_cell *const cell = &sweep->label_cells[x];
     struct label_run *const last = &sweep->runs[column->last_run];
-    last->end = column->label != 0 ? change.y : last->end;
-    if (change.label != 0) {
-        last[1] = (struct label_run){change.label, change.y, (uint16_t)sweep->height,
-                                     last->label != change.label ? last->end : last->other_end};
-        column->last_run++;
-        cell->run_tops |= 1U << (change.y + 1U) % MASK_CELL_ROWS;
-    }
+    /* Without branches, which noise would defeat. */
+    const uint32_t is_object = change.label != 0;
+    struct label_run unused, *const targets[2] = {&unused, last + 1};
+    const uint16_t ends[2] = {last->end, change.y}, end = ends[column->label != 0];
+    const uint16_t other_ends[2] = {last->other_end, end};
+    last->end = end;
+    *targets[is_object] = (struct label_run){change.label, change.y, (uint16_t)sweep->height,
+                                             other_ends[last->label != change.label]};
+    column->last_run += is_object;
+    cell->run_tops |= is_object << (change.y + 1U) % MASK_CELL_ROWS;
     column->label = change.label;
     sweep->cells[x].inside ^= bits;
     cell[0].objects = with_bits(cell[0].objects, bits, change.label != 0);

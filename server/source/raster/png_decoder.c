@@ -20,8 +20,6 @@ struct png_stream {
     struct inflate_state inflater;
     const uint8_t *next_chunk, *end;
     uint32_t unfed; /* bytes of the current chunk that the inflater has not been given */
-    uint32_t
-        adler; /* libdeflate sums several times as fast as ISA-L, so the zlib wrapper is ours */
 };
 
 /* An interlaced file stores seven smaller images, one after the other. Each gets a stream of its
@@ -33,8 +31,8 @@ static const struct png_grid {
 
 struct png {
     uint32_t depth, pass_count;
-    uint32_t
-        adler; /* libdeflate sums several times as fast as ISA-L, so the zlib wrapper is ours */
+    /* libdeflate sums several times as fast as ISA-L, so the zlib wrapper is read here. */
+    uint32_t adler;
     int64_t stored_adler;
     uint8_t *line; /* scratch for one row of a pass */
     struct png_pass {

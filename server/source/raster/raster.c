@@ -220,7 +220,9 @@ bool raster_read(struct raster *raster, row_consumer *consume, void *context, st
     const struct error *failure = &pipeline.errors[0];
     for (; raster->rows_read < raster->height && failure->code == ERROR_NONE;
          pipeline.top += rows) {
-        const bool overlaps = pipeline.top > 0 && pipeline.top < raster->height;
+        /* A small strip is not worth waking a thread for. */
+        const bool overlaps =
+            2 * (rows * stride) >= STRIP_BYTES && pipeline.top > 0 && pipeline.top < raster->height;
         thread_pool_run(overlaps ? raster->resources->threads : NULL, run_stage, &pipeline, 2,
                         NULL);
         failure = &pipeline.errors[pipeline.errors[1].code != ERROR_NONE];
