@@ -3,7 +3,7 @@
  * channels to their median, removes that, but also rounds any corner beside it.
  *
  * So each texel near the outline is tried both ways against the true shape. A first round equalises
- * those that lose nothing by it. A second round sees the result, and equalises those that still
+ * those that lose little by it. A second round sees the result, and equalises those that still
  * gain more than they lose. Each round reads a texel's eight neighbours, so a window that is given
  * a rim of two texels has the values of the whole canvas. */
 #ifndef RADIAL_MSDF_CORRECTION_H
@@ -84,24 +84,37 @@ struct trial {
     double gain, loss;
 };
 
-/* `before` and `after` are the medians at `place`. Away from the outline, one that nearly changes
- * its sign is wrong too, since it may do so between the places that are tried. */
+/* Between the places that are tried, a median may change by about this much. */
+#define TRIAL_MARGIN 0.125
+
+/* From 0 to 1, for a median that should be positive, at `distance` from the outline. Away from the
+ * outline one that comes near 0 is partly wrong, since it may reach 0 at a place that is not tried.
+ */
+HOST_DEVICE double wrongness(double median, double distance)
+{
+    const double margin = MIN(distance / 2 - TRIAL_MARGIN, TRIAL_MARGIN);
+    return median < 0 ? 1 : median < margin ? 1 - median / margin : 0;
+}
+
+/* `before` and `after` are the medians at `place`. */
 HOST_DEVICE void try_place(const struct source *source, struct point place, double before,
                            double after, double area, struct trial *trial)
 {
-    const double most_margin = 0.125;
+    const double least_change = TRIAL_MARGIN / 4;
     if ((before < 0) == (after < 0) &&
-        (MIN(fabs(before), fabs(after)) >= most_margin || fabs(before - after) < most_margin))
+        (MIN(fabs(before), fabs(after)) >= TRIAL_MARGIN || fabs(before - after) < least_change))
         return;
     const struct edge_hit hit =
         edge_hit_of(source, nearest_edge_in(source, &source->sites.tree, place), place);
-    const double side = copysign(1.0, pseudo_distance(&source->sites, &hit, ANY_CHANNEL, place));
-    const double distance = sqrt(hit.distance2);
-    const double margin = MIN(MAX(distance / 2 - most_margin, 0.0), most_margin);
-    const bool was_wrong = before * side < margin, is_wrong = after * side < margin;
-    const double weight = area * (0.1 + distance);
-    trial->gain += was_wrong && !is_wrong ? weight : 0;
-    trial->loss += is_wrong && !was_wrong ? weight : 0;
+    const double truth = pseudo_distance(&source->sites, &hit, ANY_CHANNEL, place);
+    const double distance = sqrt(hit.distance2), side = copysign(1.0, truth);
+    const double saved = area * (0.1 + distance) *
+                         (wrongness(before * side, distance) - wrongness(after * side, distance));
+    trial->gain += MAX(saved, 0.0);
+    trial->loss += MAX(-saved, 0.0);
+    /* The edge may also move by too little for any of these places to change sides. */
+    if (distance < TRIAL_MARGIN && fabs(after - truth) > fabs(before - truth) + least_change)
+        trial->loss += area * 0.02;
 }
 
 /* Tries the cell between the block's middle and its corner in the direction `across`, `down`. */
@@ -147,7 +160,7 @@ HOST_DEVICE enum verdict judge_block(const struct source *source, const struct t
     for (int cell = 0; cell < 4 && depth < MSDF_NEAR; cell++)
         try_cell(source, block, middle, cell % 2 ? 1 : -1, cell / 2 ? 1 : -1, &trial);
     if (trial.gain > trial.loss)
-        return is_final || trial.loss == 0 ? VERDICT_EQUALISE : VERDICT_DOUBT;
+        return is_final || 4 * trial.loss < trial.gain ? VERDICT_EQUALISE : VERDICT_DOUBT;
 
     /* A peak that stops short of a false edge still shows as a speck in a soft one. Of the two
      * texels, the one further from the outline gives way. */
