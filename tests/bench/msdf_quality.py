@@ -32,7 +32,9 @@ from report import Target, grid, verdicts  # noqa: E402
 
 RANGE, SIZES, ICON_SIZE, WORST = 4, (24, 32, 48, 64), 64, 10
 FONTS = [
-    Path("/usr/share/fonts/truetype/dejavu", f"DejaVu{kind}.ttf") for kind in ("Sans", "Serif")
+    Path("/usr/share/fonts/truetype", name.format(kind))
+    for name in ("dejavu/DejaVu{}.ttf", "liberation2/Liberation{}-Regular.ttf")
+    for kind in ("Sans", "Serif")
 ]
 ICON_SETS = {
     "filled": ("bootstrap-icons", "fortawesome", "mapbox-maki", "primer-octicons", "simple-icons"),

@@ -13,7 +13,7 @@ backend=${1:-cpu}
 python=${PYTHON:-/usr/bin/python3}
 
 deploy/install-packages.sh libcmocka-dev libpng-dev zlib1g-dev wrk libvips-tools \
-    python3-{numpy,scipy,pil,opencv,matplotlib,fonttools} fonts-dejavu-core
+    python3-{numpy,scipy,pil,opencv,matplotlib,fonttools} fonts-{dejavu-core,liberation2}
 command -v npm >/dev/null || deploy/install-packages.sh nodejs npm
 tests/bench/fetch.sh
 cmake -S . -B build/bench -G Ninja -DRADIALD_TESTS=ON >&2
