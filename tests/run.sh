@@ -26,7 +26,7 @@ install_packages() {
         clang clang-format clang-tidy shellcheck black flake8 mypy
         libcmocka-dev libpng-dev zlib1g-dev pngcheck curl
         python3-{pytest,pytest-xdist,numpy,scipy,pil,opencv,astropy,tifffile,yaml,jsonschema}
-        python3-{matplotlib,requests,shapely,pyproj} librsvg2-bin gdal-bin imagemagick
+        python3-{matplotlib,requests,shapely,pyproj,skimage} librsvg2-bin gdal-bin imagemagick
     )
     # Debian's packages conflict with a Node.js from elsewhere, which brings its own npm.
     command -v npm >/dev/null || packages+=(nodejs npm)

@@ -44,7 +44,7 @@ def includes(root: Path, source: Path) -> Iterator[tuple[int, Path]]:
     """The project's files that `source` includes, each with the number of its line."""
     for number, line in enumerate((root / source).read_text("utf-8").splitlines(), 1):
         if named := INCLUDE.match(line):
-            places = [Path(folder, named[1]) for folder in (source.parent, *ROOTS)]
+            places = [Path(folder, named[1]) for folder in (str(source.parent), *ROOTS)]
             for found in [place for place in places if (root / place).is_file()][:1]:
                 yield number, Path(os.path.normpath(found))
 
