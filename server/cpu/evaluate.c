@@ -34,6 +34,8 @@ static bool takes_tall_patches(const struct scene *scene)
 
 uint32_t strip_max_rows(const struct scene *scene, uint32_t columns)
 {
+    if (is_msdf(&scene->source))
+        return MIN(MSDF_STRIP_ROWS, STRIP_MAX_PIXELS / columns);
     if (takes_tall_patches(scene))
         return MIN(TALL_PATCH_ROWS,
                    TAPE_MAX_RESULTS / scene->result_count * STRIP_MAX_PIXELS / columns);

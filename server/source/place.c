@@ -62,8 +62,7 @@ bool source_place(const struct sites *sites, const struct resources *resources, 
         source->search_cost_ns = mask_cost_ns(job, &sites->mask);
     else if (source->kind == SOURCE_SHAPE)
         source->search_cost_ns =
-            (is_msdf(source) ? 100 : 0) +
-            (is_msdf(source) ? 12 : 3) * search_cost_ns(job, sites->edge_count);
+            (is_msdf(source) ? 100 : 0) + 3 * search_cost_ns(job, sites->edge_count);
     else
         source->search_cost_ns = search_cost_ns(job, sites->point_count);
     return true;

@@ -130,11 +130,18 @@ HOST_DEVICE void try_cell(const struct source *source, const struct texel *block
     for (int j = 0; j < STEPS; j++) {
         const double v = (double)j / STEPS;
         double kept[MSDF_CHANNELS], equalised[MSDF_CHANNELS], far[MSDF_CHANNELS];
+        double low[MSDF_CHANNELS], high[MSDF_CHANNELS];
         for (int k = 0; k < MSDF_CHANNELS; k++) {
             kept[k] = between(a->channels[k], c->channels[k], v);
             equalised[k] = between(median, c->channels[k], v);
             far[k] = between(b->channels[k], d->channels[k], v);
+            low[k] = MIN(MIN(kept[k], equalised[k]), far[k]);
+            high[k] = MAX(MAX(kept[k], equalised[k]), far[k]);
         }
+        /* In most rows the median stays well to one side either way. */
+        if (median_of(low[0], low[1], low[2]) > TRIAL_MARGIN ||
+            median_of(high[0], high[1], high[2]) < -TRIAL_MARGIN)
+            continue;
         double before[STEPS], after[STEPS];
         for (int i = 0; i < STEPS; i++) {
             const double u = (double)i / STEPS;

@@ -4,17 +4,20 @@
 #include "cpu/search/inside.h"
 #include "radial/inside.h"
 
-enum { SEARCH_COLUMNS = 24 };
-_Static_assert(SEARCH_COLUMNS *MSDF_TILE_ROWS <= BATCH, "a patch is one batch");
+enum { SEARCH_COLUMNS = 24, SEARCH_ROWS = 20 };
+_Static_assert(SEARCH_COLUMNS *SEARCH_ROWS <= BATCH, "a patch is one batch");
+_Static_assert((int)MSDF_TILE_ROWS <= TALL_PATCH_ROWS, "find_inside() takes a whole strip");
 
-/* Fills the grid's columns from `left` on, as far as one patch goes. `rimmed` is the strip's scene,
+/* Fills one patch of the grid, from the canvas's `left`, `top` on. `rimmed` is the strip's scene,
  * with the rim in its window. */
 VECTORISED
 static bool find_texels(const struct scene *rimmed, const struct texel_grid *grid, uint32_t left,
-                        struct msdf_scratch *scratch, const struct cancel_token *cancel)
+                        uint32_t top, struct msdf_scratch *scratch,
+                        const struct cancel_token *cancel)
 {
     struct scene scene = *rimmed;
-    scene.x.first = left;
+    scene.x.first = left, scene.y.first = top;
+    scene.y.count = MIN(grid->rows.first + grid->rows.count - top, SEARCH_ROWS);
     scene.x.count = MIN(grid->columns.first + grid->columns.count - left, SEARCH_COLUMNS);
     const struct patch patch = {0, 0, scene.x.count, scene.y.count, .adjacent = true};
     const size_t count = scratch->batch.count = (size_t)patch.columns * patch.rows;
@@ -30,8 +33,9 @@ static bool find_texels(const struct scene *rimmed, const struct texel_grid *gri
 
     const struct sample_axis columns = window_columns(rimmed);
     for (uint32_t row = 0; row < patch.rows; row++) {
-        const uint32_t *const words = scratch->inside + (size_t)row * inside_words(&columns);
-        const uint32_t y = scene.y.first + row;
+        const uint32_t y = top + row;
+        const uint32_t *const words =
+            scratch->inside + (size_t)(y - grid->rows.first) * inside_words(&columns);
         for (uint32_t i = 0; i < patch.columns; i++)
             *texel_at(grid, left + i, y) =
                 texel_of(&scene.source, nearest[row * patch.columns + i],
@@ -85,8 +89,10 @@ bool msdf_evaluate(const struct scene *scene, uint32_t top, uint32_t rows,
                                            1};
         grid.columns = with_rim(across.first, across.count, scene->x.canvas, MSDF_RIM);
         for (uint32_t i = 0; i < grid.columns.count; i += SEARCH_COLUMNS)
-            if (!find_texels(&rimmed, &grid, grid.columns.first + i, scratch, cancel))
-                return false;
+            for (uint32_t k = 0; k < grid.rows.count; k += SEARCH_ROWS)
+                if (!find_texels(&rimmed, &grid, grid.columns.first + i, grid.rows.first + k,
+                                 scratch, cancel))
+                    return false;
         correct_tile(scene, &grid, across, down, cancel,
                      values + (size_t)done * scene->result_count);
     }

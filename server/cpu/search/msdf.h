@@ -5,8 +5,11 @@
 #include "cpu/search/nearest.h"
 #include "radial/msdf/correction.h"
 
+/* The taller a strip is, the less of it is rim. */
+enum { MSDF_STRIP_ROWS = 32 };
+
 /* A strip is cut into tiles of at most this size, with their rims. */
-enum { MSDF_TILE_COLUMNS = 144, MSDF_TILE_ROWS = PATCH_ROWS + 2 * MSDF_RIM };
+enum { MSDF_TILE_COLUMNS = 144, MSDF_TILE_ROWS = MSDF_STRIP_ROWS + 2 * MSDF_RIM };
 
 /* One thread's. */
 struct msdf_scratch {
@@ -16,8 +19,8 @@ struct msdf_scratch {
     uint32_t inside[(JOB_MAX_SIDE / 32 + 1) * MSDF_TILE_ROWS];
 };
 
-/* Writes the values of up to PATCH_ROWS rows of the window, from `top` on, pixel by pixel. Returns
- * false if the job was cancelled. */
+/* Writes the values of up to MSDF_STRIP_ROWS rows of the window, from `top` on, pixel by pixel.
+ * Returns false if the job was cancelled. */
 bool msdf_evaluate(const struct scene *scene, uint32_t top, uint32_t rows,
                    struct msdf_scratch *scratch, const struct cancel_token *cancel, double *values);
 

@@ -178,8 +178,15 @@ def test_windows_join_to_the_bit(daemon):
             assert_array_equal(part, whole[top:bottom, left:right])
 
 
+def test_the_widest_canvas_is_whole(daemon):
+    shape = "M-9 1.25H65530.5V9H-9Z"
+    median = median_of(msdf(daemon, shape, 65535, height=4))
+    assert_allclose(median[:, :65520], np.tile((0.5 + (np.arange(4) - 0.75) / 4)[:, None], 65520))
+    assert_allclose(median[3, 65530:], 0.5 - np.arange(5) / 4, atol=1e-9)
+
+
 def test_both_back_ends_agree(cpu_daemon, cuda_daemon):
-    for more in {"width": 33}, {"width": 1200}, {"width": 50, "frames": 3, "normalize": "max"}:
+    for more in {"width": 33}, {"width": 1200}, {"width": 50, "frames": 3, "normalize": "peak"}:
         ours, theirs = (
             msdf(each, TANGLE, f="mtsdf(4)", **more) for each in (cpu_daemon, cuda_daemon)
         )
