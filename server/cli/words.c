@@ -78,9 +78,12 @@ static bool add_word(struct arguments *arguments, const char *word, size_t max_b
 struct arguments *words_read(const struct options *options, struct error *error)
 {
     struct arguments *const arguments = arguments_new(NULL);
-    bool good = arguments != NULL || fail_out_of_memory(error);
-    if (good)
-        arguments->folder = options->settings.sources;
+    if (arguments == NULL) {
+        fail_out_of_memory(error);
+        return NULL;
+    }
+    arguments->folder = options->settings.sources;
+    bool good = true;
     for (size_t i = 0; good && i < options->word_count; i++)
         good = add_word(arguments, options->words[i], options->settings.max_body_bytes, error);
     if (good)
