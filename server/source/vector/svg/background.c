@@ -81,7 +81,7 @@ static bool erase_ink(struct drawing *drawing, uint64_t ink)
 static void keep_only(struct drawing *drawing, const struct paint *paint, uint64_t ink)
 {
     for (struct paint_cursor at = {drawing}; next_paint(&at);)
-        at.paint->effect = at.paint == paint || ink_of(at.paint) == ink ? EFFECT_ADD : EFFECT_NONE;
+        at.paint->effect = ink_of(at.paint) == ink || at.paint == paint ? EFFECT_ADD : EFFECT_NONE;
 }
 
 /* What the measurements of one drawing share. They leave its effects changed. */
