@@ -42,7 +42,7 @@ static bool next_paint(struct paint_cursor *cursor)
 }
 
 struct palette {
-    const struct paint *first;
+    struct paint *first;
     uint32_t count; /* of the inks, up to 3 */
     uint64_t inks[3];
 };
@@ -77,11 +77,11 @@ static bool erase_ink(struct drawing *drawing, uint64_t ink)
     return added;
 }
 
-/* Makes `paint` and all paint of this ink add, and takes the effect from the rest. */
-static void keep_only(struct drawing *drawing, const struct paint *paint, uint64_t ink)
+/* Makes all paint of this ink add, and takes the effect from the rest. */
+static void keep_only(struct drawing *drawing, uint64_t ink)
 {
     for (struct paint_cursor at = {drawing}; next_paint(&at);)
-        at.paint->effect = ink_of(at.paint) == ink || at.paint == paint ? EFFECT_ADD : EFFECT_NONE;
+        at.paint->effect = ink_of(at.paint) == ink ? EFFECT_ADD : EFFECT_NONE;
 }
 
 /* What the measurements of one drawing share. They leave its effects changed. */
@@ -129,8 +129,8 @@ static bool holds_white(const struct survey *survey, uint64_t other, bool *holds
         return false;
     memcpy(outer.nodes.items, survey->drawing->nodes.items,
            outer.nodes.count * sizeof *outer.nodes.items);
-    keep_only(&outer, NULL, other);
-    keep_only(survey->drawing, NULL, WHITE);
+    keep_only(&outer, other);
+    keep_only(survey->drawing, WHITE);
     double all = 0, held = 0;
     const bool measured = outline_area(survey->drawing, NULL, survey->frame, survey->resources,
                                        &all, survey->error) &&
@@ -172,7 +172,8 @@ static bool choose_background(struct survey *survey, const struct input *input,
         return false;
 
     bool is_page = false, is_full;
-    keep_only(survey->drawing, palette->first, NO_INK);
+    keep_only(survey->drawing, NO_INK);
+    palette->first->effect = EFFECT_ADD;
     if ((palette->inks[0] == WHITE || palette->count == 2) && !covers_frame(survey, &is_page))
         return false;
     erase_ink(survey->drawing, is_page ? palette->inks[0] : NO_INK);
