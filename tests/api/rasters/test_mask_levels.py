@@ -109,7 +109,7 @@ def test_a_soft_mask_is_cut_at_half(cpu_daemon):
         levels = levels.round()
         for file in (
             saved(levels),
-            npy((levels * 257).astype("u2")),
+            npy(levels.astype("u2") * 257),
             npy((levels / 255).astype("f4")),
         ):
             assert (inside_of(cpu_daemon, file) == (levels > 127)).all(), number
